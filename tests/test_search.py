@@ -11,11 +11,12 @@ from commands import answer
 from games import random_game, random_rules, reference
 
 from mijnlieff import Position, Rules
-from mijnlieff.jit.cache import CACHE_VARIABLE
+from mijnlieff.jit.cache import CACHE_VARIABLE, source_digest
 from mijnlieff.walk.order import square_order
 from mijnlieff.walk.walker import Walker
 
 TINY_TABLE_MB = 0.0001  # two buckets
+NODE_SIGNATURE = 6_264_921  # changes with the search, and with nothing else
 
 
 def test_the_reference_positions():
@@ -128,4 +129,14 @@ def test_bench_sets_our_figures_beside_a_peers(tmp_path):
     figures = answer("bench", "--quick", "--peer", peer)
     assert figures["peer"]["games"] == 7
     assert figures["ratios"]["who_wins"] == figures["peer"]["seconds"] / figures["searches"]["who_wins"]["seconds"]
-    assert figures["signature"] == answer("bench", "--quick")["signature"] > 0
+    assert figures["signature"] == NODE_SIGNATURE
+
+
+def test_compiled_code_goes_stale_with_any_source_of_the_solver(tmp_path):
+    digests = []
+    for name in ("top.py", "games/one/search/deep.py", "games/one/results/deep.py", "results/store/other.py"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        for text in ("1", "2"):
+            (tmp_path / name).write_text(text)
+            digests.append(source_digest(tmp_path))
+    assert len(set(digests[:6])) == 6 and len(set(digests[5:])) == 1

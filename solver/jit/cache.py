@@ -15,13 +15,19 @@ _PACKAGE = Path(__file__).parent.parent
 _OTHER_LAYERS = ("cli", "cluster", "results")
 
 
+def source_digest(package: Path = _PACKAGE) -> str:
+    """Changes with any of the solver's source, at any depth."""
+    digest = hashlib.sha256()
+    for source in sorted(package.rglob("*.py")):
+        name = source.relative_to(package)
+        if name.parts[0] not in _OTHER_LAYERS:
+            digest.update(name.as_posix().encode() + b"\0" + source.read_bytes())
+    return digest.hexdigest()[:16]
+
+
 @cache
 def cache_folder() -> Path | None:
     """A writable folder named for all the solver's source, since numba watches only a kernel's own file."""
-    digest = hashlib.sha256()
-    for source in sorted([*_PACKAGE.glob("*.py"), *_PACKAGE.glob("*/*.py")]):
-        if source.parent.name not in _OTHER_LAYERS:
-            digest.update(source.read_bytes())
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     user = os.getuid() if hasattr(os, "getuid") else None
     preferred = Path(os.environ.get(CACHE_VARIABLE) or Path(home, "mijnlieff"))
@@ -30,7 +36,7 @@ def cache_folder() -> Path | None:
             root.mkdir(mode=0o700, parents=True, exist_ok=True)
             if user is not None and root.stat().st_uid != user:
                 continue  # the cache is code: never load another user's
-            folder = root / f"kernels-{digest.hexdigest()[:16]}"
+            folder = root / f"kernels-{source_digest()}"
             folder.mkdir(exist_ok=True)
             tempfile.TemporaryFile(dir=folder).close()
             return folder
