@@ -7,14 +7,15 @@ import tempfile
 from itertools import groupby
 from pathlib import Path
 
-from ..ablation.row import Row
-from ..errors import InputError
-from ..game import Game
-from ..games import GAME_SETTINGS
-from ..mnk.rules import MnkRules
-from ..results.ablation import FILE_NAME, as_record, write_ablation
-from ..results.folder import new_folder
-from ..rules import MAX_SQUARES, Rules
+from mijnlieff.core.errors import InputError
+from mijnlieff.core.interface import Game
+from mijnlieff.games import GAME_SETTINGS
+from mijnlieff.games.mijnlieff.rules import MAX_SQUARES, Rules
+from mijnlieff.games.mnk.rules import MnkRules
+from mijnlieff.results.store.ablation import FILE_NAME, as_record, write_ablation
+from mijnlieff.results.store.folder import new_folder
+from mijnlieff.studies.ablation.row import Row
+
 from .options import add_game_arguments, add_json_argument, game_from
 from .text import table
 
@@ -47,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"budget: it is a number of nodes from 1 and under 10^18, unlike {args.budget}")
     _check_writable(args.out or Path("runs"), holds_the_file=args.out is not None)
 
-    from ..ablation.measure import measure
+    from mijnlieff.studies.ablation.measure import measure
 
     rows = []
     for rules in games:

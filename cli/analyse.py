@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from ..analysis import Analysis, Book, Option, analyse
-from ..errors import InputError
-from ..game import Game, State
-from ..rules import Rules
-from ..words import counted
+from mijnlieff.analysis.position import Analysis, Book, Option, analyse
+from mijnlieff.core.errors import InputError
+from mijnlieff.core.interface import Game, State
+from mijnlieff.core.wording import counted
+from mijnlieff.games.mijnlieff.rules import Rules
+
 from .options import add_game_arguments, add_json_argument, encoding_of, game_from, warn_if_long
 from .text import sentence, wrapped
 
@@ -38,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
 def _book(rules: Game, args: argparse.Namespace) -> Book | None:
     if args.no_book or (args.book is None and rules != Rules()):
         return None
-    from ..results.book import opening_book
+    from mijnlieff.results.store.book import opening_book
 
     book = opening_book(args.book)
     if book.rules != rules:

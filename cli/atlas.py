@@ -4,19 +4,20 @@ import argparse
 import json
 from dataclasses import replace
 
-from ..cluster.job import Outcome
-from ..errors import InputError
-from ..game import Game, winner_of
-from ..layout import Layout
-from ..layout_text import NAMED_LAYOUTS
-from ..layouts import boxed_layouts, upright
-from ..results.files import write_atomically
-from ..results.folder import RunFolder, new_folder
-from ..results.run import RESULT_FILE, read_run
-from ..results.schema import Job
-from ..results.shipped import ATLASES
-from ..results.words import tally_in_words, varying_settings
-from ..rules import Rules
+from mijnlieff.cluster.job import Outcome
+from mijnlieff.core.errors import InputError
+from mijnlieff.core.interface import Game, winner_of
+from mijnlieff.core.layout import Layout
+from mijnlieff.core.layout_text import NAMED_LAYOUTS
+from mijnlieff.games.mijnlieff.box import boxed_layouts, upright
+from mijnlieff.games.mijnlieff.rules import Rules
+from mijnlieff.results.compare.verdicts import tally_in_words, varying_settings
+from mijnlieff.results.data import ATLASES
+from mijnlieff.results.store.files import write_atomically
+from mijnlieff.results.store.folder import RunFolder, new_folder
+from mijnlieff.results.store.run import RESULT_FILE, read_run
+from mijnlieff.results.store.schema import Job
+
 from .config import Settings, add_run_arguments, settings_from
 from .launch import Finished, launch
 from .text import table

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from ..results.book import write_book
-from ..results.run import read_run
+from mijnlieff.results.store.book import write_book
+from mijnlieff.results.store.run import read_run
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

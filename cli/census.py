@@ -5,9 +5,10 @@ import json
 import time
 from typing import Any
 
-from ..census.counts import Census
-from ..census.take import take_census
-from ..words import counted
+from mijnlieff.core.wording import counted
+from mijnlieff.studies.census.counts import Census
+from mijnlieff.studies.census.take import take_census
+
 from .options import add_game_arguments, add_json_argument, game_from
 from .text import table
 

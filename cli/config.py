@@ -12,9 +12,10 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, suggest
-from ..game import Game
-from ..games import GAME_SETTINGS, make_game
+from mijnlieff.core.errors import InputError, suggest
+from mijnlieff.core.interface import Game
+from mijnlieff.games import GAME_SETTINGS, make_game
+
 from .options import add_game_arguments, add_json_argument, layout_text, read_text
 
 KEYS = (*GAME_SETTINGS, "depth", "workers", "address", "out", "table_mb")

@@ -4,10 +4,11 @@ import argparse
 import json
 from collections import Counter
 
-from ..errors import InputError, MijnlieffError
-from ..results.schema import Job
-from ..results.words import value_in_words
-from ..rules import Rules
+from mijnlieff.core.errors import InputError, MijnlieffError
+from mijnlieff.games.mijnlieff.rules import Rules
+from mijnlieff.results.compare.verdicts import value_in_words
+from mijnlieff.results.store.schema import Job
+
 from .config import add_run_arguments, settings_from
 from .launch import launch
 from .text import table

@@ -8,16 +8,17 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from ..cluster.job import Outcome, run_job
-from ..cluster.runtime import Runtime
-from ..cluster.split import refuse_too_deep
-from ..errors import InputError, MijnlieffError
-from ..results.folder import RunFolder, new_folder
-from ..results.run import RESULT_FILE
-from ..results.schema import Job
-from ..words import counted
+from mijnlieff.cluster.job import Outcome, run_job
+from mijnlieff.cluster.plans.split import refuse_too_deep
+from mijnlieff.cluster.progress import ProgressBar
+from mijnlieff.cluster.runtime import Runtime
+from mijnlieff.core.errors import InputError, MijnlieffError
+from mijnlieff.core.wording import counted
+from mijnlieff.results.store.folder import RunFolder, new_folder
+from mijnlieff.results.store.run import RESULT_FILE
+from mijnlieff.results.store.schema import Job
+
 from .config import Settings
-from .progress import ProgressBar
 
 
 @dataclass(frozen=True)

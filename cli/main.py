@@ -8,8 +8,8 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from ..errors import InputError, MijnlieffError, suggest
-from ..version import __version__
+from mijnlieff.core.errors import InputError, MijnlieffError, suggest
+from mijnlieff.version import __version__
 
 # Each is a module here with `add_arguments(parser)` and `run(args) -> int`, imported only when it is asked for.
 COMMANDS = {

@@ -6,10 +6,11 @@ import os
 import sys
 from pathlib import Path
 
-from ..errors import InputError
-from ..game import Game
-from ..games import GAME_SETTINGS, make_game
-from ..layout_text import NAMED_LAYOUTS
+from mijnlieff.core.errors import InputError
+from mijnlieff.core.interface import Game
+from mijnlieff.core.layout_text import NAMED_LAYOUTS
+from mijnlieff.games import GAME_SETTINGS, make_game
+
 from .text import duration
 
 MAX_FILE_BYTES = 1 << 20

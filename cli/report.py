@@ -4,12 +4,13 @@ import argparse
 import json
 from pathlib import Path
 
-from ..errors import InputError, MijnlieffError
-from ..results.checked import read_checked
-from ..results.files import write_atomically
-from ..results.report.page import page
-from ..results.run import RESULT_FILE
-from ..results.words import printable, progress_in_words
+from mijnlieff.core.errors import InputError, MijnlieffError
+from mijnlieff.results.compare.verdicts import printable, progress_in_words
+from mijnlieff.results.report.page import page
+from mijnlieff.results.store.files import write_atomically
+from mijnlieff.results.store.reader import read_checked
+from mijnlieff.results.store.run import RESULT_FILE
+
 from .options import add_json_argument
 
 

@@ -3,10 +3,11 @@
 import argparse
 import json
 
-from ..cluster.split import distinct_children
-from ..game import State, sign_of, winner_of
-from ..results.schema import Job
-from ..results.tree import Tree
+from mijnlieff.cluster.plans.split import distinct_children
+from mijnlieff.core.interface import State, sign_of, winner_of
+from mijnlieff.results.store.schema import Job
+from mijnlieff.results.store.tree import Tree
+
 from .config import add_run_arguments, settings_from
 from .launch import launch
 from .text import table

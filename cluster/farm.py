@@ -10,10 +10,11 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ..errors import InputError, MijnlieffError
-from ..jit.interrupt import interruptibly
-from ..results.schema import Job
-from .batches import Batch
+from mijnlieff.core.errors import InputError, MijnlieffError
+from mijnlieff.core.stopping import interruptibly
+from mijnlieff.results.store.schema import Job
+
+from .plans.batches import Batch
 from .runtime import Runtime, knock
 from .tasks import WORKER_MB, Done, SubtreeFailed, search_batch
 

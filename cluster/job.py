@@ -9,19 +9,20 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Protocol
 
-from ..errors import InputError, MijnlieffError
-from ..game import Game
-from ..jit.cache import is_compiled
-from ..jit.interrupt import interruptibly
-from ..results.folder import RunFolder
-from ..results.run import Run
-from ..results.schema import Job, Subtree
-from ..rules import Rules
-from .batches import Batch, make_batches
-from .count_plan import check_count, plan_count
+from mijnlieff.core.errors import InputError, MijnlieffError
+from mijnlieff.core.interface import Game
+from mijnlieff.core.stopping import interruptibly
+from mijnlieff.games.mijnlieff.rules import Rules
+from mijnlieff.jit.cache import is_compiled
+from mijnlieff.results.store.folder import RunFolder
+from mijnlieff.results.store.run import Run
+from mijnlieff.results.store.schema import Job, Subtree
+
 from .farm import check_memory, cluster_cores, farm_out
+from .plans.batches import Batch, make_batches
+from .plans.count import check_count, plan_count
+from .plans.split import Piece, auto_depth, split
 from .runtime import Runtime
-from .split import Piece, auto_depth, split
 from .tasks import Done, kernels_of, prepare
 
 

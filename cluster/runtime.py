@@ -23,7 +23,7 @@ from typing import Self
 
 import psutil
 
-from ..errors import InputError, MijnlieffError
+from mijnlieff.core.errors import InputError, MijnlieffError
 
 JOIN_SECONDS, START_SECONDS = 12, 120
 

@@ -10,10 +10,10 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..errors import MijnlieffError
-from ..game import Game, State, Winner, winner_of
-from ..jit.cache import compiling_once
-from ..rules import Rules
+from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.core.interface import Game, State, Winner, winner_of
+from mijnlieff.games.mijnlieff.rules import Rules
+from mijnlieff.jit.cache import compiling_once
 
 WORKER_MB = 300  # a worker's memory without its table
 
@@ -55,7 +55,7 @@ def _solving(game: Game, table_mb: float | None) -> Callable[[State], Finding]:
 
 
 def _walking(rules: Game) -> Callable[[State], Finding]:
-    from ..walk.walker import Walker
+    from mijnlieff.games.mijnlieff.walk.walker import Walker
 
     assert isinstance(rules, Rules)
     walker = Walker(rules)

@@ -3,6 +3,6 @@
 `opening_book` is the public API; the modules are not.
 """
 
-from .book import opening_book
+from .store.book import opening_book
 
 __all__ = ["opening_book"]

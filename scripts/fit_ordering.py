@@ -14,14 +14,14 @@ from pathlib import Path
 import numpy as np
 
 from mijnlieff import Rules
-from mijnlieff.game import sign_of
+from mijnlieff.core.interface import sign_of
+from mijnlieff.games.mijnlieff.box import boxed_layouts
+from mijnlieff.games.mijnlieff.search.cuts import UNKNOWN, safe_moves, settle
+from mijnlieff.games.mijnlieff.search.endgame import ENDGAME
+from mijnlieff.games.mijnlieff.search.ordering import find_features, weights_row
+from mijnlieff.games.mijnlieff.search.tables import MOVE_FEATURES, MOVES, NEEDS, SQUARE_FEATURES, SQUARES
+from mijnlieff.games.mijnlieff.tiles import TILES
 from mijnlieff.jit.kernel import kernel
-from mijnlieff.layouts import boxed_layouts
-from mijnlieff.search.cuts import UNKNOWN, safe_moves, settle
-from mijnlieff.search.endgame import ENDGAME
-from mijnlieff.search.geometry import MOVE_FEATURES, MOVES, NEEDS, SQUARE_FEATURES, SQUARES
-from mijnlieff.search.ordering import find_features, weights_row
-from mijnlieff.tiles import TILES
 
 FEATURES = SQUARE_FEATURES + MOVE_FEATURES
 SCALE = 48  # from a logit to a 16-bit weight

@@ -9,9 +9,9 @@ It leaves out Ray's start and any limit on how fast the driver can submit and st
 import heapq
 import sys
 
-from mijnlieff.cluster.batches import make_batches
 from mijnlieff.cluster.job import plan
-from mijnlieff.results.run import read_run
+from mijnlieff.cluster.plans.batches import make_batches
+from mijnlieff.results.store.run import read_run
 
 CORES = (8, 64, 512)
 

@@ -1,11 +1,11 @@
 """Exact answers about Mijnlieff and tic-tac-toe. The names in `__all__` are the public API; the modules are not."""
 
-from .analysis import Analysis, Option, analyse
-from .errors import IllegalMove, InputError, MijnlieffError
-from .mnk.position import MnkPosition
-from .mnk.rules import MnkRules
-from .position import Position
-from .rules import Rules
+from .analysis.position import Analysis, Option, analyse
+from .core.errors import IllegalMove, InputError, MijnlieffError
+from .games.mijnlieff.position import Position
+from .games.mijnlieff.rules import Rules
+from .games.mnk.position import MnkPosition
+from .games.mnk.rules import MnkRules
 from .version import __version__
 
 __all__ = [

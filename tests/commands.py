@@ -4,8 +4,8 @@ import json
 import subprocess
 import sys
 
-from mijnlieff.errors import InputError
-from mijnlieff.results.run import read_run
+from mijnlieff.core.errors import InputError
+from mijnlieff.results.store.run import read_run
 
 COMMAND = [sys.executable, "-m", "mijnlieff.cli"]
 

@@ -7,8 +7,8 @@ from runs import make_run, without_timing
 
 from mijnlieff import Rules
 from mijnlieff.jit.cache import CACHE_VARIABLE, cache_folder
-from mijnlieff.results.run import read_run
-from mijnlieff.results.schema import Job
+from mijnlieff.results.store.run import read_run
+from mijnlieff.results.store.schema import Job
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # in a background job, children would inherit "ignore"
 os.environ.pop("RAY_ADDRESS", None)  # the tests must never join a user's cluster

@@ -1,8 +1,8 @@
 """Copies of runs with their rows changed, as a bug or a stranger might have left them."""
 
-from mijnlieff.results.files import parquet_bytes
-from mijnlieff.results.run import RESULT_FILE, read_run
-from mijnlieff.results.schema import Manifest, rows_to_table
+from mijnlieff.results.store.files import parquet_bytes
+from mijnlieff.results.store.run import RESULT_FILE, read_run
+from mijnlieff.results.store.schema import Manifest, rows_to_table
 
 
 def edited_run(source, folder, edit, *, version=None, repeat=1):

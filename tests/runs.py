@@ -4,8 +4,8 @@ from itertools import groupby
 
 from mijnlieff.cluster.job import plan, rows_of
 from mijnlieff.cluster.tasks import run_batch
-from mijnlieff.results.folder import RunFolder
-from mijnlieff.results.run import read_run
+from mijnlieff.results.store.folder import RunFolder
+from mijnlieff.results.store.run import read_run
 
 
 def make_run(path, job, *, stop_after=None):

@@ -8,12 +8,12 @@ import pyarrow.parquet as pq
 import pytest
 
 from mijnlieff import MijnlieffError, MnkRules, Rules
-from mijnlieff.ablation import measure as measuring
-from mijnlieff.ablation import search
-from mijnlieff.ablation.measure import measure
-from mijnlieff.ablation.recount import count_alpha_beta
-from mijnlieff.census.take import take_census
 from mijnlieff.cli.main import main
+from mijnlieff.studies.ablation import measure as measuring
+from mijnlieff.studies.ablation import search
+from mijnlieff.studies.ablation.measure import measure
+from mijnlieff.studies.ablation.recount import count_alpha_beta
+from mijnlieff.studies.census.take import take_census
 
 TECHNIQUES = ["minimax", "alpha-beta", "table", "symmetry", "ordering", "solver"]
 SMALL = [

@@ -11,8 +11,8 @@ from runs import make_run
 
 from mijnlieff import Position, Rules, analyse
 from mijnlieff.results import opening_book
-from mijnlieff.results.schema import Job
-from mijnlieff.results.shipped import OPENING_BOOK
+from mijnlieff.results.data import OPENING_BOOK
+from mijnlieff.results.store.schema import Job
 
 
 def assert_is_perfect(position, line, margin):

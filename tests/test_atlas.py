@@ -11,10 +11,10 @@ from games import reference
 
 from mijnlieff import Rules
 from mijnlieff.cli.config import read_config
-from mijnlieff.layout import Layout
-from mijnlieff.layouts import boxed_layouts, upright
-from mijnlieff.results.run import read_run
-from mijnlieff.results.shipped import ATLASES
+from mijnlieff.core.layout import Layout
+from mijnlieff.games.mijnlieff.box import boxed_layouts, upright
+from mijnlieff.results.data import ATLASES
+from mijnlieff.results.store.run import read_run
 
 ROOT = Path(__file__).parent.parent
 PAGE = (ROOT / "docs" / "atlas.md").read_text()

@@ -10,9 +10,9 @@ import plain_rules
 import pytest
 
 from mijnlieff import MnkRules, Rules
-from mijnlieff.census import sequences
-from mijnlieff.census.take import take_census
 from mijnlieff.cli.main import main
+from mijnlieff.studies.census import sequences
+from mijnlieff.studies.census.take import take_census
 
 
 def plain_layers(start, children):

@@ -15,7 +15,7 @@ from games import SMALL_FLAGS
 from nodes import RAY, Cluster, free_port, hidden, kill_tree, named, wait_until
 from runs import without_timing
 
-from mijnlieff.results.run import read_run
+from mijnlieff.results.store.run import read_run
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ import pytest
 
 from mijnlieff import InputError, MnkPosition, MnkRules, analyse
 from mijnlieff.cli.bench.mnk_peer import time_mnk_peer
-from mijnlieff.mnk.table import AGES
+from mijnlieff.games.mnk.search.table import AGES
 
 TINY = 0.0001  # megabytes: three buckets
 
@@ -129,7 +129,7 @@ def test_a_fresh_process_runs_from_the_cache():
     expected = answers(rules.searcher(), rules.parse("a1"))  # which fills the cache
     program = """
 from mijnlieff import MnkRules
-from mijnlieff.mnk.search import attacker_wins
+from mijnlieff.games.mnk.search.attack import attacker_wins
 position = MnkRules(4, 4, 3).parse("a1")
 searcher = position.rules.searcher()
 print((searcher.margin(position), searcher.moves_to_end(position), searcher.moves_to_end(position, "slow")))

@@ -10,10 +10,10 @@ import plain_rules
 import pytest
 
 from mijnlieff import Rules
+from mijnlieff.analysis.judge import Judge
+from mijnlieff.analysis.opponent import LEVELS, Opponent
 from mijnlieff.cli.main import main
-from mijnlieff.cli.play.judge import Judge
 from mijnlieff.cli.play.match import Match
-from mijnlieff.cli.play.opponent import LEVELS, Opponent
 from mijnlieff.cli.play.view import Entry, view
 from mijnlieff.games import make_game
 
@@ -153,7 +153,7 @@ def test_rubbish_is_refused_and_the_game_goes_on(play):
 
 
 def test_a_board_too_large_to_solve_can_still_be_played(play, monkeypatch):
-    monkeypatch.setattr("mijnlieff.mnk.position.seconds_to_solve", lambda *_: 3600)
+    monkeypatch.setattr("mijnlieff.games.mnk.position.seconds_to_solve", lambda *_: 3600)
     status, out, _ = play("--game", "mnk:7,7,5", "--level", "casual", typed=b"hint\nd4\n")
     assert status == 0 and "looks only two moves ahead" in out and "too long to judge" in out
 

@@ -17,8 +17,8 @@ from selenium.webdriver.common.by import By
 from mijnlieff import Rules
 from mijnlieff.cli.main import main
 from mijnlieff.games import make_game
-from mijnlieff.results.run import read_run
-from mijnlieff.results.schema import Job
+from mijnlieff.results.store.run import read_run
+from mijnlieff.results.store.schema import Job
 
 HAND = "pusher=1,straight=1,diagonal=1,puller=1"
 SMALL = Rules("xxx/xxx/xxx", HAND)

@@ -16,9 +16,9 @@ from games import SMALL, SMALL_FLAGS
 from nodes import kill_tree, wait_until
 from runs import make_run, without_timing
 
-from mijnlieff.results.folder import RunFolder
-from mijnlieff.results.run import read_run
-from mijnlieff.results.schema import Job
+from mijnlieff.results.store.folder import RunFolder
+from mijnlieff.results.store.run import read_run
+from mijnlieff.results.store.schema import Job
 
 SOLVE, COUNT = Job("solve", (SMALL,), "", 2), Job("count", (SMALL,))
 

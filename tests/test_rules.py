@@ -7,9 +7,9 @@ import pytest
 from games import random_game, random_rules, reference
 
 from mijnlieff import IllegalMove, InputError, Position, Rules
-from mijnlieff.layout import Layout
-from mijnlieff.layout_text import NAMED_LAYOUTS
-from mijnlieff.layouts import boxed_layouts, upright
+from mijnlieff.core.layout import Layout
+from mijnlieff.core.layout_text import NAMED_LAYOUTS
+from mijnlieff.games.mijnlieff.box import boxed_layouts, upright
 
 
 def test_random_games_follow_the_plain_rules():

@@ -11,9 +11,9 @@ from commands import answer
 from games import random_game, random_rules, reference
 
 from mijnlieff import Position, Rules
+from mijnlieff.games.mijnlieff.walk.order import square_order
+from mijnlieff.games.mijnlieff.walk.walker import Walker
 from mijnlieff.jit.cache import CACHE_VARIABLE, source_digest
-from mijnlieff.walk.order import square_order
-from mijnlieff.walk.walker import Walker
 
 TINY_TABLE_MB = 0.0001  # two buckets
 NODE_SIGNATURE = 6_264_921  # changes with the search, and with nothing else
@@ -94,9 +94,9 @@ def test_walks_equal_the_plain_search(seed):
 def test_a_second_process_runs_from_the_cache(tmp_path):
     program = """
 from mijnlieff import Position, Rules
-from mijnlieff.search.alphabeta import gains, probe
-from mijnlieff.walk.kernels import walk
-from mijnlieff.walk.walker import Walker
+from mijnlieff.games.mijnlieff.search.alphabeta import gains, probe
+from mijnlieff.games.mijnlieff.walk.kernels import walk
+from mijnlieff.games.mijnlieff.walk.walker import Walker
 position = Position.parse("pusher@a1 pusher@c3 diagonal@a3 pusher@b2")
 hits = [len(each.stats.cache_hits) for each in (gains, probe, walk)]
 print(position.margin(), Walker(Rules()).walk(position).winner, hits)

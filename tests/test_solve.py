@@ -19,16 +19,15 @@ from games import SMALL, SMALL_FLAGS, plain_start, reference
 from runs import make_run, without_timing
 
 from mijnlieff import MijnlieffError, Position, Rules
-from mijnlieff.cli import progress
-from mijnlieff.cluster import tasks
-from mijnlieff.cluster.batches import make_batches
-from mijnlieff.cluster.count_plan import check_count, plan_count
+from mijnlieff.cluster import progress, tasks
 from mijnlieff.cluster.job import plan
-from mijnlieff.cluster.split import auto_depth, split
-from mijnlieff.results.run import read_run
-from mijnlieff.results.schema import Job
-from mijnlieff.search.searcher import MarginSearcher
-from mijnlieff.walk.order import square_order
+from mijnlieff.cluster.plans.batches import make_batches
+from mijnlieff.cluster.plans.count import check_count, plan_count
+from mijnlieff.cluster.plans.split import auto_depth, split
+from mijnlieff.games.mijnlieff.search.searcher import MarginSearcher
+from mijnlieff.games.mijnlieff.walk.order import square_order
+from mijnlieff.results.store.run import read_run
+from mijnlieff.results.store.schema import Job
 
 # Gaps force passes from the first move on, and some games end after two moves.
 AWKWARD = Rules("xxx.x/x.x..", "pusher=1,diagonal=2")

@@ -9,8 +9,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from ...errors import InputError
-from ...version import __version__
+from mijnlieff.core.errors import InputError
+from mijnlieff.version import __version__
+
 from ..options import add_json_argument
 from .commands import time_commands, time_peer
 from .mnk_peer import time_mnk_peer

@@ -12,8 +12,8 @@ from pathlib import Path
 from statistics import median_low
 from typing import Any
 
-from ...errors import MijnlieffError
-from ...jit.cache import CACHE_VARIABLE
+from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.jit.cache import CACHE_VARIABLE
 
 _ANALYSE = ["analyse", "", "--brief", "--no-book"]
 _LOCAL = ["--address", "local"]

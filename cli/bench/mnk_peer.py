@@ -9,8 +9,8 @@ import sys
 from importlib import metadata
 from typing import NamedTuple
 
-from ...errors import MijnlieffError
-from ...mnk.rules import MnkRules
+from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.games.mnk.rules import MnkRules
 
 _START_SECONDS = 60  # allowed on top of the limit, for the peer's imports
 

@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable
 from statistics import median
 
-from ...game import State
-from ...mnk.rules import MnkRules
-from ...rules import Rules
-from ...search.searcher import MarginSearcher
+from mijnlieff.core.interface import State
+from mijnlieff.games.mijnlieff.rules import Rules
+from mijnlieff.games.mijnlieff.search.searcher import MarginSearcher
+from mijnlieff.games.mnk.rules import MnkRules
 
 REPEATS = 5
 GRADES = {"opening": (3, 40), "middle": (6, 400), "end": (10, 2000)}  # tiles on the board, and positions

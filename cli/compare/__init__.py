@@ -2,9 +2,10 @@
 
 import argparse
 
-from ...errors import InputError
-from ...results.checked import read_checked
-from ...results.ranking import ORDERS
+from mijnlieff.core.errors import InputError
+from mijnlieff.results.compare.ranking import ORDERS
+from mijnlieff.results.store.reader import read_checked
+
 from ..options import add_json_argument
 from .one import show_ranking
 from .two import show_difference

@@ -4,11 +4,11 @@ import argparse
 from collections.abc import Callable
 from typing import Any
 
-from ...game import Player
-from ...results.ranking import chooser, sort_key
-from ...results.run import Run
-from ...results.survey import Opening, Replies, Survey, Work, surveys_of
-from ...results.words import (
+from mijnlieff.core.interface import Player
+from mijnlieff.core.wording import counted
+from mijnlieff.results.compare.ranking import chooser, sort_key
+from mijnlieff.results.compare.survey import Opening, Replies, Survey, Work, surveys_of
+from mijnlieff.results.compare.verdicts import (
     printable,
     progress_in_words,
     rules_in_words,
@@ -17,17 +17,10 @@ from ...results.words import (
     value_in_words,
     varying_settings,
 )
-from ...words import counted
+from mijnlieff.results.store.run import Run
+
 from ..text import sentence, table
-from .rows import (
-    board_columns,
-    board_number,
-    chosen_depth,
-    chosen_openings,
-    export,
-    run_summary,
-    warn_if_unfinished,
-)
+from .rows import board_columns, board_number, chosen_depth, chosen_openings, export, run_summary, warn_if_unfinished
 
 _Row = tuple[Survey, Opening]
 _REPLY_COLUMNS = ("replies", "replies_win", "replies_draw", "replies_lose")

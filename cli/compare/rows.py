@@ -7,12 +7,12 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from ...errors import IllegalMove, InputError
-from ...games import GAME_SETTINGS
-from ...results.run import Run
-from ...results.survey import Opening, Survey, Work
-from ...results.words import printable, progress_in_words
-from ...words import counted
+from mijnlieff.core.errors import IllegalMove, InputError
+from mijnlieff.core.wording import counted
+from mijnlieff.games import GAME_SETTINGS
+from mijnlieff.results.compare.survey import Opening, Survey, Work
+from mijnlieff.results.compare.verdicts import printable, progress_in_words
+from mijnlieff.results.store.run import Run
 
 
 def chosen_depth(surveys: Sequence[Survey], args: argparse.Namespace, *, many_boards: bool) -> int:

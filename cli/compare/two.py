@@ -3,23 +3,22 @@
 import argparse
 from typing import Any, NamedTuple
 
-from ...errors import MijnlieffError
-from ...results.difference import Pair, cross_check, match_boards, pair_up, setting_differences
-from ...results.ranking import chooser, sort_key
-from ...results.run import Run
-from ...results.survey import Opening, Survey, Work
-from ...results.words import printable, progress_in_words, seconds_in_words, value_in_words, varying_settings
-from ...words import counted
-from ..text import table
-from .rows import (
-    board_columns,
-    board_number,
-    chosen_depth,
-    chosen_openings,
-    export,
-    run_summary,
-    warn_if_unfinished,
+from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.core.wording import counted
+from mijnlieff.results.compare.difference import Pair, cross_check, match_boards, pair_up, setting_differences
+from mijnlieff.results.compare.ranking import chooser, sort_key
+from mijnlieff.results.compare.survey import Opening, Survey, Work
+from mijnlieff.results.compare.verdicts import (
+    printable,
+    progress_in_words,
+    seconds_in_words,
+    value_in_words,
+    varying_settings,
 )
+from mijnlieff.results.store.run import Run
+
+from ..text import table
+from .rows import board_columns, board_number, chosen_depth, chosen_openings, export, run_summary, warn_if_unfinished
 
 _MOST_DISAGREEMENTS_SHOWN = 10
 

@@ -4,12 +4,13 @@ import argparse
 import random
 import sys
 
-from ...errors import InputError
-from ...game import PLAYERS
+from mijnlieff.analysis.judge import Judge
+from mijnlieff.analysis.opponent import LEVELS, Opponent
+from mijnlieff.core.errors import InputError
+from mijnlieff.core.interface import PLAYERS
+
 from ..options import add_game_arguments, game_from, warn_if_long
-from .judge import Judge
 from .match import Match
-from .opponent import LEVELS, Opponent
 from .prompts import play_by_prompts
 from .review import record, review
 
@@ -26,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ...results.book import opening_book
+    from mijnlieff.results.store.book import opening_book
 
     rules = game_from(args)
     if args.prefer and not rules.is_race:

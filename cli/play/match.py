@@ -1,9 +1,9 @@
 """A game in progress, and what each thing that the human says does to it. The screen and the prompts share it."""
 
-from ...errors import IllegalMove
-from ...game import Player, State, split_moves
-from .judge import Judge, promising_moves
-from .opponent import Opponent
+from mijnlieff.analysis.judge import Judge, promising_moves
+from mijnlieff.analysis.opponent import Opponent
+from mijnlieff.core.errors import IllegalMove
+from mijnlieff.core.interface import Player, State, split_moves
 
 _COMMANDS = {"h": "hint", "?": "hint", "u": "undo", "q": "quit", "exit": "quit"}
 _TILE_RULES = {

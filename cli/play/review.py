@@ -3,8 +3,9 @@
 import shlex
 from itertools import pairwise
 
-from ...game import Game
-from ...games import make_game
+from mijnlieff.core.interface import Game
+from mijnlieff.games import make_game
+
 from .match import Match, moves_in_words
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import Literal
 
-from ...drawing import square_labels
+from mijnlieff.core.drawing import square_labels
+
 from .match import Match, tile_rule
 
 Style = Literal["plain", "faint", "strong", "first", "second", "legal"]

@@ -6,11 +6,12 @@ and else the number of its outcome, counted from `A`. That keeps an atlas's 100,
 
 from typing import Any
 
-from ...drawing import square_labels
-from ...game import State, sign_of
-from ..ranking import sort_key
-from ..survey import Survey
-from ..words import rules_in_words, value_in_words, varying_settings
+from mijnlieff.core.drawing import square_labels
+from mijnlieff.core.interface import State, sign_of
+
+from ..compare.ranking import sort_key
+from ..compare.survey import Survey
+from ..compare.verdicts import rules_in_words, value_in_words, varying_settings
 
 
 def map_data(surveys: list[Survey]) -> dict[str, Any]:

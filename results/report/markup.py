@@ -2,7 +2,7 @@
 
 from html import escape
 
-from ..words import printable
+from ..compare.verdicts import printable
 
 
 class Html(str):

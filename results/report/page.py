@@ -5,10 +5,11 @@ import hashlib
 import json
 from importlib.resources import files
 
-from ...words import counted
-from ..run import Run
-from ..survey import Survey, Work, surveys_of
-from ..words import progress_in_words, rules_in_words, tally_in_words, value_in_words
+from mijnlieff.core.wording import counted
+
+from ..compare.survey import Survey, Work, surveys_of
+from ..compare.verdicts import progress_in_words, rules_in_words, tally_in_words, value_in_words
+from ..store.run import Run
 from .maps import map_data
 from .markup import Html, joined, tag
 from .work import work_section

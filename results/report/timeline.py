@@ -5,9 +5,10 @@ from __future__ import annotations
 import heapq
 from typing import NamedTuple
 
-from ...words import counted
-from ..schema import Subtree
-from ..words import seconds_in_words
+from mijnlieff.core.wording import counted
+
+from ..compare.verdicts import seconds_in_words
+from ..store.schema import Subtree
 from .markup import Html, joined, tag
 
 MOST_TASKS = 600  # beyond this a task is thinner than a pixel, and each host's load is drawn instead

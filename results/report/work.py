@@ -1,9 +1,10 @@
 """Where the work went: nodes per subtree, the timeline, and a count's games per opening."""
 
-from ...words import counted
-from ..run import Run
-from ..survey import Survey, Work, hosts_of
-from ..words import seconds_in_words
+from mijnlieff.core.wording import counted
+
+from ..compare.survey import Survey, Work, hosts_of
+from ..compare.verdicts import seconds_in_words
+from ..store.run import Run
 from .markup import Html, joined, tag
 from .timeline import timeline
 

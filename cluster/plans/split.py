@@ -1,0 +1,83 @@
+"""Splits a game into subtrees, dropping symmetric twins."""
+
+import random
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from mijnlieff.core.errors import InputError
+from mijnlieff.core.interface import Game, State, Winner
+
+MAX_SUBTREES = 500_000
+SUBTREES_PER_CORE = 16  # enough that the largest subtree leaves few cores idle at the end
+
+
+class Piece(NamedTuple):
+    """A subtree that is yet to be searched."""
+
+    game: Game
+    moves: str
+    copies: int
+    effort: float  # guessed seconds
+    winner: Winner | None = None  # in a count, the solver's verdict, which the walk must repeat
+
+    @classmethod
+    def of(cls, position: State, copies: int) -> "Piece":
+        return cls(position.rules, " ".join(position.moves), copies, position.effort())
+
+
+def distinct_children(position: State) -> list[tuple[State, int]]:
+    """The first of each set of symmetric moves, with the size of the set."""
+    twins: dict[Hashable, list[State]] = {}
+    for child in map(position.play, position.legal_moves()):
+        twins.setdefault(child.key, []).append(child)
+    return [(children[0], len(children)) for children in twins.values()]
+
+
+def _leaves(position: State, depth: int, copies: int) -> Iterator[Piece]:
+    if depth == 0 or position.is_over:  # a game that ends above the split is a subtree of its own
+        yield Piece.of(position, copies)
+        return
+    for child, twins in distinct_children(position):
+        yield from _leaves(child, depth - 1, copies * twins)
+
+
+def split(roots: Sequence[State], depth: int) -> list[Piece]:
+    """The positions `depth` placements on from each root."""
+    pieces = list(islice((piece for root in roots for piece in _leaves(root, depth, 1)), MAX_SUBTREES + 1))
+    if len(pieces) > MAX_SUBTREES:
+        raise InputError(f"depth: {depth} gives more subtrees than the limit of {MAX_SUBTREES:,}; choose a smaller one")
+    return pieces
+
+
+def estimate(roots: Sequence[State], depth: int) -> float:
+    """Roughly how many subtrees `split` would give, from the branching along random lines (Knuth's estimator)."""
+    rng, total, samples = random.Random(0), 0, 48
+    for sample in range(samples):
+        position, lines = roots[sample * len(roots) // samples], len(roots)
+        for _ in range(depth):
+            if position.is_over or lines > MAX_SUBTREES * samples * 2:
+                break
+            children = distinct_children(position)
+            position, lines = rng.choice(children)[0], lines * len(children)
+        total += lines
+    return total / samples
+
+
+def refuse_too_deep(roots: Sequence[State], depth: int) -> None:
+    """Refuses at once what `split` would take long to refuse."""
+    if len(roots) * 64 ** min(depth, 9) > MAX_SUBTREES and estimate(roots, depth) > 1.5 * MAX_SUBTREES:
+        raise InputError(
+            f"depth: {depth} gives far more subtrees than the limit of {MAX_SUBTREES:,}; choose a smaller one"
+        )
+
+
+def auto_depth(roots: Sequence[State], cores: int) -> int:
+    """The least depth that keeps the cores busy. Any deeper adds work, since every subtree is solved exactly."""
+    depth, subtrees = 0, float(len(roots))
+    while subtrees < SUBTREES_PER_CORE * cores:
+        deeper = estimate(roots, depth + 1)
+        if not subtrees < deeper < MAX_SUBTREES / 2:
+            break
+        depth, subtrees = depth + 1, deeper
+    return depth

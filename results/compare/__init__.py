@@ -1,0 +1,1 @@
+"""What a run says about each opening, alone or beside another run."""

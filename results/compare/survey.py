@@ -1,0 +1,166 @@
+"""What a run says about each opening: its value, its replies and the work below it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from mijnlieff.core.errors import IllegalMove, InputError
+from mijnlieff.core.interface import Game, State, Winner, sign_of, winner_of
+
+from ..store.run import Run
+from ..store.schema import Subtree
+from ..store.tree import Tree, replay
+from .verdicts import printable
+
+
+class Work(NamedTuple):
+    subtrees: int = 0
+    nodes: int = 0
+    games: int = 0
+    seconds: float = 0.0
+
+    @classmethod
+    def of(cls, rows: list[Subtree]) -> Work:
+        nodes, games = sum(row.nodes for row in rows), sum(row.games for row in rows)
+        return cls(len(rows), nodes, games, round(sum(row.seconds for row in rows), 6))
+
+
+class Replies(NamedTuple):
+    """How the legal moves turn out for the player who makes them. Symmetric twins count apart."""
+
+    total: int
+    win: int
+    draw: int
+    lose: int
+
+    @property
+    def unknown(self) -> int:
+        return self.total - self.win - self.draw - self.lose
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A position that a run covers. What the run doesn't prove is None."""
+
+    position: State
+    margin: int | None
+    winner: Winner | None
+    replies: Replies | None
+    copies: int  # the move sequences from the run's start that reach it, or a symmetric twin
+    work: Work  # of the rows whose moves lead through it, so that no row counts twice
+
+    @property
+    def moves(self) -> str:
+        return " ".join(self.position.moves)
+
+
+class Survey:
+    """One game of a run, from its starting moves down to its subtrees."""
+
+    def __init__(self, run: Run, game: Game) -> None:
+        self.run, self.game, self.rows = run, game, run.rows[game]
+        self.root = game.parse(run.job.moves)
+        self._levels = [{self.root.key: (self.root, 1)}]
+        self._groups: dict[int, dict[Hashable, tuple[State, list[Subtree]]]] = {}
+
+    @cached_property
+    def tree(self) -> Tree:
+        try:
+            return self.run.tree(self.game)
+        except IllegalMove as error:
+            raise InputError(printable(f"{self.run.folder} is damaged: in one of its rows, {error}")) from None
+
+    @cached_property
+    def depth(self) -> int:
+        """How many moves past the start the deepest subtrees lie."""
+        if self.run.job.depth is not None:
+            return min(self.run.job.depth, len(self.game.board))
+        return max([0, *(len(row.moves.split()) - len(self.root.moves) for row in self.rows)])
+
+    def value(self, position: State) -> tuple[int | None, Winner | None]:
+        return None if self.run.job.kind == "count" else self.tree.margin(position), self.tree.winner(position)
+
+    def claims(self, position: State) -> set[tuple[int | None, Winner | None]]:
+        """The value, and that of every row that reaches this position in any order: the same, unless one is wrong."""
+        _, rows = self._group(len(position.moves)).get(position.key, (None, ()))
+        own = (row for row in rows if len(row.moves.split()) == len(position.moves))
+        return {self.value(position), *((row.margin, row.winner) for row in own)}
+
+    def whole(self) -> Opening:
+        return self._opening(self.root, 1)
+
+    def openings(self, depth: int) -> list[Opening]:
+        """One for each position so many moves past the start, up to symmetry, and each game that ends sooner."""
+        ended = [each for ply in range(depth) for each in self._level(ply).values() if each[0].is_over]
+        return [self._opening(*each) for each in [*ended, *self._level(depth).values()]]
+
+    def find(self, position: State) -> Opening | None:
+        """The opening that is this position in some symmetric form, if the run covers it."""
+        depth = len(position.moves) - len(self.root.moves)
+        found = self._level(depth).get(position.key) if 0 <= depth <= self.depth else None
+        return self._opening(*found) if found else None
+
+    def openings_after(self, position: State, depth: int) -> list[Opening]:
+        """The openings at this depth that can follow a position."""
+        stored = self.find(position)  # so that every symmetric form gives the same order
+        reached = {position.key: stored.position} if stored else {}
+        for _ in range(len(self.root.moves) + depth - len(position.moves)):
+            later = ([*map(each.play, each.legal_moves())] or [each] for each in reached.values())
+            reached = {child.key: child for children in later for child in children}
+        return [opening for opening in map(self.find, reached.values()) if opening]
+
+    def positions(self, most_moves: int) -> dict[Hashable, State]:
+        """Every position of up to so many moves that the run covers."""
+        depths = range(min(self.depth, most_moves - len(self.root.moves)) + 1)
+        return {key: each[0] for depth in depths for key, each in self._level(depth).items()}
+
+    def _opening(self, position: State, copies: int) -> Opening:
+        margin, winner = self.value(position)
+        group = self._group(len(position.moves)).get(position.key)
+        return Opening(position, margin, winner, self._replies(position), copies, Work.of(group[1] if group else []))
+
+    def _replies(self, position: State) -> Replies | None:
+        if position.is_over or len(position.moves) >= len(self.root.moves) + self.depth:
+            return None
+        winners = Counter(self.tree.winner(position.play(move)) for move in position.legal_moves())
+        opponent = winner_of(-sign_of(position.to_move))
+        replies = Replies(winners.total(), winners[position.to_move], winners["draw"], winners[opponent])
+        return replies if replies.unknown < replies.total else None
+
+    def _level(self, depth: int) -> dict[Hashable, tuple[State, int]]:
+        while len(self._levels) <= depth:
+            stored = self._group(len(self.root.moves) + len(self._levels))
+            level: dict[Hashable, tuple[State, int]] = {}
+            for position, copies in self._levels[-1].values():
+                for child in map(position.play, position.legal_moves()):
+                    key = child.key
+                    if key in stored or self.run.job.depth is not None:  # a count enters only some openings
+                        spelt, so_far = level.get(key) or (stored[key][0] if key in stored else child, 0)
+                        level[key] = spelt, so_far + copies
+            self._levels.append(level)
+        return self._levels[depth]
+
+    def _group(self, ply: int) -> dict[Hashable, tuple[State, list[Subtree]]]:
+        """The rows by the position after so many of their moves, with that position as the rows spell it."""
+        if ply not in self._groups:
+            _ = self.tree  # which refuses illegal moves
+            by_line: dict[str, list[Subtree]] = {}
+            for row in self.rows:
+                if len(moves := row.moves.split()) >= ply:
+                    by_line.setdefault(" ".join(moves[:ply]), []).append(row)
+            groups = self._groups[ply] = {}
+            for position, rows in zip(replay(self.game.start(), by_line), by_line.values(), strict=True):
+                groups.setdefault(position.key, (position, []))[1].extend(rows)
+        return self._groups[ply]
+
+
+def surveys_of(run: Run) -> list[Survey]:
+    return [Survey(run, game) for game in run.job.games]
+
+
+def hosts_of(rows: Iterable[Subtree]) -> list[str]:
+    return sorted({row.host for row in rows})

@@ -1,0 +1,1 @@
+"""Stored files: their schemas, atomic writing, run folders and the one reader."""

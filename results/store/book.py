@@ -1,0 +1,110 @@
+"""Opening books: the margins and best lines of a game's first plies, answered without loading numba.
+
+A book has one row for each sequence of moves, up to symmetry. The deepest ply has margins but no lines.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache, cached_property
+from pathlib import Path
+
+import pyarrow as pa
+
+from mijnlieff.analysis.position import best_child
+from mijnlieff.core.errors import InputError
+from mijnlieff.core.interface import Game, State
+from mijnlieff.games import make_game
+
+from ..data import OPENING_BOOK
+from .files import parquet_bytes, read_parquet, write_atomically
+from .run import Run
+from .schema import read_stamp, stamp
+
+_SCHEMA = pa.schema([("moves", pa.string()), ("margin", pa.int8()), ("line", pa.string())])
+
+
+def _turned(rules: Game, moves: Iterable[str], turn: tuple[int, ...]) -> tuple[str, ...]:
+    return tuple(rules.move(tile, turn[square]) for tile, square in map(rules.parts, moves))
+
+
+class OpeningBook:
+    """Pass one to `analyse`. It answers None for other rules, and beyond its depth."""
+
+    def __init__(self, path: Path) -> None:
+        table, description = read_parquet(path)
+        stored = read_stamp(description, path, ["book"])
+        try:
+            self.rules = make_game(**stored["rules"][0])
+            self.depth = int(stored["settings"]["depth"])
+            self._table = table.select(_SCHEMA.names)
+        except (LookupError, TypeError, ValueError) as error:
+            raise InputError(f"{path} is damaged: {error}") from None
+
+    def margin(self, position: State) -> int | None:
+        found = self._find(position)
+        return found and int(self._table["margin"][found[0]].as_py())
+
+    def line(self, position: State) -> tuple[str, ...] | None:
+        found = self._find(position)
+        line = found and self._table["line"][found[0]].as_py()
+        if found is None or line is None:
+            return None
+        back = tuple(map(found[1].index, range(len(found[1]))))
+        return _turned(self.rules, line.split(), back)
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {moves: index for index, moves in enumerate(self._table["moves"].to_pylist())}
+
+    def _find(self, position: State) -> tuple[int, tuple[int, ...]] | None:
+        """The position's row, and the symmetry that turns its moves into the row's."""
+        if position.rules == self.rules and len(position.moves) <= self.depth:
+            for turn in self.rules.board.symmetries:
+                index = self._rows.get(" ".join(_turned(self.rules, position.moves, turn)))
+                if index is not None:
+                    return index, turn
+        return None
+
+
+@cache
+def opening_book(path: Path | str | None = None) -> OpeningBook:
+    """The book in a file; by default the standard game's, which ships with the package."""
+    return OpeningBook(Path(path or OPENING_BOOK))
+
+
+def write_book(run: Run, path: Path) -> int:
+    """Makes a book from a finished solve, searching for the lines. Returns its number of rows."""
+    if run.job.kind != "solve" or run.job.moves or not run.is_finished or not run.job.depth:
+        raise InputError(
+            f"{run.folder} can't make a book: that takes a finished solve from the start, of depth 1 or more"
+        )
+    if path.exists():
+        try:
+            OpeningBook(path)
+        except InputError:
+            raise InputError(f"{path} exists and is not a book, so it won't be replaced") from None
+    tree, rules, depth = run.tree(), run.job.games[0], run.job.depth
+    rows = []
+
+    def add(position: State, turns: list[tuple[int, ...]]) -> None:
+        """`turns` are the symmetries that leave every move so far in place."""
+        margin = tree.value(position)
+        is_inner = len(position.moves) < depth
+        end = position
+        while is_inner and not end.is_over:
+            end = best_child(end, margin)
+        line = " ".join(end.moves[len(position.moves) :]) if is_inner else None
+        rows.append({"moves": " ".join(position.moves), "margin": margin, "line": line})
+        for move in position.legal_moves() if is_inner else ():
+            square = rules.parts(move)[1]
+            if square == min(turn[square] for turn in turns):
+                add(position.play(move), [turn for turn in turns if turn[square] == square])
+
+    add(tree.root, list(rules.board.symmetries))
+    description = stamp("book", rules=[rules.settings()], settings={"depth": depth})
+    write_atomically(
+        path,
+        parquet_bytes(pa.Table.from_pylist(rows, _SCHEMA), description, use_dictionary=False, compression_level=19),
+    )
+    return len(rows)

@@ -1,0 +1,58 @@
+"""Writes files whole or not at all, and reads Parquet with its checksums."""
+
+import contextlib
+import os
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from mijnlieff.core.errors import InputError, MijnlieffError
+
+from .schema import METADATA_KEY
+
+UNFINISHED_SUFFIX = ".writing"
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """After a crash or a full disk, `path` is as it was or is complete."""
+    draft = path.with_name(path.name + UNFINISHED_SUFFIX)
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+        raise MijnlieffError(f"can't write {path}: {error.strerror}") from None
+
+
+def sync_folder(folder: Path) -> None:
+    """Makes a rename in the folder durable, where the file system can."""
+    with contextlib.suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def parquet_bytes(table: pa.Table, description: str | None = None, **options: Any) -> bytes:
+    if description is not None:
+        table = table.replace_schema_metadata({METADATA_KEY: description})
+    sink = pa.BufferOutputStream()
+    pq.write_table(table, sink, **{"compression": "zstd", "write_page_checksum": True, **options})
+    return bytes(sink.getvalue())
+
+
+def read_parquet(path: Path, data: bytes | None = None) -> tuple[pa.Table, bytes | None]:
+    """The table in a file, and our description of it, if it has one."""
+    source = pa.BufferReader(path.read_bytes() if data is None else data)
+    try:
+        table = pq.ParquetFile(source, page_checksum_verification=True).read(use_threads=False)
+    except (pa.ArrowException, OSError, ValueError) as error:
+        raise InputError(f"{path} is damaged, or is not a Parquet file: {str(error).strip()}") from None
+    return table, (table.schema.metadata or {}).get(METADATA_KEY)

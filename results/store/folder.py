@@ -1,0 +1,132 @@
+"""A run's folder while it is being written: locked, added to atomically, and safe to resume."""
+
+from __future__ import annotations
+
+import contextlib
+import fcntl
+import os
+import shutil
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import Any, Self
+
+from mijnlieff.core.errors import InputError, MijnlieffError
+
+from .files import UNFINISHED_SUFFIX, parquet_bytes, sync_folder, write_atomically
+from .run import MANIFEST_FILE, PARTS_FOLDER, RESULT_FILE, Run, part_name, read_run
+from .schema import Job, Manifest, Rows, rows_to_table
+
+_QUICK_TO_WRITE: dict[str, Any] = {"compression": "none", "use_dictionary": False, "write_statistics": False}
+
+
+def new_folder(kind: str) -> Path:
+    """Makes a folder under `runs/` that no other run has."""
+    stem = f"{kind}-{datetime.now():%Y%m%d-%H%M%S}"
+    for attempt in count(1):
+        path = Path("runs", stem if attempt == 1 else f"{stem}-{attempt}")
+        try:
+            path.mkdir(parents=True)
+            return path
+        except OSError as error:
+            if not (isinstance(error, FileExistsError) and path.exists()):
+                raise MijnlieffError(f"can't make {path}: {error.strerror}; choose a folder with --out") from None
+    raise AssertionError
+
+
+class RunFolder:
+    """Holds the folder's lock from `with` to its end. The system drops the lock if the process dies."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.stored: Run | None = None  # what an earlier command left here
+
+    def __enter__(self) -> Self:
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            self._lock = os.open(self.path, os.O_RDONLY | os.O_DIRECTORY)
+        except OSError as error:
+            reason = "it is a file" if self.path.is_file() else error.strerror
+            raise InputError(f"can't use {self.path} as a run's folder: {reason}") from None
+        try:
+            self._take_lock()
+            if (self.path / RESULT_FILE).exists() or (self.path / MANIFEST_FILE).exists():
+                self.stored = read_run(self.path)
+            elif (self.path / PARTS_FOLDER).exists():
+                raise InputError(
+                    f"{self.path} has a {PARTS_FOLDER} folder but no {MANIFEST_FILE}; choose another --out"
+                )
+        except BaseException:
+            os.close(self._lock)
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        os.close(self._lock)
+
+    def _take_lock(self) -> None:
+        try:
+            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"{self.path} is in use by another run; wait for it, or choose another --out") from None
+        except OSError:
+            pass  # NFS can't lock a folder; two runs would then repeat work, but parts never clash
+
+    @property
+    def is_finished(self) -> bool:
+        return (self.path / RESULT_FILE).exists()
+
+    @property
+    def is_begun(self) -> bool:
+        return (self.path / MANIFEST_FILE).exists()
+
+    def check(self, job: Job) -> None:
+        """Refuses a job that is not the one stored here, or a folder that can't take its results."""
+        if self.stored and self.stored.job != job:
+            differences = "; ".join(_differences(self.stored.job, job))
+            raise InputError(f"{self.path} holds another run ({differences}); choose another --out")
+        if not self.is_finished and not os.access(self.path, os.W_OK):
+            raise MijnlieffError(f"can't write to {self.path}: it is read-only")
+
+    def begin(self, job: Job, subtrees: int) -> None:
+        self._manifest = Manifest(job, subtrees, self.stored.version) if self.stored else Manifest(job, subtrees)
+        write_atomically(self.path / MANIFEST_FILE, self._manifest.to_json().encode())
+        sync_folder(self.path)
+        (self.path / PARTS_FOLDER).mkdir(exist_ok=True)
+
+    def add(self, rows: Rows) -> None:
+        data = parquet_bytes(rows_to_table(self._manifest.job, rows), **_QUICK_TO_WRITE)
+        write_atomically(self.path / PARTS_FOLDER / part_name(data), data)
+
+    def finish(self, rows: Rows) -> Run:
+        """Writes the one file that holds everything, and only then clears the parts away."""
+        job, subtrees, version = self._manifest
+        write_atomically(self.path / RESULT_FILE, parquet_bytes(rows_to_table(job, rows), self._manifest.to_json()))
+        sync_folder(self.path)
+        self.tidy()
+        return Run(self.path, job, version, subtrees, rows)
+
+    def tidy(self) -> None:
+        """Removes what a finished run no longer needs."""
+        if self.is_begun:
+            shutil.rmtree(self.path / PARTS_FOLDER, ignore_errors=True)
+            for name in (MANIFEST_FILE + UNFINISHED_SUFFIX, MANIFEST_FILE):
+                with contextlib.suppress(OSError):
+                    (self.path / name).unlink()
+
+
+def _differences(stored: Job, wanted: Job) -> list[str]:
+    if stored.kind != wanted.kind:
+        return [f"it is of kind {stored.kind}, not {wanted.kind}"]
+    if len(stored.games) != len(wanted.games):
+        return [f"it has {len(stored.games)} boards, not {len(wanted.games)}"]
+    pairs = list(zip(stored.games, wanted.games, strict=True))
+    old_game, new_game = next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
+    old, new = {**old_game.settings(), **stored.settings()}, {**new_game.settings(), **wanted.settings()}
+
+    def shown(value: object) -> str:
+        return "the default" if value is None else str(value) or "none"
+
+    return [
+        f"{key}: {shown(old[key])} there, {shown(new[key])} here" for key in old if old[key] != new.get(key, old[key])
+    ]

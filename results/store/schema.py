@@ -1,0 +1,145 @@
+"""What a run stores: its rows, and the description of its job."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import pyarrow as pa
+
+from mijnlieff.core.errors import InputError
+from mijnlieff.core.interface import Game, State, Winner
+from mijnlieff.games import GAME_SETTINGS, make_game
+from mijnlieff.version import __version__
+
+FORMAT = 1
+METADATA_KEY = b"mijnlieff"
+
+Kind = Literal["solve", "count", "atlas"]
+
+
+class Subtree(NamedTuple):
+    """One row of `subtrees.parquet`. docs/files.md describes the columns."""
+
+    moves: str
+    first_move: str | None
+    reply: str | None
+    margin: int | None
+    winner: Winner
+    copies: int
+    nodes: int
+    games: int
+    started: datetime
+    seconds: float
+    host: str
+
+
+SUBTREE_SCHEMA = pa.schema(
+    [
+        ("moves", pa.string()),
+        ("first_move", pa.string()),
+        ("reply", pa.string()),
+        ("margin", pa.int32()),
+        ("winner", pa.string()),
+        ("copies", pa.int64()),
+        ("nodes", pa.int64()),
+        ("games", pa.int64()),
+        ("started", pa.timestamp("us", tz="UTC")),
+        ("seconds", pa.float64()),
+        ("host", pa.string()),
+    ]
+)
+
+Rows = dict[Game, list[Subtree]]
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that decides a run's rows. Two commands with equal jobs may share a folder."""
+
+    kind: Kind
+    games: tuple[Game, ...]  # one, except in an atlas
+    moves: str = ""  # where the split starts
+    depth: int | None = None  # plies from there to the subtrees; a count chooses its own
+    table_mb: float | None = None  # None for each game's own choice
+
+    def roots(self) -> list[State]:
+        """Where the split starts, in each game."""
+        return [game.parse(self.moves) for game in self.games]
+
+    def settings(self) -> dict[str, Any]:
+        return {"moves": self.moves, "depth": self.depth, "table_mb": self.table_mb}
+
+
+class Manifest(NamedTuple):
+    """The JSON in a finished file's metadata, and in an unfinished folder's `run.json`."""
+
+    job: Job
+    subtrees: int  # how many rows the finished run has
+    version: str = __version__
+
+    def to_json(self) -> str:
+        rules = [game.settings() for game in self.job.games]
+        return stamp(
+            self.job.kind, version=self.version, rules=rules, settings=self.job.settings(), subtrees=self.subtrees
+        )
+
+    @classmethod
+    def from_json(cls, text: bytes | None, source: Path) -> Manifest:
+        stored = read_stamp(text, source, ("solve", "count", "atlas"))
+        try:
+            games = tuple(make_game(**rules) for rules in stored["rules"])
+            moves, depth, table_mb = (stored["settings"][name] for name in ("moves", "depth", "table_mb"))
+            games[0].parse(moves)
+            job = Job(stored["kind"], games, moves, None if depth is None else int(depth), table_mb)
+            return cls(job, int(stored["subtrees"]), str(stored["version"]))
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            raise InputError(f"{source} is damaged: its description can't be read ({error})") from None
+
+
+def stamp(kind: str, **more: Any) -> str:
+    """The description that every stored file carries."""
+    return json.dumps({"format": FORMAT, "kind": kind, "version": __version__, **more})
+
+
+def read_stamp(text: bytes | None, source: Path, kinds: Sequence[str]) -> dict[str, Any]:
+    if text is None:
+        raise InputError(f"{source} was not written by mijnlieff, or lost its metadata when it was saved again")
+    try:
+        stored: dict[str, Any] = json.loads(text)
+        is_newer = stored["format"] > FORMAT
+    except (LookupError, TypeError, ValueError):
+        raise InputError(f"{source} is damaged: its description can't be read") from None
+    if is_newer:
+        raise InputError(f"{source} has format {stored['format']}, and this mijnlieff reads up to {FORMAT}: upgrade it")
+    if stored.get("kind") not in kinds:
+        raise InputError(f"{source} holds a result of kind {stored.get('kind')!r}, not {' or '.join(kinds)}")
+    return stored
+
+
+def rows_to_table(job: Job, rows: Rows) -> pa.Table:
+    """An atlas has the rules as its first columns."""
+    flat = [row for game in job.games for row in rows.get(game, ())]
+    columns = [pa.array([row[i] for row in flat], field.type) for i, field in enumerate(SUBTREE_SCHEMA)]
+    table = pa.table(columns, schema=SUBTREE_SCHEMA)
+    if job.kind == "atlas":
+        settings = [each for game in job.games if game in rows for each in [game.settings()] * len(rows[game])]
+        for index, name in enumerate(GAME_SETTINGS):
+            table = table.add_column(index, name, pa.array([each.get(name) for each in settings], pa.string()))
+    return table
+
+
+def table_to_rows(job: Job, table: pa.Table) -> Rows:
+    """Raises KeyError for a missing column, or for rules that the job doesn't have."""
+    flat = list(map(Subtree, *(table[name].to_pylist() for name in Subtree._fields)))
+    if job.kind != "atlas":
+        return {job.games[0]: flat}
+    games = {tuple(map(game.settings().get, GAME_SETTINGS)): game for game in job.games}
+    rows: Rows = {}
+    for row, *settings in zip(flat, *(table[name].to_pylist() for name in GAME_SETTINGS), strict=True):
+        rows.setdefault(games[tuple(settings)], []).append(row)
+    return rows

@@ -1,0 +1,1 @@
+"""A position's analysis, and the computer as an opponent."""

@@ -1,0 +1,91 @@
+"""Which moves are good: exactly, from the book or the search, or roughly, by looking a few moves ahead."""
+
+from collections.abc import Hashable, Iterable
+
+from mijnlieff.core.interface import Preference, State, shared_searcher, sign_of
+
+from .position import Book, Oracle
+
+PATIENCE = 30  # seconds, by `State.effort`: a hint or a review takes on nothing longer
+
+
+class Judge:
+    def __init__(self, book: Book | None) -> None:
+        self._book = book
+        self.oracle = Oracle(book)
+        self.margin = self.oracle.margin
+
+    def can_solve(self, position: State) -> bool:
+        """Whether the best moves can be found while a player waits."""
+        return position.effort() * len(position.legal_moves()) / 4 <= PATIENCE
+
+    def keeps(self, position: State, margin: int, child: State) -> bool:
+        """Whether the move from `position`, which is worth `margin`, to `child` gives nothing away."""
+        assert position.to_move is not None
+        known = child.lead if child.is_over else self._book.margin(child) if self._book else None
+        if known is not None:
+            return known == margin
+        return shared_searcher(position.rules).keeps(child, position.to_move, margin)
+
+    def best_moves(self, position: State, prefer: Preference = "fast") -> list[str]:
+        """Every move that keeps the margin. In a race the loser delays, and the winner does as it prefers."""
+        margin = self.margin(position)
+        kept = [(twins, child) for twins, child in _children(position) if self.keeps(position, margin, child)]
+        if position.rules.is_race and margin:
+            is_winning = margin * sign_of(position.to_move) > 0
+            pace = prefer if is_winning else "fast"  # a loser must expect the opponent to hurry
+            lengths = [shared_searcher(position.rules).moves_to_end(child, pace) for _, child in kept]
+            wanted = min(lengths) if is_winning and prefer == "fast" else max(lengths)
+            kept = [each for each, length in zip(kept, lengths, strict=True) if length == wanted]
+        best = {move for twins, _ in kept for move in twins}
+        return [move for move in position.legal_moves() if move in best]
+
+    def trickiest(self, position: State, moves: Iterable[str]) -> str:
+        """Of these best moves, the one with the most replies that give ground; then with the fewest that don't."""
+        margin = self.margin(position)
+        children: dict[Hashable, State] = {}
+        for child in map(position.play, moves):
+            children.setdefault(child.key, child)
+
+        def choices(child: State) -> int:
+            return 0 if child.to_move == position.to_move else len(child.legal_moves())  # a pass can't go wrong
+
+        # Those with many replies go first, and a count stops once it can't win: most replies are never searched.
+        ranked = sorted(children.values(), key=choices, reverse=True)
+        chosen, to_beat = ranked[0], (0, -len(ranked[0].legal_moves()))
+        for child in ranked if len(ranked) > 1 else ():
+            total, sound = choices(child), 0
+            if not total:
+                break
+            for twins, reply in _children(child):
+                if (total - max(sound, 1), -max(sound, 1)) <= to_beat:
+                    break
+                sound += len(twins) * self.keeps(child, margin, reply)
+            else:
+                if (total - sound, -sound) > to_beat:
+                    chosen, to_beat = child, (total - sound, -sound)
+        return chosen.moves[-1]
+
+
+def promising_moves(position: State, plies: int) -> list[str]:
+    """The moves that leave the best lead so many placements from now. Needs no search, so it suits any board."""
+
+    def lead(position: State, plies: int) -> int:
+        if position.is_over or not plies:
+            return position.lead
+        leads = (lead(position.play(move), plies - 1) for move in position.legal_moves())
+        return max(leads) if position.to_move == "first" else min(leads)
+
+    side = sign_of(position.to_move)
+    worths = {move: side * lead(position.play(move), plies - 1) for move in position.legal_moves()}
+    most = max(worths.values())
+    return [move for move, worth in worths.items() if worth == most]
+
+
+def _children(position: State) -> list[tuple[list[str], State]]:
+    """Each set of moves that are the same up to symmetry, with the position after the first of them."""
+    found: dict[Hashable, tuple[list[str], State]] = {}
+    for move in position.legal_moves():
+        child = position.play(move)
+        found.setdefault(child.key, ([], child))[0].append(move)
+    return list(found.values())

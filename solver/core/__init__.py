@@ -1,0 +1,1 @@
+"""What every game shares: the interface, layouts, notation, drawing, errors and wording."""

@@ -1,0 +1,76 @@
+"""Draws a position, as text and as SVG."""
+
+from __future__ import annotations
+
+from html import escape
+from string import ascii_lowercase
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .interface import State
+
+_ABBREVIATIONS = {"pusher": "push", "straight": "strt", "diagonal": "diag", "puller": "pull"}
+_FILLS = ("#0b5cad", "#b35900")  # blue and orange stay apart for colour-blind readers
+
+
+def square_labels(position: State) -> list[str]:
+    """What each square shows: its tile, `*` if it is legal to place there, or `.`."""
+    rules = position.rules
+    labels = ["."] * len(rules.board)
+    for move in position.legal_moves():
+        labels[rules.parts(move)[1]] = "*"
+    for tile, square in map(rules.parts, position.moves):
+        firsts = position.owners[0] >> square & 1
+        if tile:
+            labels[square] = _ABBREVIATIONS[tile].upper() if firsts else _ABBREVIATIONS[tile]
+        else:
+            labels[square] = "X" if firsts else "O"
+    return labels
+
+
+def status_line(position: State) -> str:
+    if position.is_over:
+        return f"The game is over: {position.rules.in_words(position.lead)}."
+    if position.passed:
+        return (
+            f"The {position.passed} player had no legal square and passed, so the {position.to_move} places anywhere."
+        )
+    return f"The {position.to_move} player is to move."
+
+
+def board_text(position: State) -> str:
+    board = position.rules.board
+    width = 5 if position.rules.tiles else 2
+    labels = dict(zip(board.cells, square_labels(position), strict=True))
+    rows = [(str(y + 1), [labels.get((x, y), "") for x in range(board.width)]) for y in reversed(range(board.height))]
+    rows.append(("", list(ascii_lowercase[: board.width])))
+    grid = [f"{name:>2}  {''.join(label.center(width) for label in row)}".rstrip() for name, row in rows]
+    return "\n".join([*grid, *position.notes(), status_line(position)])
+
+
+def board_svg(position: State) -> str:
+    board, size, edge = position.rules.board, 56, 20
+    width, height = edge + size * board.width, edge + size * board.height
+
+    def text(x: int, y: int, label: str, fill: str) -> str:
+        return f'<text x="{x}" y="{y}" dy=".35em" fill="{fill}">{escape(label)}</text>'
+
+    shapes = [
+        text(edge + size * x + size // 2, height - edge // 2, ascii_lowercase[x], "#777") for x in range(board.width)
+    ]
+    shapes += [text(edge // 2, size * y + size // 2, str(board.height - y), "#777") for y in range(board.height)]
+    for square, ((x, y), label) in enumerate(zip(board.cells, square_labels(position), strict=True)):
+        left, top = edge + size * x, size * (board.height - 1 - y)
+        fill = next((fill for fill, held in zip(_FILLS, position.owners, strict=True) if held >> square & 1), "#ece7db")
+        shapes.append(
+            f'<rect x="{left + 1}" y="{top + 1}" width="{size - 2}" height="{size - 2}" rx="5" fill="{fill}"/>'
+        )
+        if label == "*":
+            shapes.append(f'<circle cx="{left + size // 2}" cy="{top + size // 2}" r="5" fill="#555"/>')
+        elif label != ".":
+            shapes.append(text(left + size // 2, top + size // 2, label, "#fff"))
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
+        f'role="img" font-family="sans-serif" font-size="15" text-anchor="middle">'
+        f"<title>{escape(status_line(position))}</title>{''.join(shapes)}</svg>"
+    )

@@ -1,0 +1,30 @@
+"""The boards that the pieces in the box can make."""
+
+from functools import cache
+from itertools import product
+
+from mijnlieff.core.layout import ORTHOGONALS, Cell, Layout
+
+PIECES = 4
+_PIECE = ((0, 0), (1, 0), (0, 1), (1, 1))
+
+
+def upright(layout: Layout) -> Layout:
+    """The one orientation that stands for a shape: wide rather than tall, with its squares to the top left."""
+    return max(layout.orientations(), key=lambda each: (each.width, str(each)))
+
+
+@cache
+def boxed_layouts() -> tuple[Layout, ...]:
+    """Four 2×2 pieces, connected along at least one square's side, up to rotation and reflection. Compact first."""
+    shapes = {Layout.of(_PIECE)}
+    for _ in range(PIECES - 1):
+        shapes = {upright(Layout.of([*shape.cells, *piece])) for shape in shapes for piece in _pieces_beside(shape)}
+    return tuple(sorted(shapes, key=lambda each: (each.width + each.height, each.width, str(each))))
+
+
+def _pieces_beside(shape: Layout) -> list[list[Cell]]:
+    border = {(x + dx, y + dy) for x, y in shape.cells for dx, dy in ORTHOGONALS}
+    corners = product(range(-2, shape.width + 1), range(-2, shape.height + 1))
+    pieces = ([(x + dx, y + dy) for dx, dy in _PIECE] for x, y in corners)
+    return [piece for piece in pieces if border.intersection(piece) and shape.numbers.keys().isdisjoint(piece)]

@@ -1,0 +1,155 @@
+"""A Mijnlieff position."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import NamedTuple, Self
+
+from mijnlieff.core.errors import suggest
+from mijnlieff.core.interface import PLAYERS, Player, State
+from mijnlieff.core.wording import counted
+
+from .rules import Rules
+from .tiles import TILE_NUMBERS, TILES, hand_size, held
+
+_DEMANDS = ("away from its neighbours", "in its row or column", "on one of its diagonals", "on one of its neighbours")
+
+
+class Bits(NamedTuple):
+    """A position as the kernels take it: from the side of the player to move."""
+
+    own: int
+    other: int
+    own_hand: int
+    other_hand: int
+    allowed: int  # empty when the game is over
+
+    def passing(self, allowed: int) -> Bits:
+        return Bits(self.other, self.own, self.other_hand, self.own_hand, allowed)
+
+
+class Position(State):
+    """An immutable position. `Position()` is the standard game's start; `play` returns a new one."""
+
+    __slots__ = ("_bits", "_passed", "_rules", "_side")
+
+    def __init__(self, rules: Rules | None = None) -> None:
+        self._rules = rules or _STANDARD
+        self._moves = ()
+        self._bits = Bits(0, 0, self._rules._full_hand, self._rules._full_hand, self._rules._first_squares)
+        self._side = self._lead = 0
+        self._passed: Player | None = None
+
+    @classmethod
+    def parse(cls, text: str, rules: Rules | None = None) -> Self:
+        """The position after moves such as `pusher@a1 puller@c3`."""
+        return cls(rules).after(text)
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def to_move(self) -> Player | None:
+        return PLAYERS[self._side] if self._bits.allowed else None
+
+    @property
+    def passed(self) -> Player | None:
+        return self._passed
+
+    @property
+    def owners(self) -> tuple[int, int]:
+        return self._first_and_second(self._bits.own, self._bits.other)
+
+    @property
+    def score(self) -> tuple[int, int]:
+        """The lines that the first and the second player have made."""
+        first, second = (sum(tiles & line == line for line in self._rules._lines) for tiles in self.owners)
+        return first, second
+
+    @property
+    def hands(self) -> tuple[dict[str, int], dict[str, int]]:
+        """How many tiles of each kind the first and the second player still hold."""
+        hands = self._first_and_second(self._bits.own_hand, self._bits.other_hand)
+        first, second = ({name: held(hand, TILE_NUMBERS[name]) for name in self._rules.tiles} for hand in hands)
+        return first, second
+
+    @property
+    def key(self) -> Hashable:
+        own, other, own_hand, other_hand, allowed = self._bits
+        return self._rules.board.canonical(own, other, allowed), own_hand, other_hand, self._side
+
+    def legal_moves(self) -> tuple[str, ...]:
+        allowed, hand = self._bits.allowed, self._bits.own_hand
+        placements = self._rules._placements.items()
+        return tuple(move for move, (tile, square) in placements if allowed >> square & 1 and held(hand, tile))
+
+    def play(self, move: str) -> Self:
+        tile, square = self._rules._placements.get(move) or self._read(move)
+        own, other, own_hand, other_hand, allowed = self._bits
+        if not (allowed >> square & 1 and held(own_hand, tile)):
+            raise self.refusal(move, self._objection(tile, square))
+        own |= 1 << square
+        own_hand -= 1 << 2 * tile
+        empty = self._rules.board.everywhere & ~(own | other)
+
+        child = object.__new__(type(self))
+        child._rules = self._rules
+        child._moves = (*self._moves, self._rules.move(TILES[tile], square))
+        child._bits = Bits(
+            other, own, other_hand, own_hand, self._rules._reach[tile][square] & empty if other_hand else 0
+        )
+        made = sum(own & line == line for line in self._rules._lines_through[square])
+        child._lead = self._lead + (-made if self._side else made)
+        child._side, child._passed = 1 - self._side, None
+        if other_hand and empty and not child._bits.allowed:
+            child._bits = child._bits.passing(empty if own_hand else 0)
+            child._side, child._passed = self._side, PLAYERS[1 - self._side]
+        return child
+
+    def effort(self) -> float:
+        own, other, own_hand, other_hand, allowed = self._bits
+        left = min(len(self._rules.board) - (own | other).bit_count(), hand_size(own_hand) + hand_size(other_hand))
+        return 5e-5 + 0.01 * 3.0 ** (left - 14) * (allowed.bit_count() / 6) ** 0.5
+
+    def notes(self) -> list[str]:
+        names = ("first (UPPER CASE):", "second (lower case):")
+        tiles = (", ".join(f"{count} {name}" for name, count in hand.items() if count) for hand in self.hands)
+        return [
+            f"{name:<20} {counted(lines, 'line')}; holds {hand or 'nothing'}"
+            for name, lines, hand in zip(names, self.score, tiles, strict=True)
+        ]
+
+    def __repr__(self) -> str:
+        rules = "" if self._rules == _STANDARD else f", {self._rules!r}"
+        return f"Position.parse({' '.join(self._moves)!r}{rules})"
+
+    def _first_and_second(self, own: int, other: int) -> tuple[int, int]:
+        return (other, own) if self._side else (own, other)
+
+    def _read(self, move: str) -> tuple[int, int]:
+        name, at, square = (part.strip() for part in move.lower().partition("@"))
+        if not at:
+            raise self.refusal(move, "a move is written as tile@square, such as pusher@a1")
+        if name not in TILE_NUMBERS:
+            raise self.refusal(move, f"{name[:20]!r} is not a tile ({suggest(name, TILES)})")
+        if square not in self._rules.board.by_name:
+            raise self.refusal(move, f"this board has no square {square[:20]!r}")
+        return TILE_NUMBERS[name], self._rules.board.by_name[square]
+
+    def _objection(self, tile: int, square: int) -> str:
+        if self.is_over:
+            return "the game is over"
+        if (self._bits.own | self._bits.other) >> square & 1:
+            return f"{self._rules.board.names[square]} is taken"
+        if not held(self._bits.own_hand, tile):
+            return f"the {self.to_move} player has no {TILES[tile]} left"
+        if not self._moves:
+            return "the first tile goes on an outside square"
+        last_tile, last_square = self._rules._placements[self._moves[-1]]
+        if Rules(self._rules.layout, gaps="cross")._reach[last_tile][last_square] >> square & 1:
+            return f"a gap in the board stops {self._moves[-1]}"
+        return f"after {self._moves[-1]} the next tile goes {_DEMANDS[last_tile]}"
+
+
+_STANDARD = Rules()

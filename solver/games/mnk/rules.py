@@ -1,0 +1,95 @@
+"""The rules of an m,n,k game."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from string import ascii_lowercase
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from mijnlieff.core.errors import InputError
+from mijnlieff.core.interface import Game, Searcher, winner_of
+from mijnlieff.core.layout import Layout
+
+if TYPE_CHECKING:
+    from .position import MnkPosition
+
+MAX_SQUARES = 49  # a table entry keeps a set of squares and 14 more bits in each of its words
+
+
+@dataclass(frozen=True)
+class MnkRules(Game):
+    """The first to hold `k` squares in a row, column or diagonal wins. The defaults are tic-tac-toe."""
+
+    columns: int = 3
+    rows: int = 3
+    k: int = 3
+
+    is_race: ClassVar[bool] = True
+
+    def __post_init__(self) -> None:
+        if any(type(size) is not int or size < 1 for size in (self.columns, self.rows, self.k)):
+            raise InputError(f"game: M, N and K are whole numbers from 1 up, unlike {self._name}")
+        if self.columns * self.rows > MAX_SQUARES:
+            raise InputError(
+                f"game: {self._name} has {self.columns * self.rows:,} squares, and the limit is {MAX_SQUARES}"
+            )
+        if self.columns > len(ascii_lowercase):
+            raise InputError(f"game: {self._name} has more columns than there are letters; swap M and N")
+        if self.k > max(self.columns, self.rows):
+            raise InputError(f"game: {self.k} in a row doesn't fit on a {self.columns}×{self.rows} board")
+
+    @classmethod
+    def _named(cls, name: str) -> MnkRules:
+        sizes = re.fullmatch(r"mnk\s*:" + "[,x×]".join([r"\s*([0-9]{1,9})\s*"] * 3), name)
+        if not sizes:
+            raise InputError(f"game: write {name[:40]!r} as mnk:M,N,K, for M columns, N rows and K in a row: mnk:4,4,3")
+        return cls(*map(int, sizes.groups()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return MnkRules, (self.columns, self.rows, self.k)  # without the derived tables
+
+    @cached_property
+    def board(self) -> Layout:
+        return Layout.of((x, y) for x, y in product(range(self.columns), range(self.rows)))
+
+    @property
+    def tiles(self) -> tuple[str, ...]:
+        return ()
+
+    def settings(self) -> dict[str, str]:
+        return {"game": self._name}
+
+    def start(self) -> MnkPosition:
+        from .position import MnkPosition
+
+        return MnkPosition(self)
+
+    def parse(self, text: str) -> MnkPosition:
+        return self.start().after(text)
+
+    def in_words(self, margin: int) -> str:
+        return f"the {winner_of(margin)} player wins" if margin else "a draw"
+
+    def table_mb(self) -> int:
+        squares = len(self.board)
+        return 1 if squares <= 20 else 16 if squares <= 30 else 64 if squares <= 36 else 256
+
+    def searcher(self, table_mb: float | None = None) -> Searcher:
+        from .search.searcher import MnkSearcher
+
+        return MnkSearcher(self, self.table_mb() if table_mb is None else table_mb)
+
+    @property
+    def _name(self) -> str:
+        return f"mnk:{self.columns!r},{self.rows!r},{self.k!r}"
+
+    @cached_property
+    def _lines(self) -> tuple[int, ...]:
+        return self.board.lines(self.k)
+
+    @cached_property
+    def _lines_through(self) -> tuple[tuple[int, ...], ...]:
+        return self.board.through_each_square(self._lines)

@@ -1,0 +1,1 @@
+"""The jitted search of m,n,k games. Importing a module here loads numba."""

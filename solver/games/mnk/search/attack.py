@@ -1,0 +1,78 @@
+"""The search. It answers one question: can the *attacker* force a line within so many moves of their own?
+
+Anything else, a draw or a line of their own, is a success for the *defender*. Every cut-off rests on one fact: an extra
+square never harms a player.
+"""
+
+from numba import boolean, int64
+
+from mijnlieff.jit.bits import pointer, popcount, prefetch
+from mijnlieff.jit.kernel import kernel
+
+from .blockade import is_blockaded
+from .memory import ALL_LINES, FRAME, GAMES, NODES, OTHER_LINES, OWN_LINES, STOP, WORDS, Words
+from .ordering import most_promising, undominated
+from .table import least_image, locate, recall, remember
+from .threats import forces_win, fork_stoppers, keep_live
+
+_SYMMETRY_PLIES = 6  # later, mirror images meet too seldom to pay for turning the board
+
+
+@kernel(boolean(WORDS, WORDS, int64, int64, int64, boolean, int64))
+def _succeeds(memory: Words, table: Words, parent: int, own: int, other: int, attacking: bool, left: int) -> bool:
+    """Whether the player to move succeeds, when the attacker has `left` moves. Meaningless once STOP is set."""
+    memory[NODES] += 1
+    frame = parent + FRAME
+    own_lines, other_lines = frame + OWN_LINES, frame + OTHER_LINES
+    own_squares, wins, forcing, own_forks = keep_live(memory, parent + OTHER_LINES, own_lines, own, other, left)
+    if wins:
+        memory[GAMES] += 1
+        return True
+    other_squares, must_block, _, other_forks = keep_live(
+        memory, parent + OWN_LINES, other_lines, other, own, left - attacking
+    )
+    if not (own_squares if attacking else other_squares):
+        return not attacking
+    if popcount(must_block) > 1:
+        return False
+    if must_block:
+        return not _succeeds(memory, table, frame, other, own | must_block, not attacking, left - attacking)
+    if fork_stoppers(memory, own_lines, own, own_forks) != -1:
+        return True
+
+    # A square on no live line is dead: nobody plays there, and leaving it out of the key merges many positions.
+    empty = (own_squares | other_squares) & ~(own | other)
+    left = min(left, (popcount(empty) + attacking) // 2)
+    own_key, other_key = own_squares | empty, other_squares | empty
+    if popcount(own | other) <= _SYMMETRY_PLIES:
+        own_key, other_key = least_image(memory, own_key, other_key)
+    bucket, first, second = locate(memory, own_key, other_key, attacking)
+    prefetch(table, bucket)
+    if is_blockaded(memory, own_lines if attacking else other_lines, own if attacking else other, attacking):
+        return not attacking
+    wins_in, fails_in = recall(table, bucket, first, second)
+    if left >= wins_in or left <= fails_in:
+        return attacking == (left >= wins_in)
+
+    success = forcing != 0 and forces_win(memory, frame, own, other, int64(-1), left)
+    if not success:
+        # Facing a fork, a player must spoil it or force.
+        moves = empty & (forcing | fork_stoppers(memory, other_lines, other, other_forks))
+        moves = undominated(memory, frame, own, other, attacking, moves)
+        while moves and not success:
+            move = most_promising(memory, frame, moves)
+            moves ^= move
+            success = not _succeeds(memory, table, frame, other, own | move, not attacking, left - attacking)
+            if memory[STOP]:
+                return False
+    if success == attacking:
+        remember(table, bucket, first, second, left, fails_in)
+    else:
+        remember(table, bucket, first, second, wins_in, left)
+    return success
+
+
+@kernel(boolean(int64[::1], int64[::1], int64, int64, boolean, int64))
+def attacker_wins(memory: Words, table: Words, own: int, other: int, attacking: bool, moves: int) -> bool:
+    """`own` is the player to move, who is the attacker if `attacking`. Neither player has a line yet."""
+    return attacking == _succeeds(pointer(memory), pointer(table), int64(ALL_LINES), own, other, attacking, moves)

@@ -1,0 +1,53 @@
+"""The one array of integers that the kernels work in: counters, the game's geometry, and a frame for each ply.
+
+A frame holds two lists of lines, each ended by a zero: those that the player to move may still complete, and those of
+the opponent. A line's *need* is the set of its empty squares.
+"""
+
+import numpy as np
+from numba import int64, types
+from numpy.typing import NDArray
+
+from ..rules import MAX_SQUARES, MnkRules
+
+Words = NDArray[np.int64]
+WORDS = types.CPointer(int64)
+
+_LIST = 4 * MAX_SQUARES + 1  # a square starts at most one line in each direction
+
+# Within a frame.
+OWN_LINES = 0
+OTHER_LINES = OWN_LINES + _LIST
+PROMISE = OTHER_LINES + _LIST  # for each square, how good a move there looks
+FRAME = PROMISE + MAX_SQUARES
+
+NODES, GAMES, STOP, EVERYWHERE, BUCKETS, AGE, TURN_COUNT = range(7)
+TURNS = TURN_COUNT + 1  # where each square goes under each symmetry but the identity
+WEIGHTS = TURNS + 7 * MAX_SQUARES  # a row for each of `_ORDERING`, indexed by a need's size
+COMPANIONS = WEIGHTS + 4 * MAX_SQUARES  # for each square, those that are in every need that it is in
+NEEDS = COMPANIONS + MAX_SQUARES  # the blockade's scratch list
+ALL_LINES = NEEDS + _LIST  # a frame before the first, with every line in both lists
+
+# What a line adds to the promise of its squares: its weight if it needs two, if it needs three, and the divisor for
+# each further square. Rounded from a random search for the fewest nodes on 6×5, 7×4 and 7×6.
+_ORDERING = (
+    (2400, 1200, 5.0),  # the defender's own lines: only counter-threats matter
+    (1700, 1000, 1.35),  # those that the defender blocks: all must be stopped, the long ones too
+    (3500, 2100, 2.5),  # the attacker's own lines
+    (1700, 850, 5.0),  # those that the attacker blocks
+)
+
+
+def new_memory(rules: MnkRules) -> Words:
+    memory = np.zeros(ALL_LINES + (MAX_SQUARES + 2) * FRAME, np.int64)
+    memory[EVERYWHERE] = rules.board.everywhere
+    turns = rules.board.symmetries[1:]
+    memory[TURN_COUNT] = len(turns)
+    for number, turn in enumerate(turns):
+        memory[TURNS + number * MAX_SQUARES :][: len(turn)] = turn
+    for lines in (OWN_LINES, OTHER_LINES):
+        memory[ALL_LINES + lines :][: len(rules._lines)] = rules._lines
+    for row, (two, three, divisor) in enumerate(_ORDERING):
+        longer = (1 + int(three / divisor**extra) for extra in range(MAX_SQUARES - 3))
+        memory[WEIGHTS + row * MAX_SQUARES :][:MAX_SQUARES] = [0, 0, two, *longer]
+    return memory

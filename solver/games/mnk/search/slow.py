@@ -1,0 +1,112 @@
+"""The longest win. Both players want a long game, so this is a search for one path, on which the win never slips.
+
+Such a game ends only when it must: at the loser's last turn the winner has two threats, and the loser has none. The
+board at that turn is an *ending*. Finding one is a small colouring puzzle, which rules out a length without trying
+every order of the moves, and otherwise shows which moves to try first.
+"""
+
+from collections.abc import Callable
+
+from numba import int64, types
+
+from mijnlieff.core.layout import squares_in
+from mijnlieff.jit.bits import popcount
+from mijnlieff.jit.kernel import kernel
+
+from .memory import ALL_LINES, EVERYWHERE, STOP, Words
+
+Ending = tuple[int, int]  # the winner's squares and the loser's
+
+
+@kernel(types.UniTuple(int64, 2)(int64[::1], int64, int64, int64, int64, int64))
+def _find_ending(memory: Words, winner: int, loser: int, blank: int, winner_count: int, loser_count: int) -> Ending:
+    """An ending with so many squares for each player, that keeps these squares and blanks; (0, 0) if there is none."""
+    undecided = memory[EVERYWHERE] & ~(winner | loser | blank)
+    winner_left, loser_left = winner_count - popcount(winner), loser_count - popcount(loser)
+    blanks_left = popcount(undecided) - winner_left - loser_left
+    for_winner = undecided if winner_left else 0
+    for_loser = undecided if loser_left else 0
+    for_blank = undecided if blanks_left else 0
+    may_threaten = unfinished = 0
+    at = ALL_LINES
+    while memory[at]:
+        line = memory[at]
+        at += 1
+        if not line & loser and popcount(line & blank) <= 1:
+            may_threaten |= line & blank or line & for_blank
+            if line & blank:
+                unfinished |= line & undecided
+            elif popcount(line & ~winner) == 1:
+                for_winner &= ~line
+        if not line & winner and popcount(line & blank) <= 1:
+            need = line & ~loser
+            if popcount(need & ~blank) == 1:
+                for_loser &= ~line
+            if popcount(need) == 1:
+                if need & blank:
+                    return 0, 0
+                for_blank &= ~line
+    if popcount(may_threaten & blank) + min(blanks_left, popcount(may_threaten & undecided)) < 2 or memory[STOP]:
+        return 0, 0
+    if not undecided:
+        return winner, loser
+    if undecided & ~(for_winner | for_loser | for_blank):
+        return 0, 0
+    if popcount(for_winner) < winner_left or popcount(for_loser) < loser_left:
+        return 0, 0
+    if popcount(undecided & ~(for_winner | for_loser)) > blanks_left:
+        return 0, 0
+
+    # The square with the fewest choices goes first, so that a dead end shows early.
+    square = undecided & ~(for_winner | for_loser) or undecided & ~(for_winner & for_loser) or unfinished or undecided
+    square &= -square
+    for choice in (0, 1, 2) if winner_left >= loser_left else (1, 0, 2):
+        won, lost, left = square * (choice == 0), square * (choice == 1), square * (choice == 2)
+        if won & for_winner or lost & for_loser or left & for_blank:
+            ending = _find_ending(memory, winner | won, loser | lost, blank | left, winner_count, loser_count)
+            if ending[0]:
+                return ending
+    return 0, 0
+
+
+def longest_win(
+    memory: Words,
+    lines: tuple[int, ...],
+    winner: int,
+    loser: int,
+    winner_moves: bool,
+    still_wins: Callable[[int, int], bool],
+) -> int:
+    """The moves left in the longest win. `still_wins(winner, loser)` judges a position with the loser to move."""
+    everywhere = int(memory[EVERYWHERE])
+    dead_ends: set[tuple[int, int]] = set()
+
+    def lasts(winner: int, loser: int, moves: int, ending: Ending) -> bool:
+        """Whether an ending comes after exactly so many moves. The winner makes the last of them."""
+        if not moves:
+            return _find_ending(memory, winner, loser, 0, winner.bit_count(), loser.bit_count())[0] != 0
+        if (winner, loser) in dead_ends or memory[STOP]:
+            return False
+        dead_ends.add((winner, loser))  # success ends the search, so any second visit follows a failure
+        if not ending[0] or winner & ~ending[0] or loser & ~ending[1]:
+            counts = winner.bit_count() + (moves + 1) // 2, loser.bit_count() + moves // 2
+            ending = _find_ending(memory, winner, loser, 0, *counts)
+            if not ending[0]:
+                return False
+        empty, planned = everywhere & ~(winner | loser), ending[1 - moves % 2]
+        for square in (*squares_in(empty & planned), *squares_in(empty & ~planned)):
+            if moves % 2:
+                held = winner | 1 << square
+                waits = all(line & ~held for line in lines)
+                if waits and still_wins(held, loser) and lasts(held, loser, moves - 1, ending):
+                    return True
+            elif lasts(winner, loser | 1 << square, moves - 1, ending):
+                return True
+        return False
+
+    empties = (everywhere & ~(winner | loser)).bit_count()
+    for length in range(empties - (empties + winner_moves) % 2, 1, -2):
+        dead_ends.clear()
+        if lasts(winner, loser, length - 2, (0, 0)):
+            return length
+    return 1 if winner_moves else 2

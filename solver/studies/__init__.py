@@ -1,0 +1,1 @@
+"""Measurements of a whole game: its census, and what each search technique saves."""

@@ -1,0 +1,95 @@
+"""Solves a game again and again, with one more technique each time."""
+
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.core.interface import Game
+from mijnlieff.core.stopping import interruptibly
+from mijnlieff.games.mijnlieff.rules import LINE, MAX_SQUARES, Rules
+from mijnlieff.games.mnk.rules import MnkRules
+
+from ..census.squares import images, lines_held
+from ..census.take import take_census
+from . import search
+from .recount import count_alpha_beta
+from .row import Row
+
+_TECHNIQUES = (
+    ("alpha-beta", search.ALPHA_BETA),
+    ("table", search.TABLE),
+    ("symmetry", search.SYMMETRY),
+    ("ordering", search.ORDERING),
+)
+_MAX_SLOTS = 1 << 26  # 1 GB
+
+
+def measure(rules: Game, budget: int) -> Iterator[Row]:
+    """Plain minimax, each technique added in turn, and last the solver's own search. `budget` is in nodes a row."""
+    margins = set()
+    for row in _rows(rules, budget):
+        if row.margin is not None:
+            margins.add(row.margin)
+        if len(margins) > 1:
+            raise MijnlieffError(f"ablation: the margin changed to {row.margin} with {row.technique}; this is a bug")
+        yield row
+
+
+def _rows(rules: Game, budget: int) -> Iterator[Row]:
+    census = take_census(rules)
+    tree = 1 + sum(census.perft)  # minimax visits the start, and the end of every sequence of moves
+    slots = min(2 * (sum(census.positions) if census.positions else tree), budget // 2, _MAX_SLOTS)
+    if tree > budget:
+        yield Row(rules, "minimax", "counted", tree)
+    else:
+        yield _search(rules, "minimax", 0, budget, 0)
+    switches = 0
+    for technique, switch in _TECHNIQUES:
+        switches |= switch
+        row = _search(rules, technique, switches, budget, slots if switches & search.TABLE else 0)
+        if row.method == "cut off" and switches == search.ALPHA_BETA and isinstance(rules, MnkRules):
+            margin, nodes = count_alpha_beta(rules)
+            row = Row(rules, technique, "counted", nodes, margin=margin)
+        yield row
+
+    searcher = rules.searcher()
+    started = time.perf_counter()
+    solved = searcher.solve(rules.start())
+    yield Row(rules, "solver", "searched", solved.nodes, None, None, time.perf_counter() - started, solved.margin)
+
+
+def _search(rules: Game, technique: str, switches: int, budget: int, slots: int) -> Row:
+    board = rules.board
+    if isinstance(rules, MnkRules):
+        length, hand, allowed, most = rules.k, 1, board.everywhere, 1
+        reach: tuple[tuple[int, ...], ...] = ((board.everywhere,) * len(board),)
+    else:
+        assert isinstance(rules, Rules)
+        length, hand, allowed, most = LINE, rules._full_hand, rules._first_squares, max(1, len(rules._lines))
+        reach = rules._reach
+
+    state = np.zeros(search.STATE_SIZE, np.int64)
+    state[search.BUDGET], state[search.SWITCHES], state[search.SLOTS] = budget, switches, slots
+    state[search.IS_RACE], state[search.EVERYWHERE] = rules.is_race, board.everywhere
+    state[search.TURN_COUNT] = len(board.symmetries) - 1
+    for tile, allows in enumerate(reach):
+        state[search.REACH + tile * MAX_SQUARES :][: len(board)] = allows
+    state[search.LINES_THROUGH :][: len(board)] = list(map(len, rules._lines_through))
+    sets = np.zeros((len(board.symmetries), search.ROW), np.uint16)
+    sets[:, : 1 << len(board)] = np.vstack([lines_held(board, length), images(board)[1:]])
+    table = np.full(2 * (slots + search.PROBES), 0, np.int64)  # written now, so that page faults stay out of the time
+
+    def timed() -> tuple[int, float]:
+        started = time.perf_counter()
+        return search.margin_at_start(state, sets.ravel(), table, hand, allowed, most), time.perf_counter() - started
+
+    def stop() -> None:
+        state[search.BUDGET] = 0
+
+    margin, seconds = interruptibly(timed, stop)
+    nodes, stored, evicted = (int(state[counter]) for counter in (search.NODES, search.STORED, search.EVICTED))
+    if nodes > budget:
+        return Row(rules, technique, "cut off", budget, stored, evicted, seconds)
+    return Row(rules, technique, "searched", nodes, stored, evicted, seconds, margin)

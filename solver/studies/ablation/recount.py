@@ -1,0 +1,46 @@
+"""Counts the nodes of plain alpha-beta on an m,n,k game without visiting them all.
+
+With no table, the tree below a node depends on its position and its window alone, so its size can be remembered.
+"""
+
+import numpy as np
+from numba import boolean, int64, types
+from numpy.typing import NDArray
+
+from mijnlieff.games.mijnlieff.rules import MAX_SQUARES
+from mijnlieff.games.mnk.rules import MnkRules
+from mijnlieff.jit.kernel import kernel
+
+from ..census.squares import lines_held
+from .search import UNBOUNDED, Words
+
+_SLOTS = 4_000_037  # a prime; a subtree that is pushed out is simply counted again
+
+
+def count_alpha_beta(rules: MnkRules) -> tuple[int, int]:
+    """The margin and the nodes that `search` would give with alpha-beta alone."""
+    has_line = lines_held(rules.board, rules.k) > 0
+    margin, nodes = _subtree(np.zeros((_SLOTS, 3), np.int64), has_line, 0, 0, rules.board.everywhere, -1, 1)
+    return margin, nodes
+
+
+@kernel(types.UniTuple(int64, 2)(int64[:, ::1], boolean[::1], int64, int64, int64, int64, int64))
+def _subtree(
+    known: Words, has_line: NDArray[np.bool], own: int, other: int, empty: int, alpha: int, beta: int
+) -> tuple[int, int]:
+    if has_line[other]:
+        return -1, 1
+    if not empty:
+        return 0, 1
+    key = ((own << MAX_SQUARES | other) << 2 | alpha + 1) << 2 | beta + 1
+    slot = key % _SLOTS
+    if known[slot, 0] == key:
+        return known[slot, 1], known[slot, 2]
+    best, nodes, moves = -UNBOUNDED, 1, empty
+    while moves and best < beta:
+        move = moves & -moves
+        moves ^= move
+        margin, below = _subtree(known, has_line, other, own | move, empty ^ move, -beta, -max(alpha, best))
+        best, nodes = max(best, -margin), nodes + below
+    known[slot, 0], known[slot, 1], known[slot, 2] = key, best, nodes
+    return best, nodes

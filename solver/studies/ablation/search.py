@@ -1,0 +1,160 @@
+"""Negamax as a textbook gives it, for both games, with a switch for each technique.
+
+An m,n,k game is played here as Mijnlieff with one tile that never runs out and allows every square. A node is any
+position that the search visits, finished games included.
+"""
+
+import numpy as np
+from numba import int64, types
+from numpy.typing import NDArray
+
+from mijnlieff.games.mijnlieff.rules import MAX_SQUARES
+from mijnlieff.games.mijnlieff.tiles import MAX_OF_A_KIND, TILES
+from mijnlieff.jit.bits import lowest, pointer, popcount, shift_down
+from mijnlieff.jit.kernel import kernel
+
+Words = NDArray[np.int64]
+Shorts = NDArray[np.uint16]
+
+ALPHA_BETA, TABLE, SYMMETRY, ORDERING = 1, 2, 4, 8
+UNBOUNDED = 63  # beyond any margin
+_KINDS, _PUSHER = len(TILES), TILES.index("pusher")
+
+# `state` holds counters and settings, then `reach[tile][square]`, then a list of moves for each number of tiles placed.
+NODES, BUDGET, STORED, EVICTED, SWITCHES, IS_RACE, EVERYWHERE, TURN_COUNT, SLOTS = range(9)
+REACH = SLOTS + 1
+LINES_THROUGH = REACH + _KINDS * MAX_SQUARES
+_MOVES = LINES_THROUGH + MAX_SQUARES
+STATE_SIZE = _MOVES + MAX_SQUARES * _KINDS * MAX_SQUARES
+
+# `sets` has rows indexed by a set of squares: the lines within it, then its image under each symmetry.
+ROW = 1 << MAX_SQUARES
+
+# A slot of `table` is the key, then the empty squares and the two bounds in a byte each.
+PROBES = 8
+_MIX = int(2**0.5 % 1 * 2**63) | 1
+
+
+@kernel(inline=True)
+def _key(state: Words, sets: Shorts, own: int, other: int, allowed: int) -> int:
+    key = (own * ROW + other) * ROW + allowed
+    if state[SWITCHES] & SYMMETRY:
+        for row in range(ROW, ROW * (1 + state[TURN_COUNT]), ROW):
+            key = min(key, (int64(sets[row + own]) * ROW + sets[row + other]) * ROW + sets[row + allowed])
+    return key
+
+
+@kernel(inline=True)
+def _find_slot(state: Words, table: Words, key: int) -> int:
+    """The key's slot, else a free one, else the one nearest the end of the game."""
+    mixed = key * _MIX
+    start = cheapest = 2 * (shift_down((mixed ^ shift_down(mixed, 32)) * _MIX, 32) * state[SLOTS] >> 32)
+    for slot in range(start, start + 2 * PROBES, 2):
+        if table[slot] == key or table[slot] == 0:
+            return slot
+        if table[slot + 1] < table[cheapest + 1]:
+            cheapest = slot
+    return cheapest
+
+
+@kernel(inline=True)
+def _worth(state: Words, sets: Shorts, own: int, other: int, square: int) -> int:
+    """Counts the lines that a square makes, blocks and lies on."""
+    made = int64(sets[own | 1 << square]) - int64(sets[own])
+    blocked = int64(sets[other | 1 << square]) - int64(sets[other])
+    return 12 * made + 11 * blocked + (1 if state[IS_RACE] else 5) * state[LINES_THROUGH + square]
+
+
+@kernel(inline=True)
+def _promise(state: Words, sets: Shorts, own: int, other: int, hand: int, tile: int, square: int) -> int:
+    """How good a move looks. The weights come from a random search for the fewest nodes on boards of 12 squares."""
+    promise = _worth(state, sets, own, other, square)
+    if state[IS_RACE]:
+        return promise
+    replies = state[REACH + tile * MAX_SQUARES + square] & ~(own | other | 1 << square)
+    promise += 26 * (hand >> 2 * tile & MAX_OF_A_KIND) + 18 * (tile == _PUSHER)  # keep a choice of tiles
+    promise += -10 * popcount(replies) if replies else 113
+    best_reply = 0
+    while replies:
+        best_reply = max(best_reply, _worth(state, sets, other, own | 1 << square, lowest(replies)))
+        replies &= replies - 1
+    return promise - 7 * best_reply // 4
+
+
+@kernel(inline=True)
+def _list_moves(state: Words, sets: Shorts, start: int, own: int, other: int, hand: int, allowed: int) -> int:
+    """Lists the moves from a1 on or, with ordering, the most promising first. Returns where the list ends."""
+    end = start
+    while allowed:
+        square = lowest(allowed)
+        allowed &= allowed - 1
+        for tile in range(_KINDS):
+            if not hand >> 2 * tile & MAX_OF_A_KIND:
+                continue
+            move, at = square * _KINDS + tile, end
+            if state[SWITCHES] & ORDERING:
+                move -= _promise(state, sets, own, other, hand, tile, square) << 8
+                while at > start and state[at - 1] > move:
+                    state[at] = state[at - 1]
+                    at -= 1
+            state[at] = move
+            end += 1
+    return end
+
+
+@kernel(int64(types.CPointer(int64), types.CPointer(types.uint16), types.CPointer(int64), *[int64] * 7))
+def _value(
+    state: Words, sets: Shorts, table: Words, own: int, other: int, hand: int, their_hand: int, allowed: int,
+    alpha: int, beta: int,
+) -> int:  # fmt: skip
+    """The margin of the player to move: exact inside the window, else a bound. Meaningless once over the budget."""
+    empty = state[EVERYWHERE] & ~(own | other)
+    if state[IS_RACE] and sets[other]:
+        state[NODES] += 1
+        return -1
+    if not hand or not empty:
+        state[NODES] += 1
+        return int64(sets[own]) - int64(sets[other])
+    if not allowed:  # a pass, which is no node of its own
+        return -_value(state, sets, table, other, own, their_hand, hand, empty, -beta, -alpha)
+    state[NODES] += 1
+
+    key, lower, upper = 0, -UNBOUNDED, UNBOUNDED
+    if state[SWITCHES] & TABLE:
+        key = _key(state, sets, own, other, allowed) << 16 | hand << 8 | their_hand
+        slot = _find_slot(state, table, key)
+        if table[slot] == key:
+            lower, upper = (table[slot + 1] >> 8 & 255) - UNBOUNDED, (table[slot + 1] & 255) - UNBOUNDED
+            if lower >= beta or lower == upper:
+                return lower
+            if upper <= alpha:
+                return upper
+            alpha, beta = max(alpha, lower), min(beta, upper)
+
+    best = -UNBOUNDED
+    start = _MOVES + popcount(own | other) * _KINDS * MAX_SQUARES
+    for at in range(start, _list_moves(state, sets, start, own, other, hand, allowed)):
+        square, tile = divmod(state[at] & 255, _KINDS)
+        rest = hand if state[IS_RACE] else hand - (1 << 2 * tile)
+        replies = state[REACH + tile * MAX_SQUARES + square] & empty & ~(1 << square)
+        held, floor = own | 1 << square, max(alpha, best)
+        best = max(best, -_value(state, sets, table, other, held, their_hand, rest, replies, -beta, -floor))
+        if state[NODES] > state[BUDGET]:
+            return 0
+        if best >= beta and state[SWITCHES] & ALPHA_BETA:
+            break
+
+    if state[SWITCHES] & TABLE:
+        slot = _find_slot(state, table, key)
+        if table[slot] != key:
+            state[EVICTED if table[slot] else STORED] += 1
+        lower, upper = best if best > alpha else lower, best if best < beta else upper
+        table[slot], table[slot + 1] = key, popcount(empty) << 16 | lower + UNBOUNDED << 8 | upper + UNBOUNDED
+    return best
+
+
+@kernel(int64(int64[::1], types.uint16[::1], int64[::1], int64, int64, int64))
+def margin_at_start(state: Words, sets: Shorts, table: Words, hand: int, allowed: int, most: int) -> int:
+    """`most` is the largest margin that the rules allow."""
+    nobody = int64(0)
+    return _value(pointer(state), pointer(sets), pointer(table), nobody, nobody, hand, hand, allowed, -most, most)

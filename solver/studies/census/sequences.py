@@ -1,0 +1,134 @@
+"""The census of Mijnlieff. Who owns a square doesn't affect what is legal, so the count forgets that.
+
+It catches each game in the middle of a move, with the square chosen and the tile not yet. All that matters then is the
+two hands and the *spot*: the squares taken and the one just chosen, up to symmetry. A ply is an array for each pair of
+hands, of the ways to reach each spot. How a tile leads from spot to spot is listed once, for all hands.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import int32, int64, void
+from numpy.typing import NDArray
+
+from mijnlieff.core.layout import squares_in
+from mijnlieff.games.mijnlieff.rules import Rules
+from mijnlieff.games.mijnlieff.tiles import TILES, held
+from mijnlieff.jit.kernel import kernel
+
+from .counts import Census
+from .squares import Integers, all_sets, images
+
+Ways = NDArray[Any]  # of int64, or of Python's integers once that might overflow
+
+# An array takes from at most 8 others (4 tiles, with a pass or without), each by at most 16 squares. So if each of
+# those sums to less than this, it can't reach 2^63, even when summed itself.
+_SAFE_TOTAL = 1 << 56
+
+
+class _Steps(NamedTuple):
+    """Pairs of a spot, and a spot of the next ply that it leads to."""
+
+    sources: NDArray[np.int32]
+    targets: NDArray[np.int32]
+
+
+class _Spots:
+    """Numbers the spots of each ply."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._reach = np.array(rules._reach, np.int64)
+        self._squares = np.arange(len(rules.board))
+        self._everywhere = rules.board.everywhere
+        sets, turned = all_sets(rules.board), images(rules.board)
+        self._least, self._turn = turned.min(axis=0), turned.argmin(axis=0)
+        self._symmetries = np.array(rules.board.symmetries)
+        distinct = sets[self._least == sets]
+        self._taken = [distinct[np.bitwise_count(distinct) == ply] for ply in range(len(rules.board) + 2)]
+        self._rank = np.zeros_like(sets)
+        for taken in self._taken:
+            self._rank[taken] = np.arange(len(taken))
+
+    def count(self, ply: int) -> int:
+        return len(self._taken[ply]) * ply
+
+    def number(self, ply: int, taken: Integers, square: Integers) -> Integers:
+        least, square = self._least[taken], self._symmetries[self._turn[taken], square]
+        return self._rank[least] * ply + np.bitwise_count(least & (1 << square) - 1)
+
+    def after(self, ply: int, tile: int) -> tuple[_Steps, _Steps, Integers]:
+        """The steps to the opponent's replies, the steps after a pass, and the spots at which the opponent passes."""
+        rank, square = self._members(self._taken[ply])
+        taken = self._taken[ply][rank]
+        empty = self._everywhere & ~taken
+        allowed = self._reach[tile, square] & empty
+
+        def steps(choices: Integers) -> _Steps:
+            sources, chosen = self._members(choices)
+            targets = self.number(ply + 1, taken[sources] | 1 << chosen, chosen)
+            return _Steps(sources.astype(np.int32), targets.astype(np.int32))
+
+        return steps(allowed), steps(np.where(allowed, 0, empty)), np.flatnonzero(allowed == 0)
+
+    def _members(self, sets: Integers) -> tuple[Integers, ...]:
+        return np.nonzero(sets[:, None] >> self._squares & 1)
+
+
+def count_sequences(rules: Rules, plies: int) -> Census:
+    spots = _Spots(rules)
+    first_squares = np.array(list(squares_in(rules._first_squares)))
+    opening = np.bincount(spots.number(1, 1 << first_squares, first_squares), minlength=spots.count(1))
+    layer: dict[tuple[int, int], Ways] = {(rules._full_hand, rules._full_hand): opening}
+    perft: list[int] = []
+    finished: list[int] = []
+    while layer and len(perft) < plies:
+        ply = len(perft) + 1
+        effects = [spots.after(ply, tile) for tile in range(len(TILES))]
+        following: dict[tuple[int, int], Ways] = {}
+        placed = ended = 0
+        # In this order an array's sources lie close together, so that one ply is freed as the next one fills.
+        for own, other in sorted(layer, key=sum):
+            ways = layer.pop((own, other))
+            total = int(ways.sum())
+            if not total:
+                continue
+            if total >= _SAFE_TOTAL:
+                ways = ways.astype(object)
+            for tile, (replies, passes, stuck) in enumerate(effects):
+                if not held(own, tile):
+                    continue
+                rest = own - (1 << 2 * tile)
+                placed += total
+                if not other or ply == len(rules.board):
+                    ended += total
+                    continue
+                if not rest:
+                    ended += int(ways[stuck].sum())
+                if ply < plies:
+                    _spread(ways, replies, following, (other, rest), spots.count(ply + 1))
+                    if rest:
+                        _spread(ways, passes, following, (rest, other), spots.count(ply + 1))
+        if not placed:
+            break
+        perft.append(placed)
+        finished.append(ended)
+        layer = following
+    return Census(tuple(perft), tuple(finished))
+
+
+def _spread(ways: Ways, steps: _Steps, layer: dict[tuple[int, int], Ways], hands: tuple[int, int], size: int) -> None:
+    if not len(steps.sources):
+        return
+    if hands not in layer:
+        layer[hands] = np.zeros(size, np.int64)
+    if ways.dtype == object or layer[hands].dtype == object:
+        layer[hands] = layer[hands].astype(object, copy=False)
+        np.add.at(layer[hands], steps.targets, ways[steps.sources].astype(object, copy=False))
+    else:
+        _add_along(ways, steps.sources, steps.targets, layer[hands])
+
+
+@kernel(void(int64[::1], int32[::1], int32[::1], int64[::1]))
+def _add_along(ways: Ways, sources: NDArray[np.int32], targets: NDArray[np.int32], totals: Ways) -> None:
+    for step in range(len(sources)):
+        totals[np.uint32(targets[step])] += ways[np.uint32(sources[step])]  # unsigned: no test for negative indices
