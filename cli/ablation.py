@@ -8,19 +8,17 @@ from itertools import groupby
 from pathlib import Path
 
 from mijnlieff.core.errors import InputError
-from mijnlieff.core.interface import Game
-from mijnlieff.games import GAME_SETTINGS
-from mijnlieff.games.mijnlieff.rules import MAX_SQUARES, Rules
-from mijnlieff.games.mnk.rules import MnkRules
+from mijnlieff.games import GAME_SETTINGS, make_game, rules_in_words
 from mijnlieff.results.store.ablation import FILE_NAME, as_record, write_ablation
 from mijnlieff.results.store.folder import new_folder
+from mijnlieff.studies.ablation import MAX_SQUARES
 from mijnlieff.studies.ablation.row import Row
 
 from .options import add_game_arguments, add_json_argument, game_from
 from .text import table
 
 # The small Mijnlieff board is here because the standard one is beyond the budget until the last technique.
-GAMES = (MnkRules(), MnkRules(4, 4, 4), Rules("xxxx/xxxx/xxxx"), Rules())
+_USUAL_GAMES = (make_game("tictactoe"), make_game("mnk:4,4,4"), make_game(layout="xxxx/xxxx/xxxx"), make_game())
 BUDGET = 50_000_000
 _BUDGETS = range(1, 10**18)
 
@@ -41,9 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    games = (game_from(args),) if any(getattr(args, name) is not None for name in GAME_SETTINGS) else GAMES
-    if (squares := len(games[0].board)) > MAX_SQUARES:
-        raise InputError(f"game: this board has {squares} squares, and the limit for an ablation is {MAX_SQUARES}")
+    games = (game_from(args),) if any(getattr(args, name) is not None for name in GAME_SETTINGS) else _USUAL_GAMES
+    games[0].board.check_size(MAX_SQUARES, "an ablation")
     if args.budget not in _BUDGETS:
         raise InputError(f"budget: it is a number of nodes from 1 and under 10^18, unlike {args.budget}")
     _check_writable(args.out or Path("runs"), holds_the_file=args.out is not None)
@@ -53,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     rows = []
     for rules in games:
         for row in measure(rules, args.budget):
-            print(f"{_title(rules)}, {row.technique}: {row.nodes:,} nodes, {row.method}", file=sys.stderr)
+            print(f"{rules_in_words(rules)}, {row.technique}: {row.nodes:,} nodes, {row.method}", file=sys.stderr)
             rows.append(row)
     folder = args.out or new_folder("ablation")
     path = write_ablation(folder, rows, args.budget)
@@ -78,11 +75,6 @@ def _check_writable(folder: Path, *, holds_the_file: bool) -> None:
         raise InputError(f"out: can't write in {folder}: {error.strerror}") from None
 
 
-def _title(rules: Game) -> str:
-    standard = Rules().settings()
-    return " ".join(value for name, value in rules.settings().items() if name == "game" or value != standard[name])
-
-
 def _describe(rows: list[Row]) -> str:
     rules, margin = rows[-1].rules, rows[-1].margin
     assert margin is not None  # the solver's own search always runs to the end
@@ -98,4 +90,4 @@ def _describe(rows: list[Row]) -> str:
         for row in rows
     ]
     header = ("search", "nodes", "stored", "seconds", "first player's margin", "how")
-    return f"{_title(rules)}: {rules.in_words(margin)}.\n{table(header, cells, '<>>>>')}"
+    return f"{rules_in_words(rules)}: {rules.in_words(margin)}.\n{table(header, cells, '<>>>>')}"

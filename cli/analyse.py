@@ -8,14 +8,16 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from mijnlieff.analysis.position import Analysis, Book, Option, analyse
+from mijnlieff.analysis.oracle import Book, Option
+from mijnlieff.analysis.position import Analysis, analyse
 from mijnlieff.core.errors import InputError
 from mijnlieff.core.interface import Game, State
-from mijnlieff.core.wording import counted
-from mijnlieff.games.mijnlieff.rules import Rules
+from mijnlieff.core.status import warn_if_long
+from mijnlieff.core.wording import counted, sentence
+from mijnlieff.games import make_game
 
-from .options import add_game_arguments, add_json_argument, encoding_of, game_from, warn_if_long
-from .text import sentence, wrapped
+from .options import add_game_arguments, add_json_argument, encoding_of, game_from
+from .text import wrapped
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _book(rules: Game, args: argparse.Namespace) -> Book | None:
-    if args.no_book or (args.book is None and rules != Rules()):
+    if args.no_book or (args.book is None and rules != make_game()):
         return None
     from mijnlieff.results.store.book import opening_book
 

@@ -3,23 +3,22 @@
 import argparse
 import json
 from dataclasses import replace
+from functools import partial
+from itertools import zip_longest
 
-from mijnlieff.cluster.job import Outcome
+from mijnlieff.cluster.jobs import atlas
 from mijnlieff.core.errors import InputError
-from mijnlieff.core.interface import Game, winner_of
-from mijnlieff.core.layout import Layout
-from mijnlieff.core.layout_text import NAMED_LAYOUTS
-from mijnlieff.games.mijnlieff.box import boxed_layouts, upright
-from mijnlieff.games.mijnlieff.rules import Rules
+from mijnlieff.core.interface import Game
+from mijnlieff.core.players import winner_of
 from mijnlieff.results.compare.verdicts import tally_in_words, varying_settings
 from mijnlieff.results.data import ATLASES
 from mijnlieff.results.store.files import write_atomically
 from mijnlieff.results.store.folder import RunFolder, new_folder
-from mijnlieff.results.store.run import RESULT_FILE, read_run
-from mijnlieff.results.store.schema import Job
+from mijnlieff.results.store.reader import read_run
+from mijnlieff.results.store.run import RESULT_FILE, Cost, Run
 
-from .config import Settings, add_run_arguments, settings_from
-from .launch import Finished, launch
+from .config import MAX_BOARDS, Settings, add_run_arguments, settings_from
+from .launch import footer, job_facts, launch
 from .text import table
 
 
@@ -33,31 +32,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     settings = settings_from(args, 0)
     finished = _copy_shipped(settings, args) if args.shipped else _solve(settings, args)
-    stored = finished.outcome.run
-    margins = {game: stored.tree(game).value() for game in stored.job.games}
+    margins = {game: finished.tree(game).value() for game in finished.job.games}
     if args.json:
         boards = [
             {**game.settings(), "margin": margin, "winner": winner_of(margin)} for game, margin in margins.items()
         ]
-        print(json.dumps({"boards": boards, "depth": stored.job.depth, "shipped": args.shipped, **finished.facts()}))
+        print(
+            json.dumps({"boards": boards, "depth": finished.job.depth, "shipped": args.shipped, **job_facts(finished)})
+        )
     else:
-        copied = f"These are the shipped results, not a new search. Copied to {stored.folder / RESULT_FILE}"
+        copied = f"These are the shipped results, not a new search. Copied to {finished.path / RESULT_FILE}"
         print(
             f"With perfect play, {tally_in_words(map(winner_of, margins.values()))}.",
             _table(margins),
-            copied if args.shipped else finished.footer(),
+            copied if args.shipped else footer(finished),
             sep="\n\n",
         )
     return 0
 
 
-def _solve(settings: Settings, args: argparse.Namespace) -> Finished:
-    if "layout" not in settings.rules and all(isinstance(game, Rules) for game in settings.games()):
-        settings = replace(settings, rules={"layout": [str(each) for each in boxed_layouts()], **settings.rules})
-    return launch(Job("atlas", settings.games(), "", settings.depth, settings.table_mb), settings, args)
+def _solve(settings: Settings, args: argparse.Namespace) -> Run:
+    games = settings.games()
+    if "layout" not in settings.rules:
+        on_each = [game.on_each_board() for game in games]
+        if (boards := sum(map(len, on_each))) > MAX_BOARDS:
+            raise InputError(f"config: its lists make {boards:,} games, and the limit is {MAX_BOARDS:,}")
+        games = tuple(game for board in zip_longest(*on_each) for game in board if game)  # each board's together
+    return launch(partial(atlas, games, settings.depth), settings, args)
 
 
-def _copy_shipped(settings: Settings, args: argparse.Namespace) -> Finished:
+def _copy_shipped(settings: Settings, args: argparse.Namespace) -> Run:
     if args.depth is not None or set(settings.rules) - {"gaps"}:
         raise InputError("--shipped has fixed boards, hands and depth: only --gaps chooses among its results")
     source = ATLASES[settings.game().settings()["gaps"]]
@@ -66,7 +70,7 @@ def _copy_shipped(settings: Settings, args: argparse.Namespace) -> Finished:
         if folder.stored:
             raise InputError(f"{folder.path} already holds a run; choose another --out")
         write_atomically(folder.path / RESULT_FILE, source.read_bytes())
-    return Finished(Outcome(replace(shipped, folder=folder.path), reused=shipped.expected), seconds=0)
+    return replace(shipped, path=folder.path, cost=Cost(reused=shipped.expected))
 
 
 def _table(margins: dict[Game, int]) -> str:
@@ -79,6 +83,5 @@ def _table(margins: dict[Game, int]) -> str:
     ]
     if "layout" not in shown:
         return table([*shown, "result"], rows)
-    names = {upright(Layout.parse(name)): name for name in NAMED_LAYOUTS}
-    named = [[*row, names.get(upright(game.board), "")] for row, game in zip(rows, margins, strict=True)]
+    named = [[*row, game.board_name or ""] for row, game in zip(rows, margins, strict=True)]
     return table([*shown, "result", "name"], named)

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from mijnlieff.results.store.book import write_book
-from mijnlieff.results.store.run import read_run
+from mijnlieff.results.store.reader import read_run
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,4 +1,4 @@
-"""The settings of a command that uses Ray: flags, over a config file, over the defaults."""
+"""The settings of a command that runs a job: flags, over a config file, over the defaults."""
 
 from __future__ import annotations
 
@@ -12,16 +12,16 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
+from mijnlieff.cluster.plans.solve import Depth
 from mijnlieff.core.errors import InputError, suggest
 from mijnlieff.core.interface import Game
 from mijnlieff.games import GAME_SETTINGS, make_game
 
 from .options import add_game_arguments, add_json_argument, layout_text, read_text
 
-KEYS = (*GAME_SETTINGS, "depth", "workers", "address", "out", "table_mb")
+KEYS = (*GAME_SETTINGS, "depth", "workers", "address", "out", "table_mb", "executor")
 _PLURALS = {"games": "game", "layouts": "layout", "hands": "hand", "openings": "opening"}
 MAX_BOARDS = 10_000
-MAX_LOCAL_WORKERS_PER_CORE = 4
 
 
 def add_run_arguments(parser: argparse.ArgumentParser, depth_help: str | None = None) -> None:
@@ -32,6 +32,7 @@ def add_run_arguments(parser: argparse.ArgumentParser, depth_help: str | None = 
     parser.add_argument("--address", metavar="HOST:PORT", help="a Ray cluster to join (default: RAY_ADDRESS, or none)")
     parser.add_argument("--workers", metavar="N", help="the most tasks to run at once (default: one for each core)")
     parser.add_argument("--table-mb", metavar="MB", help="the most memory for each task's table (default: by game)")
+    parser.add_argument("--executor", metavar="NAME", help="ray (the default), or threads for this machine without Ray")
     add_json_argument(parser)
     add_game_arguments(parser)
 
@@ -39,11 +40,12 @@ def add_run_arguments(parser: argparse.ArgumentParser, depth_help: str | None = 
 @dataclass(frozen=True)
 class Settings:
     rules: dict[str, list[str]]  # the choices for each game setting that was given
-    depth: int | None  # None for auto
+    depth: Depth
     workers: int | None
-    address: str | None  # None for a private Ray
+    address: str | None
     out: Path | None
     table_mb: int | None
+    executor: str
 
     def game(self) -> Game:
         for name, choices in self.rules.items():
@@ -59,25 +61,22 @@ class Settings:
         return tuple(dict.fromkeys(make_game(**each) for each in combinations))
 
 
-def settings_from(args: argparse.Namespace, default_depth: int | None = None) -> Settings:
+def settings_from(args: argparse.Namespace, default_depth: int = 0) -> Settings:
     flags = {key: value for key in KEYS if (value := getattr(args, key, None)) is not None}
     given = {**(read_config(args.config) if args.config else {}), **flags}
     rules = {name: _choices(name, given[name]) for name in GAME_SETTINGS if name in given}
     if "layout" in rules:
         folder = Path() if "layout" in flags else args.config.parent
         rules["layout"] = [layout_text(each, folder) for each in rules["layout"]]
-    address = _address(given.get("address"))
-    workers = _whole_number("workers", given.get("workers"), 1)
-    if address is None and workers and workers > (most := MAX_LOCAL_WORKERS_PER_CORE * (os.cpu_count() or 1)):
-        raise InputError(f"workers: {workers} is more than this machine's limit of {most}; is --address missing?")
     depth = given.get("depth", default_depth)
     return Settings(
         rules,
-        None if str(depth).strip().lower() == "auto" else _whole_number("depth", depth, 0, ", or auto"),
-        workers,
-        address,
+        "auto" if str(depth).strip().lower() == "auto" else _whole_number("depth", depth, 0, ", or auto") or 0,
+        _whole_number("workers", given.get("workers"), 1),
+        _text("address", given["address"]) if "address" in given else None,
         Path(os.path.expanduser(_text("out", given["out"]))) if "out" in given else None,
         _whole_number("table_mb", given.get("table_mb"), 1),
+        _text("executor", given.get("executor", "ray")),
     )
 
 
@@ -125,10 +124,3 @@ def _whole_number(name: str, value: Any, least: int, otherwise: str = "") -> int
     if not re.fullmatch("[0-9]{1,9}", str(value).strip()) or int(value) < least:
         raise InputError(f"{name}: {value!r} should be a whole number from {least} up{otherwise}")
     return int(value)
-
-
-def _address(given: Any) -> str | None:
-    address = None if given is None else _text("address", given).strip().lower()
-    if address in (None, "auto"):
-        address = os.environ.get("RAY_ADDRESS", "").strip() or address
-    return None if address == "local" else address

@@ -1,19 +1,17 @@
-"""`mijnlieff count`: walks the games of the published search, on Ray."""
+"""`mijnlieff count`: walks the games of the published search."""
 
 import argparse
 import json
 from collections import Counter
+from functools import partial
 
-from mijnlieff.core.errors import InputError, MijnlieffError
-from mijnlieff.games.mijnlieff.rules import Rules
+from mijnlieff.cluster.jobs import count
+from mijnlieff.core.errors import MijnlieffError
 from mijnlieff.results.compare.verdicts import value_in_words
-from mijnlieff.results.store.schema import Job
 
 from .config import add_run_arguments, settings_from
-from .launch import launch
+from .launch import footer, job_facts, launch
 from .text import table
-
-PUBLISHED_GAMES = 1_132_845_697  # Kate Morley's figure, which ours is compared with
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,27 +21,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     settings = settings_from(args)
     rules = settings.game()
-    if not isinstance(rules, Rules):
-        raise InputError("game: count repeats a published search of Mijnlieff; `mijnlieff census` counts other games")
-    finished = launch(Job("count", (rules,), table_mb=settings.table_mb), settings, args)
+    finished = launch(partial(count, rules), settings, args)
     by_first_move: Counter[str | None] = Counter()
-    for row in finished.outcome.run.subtrees:
+    for row in finished.subtrees:
         by_first_move[row.first_move] += row.games
-    games, winner = by_first_move.total(), finished.outcome.run.tree().winner(rules.start())
-    matches = games == PUBLISHED_GAMES if rules == Rules() else None
+    games, winner, published = finished.games, finished.winner, rules.published_search().games
+    matches = None if published is None else games == published
     if args.json:
         facts = {"games": games, "winner": winner, "matches_published": matches, "first_moves": by_first_move}
-        print(json.dumps({**facts, **finished.facts()}))
+        print(json.dumps({**facts, **job_facts(finished)}))
     else:
         comparison = {
             True: "which equals the count that Kate Morley published",
-            False: f"which is NOT the published {PUBLISHED_GAMES:,}",
+            False: f"which is NOT the published {published or 0:,}",
             None: "for which there is no published count",
         }
         print(f"The search reaches {games:,} games, {comparison[matches]}.")
         print(f"With perfect play: {value_in_words(rules, None, winner)}.\n")
-        rows = [(move, count, f"{count / games:.1%}") for move, count in by_first_move.items()]
-        print(table(["first move", "games", "share"], rows, "<>>"), finished.footer(), sep="\n\n")
+        rows = [(move, share, f"{share / games:.1%}") for move, share in by_first_move.items()]
+        print(table(["first move", "games", "share"], rows, "<>>"), footer(finished), sep="\n\n")
     if matches is False:
         raise MijnlieffError("the count differs from the published one: this is a bug")
     return 0

@@ -1,73 +1,51 @@
-"""What `solve`, `count` and `atlas` share: running a job in its folder, and saying how that went."""
+"""What `solve`, `count` and `atlas` share: calling a job with the command's settings, and saying how that went."""
 
 import argparse
-import contextlib
 import shlex
-import signal
-import time
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import Any
 
-from mijnlieff.cluster.job import Outcome, run_job
-from mijnlieff.cluster.plans.split import refuse_too_deep
-from mijnlieff.cluster.progress import ProgressBar
-from mijnlieff.cluster.runtime import Runtime
-from mijnlieff.core.errors import InputError, MijnlieffError
+from mijnlieff.cluster.loop import ResumeNote
 from mijnlieff.core.wording import counted
-from mijnlieff.results.store.folder import RunFolder, new_folder
-from mijnlieff.results.store.run import RESULT_FILE
-from mijnlieff.results.store.schema import Job
+from mijnlieff.results.store.run import RESULT_FILE, Run
 
 from .config import Settings
 
 
-@dataclass(frozen=True)
-class Finished:
-    outcome: Outcome
-    seconds: float
-
-    def facts(self) -> dict[str, Any]:
-        """The JSON keys that all three commands have."""
-        outcome, rows = self.outcome, self.outcome.run.subtrees
-        return {
-            "subtrees": len(rows),
-            "reused": outcome.reused,
-            "nodes": sum(row.nodes for row in rows),
-            "seconds": round(self.seconds, 3),
-            "ray_seconds": round(outcome.ray_seconds, 3),
-            "search_seconds": round(outcome.search_seconds, 3),
-            "worker_mb": round(outcome.worker_mb),
-            "out": str(outcome.run.folder),
-        }
-
-    def footer(self) -> str:
-        facts = self.facts()
-        reused = f" ({facts['reused']:,} reused)" if facts["reused"] else ""
-        return (
-            f"{counted(facts['subtrees'], 'subtree')}{reused}, {facts['nodes']:,} nodes, "
-            f"{self.seconds:.1f} s (Ray's start {facts['ray_seconds']:.1f} s, search {facts['search_seconds']:.1f} s)\n"
-            f"Results: {self.outcome.run.folder / RESULT_FILE}"
-        )
-
-
-def launch(job: Job, settings: Settings, args: argparse.Namespace) -> Finished:
-    began = time.perf_counter()
-    if job.depth is not None:
-        refuse_too_deep(job.roots(), job.depth)
-    runtime = Runtime(settings.address, settings.workers)
-    path = settings.out or new_folder(job.kind)
-    is_new = not (settings.out and path.exists())
-    folder = RunFolder(path)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a batch system's stop is as good as Ctrl-C
+def launch(job: Callable[..., Run], settings: Settings, args: argparse.Namespace) -> Run:
+    shared = {name: getattr(settings, name) for name in ("out", "address", "workers", "executor", "table_mb")}
     try:
-        with folder, runtime, contextlib.closing(ProgressBar()) as progress:
-            outcome = run_job(job, folder, runtime, progress)
-    except (KeyboardInterrupt, MijnlieffError, OSError) as error:
-        if folder.is_begun and not isinstance(error, InputError):
-            again = ["mijnlieff", *args.argv, *([] if settings.out else ["--out", str(path)])]
-            error.add_note(f"Whatever finished is stored. To go on: {shlex.join(again)}")
-        elif is_new:
-            with contextlib.suppress(OSError):
-                path.rmdir()  # only if nothing was stored in it
+        return job(**shared)
+    except BaseException as error:
+        notes = getattr(error, "__notes__", [])
+        for index, note in enumerate(notes):
+            if isinstance(note, ResumeNote):
+                again = ["mijnlieff", *args.argv, *([] if settings.out else ["--out", str(note.path)])]
+                notes[index] = f"Whatever finished is stored. To go on: {shlex.join(again)}"
         raise
-    return Finished(outcome, time.perf_counter() - began)
+
+
+def job_facts(run: Run) -> dict[str, Any]:
+    """The JSON keys that all these commands have."""
+    cost, rows = run.cost, run.subtrees
+    return {
+        "subtrees": len(rows),
+        "reused": cost.reused,
+        "nodes": sum(row.nodes for row in rows),
+        "seconds": round(cost.seconds, 3),
+        "ray_seconds": round(cost.ray_seconds, 3),
+        "search_seconds": round(cost.search_seconds, 3),
+        "worker_mb": round(cost.worker_mb),
+        "out": str(run.path),
+    }
+
+
+def footer(run: Run) -> str:
+    cost, facts = run.cost, job_facts(run)
+    reused = f" ({cost.reused:,} reused)" if cost.reused else ""
+    start = f"Ray's start {cost.ray_seconds:.1f} s, " if cost.ray_seconds else ""
+    return (
+        f"{counted(facts['subtrees'], 'subtree')}{reused}, {counted(facts['nodes'], 'node')}, "
+        f"{cost.seconds:.1f} s ({start}search {cost.search_seconds:.1f} s)\n"
+        f"Results: {run.path / RESULT_FILE}"
+    )

@@ -4,7 +4,9 @@ import argparse
 import contextlib
 import importlib
 import os
+import signal
 import sys
+import time
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -13,8 +15,8 @@ from mijnlieff.version import __version__
 
 # Each is a module here with `add_arguments(parser)` and `run(args) -> int`, imported only when it is asked for.
 COMMANDS = {
-    "solve": "solve a game exactly on Ray, and write each subtree's margin to Parquet",
-    "count": "reproduce the published count of a billion games on Ray",
+    "solve": "solve a game exactly, and write each subtree's margin to Parquet",
+    "count": "reproduce the published count of a billion games",
     "analyse": "give a position's margin, each move's, and a best line",
     "compare": "rank a run's openings, or show how two runs differ",
     "report": "write a run's results as one HTML page",
@@ -25,6 +27,7 @@ COMMANDS = {
     "bench": "run the benchmarks, beside a peer",
     "book": "make an opening book from a deep solve",
 }
+_CLEANING_SECONDS = 3
 
 
 class _Parser(argparse.ArgumentParser):
@@ -70,11 +73,28 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _complain(message: str, error: BaseException) -> None:
-    print(f"mijnlieff: {message}", *getattr(error, "__notes__", ()), sep="\n", file=sys.stderr)
+    with contextlib.suppress(OSError):  # after a hang-up there is no terminal
+        print(f"mijnlieff: {message}", *getattr(error, "__notes__", ()), sep="\n", file=sys.stderr)
+
+
+def _take_signals() -> None:
+    """A hang-up or a batch system's stop is as good as Ctrl-C. A quick second one would only spoil the cleaning up."""
+    deaf_until = 0.0
+
+    def interrupt(*_: object) -> None:
+        nonlocal deaf_until
+        if time.monotonic() > deaf_until:
+            deaf_until = time.monotonic() + _CLEANING_SECONDS
+            raise KeyboardInterrupt
+
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:  # as under nohup
+            signal.signal(getattr(signal, name), interrupt)
 
 
 def script() -> NoReturn:
-    """Ends the process without Python's clean-up, in which Ray takes seconds, or hangs if its head is gone."""
+    """Ends the process without Python's clean-up, which with numba loaded takes longer than most searches."""
+    _take_signals()
     status = main()
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(OSError):

@@ -3,15 +3,11 @@
 import argparse
 import codecs
 import os
-import sys
 from pathlib import Path
 
 from mijnlieff.core.errors import InputError
 from mijnlieff.core.interface import Game
-from mijnlieff.core.layout_text import NAMED_LAYOUTS
-from mijnlieff.games import GAME_SETTINGS, make_game
-
-from .text import duration
+from mijnlieff.games import GAME_SETTINGS, LAYOUT_NAMES, make_game
 
 MAX_FILE_BYTES = 1 << 20
 
@@ -19,13 +15,8 @@ MAX_FILE_BYTES = 1 << 20
 def add_game_arguments(parser: argparse.ArgumentParser) -> None:
     """Each defaults to None, so that a command can tell which were given."""
     group = parser.add_argument_group("the game")
-    group.add_argument("--game", help="mijnlieff (the default), tictactoe, or mnk:M,N,K")
-    group.add_argument(
-        "--layout", help=f"rows such as xxxx/xxxx/xxxx/xxxx, a text file, or one of {', '.join(NAMED_LAYOUTS)}"
-    )
-    group.add_argument("--hand", help="each player's tiles (default: pusher=2,straight=2,diagonal=2,puller=2)")
-    group.add_argument("--gaps", help="block (the default) or cross: what a gap does to a Straight or a Diagonal")
-    group.add_argument("--opening", help="outside (the default) or anywhere: where the first tile may go")
+    for name, meaning in GAME_SETTINGS.items():
+        group.add_argument(f"--{name}", help=meaning)
 
 
 def add_json_argument(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +32,7 @@ def game_from(args: argparse.Namespace) -> Game:
 
 def layout_text(value: str, folder: Path = Path()) -> str:
     """A layout as it was typed or, if that names a file (from `folder`), as the file draws it."""
-    if value.strip().lower() in NAMED_LAYOUTS or not value.strip("xX#./ "):
+    if value.strip().lower() in LAYOUT_NAMES or not value.strip("xX#./ "):
         return value
     path = folder / os.path.expanduser(value)
     if os.path.exists(path) or (path.suffix[1:].isalnum() and path.suffix.lower().strip(".x")):
@@ -67,9 +58,3 @@ def read_text(path: Path, what: str) -> str:
 
 def encoding_of(start: bytes) -> str:
     return "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-
-
-def warn_if_long(seconds: float) -> None:
-    """Speaks up before a search that is guessed to take this long. The guess can be ten times too low."""
-    if seconds > 300:
-        print(f"This search could take hours; a rough guess is {duration(seconds)}. Ctrl-C stops it.", file=sys.stderr)

@@ -5,11 +5,11 @@ import json
 from pathlib import Path
 
 from mijnlieff.core.errors import InputError, MijnlieffError
-from mijnlieff.results.compare.verdicts import printable, progress_in_words
+from mijnlieff.core.wording import printable
+from mijnlieff.results.compare.verdicts import progress_in_words
 from mijnlieff.results.report.page import page
 from mijnlieff.results.store.files import write_atomically
-from mijnlieff.results.store.reader import read_checked
-from mijnlieff.results.store.run import RESULT_FILE
+from mijnlieff.results.store.reader import read_run
 
 from .options import add_json_argument
 
@@ -23,12 +23,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.out and args.out.suffix.lower() not in (".html", ".htm"):  # so that a slip can't overwrite a result
         raise InputError(f"--out: name a file that ends in .html, such as {args.out / 'report.html'}")
-    stored = read_checked(args.run)
+    stored = read_run(args.run)
     # Several runs' files may share a folder, so each has a page of its own name.
-    is_alone = args.run.is_dir() or args.run.name == RESULT_FILE
-    out = args.out or (
-        stored.folder / "report.html" if is_alone else args.run.with_name(f"{args.run.stem}-report.html")
-    )
+    is_alone = stored.path.is_dir()
+    out = args.out or (stored.path / "report.html" if is_alone else args.run.with_name(f"{args.run.stem}-report.html"))
     text = page(stored)
     try:
         write_atomically(out, text.encode())

@@ -1,15 +1,16 @@
-"""`mijnlieff solve`: the exact margin of every opening, on Ray."""
+"""`mijnlieff solve`: the exact margin of every opening."""
 
 import argparse
 import json
+from functools import partial
 
-from mijnlieff.cluster.plans.split import distinct_children
-from mijnlieff.core.interface import State, sign_of, winner_of
-from mijnlieff.results.store.schema import Job
+from mijnlieff.cluster.jobs import solve
+from mijnlieff.core.interface import State
+from mijnlieff.core.players import sign_of, winner_of
 from mijnlieff.results.store.tree import Tree
 
 from .config import add_run_arguments, settings_from
-from .launch import launch
+from .launch import footer, job_facts, launch
 from .text import table
 
 DEFAULT_DEPTH = 2
@@ -24,25 +25,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     settings = settings_from(args, DEFAULT_DEPTH)
     root = settings.game().parse(" ".join(args.moves))
-    finished = launch(
-        Job("solve", (root.rules,), " ".join(root.moves), settings.depth, settings.table_mb), settings, args
-    )
-    tree, depth = finished.outcome.run.tree(), finished.outcome.run.job.depth
+    finished = launch(partial(solve, root, settings.depth), settings, args)
+    tree, depth = finished.tree(), finished.job.depth
     margin = tree.value()
     if args.json:
-        print(json.dumps({"margin": margin, "winner": winner_of(margin), "depth": depth, **finished.facts()}))
+        print(json.dumps({"margin": margin, "winner": winner_of(margin), "depth": depth, **job_facts(finished)}))
         return 0
     after = f" after {' '.join(root.moves)}" if root.moves else ""
     print(f"With perfect play{after}: {root.rules.in_words(margin)}.\n")
     if depth and not root.is_over:
         print(_first_moves(tree, with_replies=depth > 1), end="\n\n")
-    print(finished.footer())
+    print(footer(finished))
     return 0
 
 
 def _first_moves(tree: Tree, with_replies: bool) -> str:
     root = tree.root
-    children = [child for child, _ in distinct_children(root)]
+    children = [child for child, _ in root.distinct_children()]
     children.sort(key=lambda child: -sign_of(root.to_move) * tree.value(child))
     header = ["move" if root.moves else "first move", "result"]
     rows = [[child.moves[-1], root.rules.in_words(tree.value(child))] for child in children]

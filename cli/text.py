@@ -15,17 +15,5 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], align: str = 
     )
 
 
-def sentence(words: str) -> str:
-    return words[:1].upper() + words[1:]
-
-
 def wrapped(label: str, words: Iterable[str]) -> str:
     return textwrap.fill(" ".join(words), 100, initial_indent=label, subsequent_indent=" " * len(label))
-
-
-def duration(seconds: float) -> str:
-    """A rough length of time."""
-    for unit, size in (("years", 365 * 86400), ("days", 86400), ("hours", 3600), ("minutes", 60)):
-        if seconds >= 2 * size:
-            return f"{seconds / size:,.0f} {unit}"
-    return f"{seconds:.0f} s"

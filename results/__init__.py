@@ -1,8 +1,7 @@
-"""Stored results: Parquet schemas, reading, comparing, reporting and the shipped tables.
-
-`opening_book` is the public API; the modules are not.
-"""
+"""Stored results. The names in `__all__` are the public API; the modules are not."""
 
 from .store.book import opening_book
+from .store.reader import read_run
+from .store.run import Run
 
-__all__ = ["opening_book"]
+__all__ = ["Run", "opening_book", "read_run"]

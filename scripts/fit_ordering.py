@@ -1,4 +1,4 @@
-"""Fits the move ordering's weights, and rewrites solver/search/weights.py.
+"""Fits the move ordering's weights, and rewrites solver/games/mijnlieff/search/weights.json.
 
     uv run python scripts/fit_ordering.py
 
@@ -8,35 +8,36 @@ The standard game, which the benchmark times, is never sampled.
 """
 
 import argparse
+import json
 import random
 from pathlib import Path
 
 import numpy as np
 
 from mijnlieff import Rules
-from mijnlieff.core.interface import sign_of
+from mijnlieff.core.players import sign_of
 from mijnlieff.games.mijnlieff.box import boxed_layouts
 from mijnlieff.games.mijnlieff.search.cuts import UNKNOWN, safe_moves, settle
 from mijnlieff.games.mijnlieff.search.endgame import ENDGAME
+from mijnlieff.games.mijnlieff.search.features import FEATURES, NEEDS
 from mijnlieff.games.mijnlieff.search.ordering import find_features, weights_row
-from mijnlieff.games.mijnlieff.search.tables import MOVE_FEATURES, MOVES, NEEDS, SQUARE_FEATURES, SQUARES
+from mijnlieff.games.mijnlieff.search.tables import MOVES, SQUARES
 from mijnlieff.games.mijnlieff.tiles import TILES
 from mijnlieff.jit.kernel import kernel
 
-FEATURES = SQUARE_FEATURES + MOVE_FEATURES
 SCALE = 48  # from a logit to a 16-bit weight
 # How often a position with this many empty squares is measured: the large ones are costly.
 RATE = {14: 0.03, 13: 0.1, 12: 0.3, 11: 0.6}
 
 
 @kernel()
-def candidates(geometry, own, other, own_hand, other_hand, allowed, need):
-    """The moves that the search would have to choose among, with their features left in the geometry."""
-    empty = geometry.everywhere & ~(own | other)
-    if settle(geometry, own, other, own_hand, other_hand, allowed, empty, need) != UNKNOWN:
+def candidates(tables, scratch, own, other, own_hand, other_hand, allowed, need):
+    """The moves that the search would have to choose among, with their features left in the scratch."""
+    empty = tables.everywhere & ~(own | other)
+    if settle(tables, scratch, own, other, own_hand, other_hand, allowed, empty, need) != UNKNOWN:
         return 0
-    find_features(geometry, own, other, own_hand, other_hand, empty)
-    return safe_moves(geometry, own, other, own_hand, allowed, empty, need)
+    find_features(tables, scratch, own, other, own_hand, other_hand, empty)
+    return safe_moves(tables, own, other, own_hand, allowed, empty, need)
 
 
 def random_rules(rng):
@@ -56,17 +57,17 @@ def random_rules(rng):
 
 def measure(searcher, position, lines):
     """One sample: each candidate move's features, whether it succeeds, and the nodes that takes from an empty table."""
-    rules, geometry, mover = position.rules, searcher.geometry, position.to_move
+    rules, scratch, mover = position.rules, searcher.scratch, position.to_move
     need = lines - sign_of(mover) * position.lead
-    moves = candidates(geometry, *position._bits, need)
-    features = np.vstack([np.tile(geometry["square_features"], len(TILES)), geometry["move_features"]]).T
+    moves = candidates(searcher.tables, scratch, *position.bits, need)
+    features = np.vstack([np.tile(scratch["square_features"], len(TILES)), scratch["move_features"]]).T
     succeeds, nodes, children = np.zeros(MOVES, bool), np.zeros(MOVES), {}
     for move in range(MOVES):
         if moves >> move & 1:
             child = children[move] = position.play(rules.move(TILES[move // SQUARES], move % SQUARES))
-            searcher.clear(child)
+            searcher.forget()
             succeeds[move] = searcher.secures(child, mover, lines)
-            nodes[move] = geometry["nodes"]
+            nodes[move] = scratch["nodes"]
     return (weights_row.py_func(len(rules.board) - len(position.moves), need), features, succeeds, nodes), children
 
 
@@ -92,9 +93,9 @@ def sample_proof(searcher, position, rng):
 
 
 def cost(searcher, position, prover, lines):
-    searcher.clear(position)
+    searcher.forget()
     searcher.secures(position, prover, lines)
-    return searcher.geometry["nodes"]
+    return searcher.nodes
 
 
 def collect(games, rng):
@@ -132,7 +133,7 @@ def fit(rows, features, succeeds, nodes, steps=400):
     basis = np.stack(terms, 1).astype(np.float32)
     terms_of = basis[rows]
 
-    parameters = np.zeros((basis.shape[1], FEATURES), np.float32)
+    parameters = np.zeros((basis.shape[1], len(FEATURES)), np.float32)
     mean, square = np.zeros_like(parameters), np.zeros_like(parameters)
     for step in range(1, steps + 1):
         logits = np.einsum("mf,mf->m", features, (terms_of @ parameters)[sample])
@@ -155,15 +156,18 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--games", type=int, default=700, help="how many random sets of rules to sample")
     parser.add_argument("--seed", type=int, default=5)
-    parser.add_argument("--out", type=Path, default=Path(__file__).parent.parent / "solver/search/weights.py")
+    parser.add_argument(
+        "--out", type=Path, default=Path(__file__).parent.parent / "solver/games/mijnlieff/search/weights.json"
+    )
     args = parser.parse_args()
     data = collect(args.games, random.Random(args.seed))
     weights = fit(*data)
-    rows = "".join(f"    {tuple(map(int, row))},\n" for row in weights)
-    args.out.write_text(
-        '"""Made by scripts/fit_ordering.py: a row for each count of empties and need, a column for each feature."""\n'
-        f"\n# fmt: off\nWEIGHTS = (\n{rows})\n"
+    by_feature = weights.reshape(SQUARES + 1, NEEDS, -1)[ENDGAME + 1 :].transpose(2, 0, 1).tolist()
+    rows = (
+        f'  "{name}": {json.dumps(each, separators=(",", ":"))}'
+        for name, each in zip(FEATURES, by_feature, strict=True)
     )
+    args.out.write_text("{\n" + ",\n".join(rows) + "\n}\n")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from mijnlieff.cluster.runtime import LOOPBACK_ENVIRONMENT, QUIET_ENVIRONMENT
+from mijnlieff.cluster.executors.on_ray.environment import LOOPBACK_ENVIRONMENT, QUIET_ENVIRONMENT
 
 RAY = [sys.executable, "-m", "ray.scripts.scripts"]
 # `ray start` won't join a cluster in the mode that keeps Ray on loopback. Only its own check is told otherwise.

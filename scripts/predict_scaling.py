@@ -9,9 +9,10 @@ It leaves out Ray's start and any limit on how fast the driver can submit and st
 import heapq
 import sys
 
-from mijnlieff.cluster.job import plan
 from mijnlieff.cluster.plans.batches import make_batches
-from mijnlieff.results.store.run import read_run
+from mijnlieff.cluster.plans.count import CountPlan
+from mijnlieff.cluster.plans.solve import SolvePlan
+from mijnlieff.results.store.reader import read_run
 
 CORES = (8, 64, 512)
 
@@ -28,9 +29,11 @@ def main():
     print("|---|" + "--:|" * (2 + len(CORES)))
     for run in map(read_run, sys.argv[1:]):
         seconds = {(game, row.moves): row.seconds for game, rows in run.rows.items() for row in rows}
-        pieces, total = plan(run.job), sum(seconds.values())
+        job, roots = run.job, [game.parse(run.job.moves) for game in run.job.games]
+        plan = SolvePlan(roots, job.depth) if job.kind.is_exhaustive else CountPlan(job.games[0])
+        pieces, total = plan.pieces(), sum(seconds.values())
         times = [predicted_seconds(pieces, seconds, cores) for cores in CORES]
-        name = run.job.kind + (f" --depth {run.job.depth}" if run.job.depth is not None else "")
+        name = job.kind.name + f" --depth {job.depth}" * job.kind.is_exhaustive
         cells = " | ".join(f"{total / time:.0f}× ({time:.2f} s)" for time in times)
         print(f"| `{name}` | {len(pieces):,} | {total:.1f} s | {cells} |")
 

@@ -1,6 +1,7 @@
 """Exact answers about Mijnlieff and tic-tac-toe. The names in `__all__` are the public API; the modules are not."""
 
-from .analysis.position import Analysis, Option, analyse
+from .analysis.oracle import Option
+from .analysis.position import Analysis, analyse
 from .core.errors import IllegalMove, InputError, MijnlieffError
 from .games.mijnlieff.position import Position
 from .games.mijnlieff.rules import Rules

@@ -7,7 +7,8 @@ from runs import make_run, without_timing
 
 from mijnlieff import Rules
 from mijnlieff.jit.cache import CACHE_VARIABLE, cache_folder
-from mijnlieff.results.store.run import read_run
+from mijnlieff.results.store.kinds import SOLVE
+from mijnlieff.results.store.reader import read_run
 from mijnlieff.results.store.schema import Job
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # in a background job, children would inherit "ignore"
@@ -26,5 +27,16 @@ def standard_solve(tmp_path_factory):
 def fault_game(tmp_path_factory):
     """A game that lasts just long enough to be disturbed: its flags, and the rows of an undisturbed solve."""
     rules = Rules("xxxxx/xxxxx/xxxxx")
-    run = make_run(tmp_path_factory.mktemp("undisturbed"), Job("solve", (rules,), "", 2))
+    run = make_run(tmp_path_factory.mktemp("undisturbed"), Job(SOLVE, (rules,), "", 2))
     return ["--layout", rules.layout], without_timing(run)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The tests that start Ray take turns in one process, while the other runs the rest."""
+    for item in items:
+        if item.get_closest_marker("ray") or "standard_solve" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+            item.add_marker(pytest.mark.xdist_group("ray"))
+        elif "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)

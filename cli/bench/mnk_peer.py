@@ -10,7 +10,7 @@ from importlib import metadata
 from typing import NamedTuple
 
 from mijnlieff.core.errors import MijnlieffError
-from mijnlieff.games.mnk.rules import MnkRules
+from mijnlieff.games import make_game
 
 _START_SECONDS = 60  # allowed on top of the limit, for the peer's imports
 
@@ -43,14 +43,14 @@ class PeerTime(NamedTuple):
     finished: bool
 
 
-def time_mnk_peer(limit: float = 120.0, rules: MnkRules | None = None) -> PeerTime | None:
-    """Runs the peer for at most `limit` seconds, on 4×4 with k = 4 by default. None if it isn't installed."""
-    rules = rules or MnkRules(4, 4, 4)
+def time_mnk_peer(limit: float = 120.0, sizes: tuple[int, int, int] = (4, 4, 4)) -> PeerTime | None:
+    """Runs the peer for at most `limit` seconds, on a game of these M, N and K. None if it isn't installed."""
+    rules = make_game("mnk:{},{},{}".format(*sizes))
     try:
         name = f"OpenSpiel {metadata.version('open-spiel')} alpha-beta"
     except metadata.PackageNotFoundError:
         return None
-    command = [sys.executable, "-P", "-c", _PROGRAM, json.dumps([rules.columns, rules.rows, rules.k, limit])]
+    command = [sys.executable, "-P", "-c", _PROGRAM, json.dumps([*sizes, limit])]
     try:
         peer = subprocess.run(command, capture_output=True, text=True, timeout=limit + _START_SECONDS, check=False)
     except subprocess.TimeoutExpired:

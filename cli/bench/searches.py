@@ -6,9 +6,7 @@ from collections.abc import Callable
 from statistics import median
 
 from mijnlieff.core.interface import State
-from mijnlieff.games.mijnlieff.rules import Rules
-from mijnlieff.games.mijnlieff.search.searcher import MarginSearcher
-from mijnlieff.games.mnk.rules import MnkRules
+from mijnlieff.games import make_game
 
 REPEATS = 5
 GRADES = {"opening": (3, 40), "middle": (6, 400), "end": (10, 2000)}  # tiles on the board, and positions
@@ -20,7 +18,7 @@ def graded_positions(grade: str) -> list[State]:
     rng = random.Random(tiles)
     positions: list[State] = []
     while len(positions) < count:
-        position: State = Rules().start()
+        position: State = make_game().start()
         while len(position.moves) < tiles and not position.is_over:
             moves = position.legal_moves()
             position = position.play(moves[int(rng.random() * len(moves))])  # only random() is stable across Pythons
@@ -39,13 +37,13 @@ def _timed(search: Callable[[], int], positions: int = 1) -> dict[str, float]:
 
 
 def time_searches() -> dict[str, dict[str, float]]:
-    rules = Rules()
-    searcher = MarginSearcher(rules, rules.table_mb())
+    rules = make_game()
+    searcher = rules.searcher()
 
     def who_wins() -> int:
-        searcher.clear(rules.start())
+        searcher.forget()
         searcher.winner(rules.start())
-        return int(searcher.geometry["nodes"])
+        return searcher.nodes
 
     def solving(positions: list[State]) -> dict[str, float]:
         solver = positions[0].rules.searcher()
@@ -55,5 +53,5 @@ def time_searches() -> dict[str, dict[str, float]]:
         "who_wins": _timed(who_wins),
         "margin": solving([rules.start()]),
         **{grade: solving(graded_positions(grade)) for grade in GRADES},
-        "mnk_4_4_4": solving([MnkRules(4, 4, 4).start()]),
+        "mnk_4_4_4": solving([make_game("mnk:4,4,4").start()]),
     }

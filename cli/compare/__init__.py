@@ -4,7 +4,7 @@ import argparse
 
 from mijnlieff.core.errors import InputError
 from mijnlieff.results.compare.ranking import ORDERS
-from mijnlieff.results.store.reader import read_checked
+from mijnlieff.results.store.reader import read_run
 
 from ..options import add_json_argument
 from .one import show_ranking
@@ -27,11 +27,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.csv and args.json:
         raise InputError("choose one of --csv and --json")
-    first = read_checked(args.run)
+    first = read_run(args.run)
     if args.board is not None and not 1 <= args.board <= len(first.job.games):
         raise InputError(f"--board: the boards of {args.run} are numbered from 1 to {len(first.job.games)}")
     if args.other is None:
         show_ranking(first, args)
     else:
-        show_difference(first, read_checked(args.other), args)
+        show_difference(first, read_run(args.other), args)
     return 0

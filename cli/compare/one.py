@@ -4,22 +4,15 @@ import argparse
 from collections.abc import Callable
 from typing import Any
 
-from mijnlieff.core.interface import Player
-from mijnlieff.core.wording import counted
+from mijnlieff.core.players import Player
+from mijnlieff.core.wording import counted, printable, seconds_in_words, sentence
+from mijnlieff.games import rules_in_words
 from mijnlieff.results.compare.ranking import chooser, sort_key
 from mijnlieff.results.compare.survey import Opening, Replies, Survey, Work, surveys_of
-from mijnlieff.results.compare.verdicts import (
-    printable,
-    progress_in_words,
-    rules_in_words,
-    seconds_in_words,
-    tally_in_words,
-    value_in_words,
-    varying_settings,
-)
+from mijnlieff.results.compare.verdicts import progress_in_words, tally_in_words, value_in_words, varying_settings
 from mijnlieff.results.store.run import Run
 
-from ..text import sentence, table
+from ..text import table
 from .rows import board_columns, board_number, chosen_depth, chosen_openings, export, run_summary, warn_if_unfinished
 
 _Row = tuple[Survey, Opening]
@@ -50,7 +43,7 @@ def show_ranking(run: Run, args: argparse.Namespace) -> None:
 
 def _record(survey: Survey, opening: Opening) -> dict[str, Any]:
     return {
-        **(board_columns(survey) if survey.run.job.kind == "atlas" else {}),
+        **(board_columns(survey) if survey.run.job.kind.has_many_games else {}),
         "moves": opening.moves,
         "margin": opening.margin,
         "winner": opening.winner,
@@ -71,9 +64,9 @@ def _headline(run: Run, surveys: list[Survey]) -> list[str]:
     else:
         after = f" after {' '.join(survey.root.moves)}" if survey.root.moves else ""
         answer = f"With perfect play{after}: {value_in_words(survey.game, *survey.value(survey.root))}."
-    subject = sentence(run.job.kind) + (f" of {rules_in_words(survey.game)}" if len(surveys) == 1 else "")
+    subject = sentence(run.job.kind.name) + (f" of {rules_in_words(survey.game)}" if len(surveys) == 1 else "")
     sizes = [counted(work.subtrees, "subtree"), counted(work.nodes, "node")]
-    sizes += [counted(work.games, "game")] * (run.job.kind == "count")
+    sizes += [counted(work.games, "game")] * (run.job.kind.counts_games)
     lines = [answer, f"{subject}: {', '.join(sizes)}, {seconds_in_words(work.seconds)} of search."]
     return lines if run.is_finished else [f"This run is {progress_in_words(run)}.", *lines]
 
@@ -124,7 +117,7 @@ def _table(rows: list[_Row], surveys: list[Survey], depth: int) -> str:
         fields = ["win", "draw", "lose", *["unknown"] * any(replies.unknown for replies in known)]
         columns += [(field, ">", share(field)) for field in fields]
     columns.append(("nodes", ">", lambda _, each: each.work.nodes))
-    if surveys[0].run.job.kind == "count":
+    if surveys[0].run.job.kind.counts_games:
         columns.append(("games", ">", lambda _, each: each.work.games))
     columns.append(("time", ">", lambda _, each: seconds_in_words(each.work.seconds)))
     names, sides, cells = zip(*columns, strict=True)

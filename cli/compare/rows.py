@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from mijnlieff.core.errors import IllegalMove, InputError
-from mijnlieff.core.wording import counted
+from mijnlieff.core.wording import counted, printable
 from mijnlieff.games import GAME_SETTINGS
 from mijnlieff.results.compare.survey import Opening, Survey, Work
-from mijnlieff.results.compare.verdicts import printable, progress_in_words
+from mijnlieff.results.compare.verdicts import progress_in_words
 from mijnlieff.results.store.run import Run
 
 
@@ -57,7 +57,7 @@ def board_columns(survey: Survey) -> dict[str, Any]:
 def run_summary(run: Run, whole: Opening | None) -> dict[str, Any]:
     """For JSON. The value is that of the one game that is shown, if there is only one."""
     return {
-        "kind": run.job.kind,
+        "kind": run.job.kind.name,
         "finished": run.is_finished,
         "margin": whole and whole.margin,
         "winner": whole and whole.winner,

@@ -4,17 +4,11 @@ import argparse
 from typing import Any, NamedTuple
 
 from mijnlieff.core.errors import MijnlieffError
-from mijnlieff.core.wording import counted
+from mijnlieff.core.wording import counted, printable, seconds_in_words
 from mijnlieff.results.compare.difference import Pair, cross_check, match_boards, pair_up, setting_differences
 from mijnlieff.results.compare.ranking import chooser, sort_key
 from mijnlieff.results.compare.survey import Opening, Survey, Work
-from mijnlieff.results.compare.verdicts import (
-    printable,
-    progress_in_words,
-    seconds_in_words,
-    value_in_words,
-    varying_settings,
-)
+from mijnlieff.results.compare.verdicts import progress_in_words, value_in_words, varying_settings
 from mijnlieff.results.store.run import Run
 
 from ..text import table
@@ -81,7 +75,7 @@ def _rows(boards: list[tuple[Survey, Survey]], args: argparse.Namespace) -> list
 
 
 def _record(row: _Row) -> dict[str, Any]:
-    record = board_columns(row.a) if row.a.run.job.kind == "atlas" else {}
+    record = board_columns(row.a) if row.a.run.job.kind.has_many_games else {}
     record |= {"moves": row.pair.moves, "differs": row.pair.differs}
     for side, each in (("a", row.pair.a), ("b", row.pair.b)):
         record |= {f"{name}_{side}": each and getattr(each, name) for name in ("margin", "winner")}

@@ -7,9 +7,10 @@ import sys
 from mijnlieff.analysis.judge import Judge
 from mijnlieff.analysis.opponent import LEVELS, Opponent
 from mijnlieff.core.errors import InputError
-from mijnlieff.core.interface import PLAYERS
+from mijnlieff.core.players import PLAYERS
+from mijnlieff.core.status import warn_if_long
 
-from ..options import add_game_arguments, game_from, warn_if_long
+from ..options import add_game_arguments, game_from
 from .match import Match
 from .prompts import play_by_prompts
 from .review import record, review

@@ -3,15 +3,11 @@
 from mijnlieff.analysis.judge import Judge, promising_moves
 from mijnlieff.analysis.opponent import Opponent
 from mijnlieff.core.errors import IllegalMove
-from mijnlieff.core.interface import Player, State, split_moves
+from mijnlieff.core.interface import Game, State
+from mijnlieff.core.notation import split_moves
+from mijnlieff.core.players import Player
 
 _COMMANDS = {"h": "hint", "?": "hint", "u": "undo", "q": "quit", "exit": "quit"}
-_TILE_RULES = {
-    "pusher": "anywhere but next to it",
-    "straight": "in its row or column",
-    "diagonal": "on its diagonals",
-    "puller": "next to it",
-}
 
 
 def command_in(text: str) -> str:
@@ -31,8 +27,8 @@ def moves_in_words(position: State, moves: list[str]) -> str:
     )
 
 
-def tile_rule(tile: str) -> str:
-    return f"After a {tile}, the opponent places {_TILE_RULES[tile]}."
+def tile_rule(rules: Game, tile: str) -> str:
+    return f"After a {tile}, the opponent places {rules.tiles[tile].rule}."
 
 
 class Match:
@@ -131,5 +127,6 @@ class Match:
         self.news += [f"Hint: {moves_in_words(position, self.hinted)}.", outlook]
 
     def _help(self) -> None:
+        rules = self.position.rules
         example = "".join(f"a move, such as {move}, or " for move in self.position.legal_moves()[:1])
-        self.news += [f"Type {example}hint, undo or quit.", *map(tile_rule, self.position.rules.tiles)]
+        self.news += [f"Type {example}hint, undo or quit.", *(tile_rule(rules, tile) for tile in rules.tiles)]

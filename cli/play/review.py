@@ -4,7 +4,7 @@ import shlex
 from itertools import pairwise
 
 from mijnlieff.core.interface import Game
-from mijnlieff.games import make_game
+from mijnlieff.games import make_game, unusual_settings
 
 from .match import Match, moves_in_words
 
@@ -47,7 +47,6 @@ def review(match: Match) -> list[str]:
 
 def _flags(rules: Game) -> list[str]:
     """The flags that choose these rules."""
-    usual = make_game().settings()
-    return [
-        word for name, value in rules.settings().items() if value != usual.get(name) for word in (f"--{name}", value)
-    ]
+    name = rules.settings()["game"]
+    chosen = ({} if name == make_game().settings()["game"] else {"game": name}) | unusual_settings(rules)
+    return [word for name, value in chosen.items() for word in (f"--{name}", value)]

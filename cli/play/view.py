@@ -32,7 +32,7 @@ def view(match: Match, entry: Entry, width: int, height: int, *, is_thinking: bo
     title, notes = text("strong", match.introduction()), text("plain", *position.notes())
     news = text("plain", *match.news) + (text("strong", match.result()) if position.is_over else [])
     tiles = _tiles(match, entry, width)
-    rule = text("faint", tile_rule(entry.tile)) if tiles and entry.tile else []
+    rule = text("faint", tile_rule(position.rules, entry.tile)) if tiles and entry.tile else []
     keys = text("faint", *_keys(match))
     prompt: Line = [("Thinking...", "strong")] if is_thinking else _prompt(match, entry, width)
     gap: list[Line] = [[]]

@@ -14,14 +14,14 @@ Batch = list[Piece]
 
 def make_batches(pieces: list[Piece], cores: int) -> list[Batch]:
     """Each batch is of one game. `pieces` has each game's together."""
-    total = sum(piece.effort for piece in pieces)
+    total = sum(piece.effort for piece in pieces) or SHORTEST  # a finished game takes no effort
     budget = min(max(total / FEWEST_TASKS, SHORTEST), LONGEST, total / (TASKS_PER_CORE * cores))
     batches: list[Batch] = []
     for _, group in groupby(pieces, lambda piece: piece.game):
         of_game = list(group)
         batches += [[piece] for piece in of_game if piece.effort >= budget]
         light = [piece for piece in of_game if piece.effort < budget]
-        count = ceil(sum(piece.effort for piece in light) / budget)
+        count = max(bool(light), ceil(sum(piece.effort for piece in light) / budget))
         batches += [light[first::count] for first in range(count)]  # dealt like cards: neighbours are alike in size
     # Sorting by rough size keeps a game's batches together, and a worker takes a moment to change game.
     return sorted(batches, key=lambda batch: -round(log2(max(budget, batch[0].effort))))

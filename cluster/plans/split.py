@@ -1,12 +1,13 @@
 """Splits a game into subtrees, dropping symmetric twins."""
 
 import random
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from mijnlieff.core.errors import InputError
-from mijnlieff.core.interface import Game, State, Winner
+from mijnlieff.core.interface import Game, State
+from mijnlieff.core.players import Winner
 
 MAX_SUBTREES = 500_000
 SUBTREES_PER_CORE = 16  # enough that the largest subtree leaves few cores idle at the end
@@ -26,20 +27,12 @@ class Piece(NamedTuple):
         return cls(position.rules, " ".join(position.moves), copies, position.effort())
 
 
-def distinct_children(position: State) -> list[tuple[State, int]]:
-    """The first of each set of symmetric moves, with the size of the set."""
-    twins: dict[Hashable, list[State]] = {}
-    for child in map(position.play, position.legal_moves()):
-        twins.setdefault(child.key, []).append(child)
-    return [(children[0], len(children)) for children in twins.values()]
-
-
 def _leaves(position: State, depth: int, copies: int) -> Iterator[Piece]:
     if depth == 0 or position.is_over:  # a game that ends above the split is a subtree of its own
         yield Piece.of(position, copies)
         return
-    for child, twins in distinct_children(position):
-        yield from _leaves(child, depth - 1, copies * twins)
+    for child, twins in position.distinct_children():
+        yield from _leaves(child, depth - 1, copies * len(twins))
 
 
 def split(roots: Sequence[State], depth: int) -> list[Piece]:
@@ -58,8 +51,8 @@ def estimate(roots: Sequence[State], depth: int) -> float:
         for _ in range(depth):
             if position.is_over or lines > MAX_SUBTREES * samples * 2:
                 break
-            children = distinct_children(position)
-            position, lines = rng.choice(children)[0], lines * len(children)
+            children = position.distinct_children()
+            position, lines = rng.choice(children).child, lines * len(children)
         total += lines
     return total / samples
 

@@ -87,7 +87,7 @@ def _settings(run: Run) -> dict[str, object]:
         name: value if all(each.get(name) == value for each in others) else "various" for name, value in first.items()
     }
     ran = {"version": run.version, "hosts": ", ".join(hosts_of(run.subtrees))}
-    return {"kind": run.job.kind, "boards": len(run.job.games), **rules, **run.job.settings(), **ran}
+    return {"kind": run.job.kind.name, "boards": len(run.job.games), **rules, **run.job.settings(), **ran}
 
 
 def _shared(a: Survey, b: Survey) -> Iterator[State]:

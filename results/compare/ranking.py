@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from mijnlieff.core.interface import Player, sign_of
+from mijnlieff.core.players import Player, sign_of
 
 from .survey import Opening
 

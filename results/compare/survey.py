@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from mijnlieff.core.errors import IllegalMove, InputError
-from mijnlieff.core.interface import Game, State, Winner, sign_of, winner_of
+from mijnlieff.core.interface import Game, State
+from mijnlieff.core.players import Winner, sign_of, winner_of
 
 from ..store.run import Run
 from ..store.schema import Subtree
 from ..store.tree import Tree, replay
-from .verdicts import printable
 
 
 class Work(NamedTuple):
@@ -69,20 +68,15 @@ class Survey:
 
     @cached_property
     def tree(self) -> Tree:
-        try:
-            return self.run.tree(self.game)
-        except IllegalMove as error:
-            raise InputError(printable(f"{self.run.folder} is damaged: in one of its rows, {error}")) from None
+        return self.run.tree(self.game)
 
     @cached_property
     def depth(self) -> int:
         """How many moves past the start the deepest subtrees lie."""
-        if self.run.job.depth is not None:
-            return min(self.run.job.depth, len(self.game.board))
-        return max([0, *(len(row.moves.split()) - len(self.root.moves) for row in self.rows)])
+        return min(self.tree.depth, len(self.game.board))
 
     def value(self, position: State) -> tuple[int | None, Winner | None]:
-        return None if self.run.job.kind == "count" else self.tree.margin(position), self.tree.winner(position)
+        return None if self.run.job.kind.counts_games else self.tree.margin(position), self.tree.winner(position)
 
     def claims(self, position: State) -> set[tuple[int | None, Winner | None]]:
         """The value, and that of every row that reaches this position in any order: the same, unless one is wrong."""
@@ -138,7 +132,7 @@ class Survey:
             for position, copies in self._levels[-1].values():
                 for child in map(position.play, position.legal_moves()):
                     key = child.key
-                    if key in stored or self.run.job.depth is not None:  # a count enters only some openings
+                    if key in stored or self.run.job.kind.is_exhaustive:  # a count enters only some openings
                         spelt, so_far = level.get(key) or (stored[key][0] if key in stored else child, 0)
                         level[key] = spelt, so_far + copies
             self._levels.append(level)

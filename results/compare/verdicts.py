@@ -3,20 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from mijnlieff.core.interface import PLAYERS, Game, Winner
+from mijnlieff.core.interface import Game
+from mijnlieff.core.players import PLAYERS, Winner
 from mijnlieff.core.wording import counted
-from mijnlieff.games import make_game
 
 from ..store.run import Run
-
-
-def printable(text: str) -> str:
-    """Spells out control characters, which a terminal would obey and a page would hide."""
-    return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
-
-
-def seconds_in_words(seconds: float) -> str:
-    return f"{seconds:,.{3 if seconds < 10 else 1}f} s"
 
 
 def value_in_words(game: Game, margin: int | None, winner: Winner | None) -> str:
@@ -36,15 +27,6 @@ def tally_in_words(winners: Iterable[Winner | None]) -> str:
 
 def progress_in_words(run: Run) -> str:
     return f"unfinished: it has {len(run.subtrees):,} of {counted(run.expected, 'subtree')}"
-
-
-def rules_in_words(game: Game) -> str:
-    """The game's name, and whichever rules are not its usual ones."""
-    settings = game.settings()
-    usual = make_game(settings["game"]).settings()
-    return ", ".join(
-        [settings["game"], *(f"{name} {value}" for name, value in settings.items() if value != usual[name])]
-    )
 
 
 def varying_settings(games: Iterable[Game]) -> list[str]:

@@ -7,18 +7,21 @@ and else the number of its outcome, counted from `A`. That keeps an atlas's 100,
 from typing import Any
 
 from mijnlieff.core.drawing import square_labels
-from mijnlieff.core.interface import State, sign_of
+from mijnlieff.core.interface import State
+from mijnlieff.core.players import sign_of
+from mijnlieff.games import rules_in_words
 
 from ..compare.ranking import sort_key
 from ..compare.survey import Survey
-from ..compare.verdicts import rules_in_words, value_in_words, varying_settings
+from ..compare.verdicts import value_in_words, varying_settings
 
 
 def map_data(surveys: list[Survey]) -> dict[str, Any]:
     outcomes = _Outcomes()
     varying = varying_settings(survey.game for survey in surveys)
     boards = [_board(survey, outcomes, varying) for survey in surveys]
-    return {"boards": boards, "outcomes": outcomes.listed}
+    looks = {name: tile._asdict() for survey in surveys for name, tile in survey.game.tiles.items()}
+    return {"boards": boards, "outcomes": outcomes.listed, "looks": looks}
 
 
 class _Outcomes:
@@ -44,7 +47,7 @@ class _Outcomes:
 
 def _board(survey: Survey, outcomes: _Outcomes, varying: list[str]) -> dict[str, Any]:
     game, root = survey.game, survey.root
-    tiles = game.tiles or (None,)
+    tiles = tuple(game.tiles) or (None,)
     moves = [game.move(tile, square) for tile in tiles for square in range(len(game.board))]
 
     def heat_map(position: State) -> str:

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from ..compare.verdicts import printable
+from mijnlieff.core.wording import printable
 
 
 class Html(str):

@@ -5,10 +5,11 @@ import hashlib
 import json
 from importlib.resources import files
 
-from mijnlieff.core.wording import counted
+from mijnlieff.core.wording import counted, sentence
+from mijnlieff.games import rules_in_words
 
 from ..compare.survey import Survey, Work, surveys_of
-from ..compare.verdicts import progress_in_words, rules_in_words, tally_in_words, value_in_words
+from ..compare.verdicts import progress_in_words, tally_in_words, value_in_words
 from ..store.run import Run
 from .maps import map_data
 from .markup import Html, joined, tag
@@ -52,18 +53,18 @@ def _subject(surveys: list[Survey]) -> str:
     subject = "The atlas" if len(surveys) > 1 else rules_in_words(survey.game)
     if len(surveys) == 1 and not survey.game.tiles:
         subject = f"On a {survey.game.board.width}×{survey.game.board.height} board ({subject})"
-    return _capital(subject) + (f", after {' '.join(survey.root.moves)}" if survey.root.moves else "")
+    return sentence(subject) + (f", after {' '.join(survey.root.moves)}" if survey.root.moves else "")
 
 
 def _answer(surveys: list[Survey]) -> str:
     if len(surveys) > 1:
-        return _capital(tally_in_words(each.value(each.root)[1] for each in surveys))
+        return sentence(tally_in_words(each.value(each.root)[1] for each in surveys))
     margin, winner = surveys[0].value(surveys[0].root)
-    return _capital(value_in_words(surveys[0].game, margin, winner)) if winner else "The result is not known yet"
+    return sentence(value_in_words(surveys[0].game, margin, winner)) if winner else "The result is not known yet"
 
 
 def _gloss(run: Run, survey: Survey) -> str:
-    if run.job.kind == "count":
+    if run.job.kind.counts_games:
         games = counted(Work.of(survey.rows).games, "finished game")
         walked = f"The count walked {games}{'' if run.is_finished else ' so far'}"
         return f"With perfect play on both sides. {walked}; it finds who wins, and only for the moves that it tries."
@@ -74,13 +75,9 @@ def _gloss(run: Run, survey: Survey) -> str:
 def _footer(run: Run) -> Html:
     first, *others = (game.settings() for game in run.job.games)
     shared = [f"{name} {value}" for name, value in first.items() if all(each.get(name) == value for each in others)]
-    depth = "" if run.job.depth is None else f" --depth {run.job.depth}"
+    depth = f" --depth {run.job.depth}" if run.job.kind.is_exhaustive else ""
     made = f"From mijnlieff {run.job.kind}{depth}, version {run.version}."
     return tag("footer", f"{made} Rules: {'; '.join(shared)}." if shared else made)
-
-
-def _capital(words: str) -> str:
-    return words[:1].upper() + words[1:]
 
 
 def _digest(source: str) -> str:

@@ -1,15 +1,9 @@
 // Draws the gallery and the heat maps from the data that maps.py describes. Text is never parsed as HTML.
 "use strict";
 
-const { boards, outcomes } = JSON.parse(document.getElementById("data").textContent);
+const { boards, outcomes, looks } = JSON.parse(document.getElementById("data").textContent);
 const SHORT = { first: "1st", second: "2nd" };
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
-const TILES = {
-  pusher: ["not next to it", "M12 9V2M12 15v7M9 12H2M15 12h7M9 5l3-3 3 3M9 19l3 3 3-3M5 9l-3 3 3 3M19 9l3 3-3 3"],
-  straight: ["in its row or column", "M12 2v20M2 12h20"],
-  diagonal: ["on its diagonals", "M4 4l16 16M20 4L4 20"],
-  puller: ["next to it", "M12 4a8 8 0 1 0 0 16a8 8 0 1 0 0-16"],
-};
 
 function make(name, attributes, ...children) {
   const isDrawing = ["svg", "path"].includes(name);
@@ -67,8 +61,8 @@ function plainSquare(cell, placed) {
 
 function caption(tile) {
   if (!tile) return null;
-  const icon = make("svg", { viewBox: "0 0 24 24", class: "icon", "aria-hidden": true }, make("path", { d: TILES[tile][1] }));
-  return make("figcaption", {}, icon, make("b", {}, capital(tile)), make("small", {}, `next: ${TILES[tile][0]}`));
+  const icon = make("svg", { viewBox: "0 0 24 24", class: "icon", "aria-hidden": true }, make("path", { d: looks[tile].icon }));
+  return make("figcaption", {}, icon, make("b", {}, capital(tile)), make("small", {}, `next: ${looks[tile].rule}`));
 }
 
 function figure(board, ...children) {

@@ -5,9 +5,8 @@ from __future__ import annotations
 import heapq
 from typing import NamedTuple
 
-from mijnlieff.core.wording import counted
+from mijnlieff.core.wording import counted, seconds_in_words
 
-from ..compare.verdicts import seconds_in_words
 from ..store.schema import Subtree
 from .markup import Html, joined, tag
 

@@ -1,9 +1,8 @@
 """Where the work went: nodes per subtree, the timeline, and a count's games per opening."""
 
-from mijnlieff.core.wording import counted
+from mijnlieff.core.wording import counted, seconds_in_words
 
 from ..compare.survey import Survey, Work, hosts_of
-from ..compare.verdicts import seconds_in_words
 from ..store.run import Run
 from .markup import Html, joined, tag
 from .timeline import timeline
@@ -28,7 +27,7 @@ def work_section(run: Run, surveys: list[Survey]) -> Html:
         "section",
         tag("h2", "Where the work went"),
         tag("ul", *(tag("li", tag("b", figure), f" {name}") for name, figure in facts.items()), class_="facts"),
-        _games_per_opening(surveys[0]) if run.job.kind == "count" else "",
+        _games_per_opening(surveys[0]) if run.job.kind.counts_games else "",
         tag("h3", "Nodes per subtree"),
         _nodes_per_subtree(surveys),
         tag("h3", "Timeline"),

@@ -5,19 +5,21 @@ A book has one row for each sequence of moves, up to symmetry. The deepest ply h
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from functools import cache, cached_property
 from pathlib import Path
 
 import pyarrow as pa
 
-from mijnlieff.analysis.position import best_child
-from mijnlieff.core.errors import InputError
+from mijnlieff.analysis.oracle import best_child
+from mijnlieff.core.errors import InputError, expect
 from mijnlieff.core.interface import Game, State
 from mijnlieff.games import make_game
 
 from ..data import OPENING_BOOK
 from .files import parquet_bytes, read_parquet, write_atomically
+from .kinds import SOLVE
 from .run import Run
 from .schema import read_stamp, stamp
 
@@ -70,14 +72,15 @@ class OpeningBook:
 @cache
 def opening_book(path: Path | str | None = None) -> OpeningBook:
     """The book in a file; by default the standard game's, which ships with the package."""
+    expect("path", path, str | os.PathLike | None, "the path of a book")
     return OpeningBook(Path(path or OPENING_BOOK))
 
 
 def write_book(run: Run, path: Path) -> int:
     """Makes a book from a finished solve, searching for the lines. Returns its number of rows."""
-    if run.job.kind != "solve" or run.job.moves or not run.is_finished or not run.job.depth:
+    if run.job.kind != SOLVE or run.job.moves or not run.is_finished or not run.job.depth:
         raise InputError(
-            f"{run.folder} can't make a book: that takes a finished solve from the start, of depth 1 or more"
+            f"{run.path} can't make a book: that takes a finished solve from the start, of depth 1 or more"
         )
     if path.exists():
         try:

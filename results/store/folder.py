@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import contextlib
-import fcntl
 import os
 import shutil
+from collections.abc import Iterator
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
 from mijnlieff.core.errors import InputError, MijnlieffError
+from mijnlieff.core.locks import file_lock
 
 from .files import UNFINISHED_SUFFIX, parquet_bytes, sync_folder, write_atomically
-from .run import MANIFEST_FILE, PARTS_FOLDER, RESULT_FILE, Run, part_name, read_run
+from .reader import part_name, read_run
+from .run import MANIFEST_FILE, PARTS_FOLDER, RESULT_FILE, Run
 from .schema import Job, Manifest, Rows, rows_to_table
 
+_LOCK_FILE = ".lock"
 _QUICK_TO_WRITE: dict[str, Any] = {"compression": "none", "use_dictionary": False, "write_statistics": False}
 
 
@@ -34,22 +37,46 @@ def new_folder(kind: str) -> Path:
     raise AssertionError
 
 
+@contextlib.contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Locks the folder itself where the system can, so that nothing is written to a finished or read-only one."""
+    try:
+        import fcntl
+    except ImportError:
+        with file_lock(folder / _LOCK_FILE, timeout=0):
+            yield
+        return
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise
+        except OSError:
+            pass  # NFS can't lock a folder; two runs would then repeat work, but parts never clash
+        yield
+    finally:
+        os.close(descriptor)
+
+
 class RunFolder:
     """Holds the folder's lock from `with` to its end. The system drops the lock if the process dies."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.stored: Run | None = None  # what an earlier command left here
+        self._lock = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
         try:
             self.path.mkdir(parents=True, exist_ok=True)
-            self._lock = os.open(self.path, os.O_RDONLY | os.O_DIRECTORY)
+            self._lock.enter_context(_locked(self.path))
+        except (BlockingIOError, TimeoutError):
+            raise InputError(f"{self.path} is in use by another run; wait for it, or choose another --out") from None
         except OSError as error:
             reason = "it is a file" if self.path.is_file() else error.strerror
             raise InputError(f"can't use {self.path} as a run's folder: {reason}") from None
         try:
-            self._take_lock()
             if (self.path / RESULT_FILE).exists() or (self.path / MANIFEST_FILE).exists():
                 self.stored = read_run(self.path)
             elif (self.path / PARTS_FOLDER).exists():
@@ -57,20 +84,12 @@ class RunFolder:
                     f"{self.path} has a {PARTS_FOLDER} folder but no {MANIFEST_FILE}; choose another --out"
                 )
         except BaseException:
-            os.close(self._lock)
+            self._lock.close()
             raise
         return self
 
     def __exit__(self, *_: object) -> None:
-        os.close(self._lock)
-
-    def _take_lock(self) -> None:
-        try:
-            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"{self.path} is in use by another run; wait for it, or choose another --out") from None
-        except OSError:
-            pass  # NFS can't lock a folder; two runs would then repeat work, but parts never clash
+        self._lock.close()
 
     @property
     def is_finished(self) -> bool:

@@ -1,28 +1,73 @@
-"""Reads a run to show it. It may have come from anyone, or have been edited."""
+"""Reads a run, finished or not. It may have come from anyone, or have been edited."""
 
+import hashlib
+import os
 from math import isfinite
 from pathlib import Path
 
-from mijnlieff.core.errors import InputError
-from mijnlieff.core.interface import winner_of
+from mijnlieff.core.errors import InputError, expect
+from mijnlieff.core.interface import Game
+from mijnlieff.core.players import winner_of
+from mijnlieff.core.wording import printable
 
-from ..compare.verdicts import printable
-from .run import Run, read_run
-from .schema import Subtree
+from .files import read_parquet
+from .run import MANIFEST_FILE, PARTS_FOLDER, RESULT_FILE, Run
+from .schema import Manifest, Subtree, table_to_rows
 
 
-def read_checked(path: Path | str) -> Run:
-    """Refuses a run in which a cell is not what its column promises."""
+def part_name(data: bytes) -> str:
+    """A partial result is named by its content, so that any damage shows."""
+    return f"{hashlib.sha256(data).hexdigest()[:24]}.parquet"
+
+
+def read_run(path: Path | str) -> Run:
+    """Reads a run's folder, or its Parquet file. Refuses one in which a cell is not what its column promises."""
+    expect("path", path, str | os.PathLike, "the path of a run")
     try:
-        run = read_run(path)
+        run = _read(Path(os.path.expanduser(path)))
     except InputError as error:
         raise InputError(printable(str(error))) from None
-    if run.job.depth is not None and run.job.depth < 0:
+    if (run.job.depth or 0) < 0:
         raise InputError(f"{path} is damaged: its depth is negative")
     for number, row in enumerate(run.subtrees, 1):
         if fault := _fault(row):
             raise InputError(f"{path} is damaged: in row {number}, {fault}")
     return run
+
+
+def _read(path: Path) -> Run:
+    if path.is_file():
+        return _read_finished(path)
+    try:
+        if not (path / RESULT_FILE).exists():
+            return _read_unfinished(path)
+    except FileNotFoundError:
+        if not (path / RESULT_FILE).exists():  # else it finished as we read
+            problem = f"is not a run: it has no {RESULT_FILE}" if path.exists() else "does not exist"
+            raise InputError(f"{path} {problem}") from None
+    return _read_finished(path / RESULT_FILE)
+
+
+def _read_finished(file: Path) -> Run:
+    table, description = read_parquet(file)
+    job, expected, version = Manifest.from_json(description, file)
+    try:
+        rows = table_to_rows(job, table)
+    except KeyError as error:
+        raise InputError(f"{file} is damaged: {error}") from None
+    path = file.parent if file.name == RESULT_FILE else file
+    return Run(path, job, version, expected, {game: rows.get(game, []) for game in job.games})
+
+
+def _read_unfinished(folder: Path) -> Run:
+    job, expected, version = Manifest.from_json((folder / MANIFEST_FILE).read_bytes(), folder / MANIFEST_FILE)
+    found: dict[Game, dict[str, Subtree]] = {game: {} for game in job.games}
+    for part in sorted((folder / PARTS_FOLDER).glob("*.parquet")):
+        data = part.read_bytes()
+        if part.name == part_name(data):  # a damaged part counts as not done
+            for game, rows in table_to_rows(job, read_parquet(part, data)[0]).items():
+                found[game].update((row.moves, row) for row in rows)
+    return Run(folder, job, version, expected, {game: list(rows.values()) for game, rows in found.items()})
 
 
 def _fault(row: Subtree) -> str | None:

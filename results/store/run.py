@@ -1,81 +1,96 @@
-"""Reads a run, finished or not."""
+"""A run: the rows of one job, and what follows from them."""
 
 from __future__ import annotations
 
-import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
-from mijnlieff.core.errors import InputError
+import pyarrow as pa
+
+from mijnlieff.core.errors import IllegalMove, InputError
 from mijnlieff.core.interface import Game
+from mijnlieff.core.players import Winner
+from mijnlieff.core.wording import counted, printable
 
-from .files import read_parquet
-from .schema import Job, Manifest, Rows, Subtree, table_to_rows
-from .tree import Tree
+from .schema import Job, Rows, Subtree, rows_to_table
+from .tree import SparseTree, Tree
 
 RESULT_FILE = "subtrees.parquet"
 MANIFEST_FILE = "run.json"
 PARTS_FOLDER = "parts"
 
 
-@dataclass(frozen=True)
+class Cost(NamedTuple):
+    """What one call spent on a run."""
+
+    reused: int = 0  # rows that it found stored
+    seconds: float = 0
+    ray_seconds: float = 0  # to start or join
+    search_seconds: float = 0  # from the first subtree's start to the last one's end
+    worker_mb: float = 0  # the most that any worker held
+
+
+@dataclass(frozen=True, repr=False)
 class Run:
-    folder: Path
+    """Finished or not. What its rows don't prove is None."""
+
+    path: Path  # its folder, or a Parquet file that was saved under another name
     job: Job
     version: str  # of the program that began it
     expected: int  # the number of rows when it is finished
     rows: Rows  # a list for each of the job's games
-
-    @property
-    def subtrees(self) -> list[Subtree]:
-        return [row for rows in self.rows.values() for row in rows]
+    cost: Cost = field(default=Cost(), compare=False)
 
     @property
     def is_finished(self) -> bool:
         return sum(map(len, self.rows.values())) >= self.expected
 
+    @property
+    def margin(self) -> int | None:
+        """The first player's, at the run's start. None in a count, and in an atlas of several boards."""
+        return self.margins[self.job.games[0]] if len(self.job.games) == 1 else None
+
+    @property
+    def winner(self) -> Winner | None:
+        return self.tree().winner(self.tree().root) if len(self.job.games) == 1 else None
+
+    @property
+    def margins(self) -> dict[Game, int | None]:
+        """The margin under each set of rules."""
+        if self.job.kind.counts_games:
+            return dict.fromkeys(self.job.games)
+        return {game: self.tree(game).margin(self.tree(game).root) for game in self.job.games}
+
+    @property
+    def games(self) -> int:
+        """The finished games that the searches reached: in a count, its result."""
+        return sum(row.games for row in self.subtrees)
+
+    @cached_property
+    def table(self) -> pa.Table:
+        return rows_to_table(self.job, self.rows)
+
+    @property
+    def subtrees(self) -> list[Subtree]:
+        return [row for rows in self.rows.values() for row in rows]
+
     def tree(self, game: Game | None = None) -> Tree:
         """The values that follow from one game's rows; by default the first game's."""
         game = game or self.job.games[0]
-        return Tree(game.parse(self.job.moves), self.rows[game], self.job.depth)
+        if game not in self._trees:
+            root, rows = game.parse(self.job.moves), self.rows[game]
+            try:
+                is_exhaustive = self.job.kind.is_exhaustive
+                self._trees[game] = Tree(root, rows, self.job.depth or 0) if is_exhaustive else SparseTree(root, rows)
+            except IllegalMove as error:
+                raise InputError(printable(f"{self.path} is damaged: in one of its rows, {error}")) from None
+        return self._trees[game]
 
+    @cached_property
+    def _trees(self) -> dict[Game, Tree]:
+        return {}
 
-def part_name(data: bytes) -> str:
-    """A partial result is named by its content, so that any damage shows."""
-    return f"{hashlib.sha256(data).hexdigest()[:24]}.parquet"
-
-
-def read_run(path: Path | str) -> Run:
-    """Reads a run's folder, or its Parquet file."""
-    path = Path(path)
-    if path.is_file():
-        return _read_finished(path)
-    try:
-        if not (path / RESULT_FILE).exists():
-            return _read_unfinished(path)
-    except FileNotFoundError:
-        if not (path / RESULT_FILE).exists():  # else it finished as we read
-            problem = f"is not a run: it has no {RESULT_FILE}" if path.exists() else "does not exist"
-            raise InputError(f"{path} {problem}") from None
-    return _read_finished(path / RESULT_FILE)
-
-
-def _read_finished(file: Path) -> Run:
-    table, description = read_parquet(file)
-    job, expected, version = Manifest.from_json(description, file)
-    try:
-        rows = table_to_rows(job, table)
-    except KeyError as error:
-        raise InputError(f"{file} is damaged: {error}") from None
-    return Run(file.parent, job, version, expected, {game: rows.get(game, []) for game in job.games})
-
-
-def _read_unfinished(folder: Path) -> Run:
-    job, expected, version = Manifest.from_json((folder / MANIFEST_FILE).read_bytes(), folder / MANIFEST_FILE)
-    found: dict[Game, dict[str, Subtree]] = {game: {} for game in job.games}
-    for part in sorted((folder / PARTS_FOLDER).glob("*.parquet")):
-        data = part.read_bytes()
-        if part.name == part_name(data):  # a damaged part counts as not done
-            for game, rows in table_to_rows(job, read_parquet(part, data)[0]).items():
-                found[game].update((row.moves, row) for row in rows)
-    return Run(folder, job, version, expected, {game: list(rows.values()) for game, rows in found.items()})
+    def __repr__(self) -> str:
+        return f"<{self.job.kind} in {str(self.path)!r}: {len(self.subtrees):,} of {counted(self.expected, 'subtree')}>"

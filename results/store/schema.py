@@ -7,19 +7,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 from mijnlieff.core.errors import InputError
-from mijnlieff.core.interface import Game, State, Winner
+from mijnlieff.core.interface import Game
+from mijnlieff.core.players import Winner
 from mijnlieff.games import GAME_SETTINGS, make_game
 from mijnlieff.version import __version__
 
+from .kinds import KINDS, Kind
+
 FORMAT = 1
 METADATA_KEY = b"mijnlieff"
-
-Kind = Literal["solve", "count", "atlas"]
 
 
 class Subtree(NamedTuple):
@@ -64,12 +65,8 @@ class Job:
     kind: Kind
     games: tuple[Game, ...]  # one, except in an atlas
     moves: str = ""  # where the split starts
-    depth: int | None = None  # plies from there to the subtrees; a count chooses its own
+    depth: int | None = None  # plies from there to the subtrees, if the kind is exhaustive
     table_mb: float | None = None  # None for each game's own choice
-
-    def roots(self) -> list[State]:
-        """Where the split starts, in each game."""
-        return [game.parse(self.moves) for game in self.games]
 
     def settings(self) -> dict[str, Any]:
         return {"moves": self.moves, "depth": self.depth, "table_mb": self.table_mb}
@@ -85,17 +82,18 @@ class Manifest(NamedTuple):
     def to_json(self) -> str:
         rules = [game.settings() for game in self.job.games]
         return stamp(
-            self.job.kind, version=self.version, rules=rules, settings=self.job.settings(), subtrees=self.subtrees
+            self.job.kind.name, version=self.version, rules=rules, settings=self.job.settings(), subtrees=self.subtrees
         )
 
     @classmethod
     def from_json(cls, text: bytes | None, source: Path) -> Manifest:
-        stored = read_stamp(text, source, ("solve", "count", "atlas"))
+        stored = read_stamp(text, source, list(KINDS))
         try:
             games = tuple(make_game(**rules) for rules in stored["rules"])
             moves, depth, table_mb = (stored["settings"][name] for name in ("moves", "depth", "table_mb"))
             games[0].parse(moves)
-            job = Job(stored["kind"], games, moves, None if depth is None else int(depth), table_mb)
+            kind = KINDS[stored["kind"]]
+            job = Job(kind, games, moves, int(depth) if kind.is_exhaustive else None, table_mb)
             return cls(job, int(stored["subtrees"]), str(stored["version"]))
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             raise InputError(f"{source} is damaged: its description can't be read ({error})") from None
@@ -126,7 +124,7 @@ def rows_to_table(job: Job, rows: Rows) -> pa.Table:
     flat = [row for game in job.games for row in rows.get(game, ())]
     columns = [pa.array([row[i] for row in flat], field.type) for i, field in enumerate(SUBTREE_SCHEMA)]
     table = pa.table(columns, schema=SUBTREE_SCHEMA)
-    if job.kind == "atlas":
+    if job.kind.has_many_games:
         settings = [each for game in job.games if game in rows for each in [game.settings()] * len(rows[game])]
         for index, name in enumerate(GAME_SETTINGS):
             table = table.add_column(index, name, pa.array([each.get(name) for each in settings], pa.string()))
@@ -136,7 +134,7 @@ def rows_to_table(job: Job, rows: Rows) -> pa.Table:
 def table_to_rows(job: Job, table: pa.Table) -> Rows:
     """Raises KeyError for a missing column, or for rules that the job doesn't have."""
     flat = list(map(Subtree, *(table[name].to_pylist() for name in Subtree._fields)))
-    if job.kind != "atlas":
+    if not job.kind.has_many_games:
         return {job.games[0]: flat}
     games = {tuple(map(game.settings().get, GAME_SETTINGS)): game for game in job.games}
     rows: Rows = {}

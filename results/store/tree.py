@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator
 
 from mijnlieff.core.errors import InputError
-from mijnlieff.core.interface import State, Winner, sign_of, winner_of
+from mijnlieff.core.interface import State
+from mijnlieff.core.players import Winner, sign_of, winner_of
 
 from .schema import Subtree
 
@@ -26,21 +27,12 @@ def replay(start: State, lines: Iterable[str]) -> Iterator[State]:
 class Tree:
     """What a run's rows prove about the positions from its root down to its subtrees, in any symmetric form."""
 
-    def __init__(self, root: State, rows: list[Subtree], depth: int | None) -> None:
-        self.root = root
-        positions = list(replay(root.rules.start(), (row.moves for row in rows)))
+    def __init__(self, root: State, rows: list[Subtree], depth: int) -> None:
+        self.root, self.depth = root, depth
+        positions = replay(root.rules.start(), (row.moves for row in rows))
         self._rows = {position.key: row for position, row in zip(positions, rows, strict=True)}
-        deepest = max((len(position.moves) for position in positions), default=0)
-        self._floor = deepest if depth is None else len(root.moves) + depth
         self._margins: dict[Hashable, int | None] = {}
         self._winners: dict[Hashable, Winner | None] = {}
-        # A count's rows cover a sliver of the tree: its winners are folded only where there are rows below.
-        above = (
-            {" ".join(each.moves[:ply]) for each in positions for ply in range(len(each.moves))}
-            if depth is None
-            else ()
-        )
-        self._entered = {each.key for each in replay(root.rules.start(), above)} if depth is None else None
 
     def row(self, position: State) -> Subtree | None:
         """The row that stands for this position, if it is a subtree."""
@@ -67,10 +59,11 @@ class Tree:
             self._winners[key] = self._fold_winner(position, key)
         return self._winners[key]
 
+    def _has_rows_below(self, position: State, key: Hashable) -> bool:
+        return len(position.moves) < len(self.root.moves) + self.depth
+
     def _children(self, position: State, key: Hashable) -> list[State]:
-        if len(position.moves) >= self._floor or (self._entered is not None and key not in self._entered):
-            return []
-        return [position.play(move) for move in position.legal_moves()]
+        return [position.play(move) for move in position.legal_moves()] if self._has_rows_below(position, key) else []
 
     def _fold_margin(self, position: State, key: Hashable) -> int | None:
         if position.is_over:
@@ -93,3 +86,16 @@ class Tree:
         if not winners or None in winners:
             return None
         return "draw" if "draw" in winners else winner_of(-sign_of(position.to_move))
+
+
+class SparseTree(Tree):
+    """For rows that cover a sliver of the game, at any depths. It folds only the positions that lead to them."""
+
+    def __init__(self, root: State, rows: list[Subtree]) -> None:
+        lines = [row.moves.split() for row in rows]
+        super().__init__(root, rows, max([0, *(len(line) - len(root.moves) for line in lines)]))
+        above = {" ".join(line[:ply]) for line in lines for ply in range(len(line))}
+        self._entered = {each.key for each in replay(root.rules.start(), above)}
+
+    def _has_rows_below(self, position: State, key: Hashable) -> bool:
+        return key in self._entered

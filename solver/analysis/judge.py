@@ -2,9 +2,10 @@
 
 from collections.abc import Hashable, Iterable
 
-from mijnlieff.core.interface import Preference, State, shared_searcher, sign_of
+from mijnlieff.core.interface import Preference, State, shared_searcher
+from mijnlieff.core.players import sign_of
 
-from .position import Book, Oracle
+from .oracle import Book, Oracle
 
 PATIENCE = 30  # seconds, by `State.effort`: a hint or a review takes on nothing longer
 
@@ -30,7 +31,7 @@ class Judge:
     def best_moves(self, position: State, prefer: Preference = "fast") -> list[str]:
         """Every move that keeps the margin. In a race the loser delays, and the winner does as it prefers."""
         margin = self.margin(position)
-        kept = [(twins, child) for twins, child in _children(position) if self.keeps(position, margin, child)]
+        kept = [(twins, child) for child, twins in position.distinct_children() if self.keeps(position, margin, child)]
         if position.rules.is_race and margin:
             is_winning = margin * sign_of(position.to_move) > 0
             pace = prefer if is_winning else "fast"  # a loser must expect the opponent to hurry
@@ -57,7 +58,7 @@ class Judge:
             total, sound = choices(child), 0
             if not total:
                 break
-            for twins, reply in _children(child):
+            for reply, twins in child.distinct_children():
                 if (total - max(sound, 1), -max(sound, 1)) <= to_beat:
                     break
                 sound += len(twins) * self.keeps(child, margin, reply)
@@ -80,12 +81,3 @@ def promising_moves(position: State, plies: int) -> list[str]:
     worths = {move: side * lead(position.play(move), plies - 1) for move in position.legal_moves()}
     most = max(worths.values())
     return [move for move, worth in worths.items() if worth == most]
-
-
-def _children(position: State) -> list[tuple[list[str], State]]:
-    """Each set of moves that are the same up to symmetry, with the position after the first of them."""
-    found: dict[Hashable, tuple[list[str], State]] = {}
-    for move in position.legal_moves():
-        child = position.play(move)
-        found.setdefault(child.key, ([], child))[0].append(move)
-    return list(found.values())

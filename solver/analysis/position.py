@@ -3,26 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Protocol
 
-from mijnlieff.core.interface import Player, State, Winner, shared_searcher, sign_of, winner_of
+from mijnlieff.core.errors import expect
+from mijnlieff.core.interface import Game, State
+from mijnlieff.core.notation import Moves
+from mijnlieff.core.players import Player, Winner, winner_of
+from mijnlieff.games import as_position
 
-
-class Book(Protocol):
-    """Stored answers, which spare the search."""
-
-    def margin(self, position: State) -> int | None: ...
-
-    def line(self, position: State) -> tuple[str, ...] | None: ...
-
-
-@dataclass(frozen=True)
-class Option:
-    """A legal move, and the first player's margin after it."""
-
-    move: str
-    margin: int
-    moves_to_end: int | None = None  # counting this one; only in games that a line ends at once
+from .oracle import Book, Option, Oracle
 
 
 @dataclass(frozen=True)
@@ -50,8 +38,13 @@ class Analysis:
         return tuple(option.move for option in self.options if option.margin == self.margin)
 
 
-def analyse(position: State, *, brief: bool = False, book: Book | None = None) -> Analysis:
-    """Analyses a position exactly. With `brief`, finds its margin only."""
+def analyse(position: State | Game | Moves, *, brief: bool = False, book: Book | None = None) -> Analysis:
+    """Analyses a position exactly. With `brief`, finds its margin only.
+
+    Rules stand for their start, and moves for that position of the standard game.
+    """
+    position = as_position("position", position)
+    expect("book", book, Book | None, "a book from opening_book()")
     if position.is_over:
         return Analysis(position, position.lead)
     oracle = Oracle(book)
@@ -61,56 +54,3 @@ def analyse(position: State, *, brief: bool = False, book: Book | None = None) -
     best = options[0]
     line = oracle.line(position, best)
     return Analysis(position, best.margin, options, line, best.moves_to_end, oracle.used_book)
-
-
-class Oracle:
-    """Answers from the book where it can, and loads the search only when it must."""
-
-    def __init__(self, book: Book | None = None) -> None:
-        self._book = book
-        self.used_book = False
-
-    def margin(self, position: State) -> int:
-        stored = self._book.margin(position) if self._book else None
-        self.used_book |= stored is not None
-        return position.margin() if stored is None else stored
-
-    def options(self, position: State) -> tuple[Option, ...]:
-        """Every legal move, best first: by margin, then with the winner hurrying and the loser delaying."""
-        side = sign_of(position.to_move)
-        twins: dict[object, tuple[int, int | None]] = {}
-        options = []
-        for move in position.legal_moves():
-            child = position.play(move)
-            if (key := child.key) not in twins:
-                twins[key] = self.margin(child), _length_through(child)
-            options.append(Option(move, *twins[key]))
-        return tuple(
-            sorted(options, key=lambda each: (-side * each.margin, side * each.margin * (each.moves_to_end or 0)))
-        )
-
-    def line(self, position: State, best: Option) -> tuple[str, ...]:
-        """Perfect play to the end of the game, given a best move."""
-        stored = self._book.line(position) if self._book else None
-        if stored is not None:
-            self.used_book = True
-            return stored
-        end = position.play(best.move)
-        while not end.is_over:
-            end = best_child(end, best.margin)
-        return end.moves[len(position.moves) :]
-
-
-def best_child(position: State, margin: int) -> State:
-    """The position after the first move that keeps this position's margin, and the game's length if that counts."""
-    searcher, mover = shared_searcher(position.rules), position.to_move
-    assert mover is not None
-    length = searcher.moves_to_end(position) if position.rules.is_race else None
-    children = map(position.play, position.legal_moves())
-    return next(each for each in children if searcher.keeps(each, mover, margin) and _length_through(each) == length)
-
-
-def _length_through(child: State) -> int | None:
-    if not child.rules.is_race:
-        return None
-    return 1 + shared_searcher(child.rules).moves_to_end(child)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .interface import State
 
-_ABBREVIATIONS = {"pusher": "push", "straight": "strt", "diagonal": "diag", "puller": "pull"}
 _FILLS = ("#0b5cad", "#b35900")  # blue and orange stay apart for colour-blind readers
 
 
@@ -22,7 +21,7 @@ def square_labels(position: State) -> list[str]:
     for tile, square in map(rules.parts, position.moves):
         firsts = position.owners[0] >> square & 1
         if tile:
-            labels[square] = _ABBREVIATIONS[tile].upper() if firsts else _ABBREVIATIONS[tile]
+            labels[square] = rules.tiles[tile].label.upper() if firsts else rules.tiles[tile].label
         else:
             labels[square] = "X" if firsts else "O"
     return labels

@@ -1,7 +1,9 @@
 """Errors whose message is meant for the user."""
 
 import difflib
+import reprlib
 from collections.abc import Iterable
+from types import UnionType
 
 
 class MijnlieffError(Exception):
@@ -16,8 +18,18 @@ class IllegalMove(InputError):
     """A move that can't be played, with its number, the reason and what is legal."""
 
 
+class WrongType(InputError, TypeError):
+    """An argument from a program that is not of a type that we take."""
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """What to append to a complaint about an unknown word: the nearest known one, or all of them."""
     choices = list(known)
     close = difflib.get_close_matches(word.lower(), choices, n=1)
     return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(choices)}"
+
+
+def expect(name: str, value: object, kinds: type | UnionType, wanted: str) -> None:
+    """Names an argument of the wrong type, before it fails somewhere deep."""
+    if not isinstance(value, kinds):
+        raise WrongType(f"{name}: expected {wanted}, not {type(value).__name__} {reprlib.repr(value)}")

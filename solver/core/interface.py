@@ -5,35 +5,40 @@ Moves are strings in the notation. Every margin is the first player's, under per
 
 from __future__ import annotations
 
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import lru_cache
-from typing import ClassVar, Literal, NamedTuple, Self
+from typing import ClassVar, Literal, NamedTuple, Protocol, Self
 
 from .drawing import board_svg, board_text
-from .errors import IllegalMove
+from .errors import IllegalMove, InputError
 from .layout import Layout
+from .masks import Masks
+from .notation import Moves, split_moves
+from .players import Player, Winner, sign_of
 
-Player = Literal["first", "second"]
-Winner = Literal["first", "second", "draw"]
 Preference = Literal["fast", "slow"]
-PLAYERS: tuple[Player, Player] = ("first", "second")
 
 
-def winner_of(margin: int) -> Winner:
-    return "first" if margin > 0 else "second" if margin < 0 else "draw"
+class Tile(NamedTuple):
+    """A kind of tile, as people see it."""
+
+    label: str  # on a board drawn in text
+    rule: str  # where the opponent must place next
+    icon: str  # an SVG path, 24 units square
 
 
-def sign_of(player: Player | None) -> int:
-    """Multiply a margin by this to see it from that player's side."""
-    return -1 if player == "second" else 1
+class Twins(NamedTuple):
+    """Moves that are the same up to symmetry, and the position after the first of them."""
+
+    child: State
+    moves: list[str]
 
 
-def split_moves(text: str) -> list[str]:
-    """The words of a written position, without move numbers."""
-    tight = re.sub(r"\s*@\s*", "@", text.replace("\ufeff", ""))
-    return [word for word in re.split(r"[\s,;\"']+", tight) if word and not re.fullmatch(r"\d+[.)]", word)]
+class Walked(NamedTuple):
+    winner: Winner
+    nodes: int  # positions entered one by one; the last placements are scored in bulk
+    games: int
 
 
 class Solved(NamedTuple):
@@ -45,18 +50,16 @@ class Solved(NamedTuple):
 
 
 class Game(ABC):
-    """A complete set of rules. Immutable, hashable and picklable."""
+    """A complete set of rules. Immutable, hashable and picklable.
+
+    The members that aren't abstract say what else it supports.
+    """
 
     is_race: ClassVar[bool] = False  # whether a win ends the game at once, so that its length matters
 
     @property
     @abstractmethod
     def board(self) -> Layout: ...
-
-    @property
-    @abstractmethod
-    def tiles(self) -> tuple[str, ...]:
-        """The kinds of tile in play; none if a move is just a square."""
 
     @abstractmethod
     def settings(self) -> dict[str, str]:
@@ -70,14 +73,42 @@ class Game(ABC):
         """A margin for people, such as "the second player wins by 1 line"."""
 
     @abstractmethod
-    def table_mb(self) -> int:
-        """The size of table that suits this game."""
-
-    @abstractmethod
     def searcher(self, table_mb: float | None = None) -> Searcher:
         """A new searcher, ready to run. This is what loads numba, and compiles on a cache miss."""
 
-    def parse(self, text: str) -> State:
+    @property
+    def tiles(self) -> Mapping[str, Tile]:
+        """The kinds of tile in play, by name; none if a move is just a square."""
+        return {}
+
+    @property
+    def masks(self) -> Masks:
+        """The game as sets of squares, which a census and an ablation need."""
+        raise InputError(f"game: {self.settings()['game']} is not a game of making lines, which this needs")
+
+    @property
+    def board_name(self) -> str | None:
+        return None
+
+    @property
+    def kernels(self) -> str:
+        """A name that games share if their searchers run the same compiled code."""
+        return type(self).__name__
+
+    def table_mb(self) -> int:
+        """The size of table that suits this game."""
+        return 1
+
+    def on_each_board(self) -> Sequence[Game]:
+        """These rules on each of the boards that an atlas takes by default."""
+        return [self]
+
+    def published_search(self) -> PublishedSearch:
+        """The search whose games `count` walks."""
+        name = self.settings()["game"]
+        raise InputError(f"game: {name} has no published search to repeat; `mijnlieff census` counts all its games")
+
+    def parse(self, text: Moves) -> State:
         """The position after these moves."""
         return self.start().after(text)
 
@@ -151,7 +182,7 @@ class State(ABC):
     def is_over(self) -> bool:
         return self.to_move is None
 
-    def after(self, text: str) -> Self:
+    def after(self, text: Moves) -> Self:
         """The position after several moves. Forced passes may be written or left out."""
         position, may_pass = self, False
         for word in split_moves(text):
@@ -163,6 +194,14 @@ class State(ABC):
             else:
                 raise position.refusal(word, "a player passes only when no square is legal")
         return position
+
+    def distinct_children(self) -> list[Twins]:
+        """The legal moves, in sets of symmetric twins."""
+        found: dict[Hashable, Twins] = {}
+        for move in self.legal_moves():
+            child = self.play(move)
+            found.setdefault(child.key, Twins(child, [])).moves.append(move)
+        return list(found.values())
 
     def refusal(self, move: str, reason: str) -> IllegalMove:
         """The error for a move that can't be played here."""
@@ -205,9 +244,37 @@ class Searcher(ABC):
         """In a race, how long a perfect game lasts from here: the loser delays, and the winner does as it prefers."""
         raise NotImplementedError("only a race has a length worth playing for")
 
+    def secures(self, position: State, player: Player, lines: int) -> bool:
+        """Whether `player` can end at least `lines` ahead. This can cost far less than the margin."""
+        return sign_of(player) * self.margin(position) >= lines
+
     def keeps(self, child: State, mover: Player, margin: int) -> bool:
         """Whether `mover`, whose position is worth `margin`, keeps that by moving to `child`."""
-        return self.margin(child) == margin
+        return self.secures(child, mover, sign_of(mover) * margin)
+
+    def winner(self, position: State) -> Winner:
+        if self.secures(position, "second", 1):
+            return "second"
+        return "first" if self.secures(position, "first", 1) else "draw"
+
+    @property
+    def nodes(self) -> int:
+        """The positions searched since the table was emptied, if they are counted."""
+        return 0
+
+    def forget(self) -> None:  # noqa: B027
+        """Empties the table, if there is one."""
+
+
+class PublishedSearch(Protocol):
+    """A search that tries moves in a fixed order, stops only at a win, and remembers nothing."""
+
+    games: int | None  # the number that was published for these rules, if any
+
+    def moves_in_order(self, position: State) -> list[str]: ...
+
+    def walker(self) -> Callable[[State], Walked]:
+        """Walks the games below a position that has a tile on the board. This is what loads numba."""
 
 
 @lru_cache(maxsize=2)

@@ -11,12 +11,13 @@ Squares are numbered from the bottom left, row by row, skipping gaps. A set of s
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from string import ascii_lowercase
 
+from .errors import InputError
 from .layout_text import read_cells
 
 Cell = tuple[int, int]  # column, row
@@ -50,9 +51,14 @@ class Layout:
         return cls(tuple(sorted(((x - left, y - bottom) for x, y in cells), key=lambda cell: cell[::-1])))
 
     @classmethod
-    def parse(cls, text: str) -> Layout:
-        """Reads a name, rows between slashes, or a drawing of several lines."""
-        return cls.of(read_cells(text))
+    def parse(cls, text: str, names: Mapping[str, str] | None = None) -> Layout:
+        """Reads rows between slashes, a drawing of several lines, or one of these names."""
+        return cls.of(read_cells(text, names or {}))
+
+    def check_size(self, limit: int, work: str) -> None:
+        """Refuses a board that is too large for some kernel."""
+        if len(self) > limit:
+            raise InputError(f"this board has {len(self)} squares, and the limit for {work} is {limit}")
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -107,10 +113,6 @@ class Layout:
         runs = ([(x + i * dx, y + i * dy) for i in range(length)] for (x, y), (dx, dy) in product(self.cells, _AXES))
         whole = (run for run in runs if all(cell in self.numbers for cell in run))
         return tuple(dict.fromkeys(mask_of(self.numbers[cell] for cell in run) for run in whole))
-
-    def through_each_square(self, lines: tuple[int, ...]) -> tuple[tuple[int, ...], ...]:
-        """For each square, those of the lines that it lies on."""
-        return tuple(tuple(line for line in lines if line >> square & 1) for square in range(len(self)))
 
     def _turned(self) -> Iterator[list[Cell]]:
         """The cells under each of the eight rotations and reflections, the identity first."""

@@ -1,37 +1,26 @@
 """Reads a layout as people write one: a name, rows between slashes, or a drawing."""
 
 import re
+from collections.abc import Mapping
 from string import ascii_lowercase
 
 from .errors import InputError, suggest
 
 MAX_SIDE = len(ascii_lowercase)  # a column is named by one letter
 
-NAMED_LAYOUTS = {
-    "square": "xxxx/xxxx/xxxx/xxxx",
-    "line": "xxxxxxxx/xxxxxxxx",
-    "ell": "xxxxxx/xxxxxx/xx..../xx....",
-    "tee": "xxxxxx/xxxxxx/..xx../..xx..",
-    "zigzag": "xxxx../xxxx../..xxxx/..xxxx",
-    "slant": "xxxx./xxxx./.xxxx/.xxxx",
-    "stairs": "xx....../xxxx..../..xxxx../....xxxx/......xx",
-    "ring": ".xx../.xxxx/xx.xx/xxxx./..xx.",
-    "diamond": "..xx../..xx../xx..xx/xx..xx/..xx../..xx..",
-}
-
 _SQUARES = "xX#"
 _GAPS = "._-"
 _SEPARATORS = "[\t,;]"
 
 
-def read_cells(text: str) -> list[tuple[int, int]]:
+def read_cells(text: str, names: Mapping[str, str]) -> list[tuple[int, int]]:
     """The (column, row) of each square, with rows counted upwards from any origin."""
     text = text.removeprefix("\ufeff").replace("\xa0", " ")
     word = text.strip().lower()
     if re.fullmatch("[a-z]{3,}", word) and 2 * word.count("x") < len(word):
-        if word not in NAMED_LAYOUTS:
-            raise InputError(f"layout: there is none named {word!r}; {suggest(word, NAMED_LAYOUTS)}")
-        text = NAMED_LAYOUTS[word]
+        if word not in names:
+            raise InputError(f"layout: there is none named {word!r}; {suggest(word, names)}")
+        text = names[word]
     rows = _one_mark_a_column(_rows(text))
     cells = [(x, -y) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark in _SQUARES]
     if not cells:

@@ -1,25 +1,89 @@
-"""Lets Ctrl-C through while a kernel runs. Free of numba."""
+"""Stops a running kernel: for Ctrl-C, which jitted code ignores, and for a task that is no longer wanted.
+
+A kernel polls a flag in its own memory. Its `Brake` hands that flag to the `Halt` under which it runs.
+"""
 
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextvars import ContextVar
 from typing import TypeVar
 
 _Result = TypeVar("_Result")
+SetFlag = Callable[[bool], None]
 _POLL_SECONDS = 0.1  # an endless wait can't be interrupted on Windows, or by a signal that another thread took
+_halt: ContextVar["Halt | None"] = ContextVar("halt", default=None)
 
 
-def interruptibly(work: Callable[[], _Result], stop: Callable[[], None] | None = None) -> _Result:
-    """Runs `work` in a daemon thread, so that this one can take signals, which jitted code ignores.
+class Stopped(Exception):
+    """Raised in place of the answer of a search that was halted."""
 
-    If the wait is interrupted, `stop` is called to ask the work to end, and the interruption is raised at once. The
-    work may run on for a while, so the caller must never again use memory that it writes to.
-    """
+
+class Halt:
+    """Lets any thread stop the work that another runs through it."""
+
+    def __init__(self) -> None:
+        self.is_set = False
+        self._set_flag: SetFlag | None = None  # of the kernel that is running
+        self._lock = threading.Lock()
+
+    def run(self, work: Callable[[], _Result]) -> _Result:
+        outer = _halt.set(self)
+        try:
+            return work()
+        finally:
+            _halt.reset(outer)
+
+    def set(self) -> None:
+        with self._lock:
+            self.is_set = True
+            if self._set_flag:
+                self._set_flag(True)
+
+    def guard(self, search: Callable[[], _Result], set_flag: SetFlag) -> _Result:
+        """Runs a kernel that this flag stops, and withholds its answer if it was."""
+        with self._lock:
+            if self.is_set:
+                raise Stopped
+            self._set_flag = set_flag
+        try:
+            answer = search()
+        finally:
+            with self._lock:
+                self._set_flag = None
+                if self.is_set:
+                    set_flag(False)
+        if self.is_set:
+            raise Stopped
+        return answer
+
+
+class Brake:
+    """Guards one kernel's memory: one search at a time, and each can be stopped."""
+
+    def __init__(self, set_flag: SetFlag) -> None:
+        self._set_flag = set_flag
+        self._lock = threading.Lock()
+
+    def run(self, search: Callable[[], _Result], *, is_quick: bool = False) -> _Result:
+        """A search that `is_quick` ends too soon to be worth a thread."""
+        halt = _halt.get()
+        if halt is None and not is_quick:
+            return interruptibly(lambda: self.run(search))
+        with self._lock:
+            return halt.guard(search, self._set_flag) if halt else search()
+
+
+def interruptibly(work: Callable[[], _Result]) -> _Result:
+    """Runs `work` in a daemon thread, so that this one can take signals. An interruption halts it, and is raised."""
+    if _halt.get() is not None:
+        return work()
+    halt = Halt()
     outcome: Future[_Result] = Future()
 
     def run() -> None:
         try:
-            outcome.set_result(work())
+            outcome.set_result(halt.run(work))
         except BaseException as error:
             outcome.set_exception(error)
 
@@ -29,7 +93,6 @@ def interruptibly(work: Callable[[], _Result], stop: Callable[[], None] | None =
         while thread.is_alive():
             thread.join(_POLL_SECONDS)
     except BaseException:
-        if stop:
-            stop()
+        halt.set()
         raise
     return outcome.result()

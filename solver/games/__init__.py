@@ -1,26 +1,74 @@
 """Makes a game from its settings as text. The one place that knows the games by name."""
 
-from mijnlieff.core.errors import InputError, suggest
-from mijnlieff.core.interface import Game
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
+from mijnlieff.core.errors import InputError, expect, suggest
+from mijnlieff.core.interface import Game, State
+from mijnlieff.core.notation import Moves
+from mijnlieff.core.wording import sentence
+
+from .mijnlieff.box import NAMED_LAYOUTS
 from .mijnlieff.rules import Rules
 from .mnk.rules import MnkRules
 
-GAME_SETTINGS = ("game", "layout", "hand", "gaps", "opening")
+LAYOUT_NAMES = tuple(NAMED_LAYOUTS)
+
+# Every setting that a game may have, with its help.
+GAME_SETTINGS = {
+    "game": "mijnlieff (the default), tictactoe, or mnk:M,N,K",
+    "layout": f"rows such as {Rules.layout}, a text file, or one of {', '.join(LAYOUT_NAMES)}",
+    "hand": f"each player's tiles (default: {Rules.hand})",
+    "gaps": "block (the default) or cross: what a gap does to a Straight or a Diagonal",
+    "opening": "outside (the default) or anywhere: where the first tile may go",
+}
 
 
-def make_game(game: str | None = None, **settings: str | None) -> Game:
+class Maker(NamedTuple):
+    pattern: str  # of the names that it takes
+    make: Callable[..., Game]  # from the name, and the settings that were given
+    settings: tuple[str, ...] = ()
+
+
+# Each under its name as people are told to write it.
+GAMES = {
+    "mijnlieff": Maker("mijnlieff", lambda _, **given: Rules(**given), ("layout", "hand", "gaps", "opening")),
+    "tictactoe": Maker("tictactoe|tic-tac-toe", lambda _: MnkRules()),
+    "mnk:M,N,K": Maker("mnk.*", MnkRules.named),
+}
+
+
+def make_game(game: str | None = None, **settings: Any) -> Game:
     """The inverse of `Game.settings`. A setting that is None takes its default."""
     name = (game or "mijnlieff").strip().lower()
     given = {key: value for key, value in settings.items() if value is not None}
-    if name == "mijnlieff":
-        return Rules(**given)
-    if name in ("tictactoe", "tic-tac-toe"):
-        rules = MnkRules()
-    elif name.startswith("mnk"):
-        rules = MnkRules._named(name)
-    else:
-        raise InputError(f"game: {name!r} is unknown; {suggest(name, ['mijnlieff', 'tictactoe', 'mnk:M,N,K'])}")
-    if given:
-        raise InputError(f"{', '.join(given)}: only Mijnlieff has such a rule, and the game is {name}")
-    return rules
+    maker = next((each for each in GAMES.values() if re.fullmatch(each.pattern, name)), None)
+    if maker is None:
+        raise InputError(f"game: {name!r} is unknown; {suggest(name, GAMES)}")
+    if strays := [key for key in given if key not in maker.settings]:
+        owners = [sentence(each) for each in GAMES if strays[0] in GAMES[each].settings]
+        raise InputError(f"{', '.join(strays)}: only {' or '.join(owners)} has such a rule, and the game is {name}")
+    return maker.make(name, **given)
+
+
+def unusual_settings(game: Game) -> dict[str, str]:
+    """The settings that differ from those of the usual game of that name."""
+    settings = game.settings()
+    usual = make_game(settings["game"]).settings()
+    return {name: value for name, value in settings.items() if value != usual[name]}
+
+
+def rules_in_words(game: Game) -> str:
+    """The game's name, and whichever rules are not its usual ones."""
+    return ", ".join([game.settings()["game"], *(f"{name} {value}" for name, value in unusual_settings(game).items())])
+
+
+def as_position(name: str, start: State | Game | Moves) -> State:
+    """What a program may give for a position: one, rules for their start, or moves in the standard game."""
+    if isinstance(start, State):
+        return start
+    if isinstance(start, Game):
+        return start.start()
+    expect(name, start, str | list | tuple, "a position, rules, or moves")
+    return make_game().parse(start)

@@ -10,6 +10,8 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+from mijnlieff.core.locks import file_lock
+
 CACHE_VARIABLE = "MIJNLIEFF_CACHE"
 _PACKAGE = Path(__file__).parent.parent
 _OTHER_LAYERS = ("cli", "cluster", "results")
@@ -59,13 +61,11 @@ def is_compiled(kernels: str) -> bool:
 @contextlib.contextmanager
 def compiling_once(kernels: str) -> Iterator[None]:
     """Lets one process on a machine compile, while the others wait and then load its code."""
-    import fcntl
-
     marker = _marker(kernels)
     with contextlib.ExitStack() as lock:
         if marker and not marker.exists():
-            with contextlib.suppress(OSError):
-                fcntl.flock(lock.enter_context(marker.with_suffix(".lock").open("w")), fcntl.LOCK_EX)
+            with contextlib.suppress(OSError, NotImplementedError):
+                lock.enter_context(file_lock(marker.with_suffix(".lock")))
             if marker.exists():
                 lock.close()
         yield

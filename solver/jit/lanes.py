@@ -1,6 +1,6 @@
 """Vectors for kernels: one lane for each square, or for each move.
 
-`Lanes` values take `+ - * & | << >> ~` and comparisons, lane by lane, and a plain number stands for itself in every
+`Lanes` values take `+ - * & | << >>` and `== != < > >=`, lane by lane, and a plain number stands for itself in every
 lane. They are LLVM's portable vectors, so they become AVX2 or NEON where the processor has it, and work where not.
 """
 
@@ -163,7 +163,7 @@ def where(_: Any, truths: Any, yes: Any, no: Any) -> Any:
 
 
 @intrinsic
-def wide(_: Any, lanes: Any) -> Any:
+def widened(_: Any, lanes: Any) -> Any:
     """The same numbers in lanes of 16 bits."""
     kind = Lanes(lanes.count, 16)
     return kind(lanes), lambda context, builder, signature, args: builder.sext(args[0], kind.llvm)
@@ -202,3 +202,13 @@ def largest(_: Any, lanes: Any) -> Any:
         return builder.sext(builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args), _I64)
 
     return types.int64(lanes), generate
+
+
+@intrinsic
+def lane(_: Any, lanes: Any, index: Any) -> Any:
+    """`lanes[index]`."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.sext(builder.extract_element(*args), _I64)
+
+    return types.int64(lanes, types.int64), generate

@@ -5,6 +5,18 @@ from itertools import product
 
 from mijnlieff.core.layout import ORTHOGONALS, Cell, Layout
 
+NAMED_LAYOUTS = {
+    "square": "xxxx/xxxx/xxxx/xxxx",
+    "line": "xxxxxxxx/xxxxxxxx",
+    "ell": "xxxxxx/xxxxxx/xx..../xx....",
+    "tee": "xxxxxx/xxxxxx/..xx../..xx..",
+    "zigzag": "xxxx../xxxx../..xxxx/..xxxx",
+    "slant": "xxxx./xxxx./.xxxx/.xxxx",
+    "stairs": "xx....../xxxx..../..xxxx../....xxxx/......xx",
+    "ring": ".xx../.xxxx/xx.xx/xxxx./..xx.",
+    "diamond": "..xx../..xx../xx..xx/xx..xx/..xx../..xx..",
+}
+
 PIECES = 4
 _PIECE = ((0, 0), (1, 0), (0, 1), (1, 1))
 
@@ -28,3 +40,9 @@ def _pieces_beside(shape: Layout) -> list[list[Cell]]:
     corners = product(range(-2, shape.width + 1), range(-2, shape.height + 1))
     pieces = ([(x + dx, y + dy) for dx, dy in _PIECE] for x, y in corners)
     return [piece for piece in pieces if border.intersection(piece) and shape.numbers.keys().isdisjoint(piece)]
+
+
+@cache
+def shape_names() -> dict[Layout, str]:
+    """The name of each named layout, by its upright form."""
+    return {upright(Layout.parse(rows)): name for name, rows in NAMED_LAYOUTS.items()}

@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
-from mijnlieff.core.errors import suggest
-from mijnlieff.core.interface import PLAYERS, Player, State
+from mijnlieff.core.errors import expect, suggest
+from mijnlieff.core.interface import State
+from mijnlieff.core.masks import hand_size, held
+from mijnlieff.core.notation import Moves
+from mijnlieff.core.players import PLAYERS, Player
 from mijnlieff.core.wording import counted
 
-from .rules import Rules
-from .tiles import TILE_NUMBERS, TILES, hand_size, held
+from .masks import reach_of
+from .tiles import TILE_NUMBERS, TILES
+
+if TYPE_CHECKING:
+    from .rules import Rules
 
 _DEMANDS = ("away from its neighbours", "in its row or column", "on one of its diagonals", "on one of its neighbours")
 
@@ -32,22 +38,28 @@ class Position(State):
     """An immutable position. `Position()` is the standard game's start; `play` returns a new one."""
 
     __slots__ = ("_bits", "_passed", "_rules", "_side")
+    usual_rules: ClassVar[Rules]  # set where `Rules` is, so that the import goes one way
 
     def __init__(self, rules: Rules | None = None) -> None:
-        self._rules = rules or _STANDARD
+        self._rules = self.usual_rules if rules is None else rules
+        expect("rules", self._rules, type(self.usual_rules), "Rules")
         self._moves = ()
-        self._bits = Bits(0, 0, self._rules._full_hand, self._rules._full_hand, self._rules._first_squares)
+        self._bits = Bits(0, 0, *self._rules.masks.hands, self._rules.masks.first_squares)
         self._side = self._lead = 0
         self._passed: Player | None = None
 
     @classmethod
-    def parse(cls, text: str, rules: Rules | None = None) -> Self:
+    def parse(cls, text: Moves, rules: Rules | None = None) -> Self:
         """The position after moves such as `pusher@a1 puller@c3`."""
         return cls(rules).after(text)
 
     @property
     def rules(self) -> Rules:
         return self._rules
+
+    @property
+    def bits(self) -> Bits:
+        return self._bits
 
     @property
     def to_move(self) -> Player | None:
@@ -64,7 +76,7 @@ class Position(State):
     @property
     def score(self) -> tuple[int, int]:
         """The lines that the first and the second player have made."""
-        first, second = (sum(tiles & line == line for line in self._rules._lines) for tiles in self.owners)
+        first, second = (sum(tiles & line == line for line in self._rules.masks.lines) for tiles in self.owners)
         return first, second
 
     @property
@@ -81,11 +93,12 @@ class Position(State):
 
     def legal_moves(self) -> tuple[str, ...]:
         allowed, hand = self._bits.allowed, self._bits.own_hand
-        placements = self._rules._placements.items()
+        placements = self._rules.placements.items()
         return tuple(move for move, (tile, square) in placements if allowed >> square & 1 and held(hand, tile))
 
     def play(self, move: str) -> Self:
-        tile, square = self._rules._placements.get(move) or self._read(move)
+        expect("move", move, str, "one move as text")
+        tile, square = self._rules.placements.get(move) or self._read(move)
         own, other, own_hand, other_hand, allowed = self._bits
         if not (allowed >> square & 1 and held(own_hand, tile)):
             raise self.refusal(move, self._objection(tile, square))
@@ -97,9 +110,9 @@ class Position(State):
         child._rules = self._rules
         child._moves = (*self._moves, self._rules.move(TILES[tile], square))
         child._bits = Bits(
-            other, own, other_hand, own_hand, self._rules._reach[tile][square] & empty if other_hand else 0
+            other, own, other_hand, own_hand, self._rules.masks.reach[tile][square] & empty if other_hand else 0
         )
-        made = sum(own & line == line for line in self._rules._lines_through[square])
+        made = sum(own & line == line for line in self._rules.masks.lines_through[square])
         child._lead = self._lead + (-made if self._side else made)
         child._side, child._passed = 1 - self._side, None
         if other_hand and empty and not child._bits.allowed:
@@ -121,7 +134,7 @@ class Position(State):
         ]
 
     def __repr__(self) -> str:
-        rules = "" if self._rules == _STANDARD else f", {self._rules!r}"
+        rules = "" if self._rules == self.usual_rules else f", {self._rules!r}"
         return f"Position.parse({' '.join(self._moves)!r}{rules})"
 
     def _first_and_second(self, own: int, other: int) -> tuple[int, int]:
@@ -146,10 +159,7 @@ class Position(State):
             return f"the {self.to_move} player has no {TILES[tile]} left"
         if not self._moves:
             return "the first tile goes on an outside square"
-        last_tile, last_square = self._rules._placements[self._moves[-1]]
-        if Rules(self._rules.layout, gaps="cross")._reach[last_tile][last_square] >> square & 1:
+        last_tile, last_square = self._rules.placements[self._moves[-1]]
+        if reach_of(self._rules.board, cross_gaps=True)[last_tile][last_square] >> square & 1:
             return f"a gap in the board stops {self._moves[-1]}"
         return f"after {self._moves[-1]} the next tile goes {_DEMANDS[last_tile]}"
-
-
-_STANDARD = Rules()

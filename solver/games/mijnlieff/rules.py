@@ -1,44 +1,47 @@
-"""A set of Mijnlieff rules, and the masks that follow from it."""
+"""A set of Mijnlieff rules."""
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from mijnlieff.core.errors import InputError, suggest
-from mijnlieff.core.interface import Game, Searcher, winner_of
-from mijnlieff.core.layout import DIAGONALS, ORTHOGONALS, Layout, mask_of
+from mijnlieff.core.errors import InputError, expect, suggest
+from mijnlieff.core.interface import Game, PublishedSearch, Searcher, Tile
+from mijnlieff.core.layout import Layout
+from mijnlieff.core.masks import Masks, held
+from mijnlieff.core.notation import Moves
+from mijnlieff.core.players import winner_of
 from mijnlieff.core.wording import counted
 
-from .tiles import TILES, hand_text, held, parse_hand
+from .box import NAMED_LAYOUTS, boxed_layouts, shape_names, upright
+from .masks import masks_of
+from .position import Position
+from .search import MAX_SQUARES
+from .tiles import LOOKS, TILES, Hand, hand_text, parse_hand
+from .walk.order import MorleysSearch
 
-if TYPE_CHECKING:
-    from .position import Position
-
-MAX_SQUARES = 16  # the kernels' width, from which their masks, tables and lanes are sized; see docs/method.md
-LINE = 3  # a run of n scores n − 2, which is the number of lines of three in it
+_CHOICES = {"gaps": ("block", "cross"), "opening": ("outside", "anywhere")}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Rules(Game):
     """Mijnlieff on one board with one hand. The defaults are the standard game; the fields hold tidied text."""
 
-    layout: str = "xxxx/xxxx/xxxx/xxxx"
+    layout: str = NAMED_LAYOUTS["square"]
     hand: str = "pusher=2,straight=2,diagonal=2,puller=2"
     gaps: str = "block"
     opening: str = "outside"
 
-    def __post_init__(self) -> None:
-        if len(self.board) > MAX_SQUARES:
-            raise InputError(f"layout: it has {len(self.board)} squares, and the limit is {MAX_SQUARES}")
-        object.__setattr__(self, "layout", str(self.board))
-        object.__setattr__(self, "hand", hand_text(self._full_hand))
-        for name, choices in (("gaps", ("block", "cross")), ("opening", ("outside", "anywhere"))):
-            choice = getattr(self, name).strip().lower()
-            if choice not in choices:
-                raise InputError(f"{name}: {choice!r} is not a rule; {suggest(choice, choices)}")
-            object.__setattr__(self, name, choice)
+    def __init__(
+        self, layout: str | Sequence[str] = layout, hand: Hand = hand, gaps: str = gaps, opening: str = opening
+    ) -> None:
+        board = _read_board(layout)
+        if len(board) > MAX_SQUARES:
+            raise InputError(f"layout: it has {len(board)} squares, and the limit is {MAX_SQUARES}")
+        tidied = {"layout": str(board), "hand": hand_text(parse_hand(hand))}
+        vars(self).update(tidied, gaps=_read_choice("gaps", gaps), opening=_read_choice("opening", opening))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Rules, (self.layout, self.hand, self.gaps, self.opening)  # without the derived tables
@@ -48,18 +51,34 @@ class Rules(Game):
         return Layout.parse(self.layout)
 
     @cached_property
-    def tiles(self) -> tuple[str, ...]:
-        return tuple(name for tile, name in enumerate(TILES) if held(self._full_hand, tile))
+    def masks(self) -> Masks:
+        hand = parse_hand(self.hand)
+        return masks_of(
+            self.board, (hand, hand), cross_gaps=self.gaps == "cross", opens_anywhere=self.opening == "anywhere"
+        )
+
+    @cached_property
+    def tiles(self) -> Mapping[str, Tile]:
+        first, second = self.masks.hands
+        return {name: LOOKS[name] for tile, name in enumerate(TILES) if held(first | second, tile)}
+
+    @cached_property
+    def placements(self) -> dict[str, tuple[int, int]]:
+        """Each move in standard notation, with its tile and square."""
+        squares = range(len(self.board))
+        return {self.move(name, square): (tile, square) for square in squares for tile, name in enumerate(TILES)}
+
+    @property
+    def board_name(self) -> str | None:
+        return shape_names().get(upright(self.board))
 
     def settings(self) -> dict[str, str]:
         return {"game": "mijnlieff", **asdict(self)}
 
     def start(self) -> Position:
-        from .position import Position
-
         return Position(self)
 
-    def parse(self, text: str) -> Position:
+    def parse(self, text: Moves) -> Position:
         return self.start().after(text)
 
     def in_words(self, margin: int) -> str:
@@ -73,41 +92,28 @@ class Rules(Game):
     def searcher(self, table_mb: float | None = None) -> Searcher:
         from .search.searcher import MarginSearcher
 
-        return MarginSearcher(self, self.table_mb() if table_mb is None else table_mb)
+        return MarginSearcher(self.masks, self.table_mb() if table_mb is None else table_mb)
 
-    @cached_property
-    def _full_hand(self) -> int:
-        return parse_hand(self.hand)
+    def on_each_board(self) -> list[Rules]:
+        return [replace(self, layout=str(each)) for each in boxed_layouts()]
 
-    @cached_property
-    def _lines(self) -> tuple[int, ...]:
-        return self.board.lines(LINE)
+    def published_search(self) -> PublishedSearch:
+        return MorleysSearch(self.masks, is_standard=self == Rules())
 
-    @cached_property
-    def _lines_through(self) -> tuple[tuple[int, ...], ...]:
-        return self.board.through_each_square(self._lines)
 
-    @cached_property
-    def _first_squares(self) -> int:
-        if self.opening == "anywhere":
-            return self.board.everywhere
-        squares = range(len(self.board))
-        return mask_of(each for each in squares if self.board.neighbours(each, ORTHOGONALS).bit_count() < 4)
+def _read_board(layout: str | Sequence[str]) -> Layout:
+    if isinstance(layout, list | tuple) and all(isinstance(row, str) for row in layout):
+        layout = "\n".join(layout)
+    expect("layout", layout, str, "text, or a list of rows")
+    return Layout.parse(str(layout), NAMED_LAYOUTS)
 
-    @cached_property
-    def _reach(self) -> tuple[tuple[int, ...], ...]:
-        """`_reach[tile][square]`: where that placement lets the opponent go, empty or not."""
-        board, cross = self.board, self.gaps == "cross"
-        squares = range(len(board))
-        return (
-            tuple(board.everywhere & ~board.neighbours(each) & ~(1 << each) for each in squares),
-            tuple(board.rays(each, ORTHOGONALS, cross_gaps=cross) for each in squares),
-            tuple(board.rays(each, DIAGONALS, cross_gaps=cross) for each in squares),
-            tuple(board.neighbours(each) for each in squares),
-        )
 
-    @cached_property
-    def _placements(self) -> dict[str, tuple[int, int]]:
-        """Each move in standard notation, with its tile and square."""
-        squares = range(len(self.board))
-        return {self.move(name, square): (tile, square) for square in squares for tile, name in enumerate(TILES)}
+def _read_choice(name: str, written: str) -> str:
+    expect(name, written, str, " or ".join(map(repr, _CHOICES[name])))
+    choice = written.strip().lower()
+    if choice not in _CHOICES[name]:
+        raise InputError(f"{name}: {choice!r} is not a rule; {suggest(choice, _CHOICES[name])}")
+    return choice
+
+
+Position.usual_rules = Rules()

@@ -1,36 +1,40 @@
-"""The four tiles, and hands of them.
-
-A hand is one byte, with two bits for the count of each kind:
-
-    bit   7 6      5 4        3 2        1 0
-          puller   diagonal   straight   pusher
-"""
+"""The four tiles, and hands of them as text."""
 
 import re
+from collections.abc import Mapping
 
-from mijnlieff.core.errors import InputError, suggest
+from mijnlieff.core.errors import InputError, expect, suggest
+from mijnlieff.core.interface import Tile
+from mijnlieff.core.masks import MAX_OF_A_KIND, held
 
-TILES = ("pusher", "straight", "diagonal", "puller")
-MAX_OF_A_KIND = 3
+# In the order of their numbers.
+LOOKS = {
+    "pusher": Tile(
+        "push",
+        "anywhere but next to it",
+        "M12 9V2M12 15v7M9 12H2M15 12h7M9 5l3-3 3 3M9 19l3 3 3-3M5 9l-3 3 3 3M19 9l3 3-3 3",
+    ),
+    "straight": Tile("strt", "in its row or column", "M12 2v20M2 12h20"),
+    "diagonal": Tile("diag", "on its diagonals", "M4 4l16 16M20 4L4 20"),
+    "puller": Tile("pull", "next to it", "M12 4a8 8 0 1 0 0 16a8 8 0 1 0 0-16"),
+}
+TILES = tuple(LOOKS)
 
 _OTHER_NAMES = (("push", "far"), ("ortho", "orthogonal", "+"), ("diag", "x"), ("pull", "near"))
 TILE_NUMBERS = {name: tile for tile, others in enumerate(_OTHER_NAMES) for name in (TILES[tile], *others)}
 
 
-def held(hand: int, tile: int) -> int:
-    return hand >> 2 * tile & MAX_OF_A_KIND
-
-
-def hand_size(hand: int) -> int:
-    return sum(held(hand, tile) for tile in range(len(TILES)))
+Hand = str | Mapping[str, int]
 
 
 def hand_text(hand: int) -> str:
     return ",".join(f"{name}={held(hand, tile)}" for tile, name in enumerate(TILES))
 
 
-def parse_hand(text: str) -> int:
-    """Reads `pusher=2,straight=2,...`. A kind that is left out counts as none."""
+def parse_hand(hand: Hand) -> int:
+    """Reads `pusher=2,straight=2,...`, or counts by name. A kind that is left out counts as none."""
+    expect("hand", hand, str | Mapping, 'text, or counts such as {"pusher": 2}')
+    text = hand if isinstance(hand, str) else ",".join(f"{name}={count}" for name, count in hand.items())
     counts: dict[int, int] = {}
     for entry in re.findall(r"[^\s,;]+", re.sub(r"\s*[=:]\s*", "=", text.lower())):
         name, _, count = entry.partition("=")

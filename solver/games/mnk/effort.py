@@ -7,18 +7,18 @@ Beyond a few seconds they are an extrapolation.
 
 from math import exp
 
-from .rules import MnkRules
+from mijnlieff.core.masks import Masks
 
 _CALL_SECONDS, _NODE_SECONDS = 5e-5, 2e-7
 
 
-def seconds_to_solve(rules: MnkRules, own: int, other: int) -> float:
-    own_needs = [line & ~own for line in rules._lines if not line & other]
-    lines = max(len(own_needs), sum(not line & own for line in rules._lines))
-    plies, narrow_side = (own | other).bit_count(), min(rules.columns, rules.rows)
-    if rules.k <= 3 or narrow_side < rules.k or any(need.bit_count() == 1 for need in own_needs):
+def seconds_to_solve(masks: Masks, k: int, own: int, other: int) -> float:
+    own_needs = [line & ~own for line in masks.lines if not line & other]
+    lines = max(len(own_needs), sum(not line & own for line in masks.lines))
+    plies, narrow_side = (own | other).bit_count(), min(masks.board.width, masks.board.height)
+    if k <= 3 or narrow_side < k or any(need.bit_count() == 1 for need in own_needs):
         growth = 0.0  # a short win, or parallel lines that pair off
-    elif rules.k > 4:
+    elif k > 4:
         growth = 0.34 * lines - 3.5
     elif narrow_side == 4:  # cramped: long wins, and draws that are hard to prove
         growth = 0.33 * lines + 2 - 0.4 * plies

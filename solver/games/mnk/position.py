@@ -3,28 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
-from mijnlieff.core.interface import PLAYERS, Player, State, sign_of
+from mijnlieff.core.errors import expect
+from mijnlieff.core.interface import State
 from mijnlieff.core.layout import squares_in
+from mijnlieff.core.notation import Moves
+from mijnlieff.core.players import PLAYERS, Player, sign_of
 
 from .effort import seconds_to_solve
-from .rules import MnkRules
+
+if TYPE_CHECKING:
+    from .rules import MnkRules
 
 
 class MnkPosition(State):
     """An immutable position. `MnkPosition()` is the start of tic-tac-toe; `play` returns a new one."""
 
     __slots__ = ("_other", "_own", "_rules")
+    usual_rules: ClassVar[MnkRules]  # set where `MnkRules` is, so that the import goes one way
 
     def __init__(self, rules: MnkRules | None = None) -> None:
-        self._rules = rules or _TICTACTOE
+        self._rules = self.usual_rules if rules is None else rules
+        expect("rules", self._rules, type(self.usual_rules), "MnkRules")
         self._moves = ()
         self._own = self._other = 0  # the squares of the player whose turn it is, and of the opponent
         self._lead = 0
 
     @classmethod
-    def parse(cls, text: str, rules: MnkRules | None = None) -> Self:
+    def parse(cls, text: Moves, rules: MnkRules | None = None) -> Self:
         """The position after moves such as `b2 a1`."""
         return cls(rules).after(text)
 
@@ -48,6 +55,7 @@ class MnkPosition(State):
         return tuple(self._rules.board.names[square] for square in squares_in(self._allowed))
 
     def play(self, move: str) -> Self:
+        expect("move", move, str, "one move as text")
         name = move.strip().lower()
         square = self._rules.board.by_name.get(name)
         if square is None or not self._allowed >> square & 1:
@@ -56,18 +64,18 @@ class MnkPosition(State):
         child = type(self)(self._rules)
         child._moves = (*self._moves, name)
         child._own, child._other = self._other, held
-        if any(held & line == line for line in self._rules._lines_through[square]):
+        if any(held & line == line for line in self._rules.masks.lines_through[square]):
             child._lead = sign_of(self.to_move)
         return child
 
     def effort(self) -> float:
-        return 0.0 if self.is_over else seconds_to_solve(self._rules, self._own, self._other)
+        return 0.0 if self.is_over else seconds_to_solve(self._rules.masks, self._rules.k, self._own, self._other)
 
     def notes(self) -> list[str]:
         return [f"X is the first player and O the second; {self._rules.k} in a row wins."]
 
     def __repr__(self) -> str:
-        rules = "" if self._rules == _TICTACTOE else f", {self._rules!r}"
+        rules = "" if self._rules == self.usual_rules else f", {self._rules!r}"
         return f"MnkPosition.parse({' '.join(self._moves)!r}{rules})"
 
     @property
@@ -82,6 +90,3 @@ class MnkPosition(State):
         if "@" in name:
             return "this game has no tiles, so a move is just a square, such as a1"
         return f"this board has no square {name[:20]!r}"
-
-
-_TICTACTOE = MnkRules()

@@ -7,16 +7,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from string import ascii_lowercase
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
-from mijnlieff.core.errors import InputError
-from mijnlieff.core.interface import Game, Searcher, winner_of
+from mijnlieff.core.errors import InputError, expect
+from mijnlieff.core.interface import Game, Searcher
 from mijnlieff.core.layout import Layout
+from mijnlieff.core.masks import Masks
+from mijnlieff.core.notation import Moves
+from mijnlieff.core.players import winner_of
 
-if TYPE_CHECKING:
-    from .position import MnkPosition
-
-MAX_SQUARES = 49  # a table entry keeps a set of squares and 14 more bits in each of its words
+from .masks import masks_of
+from .position import MnkPosition
+from .search import MAX_SQUARES
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class MnkRules(Game):
     is_race: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
+        for name, size in vars(self).items():
+            expect(name, size, int, "a whole number")
         if any(type(size) is not int or size < 1 for size in (self.columns, self.rows, self.k)):
             raise InputError(f"game: M, N and K are whole numbers from 1 up, unlike {self._name}")
         if self.columns * self.rows > MAX_SQUARES:
@@ -42,7 +46,7 @@ class MnkRules(Game):
             raise InputError(f"game: {self.k} in a row doesn't fit on a {self.columns}×{self.rows} board")
 
     @classmethod
-    def _named(cls, name: str) -> MnkRules:
+    def named(cls, name: str) -> MnkRules:
         sizes = re.fullmatch(r"mnk\s*:" + "[,x×]".join([r"\s*([0-9]{1,9})\s*"] * 3), name)
         if not sizes:
             raise InputError(f"game: write {name[:40]!r} as mnk:M,N,K, for M columns, N rows and K in a row: mnk:4,4,3")
@@ -55,19 +59,17 @@ class MnkRules(Game):
     def board(self) -> Layout:
         return Layout.of((x, y) for x, y in product(range(self.columns), range(self.rows)))
 
-    @property
-    def tiles(self) -> tuple[str, ...]:
-        return ()
+    @cached_property
+    def masks(self) -> Masks:
+        return masks_of(self.board, self.k)
 
     def settings(self) -> dict[str, str]:
         return {"game": self._name}
 
     def start(self) -> MnkPosition:
-        from .position import MnkPosition
-
         return MnkPosition(self)
 
-    def parse(self, text: str) -> MnkPosition:
+    def parse(self, text: Moves) -> MnkPosition:
         return self.start().after(text)
 
     def in_words(self, margin: int) -> str:
@@ -80,16 +82,11 @@ class MnkRules(Game):
     def searcher(self, table_mb: float | None = None) -> Searcher:
         from .search.searcher import MnkSearcher
 
-        return MnkSearcher(self, self.table_mb() if table_mb is None else table_mb)
+        return MnkSearcher(self.masks, self.table_mb() if table_mb is None else table_mb)
 
     @property
     def _name(self) -> str:
         return f"mnk:{self.columns!r},{self.rows!r},{self.k!r}"
 
-    @cached_property
-    def _lines(self) -> tuple[int, ...]:
-        return self.board.lines(self.k)
 
-    @cached_property
-    def _lines_through(self) -> tuple[tuple[int, ...], ...]:
-        return self.board.through_each_square(self._lines)
+MnkPosition.usual_rules = MnkRules()

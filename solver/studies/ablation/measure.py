@@ -7,13 +7,11 @@ import numpy as np
 
 from mijnlieff.core.errors import MijnlieffError
 from mijnlieff.core.interface import Game
-from mijnlieff.core.stopping import interruptibly
-from mijnlieff.games.mijnlieff.rules import LINE, MAX_SQUARES, Rules
-from mijnlieff.games.mnk.rules import MnkRules
+from mijnlieff.core.stopping import Brake
+from mijnlieff.jit.sets import all_sets, images, lines_within
 
-from ..census.squares import images, lines_held
 from ..census.take import take_census
-from . import search
+from . import MAX_SQUARES, search
 from .recount import count_alpha_beta
 from .row import Row
 
@@ -49,8 +47,8 @@ def _rows(rules: Game, budget: int) -> Iterator[Row]:
     for technique, switch in _TECHNIQUES:
         switches |= switch
         row = _search(rules, technique, switches, budget, slots if switches & search.TABLE else 0)
-        if row.method == "cut off" and switches == search.ALPHA_BETA and isinstance(rules, MnkRules):
-            margin, nodes = count_alpha_beta(rules)
+        if row.method == "cut off" and switches == search.ALPHA_BETA and rules.is_race:
+            margin, nodes = count_alpha_beta(rules.masks)
             row = Row(rules, technique, "counted", nodes, margin=margin)
         yield row
 
@@ -61,34 +59,30 @@ def _rows(rules: Game, budget: int) -> Iterator[Row]:
 
 
 def _search(rules: Game, technique: str, switches: int, budget: int, slots: int) -> Row:
-    board = rules.board
-    if isinstance(rules, MnkRules):
-        length, hand, allowed, most = rules.k, 1, board.everywhere, 1
-        reach: tuple[tuple[int, ...], ...] = ((board.everywhere,) * len(board),)
-    else:
-        assert isinstance(rules, Rules)
-        length, hand, allowed, most = LINE, rules._full_hand, rules._first_squares, max(1, len(rules._lines))
-        reach = rules._reach
-
+    masks, board = rules.masks, rules.board
+    most = 1 if masks.is_race else max(1, len(masks.lines))
     state = np.zeros(search.STATE_SIZE, np.int64)
     state[search.BUDGET], state[search.SWITCHES], state[search.SLOTS] = budget, switches, slots
     state[search.IS_RACE], state[search.EVERYWHERE] = rules.is_race, board.everywhere
     state[search.TURN_COUNT] = len(board.symmetries) - 1
-    for tile, allows in enumerate(reach):
+    for tile, allows in enumerate(masks.reach):
         state[search.REACH + tile * MAX_SQUARES :][: len(board)] = allows
-    state[search.LINES_THROUGH :][: len(board)] = list(map(len, rules._lines_through))
+    state[search.LINES_THROUGH :][: len(board)] = list(map(len, masks.lines_through))
     sets = np.zeros((len(board.symmetries), search.ROW), np.uint16)
-    sets[:, : 1 << len(board)] = np.vstack([lines_held(board, length), images(board)[1:]])
+    sets[:, : 1 << len(board)] = np.vstack(
+        [lines_within(masks.lines, all_sets(len(board))), images(board.symmetries)[1:]]
+    )
     table = np.full(2 * (slots + search.PROBES), 0, np.int64)  # written now, so that page faults stay out of the time
 
     def timed() -> tuple[int, float]:
         started = time.perf_counter()
-        return search.margin_at_start(state, sets.ravel(), table, hand, allowed, most), time.perf_counter() - started
+        margin = search.margin_at_start(state, sets.ravel(), table, *masks.hands, masks.first_squares, most)
+        return margin, time.perf_counter() - started
 
-    def stop() -> None:
-        state[search.BUDGET] = 0
+    def stop(is_stopped: bool) -> None:
+        state[search.BUDGET] = 0 if is_stopped else budget
 
-    margin, seconds = interruptibly(timed, stop)
+    margin, seconds = Brake(stop).run(timed)
     nodes, stored, evicted = (int(state[counter]) for counter in (search.NODES, search.STORED, search.EVICTED))
     if nodes > budget:
         return Row(rules, technique, "cut off", budget, stored, evicted, seconds)

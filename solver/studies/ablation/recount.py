@@ -1,4 +1,4 @@
-"""Counts the nodes of plain alpha-beta on an m,n,k game without visiting them all.
+"""Counts the nodes of plain alpha-beta on a race without visiting them all.
 
 With no table, the tree below a node depends on its position and its window alone, so its size can be remembered.
 """
@@ -7,20 +7,20 @@ import numpy as np
 from numba import boolean, int64, types
 from numpy.typing import NDArray
 
-from mijnlieff.games.mijnlieff.rules import MAX_SQUARES
-from mijnlieff.games.mnk.rules import MnkRules
+from mijnlieff.core.masks import Masks
 from mijnlieff.jit.kernel import kernel
+from mijnlieff.jit.sets import all_sets, lines_within
 
-from ..census.squares import lines_held
+from . import MAX_SQUARES
 from .search import UNBOUNDED, Words
 
 _SLOTS = 4_000_037  # a prime; a subtree that is pushed out is simply counted again
 
 
-def count_alpha_beta(rules: MnkRules) -> tuple[int, int]:
+def count_alpha_beta(masks: Masks) -> tuple[int, int]:
     """The margin and the nodes that `search` would give with alpha-beta alone."""
-    has_line = lines_held(rules.board, rules.k) > 0
-    margin, nodes = _subtree(np.zeros((_SLOTS, 3), np.int64), has_line, 0, 0, rules.board.everywhere, -1, 1)
+    has_line = lines_within(masks.lines, all_sets(len(masks.board))) > 0
+    margin, nodes = _subtree(np.zeros((_SLOTS, 3), np.int64), has_line, 0, 0, masks.board.everywhere, -1, 1)
     return margin, nodes
 
 

@@ -1,6 +1,6 @@
 """Negamax as a textbook gives it, for both games, with a switch for each technique.
 
-An m,n,k game is played here as Mijnlieff with one tile that never runs out and allows every square. A node is any
+A race is played here as a game with one tile that never runs out and allows every square. A node is any
 position that the search visits, finished games included.
 """
 
@@ -8,24 +8,24 @@ import numpy as np
 from numba import int64, types
 from numpy.typing import NDArray
 
-from mijnlieff.games.mijnlieff.rules import MAX_SQUARES
-from mijnlieff.games.mijnlieff.tiles import MAX_OF_A_KIND, TILES
+from mijnlieff.core.masks import KINDS, MAX_OF_A_KIND
 from mijnlieff.jit.bits import lowest, pointer, popcount, shift_down
 from mijnlieff.jit.kernel import kernel
+
+from . import MAX_SQUARES
 
 Words = NDArray[np.int64]
 Shorts = NDArray[np.uint16]
 
 ALPHA_BETA, TABLE, SYMMETRY, ORDERING = 1, 2, 4, 8
 UNBOUNDED = 63  # beyond any margin
-_KINDS, _PUSHER = len(TILES), TILES.index("pusher")
 
 # `state` holds counters and settings, then `reach[tile][square]`, then a list of moves for each number of tiles placed.
 NODES, BUDGET, STORED, EVICTED, SWITCHES, IS_RACE, EVERYWHERE, TURN_COUNT, SLOTS = range(9)
 REACH = SLOTS + 1
-LINES_THROUGH = REACH + _KINDS * MAX_SQUARES
+LINES_THROUGH = REACH + KINDS * MAX_SQUARES
 _MOVES = LINES_THROUGH + MAX_SQUARES
-STATE_SIZE = _MOVES + MAX_SQUARES * _KINDS * MAX_SQUARES
+STATE_SIZE = _MOVES + MAX_SQUARES * KINDS * MAX_SQUARES
 
 # `sets` has rows indexed by a set of squares: the lines within it, then its image under each symmetry.
 ROW = 1 << MAX_SQUARES
@@ -72,7 +72,9 @@ def _promise(state: Words, sets: Shorts, own: int, other: int, hand: int, tile: 
     if state[IS_RACE]:
         return promise
     replies = state[REACH + tile * MAX_SQUARES + square] & ~(own | other | 1 << square)
-    promise += 26 * (hand >> 2 * tile & MAX_OF_A_KIND) + 18 * (tile == _PUSHER)  # keep a choice of tiles
+    promise += 26 * (hand >> 2 * tile & MAX_OF_A_KIND) + 18 * (
+        tile == 0
+    )  # keep a choice of tiles, and spend the first kind early
     promise += -10 * popcount(replies) if replies else 113
     best_reply = 0
     while replies:
@@ -88,10 +90,10 @@ def _list_moves(state: Words, sets: Shorts, start: int, own: int, other: int, ha
     while allowed:
         square = lowest(allowed)
         allowed &= allowed - 1
-        for tile in range(_KINDS):
+        for tile in range(KINDS):
             if not hand >> 2 * tile & MAX_OF_A_KIND:
                 continue
-            move, at = square * _KINDS + tile, end
+            move, at = square * KINDS + tile, end
             if state[SWITCHES] & ORDERING:
                 move -= _promise(state, sets, own, other, hand, tile, square) << 8
                 while at > start and state[at - 1] > move:
@@ -132,9 +134,9 @@ def _value(
             alpha, beta = max(alpha, lower), min(beta, upper)
 
     best = -UNBOUNDED
-    start = _MOVES + popcount(own | other) * _KINDS * MAX_SQUARES
+    start = _MOVES + popcount(own | other) * KINDS * MAX_SQUARES
     for at in range(start, _list_moves(state, sets, start, own, other, hand, allowed)):
-        square, tile = divmod(state[at] & 255, _KINDS)
+        square, tile = divmod(state[at] & 255, KINDS)
         rest = hand if state[IS_RACE] else hand - (1 << 2 * tile)
         replies = state[REACH + tile * MAX_SQUARES + square] & empty & ~(1 << square)
         held, floor = own | 1 << square, max(alpha, best)
@@ -153,8 +155,10 @@ def _value(
     return best
 
 
-@kernel(int64(int64[::1], types.uint16[::1], int64[::1], int64, int64, int64))
-def margin_at_start(state: Words, sets: Shorts, table: Words, hand: int, allowed: int, most: int) -> int:
+@kernel(int64(int64[::1], types.uint16[::1], int64[::1], int64, int64, int64, int64))
+def margin_at_start(
+    state: Words, sets: Shorts, table: Words, hand: int, their_hand: int, allowed: int, most: int
+) -> int:
     """`most` is the largest margin that the rules allow."""
     nobody = int64(0)
-    return _value(pointer(state), pointer(sets), pointer(table), nobody, nobody, hand, hand, allowed, -most, most)
+    return _value(pointer(state), pointer(sets), pointer(table), nobody, nobody, hand, their_hand, allowed, -most, most)

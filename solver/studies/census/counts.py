@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mijnlieff.core.interface import Winner
+from mijnlieff.core.players import Winner
 
 
 @dataclass(frozen=True)

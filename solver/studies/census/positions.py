@@ -1,20 +1,20 @@
-"""The census of an m,n,k game: each ply's positions up to symmetry, with the number of ways to reach each.
+"""The census of a race: each ply's positions up to symmetry, with the number of ways to reach each.
 
 No count can pass 16!, so 64 bits are plenty. Whole-array operations are quick enough here, and need no compiling.
 """
 
 import numpy as np
 
-from mijnlieff.core.interface import PLAYERS, Winner
-from mijnlieff.games.mnk.rules import MnkRules
+from mijnlieff.core.masks import Masks
+from mijnlieff.core.players import PLAYERS, Winner
+from mijnlieff.jit.sets import Integers, all_sets, images, lines_within
 
 from .counts import Census
-from .squares import Integers, images, lines_held
 
 
-def count_positions(rules: MnkRules, plies: int) -> Census:
-    size, everywhere = len(rules.board), rules.board.everywhere
-    turned, has_line = images(rules.board).astype(np.uint32), lines_held(rules.board, rules.k) > 0
+def count_positions(masks: Masks, plies: int) -> Census:
+    size, everywhere = len(masks.board), masks.board.everywhere
+    turned, has_line = images(masks.board.symmetries).astype(np.uint32), lines_within(masks.lines, all_sets(size)) > 0
     results: dict[Winner, int] = {"first": 0, "second": 0, "draw": 0}
     rows: list[tuple[int, int, int, int]] = []
     mover, waiter, ways = np.zeros(1, np.int64), np.zeros(1, np.int64), np.ones(1, np.int64)

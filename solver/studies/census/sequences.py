@@ -1,4 +1,4 @@
-"""The census of Mijnlieff. Who owns a square doesn't affect what is legal, so the count forgets that.
+"""The census of a game that is won on points. Who owns a square doesn't affect what is legal, so it forgets that.
 
 It catches each game in the middle of a move, with the square chosen and the tile not yet. All that matters then is the
 two hands and the *spot*: the squares taken and the one just chosen, up to symmetry. A ply is an array for each pair of
@@ -12,12 +12,11 @@ from numba import int32, int64, void
 from numpy.typing import NDArray
 
 from mijnlieff.core.layout import squares_in
-from mijnlieff.games.mijnlieff.rules import Rules
-from mijnlieff.games.mijnlieff.tiles import TILES, held
+from mijnlieff.core.masks import Masks, held
 from mijnlieff.jit.kernel import kernel
+from mijnlieff.jit.sets import Integers, all_sets, images
 
 from .counts import Census
-from .squares import Integers, all_sets, images
 
 Ways = NDArray[Any]  # of int64, or of Python's integers once that might overflow
 
@@ -36,15 +35,15 @@ class _Steps(NamedTuple):
 class _Spots:
     """Numbers the spots of each ply."""
 
-    def __init__(self, rules: Rules) -> None:
-        self._reach = np.array(rules._reach, np.int64)
-        self._squares = np.arange(len(rules.board))
-        self._everywhere = rules.board.everywhere
-        sets, turned = all_sets(rules.board), images(rules.board)
+    def __init__(self, masks: Masks) -> None:
+        self._reach = np.array(masks.reach, np.int64)
+        self._squares = np.arange(len(masks.board))
+        self._everywhere = masks.board.everywhere
+        sets, turned = all_sets(len(masks.board)), images(masks.board.symmetries)
         self._least, self._turn = turned.min(axis=0), turned.argmin(axis=0)
-        self._symmetries = np.array(rules.board.symmetries)
+        self._symmetries = np.array(masks.board.symmetries)
         distinct = sets[self._least == sets]
-        self._taken = [distinct[np.bitwise_count(distinct) == ply] for ply in range(len(rules.board) + 2)]
+        self._taken = [distinct[np.bitwise_count(distinct) == ply] for ply in range(len(masks.board) + 2)]
         self._rank = np.zeros_like(sets)
         for taken in self._taken:
             self._rank[taken] = np.arange(len(taken))
@@ -74,16 +73,16 @@ class _Spots:
         return np.nonzero(sets[:, None] >> self._squares & 1)
 
 
-def count_sequences(rules: Rules, plies: int) -> Census:
-    spots = _Spots(rules)
-    first_squares = np.array(list(squares_in(rules._first_squares)))
+def count_sequences(masks: Masks, plies: int) -> Census:
+    spots = _Spots(masks)
+    first_squares = np.array(list(squares_in(masks.first_squares)))
     opening = np.bincount(spots.number(1, 1 << first_squares, first_squares), minlength=spots.count(1))
-    layer: dict[tuple[int, int], Ways] = {(rules._full_hand, rules._full_hand): opening}
+    layer: dict[tuple[int, int], Ways] = {masks.hands: opening}
     perft: list[int] = []
     finished: list[int] = []
     while layer and len(perft) < plies:
         ply = len(perft) + 1
-        effects = [spots.after(ply, tile) for tile in range(len(TILES))]
+        effects = [spots.after(ply, tile) for tile in range(len(masks.reach))]
         following: dict[tuple[int, int], Ways] = {}
         placed = ended = 0
         # In this order an array's sources lie close together, so that one ply is freed as the next one fills.
@@ -99,7 +98,7 @@ def count_sequences(rules: Rules, plies: int) -> Census:
                     continue
                 rest = own - (1 << 2 * tile)
                 placed += total
-                if not other or ply == len(rules.board):
+                if not other or ply == len(masks.board):
                     ended += total
                     continue
                 if not rest:

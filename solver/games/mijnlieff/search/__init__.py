@@ -1,1 +1,3 @@
-"""The jitted Mijnlieff searches. Importing a module here loads numba."""
+"""The jitted Mijnlieff search. Importing a module here loads numba."""
+
+MAX_SQUARES = 16

@@ -16,17 +16,17 @@ _EVERY_TILE = sum(1 << move for move in range(0, MOVES, SQUARES))
 
 
 @kernel(inline=True)
-def room(geometry: Any, tiles: int, empty: int) -> int:
+def room(tables: Any, tiles: int, empty: int) -> int:
     """The lines that a player would gain by filling every empty square."""
-    score = pointer(geometry.score)
+    score = pointer(tables.score)
     return int(score[tiles | empty] - score[tiles])
 
 
 @kernel(inline=True)
-def deciding_squares(geometry: Any, own: int, other: int, empty: int, need: int) -> int:
+def deciding_squares(tables: Any, own: int, other: int, empty: int, need: int) -> int:
     """Squares that make and spoil so many lines that the need is met even if the opponent fills all the rest."""
-    swing = row(geometry.through, own) + row(geometry.through, other | empty)
-    return int(mask(swing >= need + room(geometry, other, empty)) & empty)
+    swing = row(tables.through, own) + row(tables.through, other | empty)
+    return int(mask(swing >= need + room(tables, other, empty)) & empty)
 
 
 @kernel(inline=True)
@@ -36,30 +36,30 @@ def moves_on(squares: int) -> int:
 
 
 @kernel(inline=True)
-def moves_opening(geometry: Any, squares: int) -> int:
+def moves_opening(tables: Any, squares: int) -> int:
     """The set of moves that let the opponent go on any of these squares."""
-    opening = pointer(geometry.opening)
+    opening = pointer(tables.opening)
     return int(opening[squares & 255] | opening[256 + (squares >> 8)])
 
 
 @kernel(inline=True)
-def safe_moves(geometry: Any, own: int, other: int, own_hand: int, allowed: int, empty: int, need: int) -> int:
+def safe_moves(tables: Any, own: int, other: int, own_hand: int, allowed: int, empty: int, need: int) -> int:
     """The set of legal moves, less those that open a deciding square to the opponent.
 
     Whichever square we take, our need and our room fall by the same amount, so those squares are the same after all.
     """
-    deadly = deciding_squares(geometry, other, own, empty, 1 - need)
-    return int(moves_on(allowed) & pointer(geometry.playable)[own_hand] & ~moves_opening(geometry, deadly))
+    deadly = deciding_squares(tables, other, own, empty, 1 - need)
+    return int(moves_on(allowed) & pointer(tables.playable)[own_hand] & ~moves_opening(tables, deadly))
 
 
 @kernel(inline=True)
-def last_tile(geometry: Any, own: int, other: int, own_hand: int, allowed: int, empty: int, need: int) -> int:
+def last_tile(tables: Any, own: int, other: int, own_hand: int, allowed: int, empty: int, need: int) -> int:
     """We place our last tile, the opponent answers if it can, and the game ends."""
-    answers = row(geometry.through, other)
-    reach = pointer(geometry.reach)
-    made = pointer(geometry.through)
+    answers = row(tables.through, other)
+    reach = pointer(tables.reach)
+    made = pointer(tables.through)
     tile = lowest(own_hand) >> 1
-    squares = allowed & mask(row(geometry.through, own) >= need)
+    squares = allowed & mask(row(tables.through, own) >= need)
     while squares:
         square = lowest(squares)
         squares &= squares - 1
@@ -70,17 +70,17 @@ def last_tile(geometry: Any, own: int, other: int, own_hand: int, allowed: int, 
 
 @kernel(inline=True)
 def settle(
-    geometry: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, empty: int, need: int
+    tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, empty: int, need: int
 ) -> int:
     """YES or NO where that is plain, and otherwise UNKNOWN: then both players have tiles for after this move."""
     if other_hand == 0 or empty & (empty - 1) == 0:  # the last placement, scored on all its squares at once
-        geometry.games += 1
-        return int(mask(row(geometry.through, own) >= need) & allowed != 0)
-    if need > room(geometry, own, empty):
+        scratch.games += 1
+        return int(mask(row(tables.through, own) >= need) & allowed != 0)
+    if need > room(tables, own, empty):
         return NO
-    if deciding_squares(geometry, own, other, empty, need) & allowed:
+    if deciding_squares(tables, own, other, empty, need) & allowed:
         return YES
-    if pointer(geometry.hand_size)[own_hand] == 1:
-        geometry.games += 1
-        return int(last_tile(geometry, own, other, own_hand, allowed, empty, need))
+    if pointer(tables.hand_size)[own_hand] == 1:
+        scratch.games += 1
+        return int(last_tile(tables, own, other, own_hand, allowed, empty, need))
     return UNKNOWN

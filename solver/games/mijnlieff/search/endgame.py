@@ -13,67 +13,66 @@ from mijnlieff.jit.kernel import kernel
 from mijnlieff.jit.lanes import mask, row
 
 from .cuts import NO, UNKNOWN, YES, moves_on, moves_opening, safe_moves, settle
-from .tables import GEOMETRY, SQUARES
+from .scratch import SCRATCH
+from .tables import SQUARES, TABLES
 
 ENDGAME = 6  # empty squares
 
 
 @kernel(inline=True)
-def _shutting(geometry: Any, tiles: int, square: int, shut: int) -> int:
+def _shutting(tables: Any, tiles: int, square: int, shut: int) -> int:
     """Those of `tiles` that, placed on `square`, keep the opponent off `shut`."""
-    return int(tiles & pointer(geometry.shuts)[square * SQUARES + shut])
+    return int(tiles & pointer(tables.shuts)[square * SQUARES + shut])
 
 
 @kernel(inline=True)
-def _last_two(geometry: Any, taker: int, rival: int, first: int, last: int, shuts: bool, has_more: bool) -> int:
+def _last_two(tables: Any, taker: int, rival: int, first: int, last: int, shuts: bool, has_more: bool) -> int:
     """The taker's final lead after it takes `first`. The rival holds a tile, and gets `last` unless it is shut out."""
-    score = pointer(geometry.score)
+    score = pointer(tables.score)
     return int(score[taker | 1 << first | (shuts & has_more) << last] - score[rival | (1 - shuts) << last])
 
 
 @kernel(inline=True)
-def _their_reply(geometry: Any, mine: int, other: int, theirs: int, reply: int, last: int) -> int:
+def _their_reply(tables: Any, mine: int, other: int, theirs: int, reply: int, last: int) -> int:
     """Our final lead if they take `reply`, and shut us out of `last` where they can."""
-    shuts, has_more = _shutting(geometry, theirs, reply, last) != 0, theirs & (theirs - 1) != 0
-    return -int(_last_two(geometry, other, mine, reply, last, shuts, has_more))
+    shuts, has_more = _shutting(tables, theirs, reply, last) != 0, theirs & (theirs - 1) != 0
+    return -int(_last_two(tables, other, mine, reply, last, shuts, has_more))
 
 
 @kernel(inline=True)
-def _square_meets(
-    geometry: Any, own: int, other: int, ours: int, theirs: int, square: int, rest: int, goal: int
-) -> bool:
+def _square_meets(tables: Any, own: int, other: int, ours: int, theirs: int, square: int, rest: int, goal: int) -> bool:
     """Whether taking `square` ends with a lead of `goal`, when two more are empty. We hold two tiles or more."""
     low, high = lowest(rest), highest(rest)
     mine = own | 1 << square
-    low_is_safe = _their_reply(geometry, mine, other, theirs, low, high) >= goal
-    high_is_safe = _their_reply(geometry, mine, other, theirs, high, low) >= goal
-    off_low, off_high = _shutting(geometry, ours, square, low), _shutting(geometry, ours, square, high)
+    low_is_safe = _their_reply(tables, mine, other, theirs, low, high) >= goal
+    high_is_safe = _their_reply(tables, mine, other, theirs, high, low) >= goal
+    off_low, off_high = _shutting(tables, ours, square, low), _shutting(tables, ours, square, high)
     if (low_is_safe | (off_low != 0)) & (high_is_safe | (off_high != 0)) & (low_is_safe | high_is_safe):
         return True
     # Only a forced pass can help. To shut them out once more then takes a second tile.
     passing = off_low & off_high
     if not passing:
         return False
-    again = _shutting(geometry, ours, low, high)  # what shuts one square from another does so both ways
+    again = _shutting(tables, ours, low, high)  # what shuts one square from another does so both ways
     shuts, has_more = (again != 0) & (popcount(again | passing) > 1), popcount(ours) > 2
-    low_first = _last_two(geometry, mine, other, low, high, shuts, has_more)
-    return bool(max(low_first, _last_two(geometry, mine, other, high, low, shuts, has_more)) >= goal)
+    low_first = _last_two(tables, mine, other, low, high, shuts, has_more)
+    return bool(max(low_first, _last_two(tables, mine, other, high, low, shuts, has_more)) >= goal)
 
 
 @kernel(inline=True)
 def _last_three(
-    geometry: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, empty: int, need: int
+    tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, empty: int, need: int
 ) -> int:
     """The same question as `endgame_gains`, with three empty squares."""
-    ours, theirs = int64(pointer(geometry.tiles)[own_hand]), int64(pointer(geometry.tiles)[other_hand])
+    ours, theirs = int64(pointer(tables.tiles)[own_hand]), int64(pointer(tables.tiles)[other_hand])
     if (ours & (ours - 1) == 0) | (theirs == 0):
-        return int(settle(geometry, own, other, own_hand, other_hand, allowed, empty, need))
-    geometry.games += 1
-    goal = need + pointer(geometry.score)[own] - pointer(geometry.score)[other]
+        return int(settle(tables, scratch, own, other, own_hand, other_hand, allowed, empty, need))
+    scratch.games += 1
+    goal = need + pointer(tables.score)[own] - pointer(tables.score)[other]
     while allowed:
         square = lowest(allowed)
         allowed &= allowed - 1
-        if _square_meets(geometry, own, other, ours, theirs, square, empty & ~(1 << square), goal):
+        if _square_meets(tables, own, other, ours, theirs, square, empty & ~(1 << square), goal):
             return YES
     return NO
 
@@ -83,36 +82,38 @@ def _prefer(moves: int, better: int) -> int:
     return int(choose(moves & better != 0, moves & better, moves))
 
 
-@kernel(int64(GEOMETRY, int64, int64, int64, int64, int64, int64))
-def endgame_gains(geometry: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, need: int) -> int:
+@kernel(int64(TABLES, SCRATCH, int64, int64, int64, int64, int64, int64))
+def endgame_gains(
+    tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, need: int
+) -> int:
     """The same question and answer as `alphabeta.gains`."""
-    geometry.nodes += 1
-    empty = geometry.everywhere & ~(own | other)
-    answer = settle(geometry, own, other, own_hand, other_hand, allowed, empty, need)
+    scratch.nodes += 1
+    empty = tables.everywhere & ~(own | other)
+    answer = settle(tables, scratch, own, other, own_hand, other_hand, allowed, empty, need)
     if answer != UNKNOWN:
         return int(answer)
-    moves = safe_moves(geometry, own, other, own_hand, allowed, empty, need)
+    moves = safe_moves(tables, own, other, own_hand, allowed, empty, need)
     # First come moves that force a pass, then those that keep the opponent off the squares that make or block a line.
     # Among equals, taking such a square comes first.
-    hot = mask((row(geometry.through, own) | row(geometry.through, other)) > 0) & empty
-    passing, quiet, taking = ~moves_opening(geometry, empty), ~moves_opening(geometry, hot), moves_on(hot)
+    hot = mask((row(tables.through, own) | row(tables.through, other)) > 0) & empty
+    passing, quiet, taking = ~moves_opening(tables, empty), ~moves_opening(tables, hot), moves_on(hot)
     while moves:
         move = lowest(_prefer(_prefer(_prefer(moves, passing), quiet), taking))
         moves &= ~(1 << move)
         square = move & SQUARES - 1
         mine, hand, rest = own | 1 << square, own_hand - (1 << 2 * (move // SQUARES)), empty & ~(1 << square)
-        still = need - pointer(geometry.through)[own * SQUARES + square]
-        replies = pointer(geometry.reach)[move] & empty
+        still = need - pointer(tables.through)[own * SQUARES + square]
+        replies = pointer(tables.reach)[move] & empty
         if popcount(rest) == 3:
-            geometry.nodes += 1
+            scratch.nodes += 1
             if replies:
-                answer = 1 - _last_three(geometry, other, mine, other_hand, hand, replies, rest, 1 - still)
+                answer = 1 - _last_three(tables, scratch, other, mine, other_hand, hand, replies, rest, 1 - still)
             else:
-                answer = _last_three(geometry, mine, other, hand, other_hand, rest, rest, still)
+                answer = _last_three(tables, scratch, mine, other, hand, other_hand, rest, rest, still)
         elif replies:
-            answer = 1 - endgame_gains(geometry, other, mine, other_hand, hand, replies, 1 - still)
+            answer = 1 - endgame_gains(tables, scratch, other, mine, other_hand, hand, replies, 1 - still)
         else:
-            answer = endgame_gains(geometry, mine, other, hand, other_hand, rest, still)
+            answer = endgame_gains(tables, scratch, mine, other, hand, other_hand, rest, still)
         if answer:
             return YES
     return NO

@@ -1,34 +1,33 @@
-"""The record that the kernels work from: tables derived from the rules, so that one compiled kernel serves every board,
-with the ordering's scratch rows and the counters.
+"""The fixed tables that the kernels work from. They derive from the masks, so one compiled kernel serves all rules.
 
 A move is the number `tile * SQUARES + square`, which is also its lane in a vector of moves and its bit in a set.
 """
 
+import json
+from pathlib import Path
 from typing import Any
 
 import numba
 import numpy as np
 
-from mijnlieff.core.layout import squares_in
+from mijnlieff.core.masks import HANDS, Masks
+from mijnlieff.jit.records import new_record
+from mijnlieff.jit.sets import all_sets, lines_within
 
-from ..rules import MAX_SQUARES, Rules
 from ..tiles import TILES
-from .weights import WEIGHTS
+from . import MAX_SQUARES
+from .features import FEATURES, NEEDS
 
 SQUARES = MAX_SQUARES
 MOVES = len(TILES) * SQUARES
 BOARDS = 1 << SQUARES
-HANDS = 256
 MASK = np.dtype(f"i{SQUARES // 8}")
-SQUARE_FEATURES, MOVE_FEATURES = 6, 16  # room for the move ordering's features; see ordering.py
-NEEDS = 5  # the ordering has weights for a need of −2 or less, −1, 0, 1, and 2 or more
 
 # A set of moves is one 64-bit word, and `moves_opening` reads a set of squares as two bytes.
 assert MOVES == 64
 
 _FIELDS = np.dtype(
     [
-        # The rules.
         ("through", np.int8, (BOARDS, SQUARES)),  # the lines through each square whose other two squares are in the set
         ("score", np.int8, (BOARDS,)),  # the lines within the set
         ("reach", MASK, (1, MOVES)),  # where each move lets the opponent go
@@ -41,28 +40,14 @@ _FIELDS = np.dtype(
         ("tiles", np.int16, (HANDS,)),  # the hand again, with a bit for each tile: three bits to a kind
         ("shuts", np.int16, (SQUARES, SQUARES)),  # the tiles that, placed on one square, forbid the other
         ("turns", np.int8, (8, SQUARES)),  # the board's symmetries
-        # The move ordering.
-        ("move_features", np.int8, (MOVE_FEATURES, MOVES)),
-        ("square_features", np.int8, (SQUARE_FEATURES, SQUARES)),
-        ("per_reply", np.int8, (2, SQUARES)),
-        ("weights", np.int16, ((SQUARES + 1) * NEEDS, SQUARE_FEATURES + MOVE_FEATURES)),
+        ("weights", np.int16, ((SQUARES + 1) * NEEDS, len(FEATURES))),
         # Single numbers come last, so that the vectors above stay aligned.
         ("turn_count", np.int64),
         ("everywhere", np.int64),
-        ("table_shift", np.int64),
-        ("nodes", np.int64),
-        ("games", np.int64),
     ],
     align=True,
 )
-GEOMETRY = numba.from_dtype(_FIELDS)
-
-
-def aligned_zeros(size: int) -> Any:
-    """Zeroed bytes that start on a cache line."""
-    spare = np.zeros(size + 64, np.uint8)
-    start = -spare.ctypes.data % 64
-    return spare[start : start + size]
+TABLES = numba.from_dtype(_FIELDS)
 
 
 def _move_sets(rows: Any) -> Any:
@@ -70,33 +55,35 @@ def _move_sets(rows: Any) -> Any:
     return np.packbits(rows != 0, axis=1, bitorder="little").view("<i8").ravel()
 
 
-def geometry_of(rules: Rules) -> Any:
-    geometry = aligned_zeros(_FIELDS.itemsize).view(_FIELDS)[0]
-    size = len(rules.board)
-    sets = np.arange(BOARDS, dtype=MASK.str.replace("i", "u"))
-    through = np.zeros((SQUARES, BOARDS), np.int8)
-    for line in rules._lines:
-        geometry["score"] += sets & line == line
-        for square in squares_in(line):
-            others = line & ~(1 << square)
-            through[square] += sets & others == others
-    geometry["through"] = through.T
+def _weights() -> Any:
+    """A row for each count of empty squares and each need. The file has no rows for the endgame."""
+    fitted = json.loads(Path(__file__).with_name("weights.json").read_text())
+    rows = np.stack([fitted[name] for name in FEATURES], axis=-1).reshape(-1, len(FEATURES))
+    return np.pad(rows, (((SQUARES + 1) * NEEDS - len(rows), 0), (0, 0)))
+
+
+def tables_of(masks: Masks) -> Any:
+    tables = new_record(_FIELDS)
+    size, sets = len(masks.board), all_sets(SQUARES)
+    tables["score"] = lines_within(masks.lines, sets)
+    for square, lines in enumerate(masks.lines_through):
+        tables["through"][:, square] = lines_within((line & ~(1 << square) for line in lines), sets)
 
     moves = np.arange(MOVES)
-    reach = np.pad(np.array(rules._reach), ((0, 0), (0, SQUARES - size))).ravel()
-    geometry["reach"] = reach.astype(MASK)
-    geometry["number"] = moves
-    geometry["opens"] = -(reach >> np.arange(SQUARES)[:, None] & 1)
-    geometry["held"] = np.arange(HANDS)[:, None] >> 2 * (moves // SQUARES) & 3
-    geometry["hand_size"] = geometry["held"][:, ::SQUARES].sum(axis=1)
-    geometry["playable"] = _move_sets(geometry["held"])
-    for byte, opening in enumerate(geometry["opening"]):
-        geometry["opening"][byte] = _move_sets(reach >> 8 * byte & np.arange(len(opening))[:, None])
-    forbids = geometry["opens"].T.reshape(len(TILES), SQUARES, SQUARES) == 0
-    geometry["shuts"] = sum(forbids[tile] * (7 << 3 * tile) for tile in range(len(TILES)))
-    geometry["tiles"] = ((1 << geometry["held"][:, ::SQUARES]) - 1 << 3 * np.arange(len(TILES))).sum(axis=1)
-    geometry["turn_count"] = len(rules.board.symmetries)
-    geometry["turns"][: len(rules.board.symmetries), :size] = rules.board.symmetries
-    geometry["everywhere"] = rules.board.everywhere
-    geometry["weights"] = np.reshape(WEIGHTS, geometry["weights"].shape)
-    return geometry
+    reach = np.pad(np.array(masks.reach), ((0, 0), (0, SQUARES - size))).ravel()
+    tables["reach"] = reach.astype(MASK)
+    tables["number"] = moves
+    tables["opens"] = -(reach >> np.arange(SQUARES)[:, None] & 1)
+    tables["held"] = np.arange(HANDS)[:, None] >> 2 * (moves // SQUARES) & 3
+    tables["hand_size"] = tables["held"][:, ::SQUARES].sum(axis=1)
+    tables["playable"] = _move_sets(tables["held"])
+    for byte, opening in enumerate(tables["opening"]):
+        tables["opening"][byte] = _move_sets(reach >> 8 * byte & np.arange(len(opening))[:, None])
+    forbids = tables["opens"].T.reshape(len(TILES), SQUARES, SQUARES) == 0
+    tables["shuts"] = sum(forbids[tile] * (7 << 3 * tile) for tile in range(len(TILES)))
+    tables["tiles"] = ((1 << tables["held"][:, ::SQUARES]) - 1 << 3 * np.arange(len(TILES))).sum(axis=1)
+    tables["turn_count"] = len(masks.board.symmetries)
+    tables["turns"][: len(masks.board.symmetries), :size] = masks.board.symmetries
+    tables["everywhere"] = masks.board.everywhere
+    tables["weights"] = _weights()
+    return tables

@@ -26,19 +26,19 @@ _SPREAD = (3 << 63) - isqrt(5 << 126) | 1  # Fibonacci hashing: 2**64 over the g
 
 
 @kernel(inline=True)
-def _live(geometry: Any, tiles: int, empty: int) -> int:
-    return int(tiles & mask(row(geometry.through, tiles | empty) > row(geometry.through, tiles)))
+def _live(tables: Any, tiles: int, empty: int) -> int:
+    return int(tiles & mask(row(tables.through, tiles | empty) > row(tables.through, tiles)))
 
 
 @kernel(inline=True)
-def key_of(geometry: Any, own: int, other: int, own_hand: int, other_hand: int, empty: int, need: int) -> int:
-    squares = _live(geometry, own, empty) | empty | (_live(geometry, other, empty) | empty) << SQUARES
+def key_of(tables: Any, own: int, other: int, own_hand: int, other_hand: int, empty: int, need: int) -> int:
+    squares = _live(tables, own, empty) | empty | (_live(tables, other, empty) | empty) << SQUARES
     return int(squares | (own_hand | other_hand << 8 | need << 16) << 2 * SQUARES)
 
 
 @kernel(inline=True)
-def bucket_of(geometry: Any, key: int) -> int:
-    return int(shift_down(key * _SPREAD, geometry.table_shift) * BUCKET_WORDS)
+def bucket_of(scratch: Any, key: int) -> int:
+    return int(shift_down(key * _SPREAD, scratch.table_shift) * BUCKET_WORDS)
 
 
 @kernel(inline=True)

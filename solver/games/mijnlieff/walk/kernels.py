@@ -18,7 +18,7 @@ from numba import int64, types
 from mijnlieff.jit.bits import highest, lowest, pointer, popcount
 from mijnlieff.jit.kernel import kernel
 
-from ..rules import MAX_SQUARES
+from . import MAX_SQUARES
 
 LOSS, DRAW, WIN = 0, 1, 2
 KINDS = 15  # the four bits of one square
@@ -33,6 +33,7 @@ FIELDS = np.dtype(
         ("kind_count", np.int8, (256,)),
         ("size", np.int8, (256,)),
         ("nodes", np.int64),
+        ("stop", np.bool_),
     ],
     align=True,
 )
@@ -116,7 +117,12 @@ _last_four = _one_ply_above(_one_ply_above(_last_two))
 def walk(
     tables: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, empty: int
 ) -> tuple[int, int]:
-    """`allowed` and `empty` are sets of moves. The player to move must have a tile and an allowed square."""
+    """`allowed` and `empty` are sets of moves. The player to move must have a tile and an allowed square.
+
+    The answer means nothing once `stop` is set.
+    """
+    if tables.stop:
+        return 0, LOSS
     if other_hand == 0 or popcount(empty) == 4:
         return _last_placement(tables, own, other, own_hand, allowed)
     moves = allowed & pointer(tables.playable)[own_hand]

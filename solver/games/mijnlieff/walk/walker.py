@@ -1,41 +1,37 @@
 """Runs the jitted walk on positions."""
 
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 
-from mijnlieff.core.interface import State, Winner, sign_of, winner_of
+from mijnlieff.core.interface import State, Walked
 from mijnlieff.core.layout import squares_in
+from mijnlieff.core.masks import Masks, hand_size, held
+from mijnlieff.core.players import sign_of, winner_of
+from mijnlieff.core.stopping import Brake
+from mijnlieff.jit.records import new_record
+from mijnlieff.jit.sets import all_sets, lines_within
 
 from ..position import Position
-from ..rules import Rules
-from ..tiles import TILES, hand_size, held
+from ..tiles import TILES
+from . import MAX_SQUARES
 from .kernels import DRAW, FIELDS, KINDS, walk
-from .order import square_order
-
-
-class Walked(NamedTuple):
-    winner: Winner
-    nodes: int  # positions entered one by one; the last placements are scored in bulk
-    games: int
 
 
 class Walker:
-    def __init__(self, rules: Rules) -> None:
-        order = square_order(rules)
-        self._rules = rules
+    def __init__(self, masks: Masks, order: tuple[int, ...]) -> None:
+        self._everywhere = masks.board.everywhere
         self._places = {square: place for place, square in enumerate(order)}
-        tables = self._tables = np.zeros(1, FIELDS)[0]
-        sets = np.arange(len(tables["score"]))
-        for line in map(self._renumbered, rules._lines):
-            tables["score"] += sets & line == line
-        for tile, reach in enumerate(rules._reach):
+        tables = self._tables = new_record(FIELDS)
+        self._brake = Brake(partial(tables.__setitem__, "stop"))
+        tables["score"] = lines_within(map(self._renumbered, masks.lines), all_sets(MAX_SQUARES))
+        for tile, reach in enumerate(masks.reach):
             for place, square in enumerate(order):
                 tables["reach"][4 * place + tile] = self._as_moves(reach[square])
                 tables["opens"][place, [self._places[each] for each in squares_in(reach[square])]] |= 3 << 2 * tile
         for hand in range(len(tables["size"])):
             kinds = sum((held(hand, tile) > 0) << tile for tile in range(len(TILES)))
-            tables["playable"][hand] = self._as_moves(rules.board.everywhere, kinds)
+            tables["playable"][hand] = self._as_moves(self._everywhere, kinds)
             tables["kind_count"][hand], tables["size"][hand] = kinds.bit_count(), hand_size(hand)
 
     def walk(self, position: State) -> Walked:
@@ -43,8 +39,11 @@ class Walker:
         if position.is_over:
             return Walked(winner_of(position.lead), nodes=1, games=1)
         assert isinstance(position, Position)
-        own, other, own_hand, other_hand, allowed = position._bits
-        empty = self._rules.board.everywhere & ~(own | other)
+        return self._brake.run(partial(self._walk, position))
+
+    def _walk(self, position: Position) -> Walked:
+        own, other, own_hand, other_hand, allowed = position.bits
+        empty = self._everywhere & ~(own | other)
         self._tables["nodes"] = 1
         boards, squares = map(self._renumbered, (own, other)), map(self._as_moves, (allowed, empty))
         games, result = walk(self._tables, *boards, own_hand, other_hand, *squares)

@@ -11,7 +11,7 @@ The two combine: the defender answers in the pairs, and elsewhere plays by the p
 from mijnlieff.jit.bits import popcount
 from mijnlieff.jit.kernel import kernel
 
-from ..rules import MAX_SQUARES
+from . import MAX_SQUARES
 from .memory import NEEDS, Words
 
 _ONE = 1 << MAX_SQUARES

@@ -8,7 +8,9 @@ import numpy as np
 from numba import int64, types
 from numpy.typing import NDArray
 
-from ..rules import MAX_SQUARES, MnkRules
+from mijnlieff.core.masks import Masks
+
+from . import MAX_SQUARES
 
 Words = NDArray[np.int64]
 WORDS = types.CPointer(int64)
@@ -38,15 +40,15 @@ _ORDERING = (
 )
 
 
-def new_memory(rules: MnkRules) -> Words:
+def new_memory(masks: Masks) -> Words:
     memory = np.zeros(ALL_LINES + (MAX_SQUARES + 2) * FRAME, np.int64)
-    memory[EVERYWHERE] = rules.board.everywhere
-    turns = rules.board.symmetries[1:]
+    memory[EVERYWHERE] = masks.board.everywhere
+    turns = masks.board.symmetries[1:]
     memory[TURN_COUNT] = len(turns)
     for number, turn in enumerate(turns):
         memory[TURNS + number * MAX_SQUARES :][: len(turn)] = turn
     for lines in (OWN_LINES, OTHER_LINES):
-        memory[ALL_LINES + lines :][: len(rules._lines)] = rules._lines
+        memory[ALL_LINES + lines :][: len(masks.lines)] = masks.lines
     for row, (two, three, divisor) in enumerate(_ORDERING):
         longer = (1 + int(three / divisor**extra) for extra in range(MAX_SQUARES - 3))
         memory[WEIGHTS + row * MAX_SQUARES :][:MAX_SQUARES] = [0, 0, two, *longer]

@@ -3,7 +3,7 @@
 from mijnlieff.jit.bits import lowest, popcount
 from mijnlieff.jit.kernel import kernel
 
-from ..rules import MAX_SQUARES
+from . import MAX_SQUARES
 from .memory import COMPANIONS, EVERYWHERE, OTHER_LINES, OWN_LINES, PROMISE, WEIGHTS, Words
 
 

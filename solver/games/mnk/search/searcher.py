@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from mijnlieff.core.errors import InputError
-from mijnlieff.core.interface import Player, Preference, Searcher, Solved, State, sign_of
-from mijnlieff.core.stopping import interruptibly
+from mijnlieff.core.interface import Preference, Searcher, Solved, State
+from mijnlieff.core.masks import Masks
+from mijnlieff.core.players import Player, sign_of
+from mijnlieff.core.stopping import Brake
 
-from ..rules import MnkRules
 from .attack import attacker_wins
 from .memory import AGE, BUCKETS, GAMES, NODES, STOP, new_memory
 from .table import AGES, BUCKET_WORDS, NEVER, new_table
@@ -21,58 +22,54 @@ _INSTANT = 14  # with no more empty squares than this, a search isn't worth a th
 
 
 class MnkSearcher(Searcher):
-    def __init__(self, rules: MnkRules, table_mb: float) -> None:
-        self._rules, self._table_mb = rules, table_mb
-        self._lock = threading.Lock()
-        self._proofs = _Proofs(rules, table_mb)
+    def __init__(self, masks: Masks, table_mb: float) -> None:
+        self._masks = masks
+        self._proofs = _Proofs(masks, table_mb)
+        self._brake = Brake(partial(self._proofs.memory.__setitem__, STOP))
+
+    @property
+    def nodes(self) -> int:
+        return int(self._proofs.memory[NODES])
+
+    def forget(self) -> None:
+        self._brake.run(self._proofs.forget, is_quick=True)
 
     def solve(self, position: State) -> Solved:
-        def afresh(proofs: _Proofs) -> Solved:
-            proofs.forget()
-            margin = proofs.margin(position)
-            return Solved(margin, int(proofs.memory[NODES]), int(proofs.memory[GAMES]))
+        def afresh() -> Solved:
+            self._proofs.forget()
+            return Solved(self._proofs.margin(position), self.nodes, int(self._proofs.memory[GAMES]))
 
         return Solved(position.lead, 1, 1) if position.is_over else self._ask(position, afresh)
 
     def margin(self, position: State) -> int:
-        return position.lead if position.is_over else self._ask(position, lambda proofs: proofs.margin(position))
+        return position.lead if position.is_over else self._ask(position, lambda: self._proofs.margin(position))
 
-    def keeps(self, child: State, mover: Player, margin: int) -> bool:
-        if child.is_over:
-            return child.lead == margin
-        worth = margin * sign_of(mover)
-        if worth < 0:
-            return True
-        return self._ask(child, lambda proofs: proofs.wins(child, attacking=worth == 0)) == (worth > 0)
+    def secures(self, position: State, player: Player, lines: int) -> bool:
+        if position.is_over or lines not in (0, 1):
+            return sign_of(player) * position.lead >= lines
+        must_win = lines == 1  # otherwise it is enough that the opponent can't
+        attacking = (position.to_move == player) == must_win
+        return self._ask(position, lambda: self._proofs.wins(position, attacking=attacking)) == must_win
 
     def moves_to_end(self, position: State, prefer: Preference = "fast") -> int:
         if prefer not in ("fast", "slow"):
             raise InputError(f"prefer: {prefer!r} is neither 'fast' nor 'slow'")
-        return 0 if position.is_over else self._ask(position, lambda proofs: proofs.moves_to_end(position, prefer))
+        return 0 if position.is_over else self._ask(position, lambda: self._proofs.moves_to_end(position, prefer))
 
-    def _ask(self, position: State, question: Callable[[_Proofs], _Answer]) -> _Answer:
-        if position.rules != self._rules:
-            raise InputError(f"this searcher is for {self._rules!r}, not {position.rules!r}")
-        with self._lock:
-            if self._proofs.memory[STOP]:  # an abandoned search may still be writing to these
-                self._proofs = _Proofs(self._rules, self._table_mb)
-            proofs = self._proofs
-            if _empties(position) <= _INSTANT:
-                return question(proofs)
-            return interruptibly(lambda: question(proofs), proofs.stop)
+    def _ask(self, position: State, question: Callable[[], _Answer]) -> _Answer:
+        if position.rules.masks != self._masks:
+            raise InputError(f"this searcher is for another game than {position.rules!r}")
+        return self._brake.run(question, is_quick=_empties(position) <= _INSTANT)
 
 
 class _Proofs:
-    """A table, and the memory to search with it. Once stopped, its answers mean nothing."""
+    """A table, and the memory to search with it. While STOP is set, its answers mean nothing and it stores none."""
 
-    def __init__(self, rules: MnkRules, table_mb: float) -> None:
-        self._lines = rules._lines
+    def __init__(self, masks: Masks, table_mb: float) -> None:
+        self._lines = masks.lines
         self._table = new_table(table_mb)
-        self.memory = new_memory(rules)
+        self.memory = new_memory(masks)
         self.memory[BUCKETS], self.memory[AGE] = len(self._table) // BUCKET_WORDS, 1
-
-    def stop(self) -> None:
-        self.memory[STOP] = 1
 
     def forget(self) -> None:
         """Empties the table by ageing it, since wiping it would take longer than most searches."""

@@ -13,8 +13,9 @@ import numpy as np
 
 from mijnlieff.jit.bits import lowest, popcount, shift_down
 from mijnlieff.jit.kernel import kernel
+from mijnlieff.jit.records import aligned_zeros
 
-from ..rules import MAX_SQUARES
+from . import MAX_SQUARES
 from .memory import AGE, BUCKETS, TURN_COUNT, TURNS, Words
 
 BUCKET_WORDS = 4
@@ -29,9 +30,8 @@ _MIX_OWN, _MIX_OTHER = (int(root**0.5 % 1 * 2**63) | 1 for root in (2, 3))  # an
 
 def new_table(megabytes: float) -> Words:
     buckets = min(max(1, int(megabytes * 2**20) // (8 * BUCKET_WORDS)), 2**31)
-    words = np.zeros((buckets + 1) * BUCKET_WORDS, np.int64)
-    start = -words.ctypes.data // 8 % BUCKET_WORDS  # so that no bucket straddles two cache lines
-    return words[start:][: buckets * BUCKET_WORDS]
+    table: Words = aligned_zeros(8 * BUCKET_WORDS * buckets).view(np.int64)
+    return table
 
 
 @kernel(inline=True)

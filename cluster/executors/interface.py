@@ -1,0 +1,64 @@
+"""What a job asks of whatever runs its tasks."""
+
+import os
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from mijnlieff.core.errors import MijnlieffError
+
+from ..tasks import Done, Task
+
+
+class Capacity(NamedTuple):
+    """As things stand: a cluster's nodes come and go."""
+
+    cores: int  # the tasks that can run at once
+    window: int  # the tasks to keep in flight, which hides the round trips
+    most_mb: float | None = None  # that the roomiest node offers a task, if known
+    has_free_core: bool = True
+
+
+class Finished(NamedTuple):
+    task: Task
+    done: Done
+
+
+class Failed(NamedTuple):
+    """After any retries. Unless the error is `SubtreeFailed`, the task ended its worker."""
+
+    task: Task
+    error: MijnlieffError
+
+
+class Executor(ABC):
+    """Used from one thread. Its waits let Ctrl-C through, and raise `MijnlieffError` if it breaks down."""
+
+    is_local = True  # whether its workers share this machine's compiled code
+    start_seconds = 0.0
+
+    def start(self) -> None:  # noqa: B027
+        """Begins to get ready, without waiting. Calling it again does nothing."""
+
+    @abstractmethod
+    def capacity(self) -> Capacity:
+        """Starts if need be, and waits until it is ready."""
+
+    @abstractmethod
+    def submit(self, task: Task) -> None: ...
+
+    @abstractmethod
+    def stop(self, task: Task) -> None:
+        """Ends a task, whether it waits or runs. No result of it follows."""
+
+    @abstractmethod
+    def next_result(self, timeout: float) -> Finished | Failed | None:
+        """Of any task, in the order of arrival."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Stops every task, and ends whatever it started."""
+
+
+def usable_cores() -> int:
+    """The cores that this process may use, minding its affinity."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,95 @@
+"""The driver's process: it starts a private Ray or joins a cluster. `ray.init` is called here and nowhere else."""
+
+import contextlib
+import importlib
+import logging
+import os
+import pickle
+import pkgutil
+import shutil
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any, NoReturn
+
+from mijnlieff.core.errors import MijnlieffError
+
+from ..interface import usable_cores
+from .farm import farm_out
+from .messages import Event, Order
+
+# Ray's private names that only cost a local run time, and what stands in for each. The three processes serve a
+# dashboard, autoscaling and forwarded logs; without the last name, an agent spends seconds loading metrics.
+SHORT_CUTS: list[tuple[str, str, Any]] = [
+    ("ray._private.node:Node", "start_api_server", lambda *_, **__: None),
+    ("ray._private.node:Node", "start_monitor", lambda *_, **__: None),
+    ("ray._private.node:Node", "start_log_monitor", lambda *_, **__: None),
+    ("ray._private.utils", "get_dashboard_dependency_error", ImportError),
+]
+_QUIETLY = {"log_to_driver": False, "logging_level": logging.CRITICAL}
+
+
+def drive(address: str | None, cores: int | None) -> NoReturn:
+    orders, events, writing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"), threading.Lock()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)  # whatever Ray prints goes to the log
+
+    def tell(event: Event) -> None:
+        with writing, contextlib.suppress(OSError):
+            events.write(pickle.dumps(event))
+            events.flush()
+
+    try:
+        if address:
+            _join(address)
+        else:
+            _start_private(cores)
+    except Exception as error:
+        tell(MijnlieffError(_explain(error, address)))
+    else:
+        farm_out(_read(orders), tell)
+    finally:
+        os._exit(0)  # the keeper does the cleaning up
+
+
+def _read(pipe: IO[bytes]) -> Iterator[Order]:
+    with contextlib.suppress(EOFError):
+        while True:
+            yield pickle.load(pipe)
+
+
+def _start_private(cores: int | None) -> None:
+    import ray
+
+    for owner, name, stand_in in SHORT_CUTS:
+        with contextlib.suppress(ImportError, AttributeError):  # one that has moved costs only speed
+            if hasattr(found := pkgutil.resolve_name(owner), name):
+                setattr(found, name, stand_in)
+    if cores is None and usable_cores() < (os.cpu_count() or 1):
+        cores = usable_cores()  # otherwise Ray counts them, and minds a container's quota
+    ray.init("local", num_cpus=cores, num_gpus=0, include_dashboard=False, object_store_memory=100 << 20, **_QUIETLY)
+
+
+def _join(address: str) -> None:
+    import ray
+
+    shipped = Path.cwd() / "shipped" / "mijnlieff"  # the nodes need have only our dependencies
+    for name, skipped in (("mijnlieff", ["cli", "cluster", "results"]), ("mijnlieff.cluster", [])):
+        source = Path(str(importlib.import_module(name).__file__)).parent
+        ignore = shutil.ignore_patterns("__pycache__", *skipped)
+        shutil.copytree(source, shipped.parent.joinpath(*name.split(".")), ignore=ignore)
+    ray.init(address, runtime_env={"py_modules": [str(shipped)]}, **_QUIETLY)
+
+
+def _explain(error: Exception, address: str | None) -> str:
+    detail = " ".join(str(error.__cause__ or error).split())[:500]
+    if isinstance(error, ModuleNotFoundError):
+        return f"Ray can't be loaded ({detail}); install it, or use --executor threads"
+    if address is None:
+        return f"Ray failed to start: {detail}"
+    if type(error).__name__ == "AuthenticationError":
+        return (
+            f"the cluster at {address} needs its token, and ours is missing or wrong: copy the head's "
+            "~/.ray/auth_token here, or set RAY_AUTH_TOKEN"
+        )
+    return f"can't join Ray at {address}: {detail}"

@@ -1,0 +1,60 @@
+"""The environment of the driver's process. Ray reads most of its settings from there, as it is imported."""
+
+import ipaddress
+import os
+import secrets
+import site
+import sys
+from pathlib import Path
+
+from mijnlieff.jit.cache import CACHE_VARIABLE, cache_folder
+
+from .address import knock
+
+QUIET_ENVIRONMENT = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_USAGE_STATS_REPORT_URL": "http://127.0.0.1:9/",  # `ray start` sends one report even when told not to
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # else each worker gets a copy of the project and an environment built
+    "RAY_DISABLE_FAILURE_SIGNAL_HANDLER": "1",  # else SIGTERM prints a stack trace
+    "RAY_worker_niceness": "0",  # at Ray's 15, any other busy program starves the search
+    "RAY_task_oom_retries": "3",  # else a task that is killed for memory is retried for ever
+}
+LOOPBACK_ENVIRONMENT = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}  # listen on loopback, and don't look for a route out
+
+
+def environment_for(address: str | None, scratch: Path) -> dict[str, str]:
+    """`address` is None for a private Ray."""
+    environment = {**os.environ, **QUIET_ENVIRONMENT, "PYTHONPATH": os.pathsep.join(_import_path())}
+    if token := environment.get("RAY_AUTH_TOKEN_PATH"):
+        environment["RAY_AUTH_TOKEN_PATH"] = os.path.abspath(token)  # the driver runs in the scratch folder
+    if address is None:
+        return environment | LOOPBACK_ENVIRONMENT | _private(scratch)
+    if address != "auto" and ipaddress.ip_address(knock(address)).is_loopback:
+        return environment | LOOPBACK_ENVIRONMENT
+    return environment
+
+
+def _import_path() -> list[str]:
+    """What the caller has added to Python's own, but not the current folder: no file from there may be run."""
+    own = {sys.prefix, sys.base_prefix, site.getuserbase()}
+    paths = (Path(each).resolve() for each in sys.path)
+    added = [path for path in paths if not any(path.is_relative_to(Path(each).resolve()) for each in own)]
+    return [str(path) for path in added if path != Path.cwd().resolve()]
+
+
+def _private(scratch: Path) -> dict[str, str]:
+    # Should Ray's dashboard start, this file in its home keeps it from asking cloud metadata addresses where it is.
+    (scratch / "ray_bootstrap_config.yaml").write_text("{}")
+    compiled = cache_folder()
+    return {
+        "HOME": str(scratch),
+        "PYTHONUSERBASE": site.getuserbase(),  # which would move with the home, as would our compiled code
+        CACHE_VARIABLE: os.path.abspath(compiled.parent if compiled else scratch),
+        "RAY_TMPDIR": str(scratch),
+        "RAY_AUTH_MODE": "token",
+        "RAY_AUTH_TOKEN": secrets.token_hex(32),  # keeps other users of this machine out
+        "RAY_prestart_worker_first_driver": "0",  # else `ray.init` waits for ever on a worker that dies as it starts
+        "RAY_worker_register_timeout_seconds": "30",  # after which such a worker is replaced
+        "RAY_enable_metrics_collection": "0",  # nobody could read them
+        "RAY_event_stats": "0",
+    }

@@ -1,0 +1,83 @@
+"""The caller's side of Ray: it sends orders, takes answers, and never waits on Ray for longer than it chooses."""
+
+import queue
+import time
+from itertools import count
+
+from mijnlieff.cluster.tasks import Done, Task
+from mijnlieff.core.errors import MijnlieffError
+
+from ..interface import Capacity, Executor, Failed, Finished
+from .link import Link
+from .messages import Answer, Nodes, Order
+
+SILENCE_SECONDS = 45  # from a head that still accepts connections; Ray itself ends the driver at 60
+_KNOCK_SECONDS = 5
+_POLL_SECONDS = 0.2
+
+
+class RayExecutor(Executor):
+    def __init__(self, link: Link, most_in_flight: int | None) -> None:
+        self.is_local = link.is_private
+        self._link, self._most_in_flight = link, most_in_flight
+        self._began: float | None = None
+        self._nodes: Nodes | None = None
+        self._tasks: dict[int, Task] = {}
+        self._tickets: dict[Task, int] = {}
+        self._numbers = count()
+        self._silence = 0.0  # counted in waits, so that a caller that was suspended doesn't blame the head
+
+    def start(self) -> None:
+        if self._began is None:
+            self._began = time.time()
+            self._link.open()
+
+    def capacity(self) -> Capacity:
+        self.start()
+        while self._nodes is None:
+            self._listen(_POLL_SECONDS)
+            if self._silence > self._link.patience:
+                raise self._link.too_slow()
+        cores, most = max(1, self._nodes.cores), self._most_in_flight
+        # A task in reserve for each core hides the round trip, and shows an autoscaler that there is more to do.
+        window = most or 2 * max(4, cores)
+        return Capacity(min(cores, most or cores), window, self._nodes.most_mb, self._nodes.has_free_core)
+
+    def submit(self, task: Task) -> None:
+        ticket = self._tickets[task] = next(self._numbers)
+        self._tasks[ticket] = task
+        self._link.orders.put(Order(ticket, task))
+
+    def stop(self, task: Task) -> None:
+        if (ticket := self._tickets.pop(task, None)) is not None:
+            del self._tasks[ticket]
+            self._link.orders.put(Order(ticket, None))
+
+    def next_result(self, timeout: float) -> Finished | Failed | None:
+        answer = self._listen(timeout)
+        if self._silence > _KNOCK_SECONDS:
+            self._link.check_head()
+        if self._silence > SILENCE_SECONDS:
+            raise MijnlieffError(f"lost the cluster: Ray's head has not answered for {SILENCE_SECONDS} s")
+        if answer is None or (task := self._tasks.pop(answer.ticket, None)) is None:
+            return None
+        del self._tickets[task]
+        return Finished(task, answer.outcome) if isinstance(answer.outcome, Done) else Failed(task, answer.outcome)
+
+    def close(self) -> None:
+        self._link.close()
+
+    def _listen(self, timeout: float) -> Answer | None:
+        try:
+            event = self._link.events.get(timeout=timeout)
+        except queue.Empty:
+            self._silence += timeout
+            return None
+        if isinstance(event, MijnlieffError):
+            raise event
+        if isinstance(event, Answer):
+            return event
+        if self._nodes is None and self._began is not None:
+            self.start_seconds = max(0, event.sent - self._began)
+        self._nodes, self._silence = event, 0
+        return None

@@ -1,0 +1,102 @@
+"""Turns orders into Ray tasks, and hands back each result as it arrives. Ray places and retries them."""
+
+import contextlib
+import textwrap
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from functools import cache, partial
+from typing import Any
+
+from mijnlieff.cluster.tasks import Done, SubtreeFailed, Task, Worker, task_mb
+from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.core.stopping import interruptibly
+
+from .messages import Answer, Event, Nodes, Order
+
+RETRIES = 3
+SURVEY_SECONDS = 1
+
+_worker = Worker()  # each of Ray's worker processes has its own
+
+
+def run_task(task: Task) -> Done:
+    """The Ray task. Cancelling it interrupts the main thread, so the kernel runs on another."""
+    import ray
+
+    address = ray.util.get_node_ip_address()
+    return interruptibly(lambda: _worker.run(task, address))
+
+
+def farm_out(orders: Iterable[Order], tell: Callable[[Event], None]) -> None:
+    """Serves until the orders end, and then stops what still runs. Ray must be connected."""
+    farm = _Farm(tell)
+    threading.Thread(target=farm.survey, daemon=True).start()
+    with farm.reporting():
+        for order in orders:
+            farm.obey(order)
+    farm.close()
+
+
+class _Farm:
+    def __init__(self, tell: Callable[[Event], None]) -> None:
+        import ray
+
+        self._ray, self._tell = ray, tell
+        self._running: dict[int, Any] = {}
+        self._closed = threading.Event()
+        options = {"num_cpus": 1, "max_retries": RETRIES, "retry_exceptions": True, "enable_task_events": False}
+        self._remote = cache(lambda mb: ray.remote(memory=mb << 20, **options)(run_task))
+
+    @contextlib.contextmanager
+    def reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self._tell(MijnlieffError(f"Ray failed: {type(error).__name__}: {error}"))
+
+    def obey(self, order: Order) -> None:
+        ticket, task = order
+        if task is not None:
+            running = self._running[ticket] = self._remote(task_mb(task.game, task.table_mb)).remote(task)
+            running.future().add_done_callback(partial(self._collect, ticket))
+        elif (running := self._running.pop(ticket, None)) is not None:
+            self._ray.cancel(running)
+
+    def close(self) -> None:
+        self._closed.set()
+        with self.reporting():
+            for ticket in list(self._running):
+                self.obey(Order(ticket, None))
+
+    def survey(self) -> None:
+        with self.reporting():
+            is_free = self._ray.available_resources().get("CPU", 0) >= 1  # later, our own tasks hold the cores
+            while not self._closed.is_set():
+                alive = (node["Resources"] for node in self._ray.nodes() if node["Alive"])
+                nodes = [resources for resources in alive if resources.get("CPU", 0) >= 1]
+                most_mb = max((int(node.get("memory", 0)) >> 20 for node in nodes), default=None)
+                self._tell(
+                    Nodes(int(sum(node["CPU"] for node in nodes)), most_mb, is_free and bool(nodes), time.time())
+                )
+                is_free = True
+                self._closed.wait(SURVEY_SECONDS)
+
+    def _collect(self, ticket: int, future: Future[Done]) -> None:
+        if self._running.pop(ticket, None) is not None:
+            error = future.exception()
+            self._tell(Answer(ticket, future.result() if error is None else _plain(error)))
+
+
+def _plain(error: BaseException) -> MijnlieffError:
+    """The error without Ray's types, which the caller doesn't import."""
+    cause = getattr(error, "cause", error)
+    if isinstance(cause, SubtreeFailed):
+        return SubtreeFailed(str(cause))
+    if "No module named 'mijnlieff" in str(cause):
+        return SubtreeFailed(
+            "Ray's workers can't import mijnlieff: install it on each node, "
+            'or give ray.init runtime_env={"py_modules": [mijnlieff]}'
+        )
+    return MijnlieffError(f"{type(cause).__name__}: {textwrap.shorten(str(cause), 300)}")

@@ -1,0 +1,59 @@
+"""The process that outlives the caller by a moment, to end the driver and its Ray. It never loads Ray, which can hang.
+
+It leads a session of its own, to which all those processes belong, whichever of their parents has died.
+"""
+
+import contextlib
+import os
+import queue
+import shutil
+import signal
+import sys
+import time
+from pathlib import Path
+
+from .driver import drive
+
+_POLL_SECONDS = 0.1
+_DYING_SECONDS = 2
+
+
+def main() -> None:
+    """Runs in the scratch folder. Orders come on standard input, and events go to standard output."""
+    caller, address, cores = sys.argv[1:]
+    scratch = Path.cwd()
+    if (driver := os.fork()) == 0:
+        drive(address or None, int(cores) if cores else None)
+    for pipe in (0, 1):  # let go, so that the caller sees when the driver ends
+        os.dup2(os.open(os.devnull, os.O_RDWR), pipe)
+
+    signals: queue.SimpleQueue[int] = queue.SimpleQueue()  # safe to fill from a handler
+    for each in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        signal.signal(each, lambda number, _: signals.put(number))
+    import psutil  # noqa: F401  (now, while there is time to spare)
+
+    while os.getppid() == int(caller) and not os.waitpid(driver, os.WNOHANG)[0]:
+        with contextlib.suppress(queue.Empty):
+            signals.get(timeout=_POLL_SECONDS)
+            break
+    end_session(os.getpid())
+    shutil.rmtree(scratch, ignore_errors=True)
+    os._exit(0)
+
+
+def end_session(leader: int) -> None:
+    """Kills the processes of a keeper's session, but not this one. Ray's own shutdown takes seconds, or for ever."""
+    import psutil
+
+    deadline = time.monotonic() + _DYING_SECONDS
+    while time.monotonic() < deadline:  # again and again, as one may be starting another
+        is_empty = True
+        for pid in psutil.pids():
+            with contextlib.suppress(OSError, psutil.Error):
+                if pid != os.getpid() and os.getsid(pid) == leader:
+                    process = psutil.Process(pid)
+                    is_empty &= process.status() == psutil.STATUS_ZOMBIE
+                    process.kill()
+        if is_empty:
+            return
+        time.sleep(0.005)

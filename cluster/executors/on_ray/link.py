@@ -1,0 +1,149 @@
+"""The two ways to reach a farm: in a process of its own, or on the Ray that the calling program has started."""
+
+import contextlib
+import os
+import pickle
+import queue
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import IO
+
+from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.core.wording import printable
+
+from .address import knock, parse_address
+from .environment import environment_for
+from .farm import farm_out
+from .keeper import end_session
+from .messages import Event, Order
+
+JOIN_SECONDS, START_SECONDS = 12, 120
+LEAST_FREE_MB = 5  # for Ray's sockets and logs
+_CLOSE_SECONDS = 3
+_KEEPER = f"from {__package__}.keeper import main; main()"
+
+
+class Link(ABC):
+    is_private = False
+    patience: float = START_SECONDS  # for its first event
+
+    def __init__(self) -> None:
+        self.orders: queue.SimpleQueue[Order | None] = queue.SimpleQueue()
+        self.events: queue.SimpleQueue[Event] = queue.SimpleQueue()
+
+    @abstractmethod
+    def open(self) -> None: ...
+
+    def close(self) -> None:
+        self.orders.put(None)
+
+    def too_slow(self) -> MijnlieffError:
+        return MijnlieffError(f"Ray did not answer within {self.patience} s")
+
+    def check_head(self) -> None:  # noqa: B027
+        """Raises if it can tell that the cluster's head is gone."""
+
+
+class BorrowedRay(Link):
+    def open(self) -> None:
+        # On a thread, since Ray's calls can block for minutes when a head is missing, deaf to Ctrl-C.
+        threading.Thread(target=farm_out, args=(iter(self.orders.get, None), self.events.put), daemon=True).start()
+
+
+class DriverProcess(Link):
+    def __init__(self, address: str | None, cores: int | None) -> None:
+        """`address` is HOST:PORT, `auto` for the cluster that this machine is in, or None for a private Ray."""
+        super().__init__()
+        if address not in (None, "auto"):
+            parse_address(address)
+        self.is_private, self.patience = address is None, JOIN_SECONDS if address else START_SECONDS
+        self._address, self._cores = address, cores
+        self._scratch: Path | None = None
+        self._keeper: subprocess.Popen[bytes] | None = None
+
+    def open(self) -> None:
+        # Ray puts sockets in here, and a socket's path may have only about 100 characters.
+        is_short = len(tempfile.gettempdir()) < 16 or not os.access("/tmp", os.W_OK)
+        parent = Path(tempfile.gettempdir() if is_short else "/tmp")
+        if full := _lack_of_space(parent):
+            raise MijnlieffError(f"Ray can't start: {full}")
+        self._scratch = Path(tempfile.mkdtemp(prefix="mijn-", dir=parent))
+        environment = environment_for(self._address, self._scratch)
+        log = tempfile.TemporaryFile(dir=parent)  # noqa: SIM115  (`_receive` closes it)
+        self._keeper = subprocess.Popen(
+            [sys.executable, "-P", "-c", _KEEPER, str(os.getpid()), self._address or "", str(self._cores or "")],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            cwd=self._scratch,  # Ray's workers import from the driver's folder
+            env=environment,
+            start_new_session=True,  # out of a terminal's reach, and so that its processes can be told from others
+        )
+        threading.Thread(target=self._send, args=(self._keeper.stdin,), daemon=True).start()
+        threading.Thread(target=self._receive, args=(self._keeper.stdout, log), daemon=True).start()
+
+    def close(self) -> None:
+        """If this is interrupted, the keeper finishes alone."""
+        super().close()
+        if self._keeper:
+            self._keeper.terminate()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._keeper.wait(_CLOSE_SECONDS)
+            if self._keeper.returncode != 0:  # it was killed, or had not begun to keep
+                end_session(self._keeper.pid)
+                self._keeper.wait()
+        if self._scratch:
+            shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def too_slow(self) -> MijnlieffError:
+        if self.is_private:
+            return self._explained(f"Ray did not start within {self.patience} s")
+        return MijnlieffError(
+            f"can't join Ray at {self._address} within {self.patience} s. Is that the head's own port, and has this "
+            f"machine joined the cluster with `ray start --address {self._address}`?"
+        )
+
+    def check_head(self) -> None:
+        try:
+            if self._address not in (None, "auto"):
+                knock(self._address)
+        except MijnlieffError as error:
+            raise MijnlieffError(f"lost the cluster: {error}") from None
+
+    def _send(self, pipe: IO[bytes]) -> None:
+        with contextlib.suppress(OSError), pipe:
+            for order in iter(self.orders.get, None):
+                try:
+                    pipe.write(pickle.dumps(order))
+                except (pickle.PicklingError, AttributeError, TypeError) as error:
+                    self.events.put(MijnlieffError(f"this game can't be sent to Ray's workers: {error}"))
+                pipe.flush()
+
+    def _receive(self, pipe: IO[bytes], log: IO[bytes]) -> None:
+        with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError), pipe:
+            while True:
+                event = pickle.load(pipe)
+                self.events.put(self._explained(str(event)) if isinstance(event, MijnlieffError) else event)
+        with log:
+            log.seek(0)
+            last_words = printable(log.read().decode(errors="replace").strip().rpartition("\n")[2][:300])
+        self.events.put(self._explained("lost the cluster: Ray's driver ended" + f" ({last_words})" * bool(last_words)))
+
+    def _explained(self, failure: str) -> MijnlieffError:
+        """Ray's own errors never mention a full disk."""
+        full = self._scratch and _lack_of_space(self._scratch.parent)
+        return MijnlieffError(f"{failure}; {full}" if full else failure)
+
+
+def _lack_of_space(folder: Path) -> str | None:
+    if shutil.disk_usage(folder).free >= LEAST_FREE_MB << 20:
+        return None
+    return (
+        f"the disk of the temporary folder, {folder}, is full. Free {LEAST_FREE_MB} MB there, "
+        "set TMPDIR to a short path elsewhere, or use --executor threads"
+    )

@@ -1,0 +1,52 @@
+"""Runs tasks on the standard library's thread pool. The kernels release the GIL, so each thread gets a core."""
+
+import queue
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+from mijnlieff.core.stopping import Halt
+
+from ..tasks import SubtreeFailed, Task, Worker
+from .interface import Capacity, Executor, Failed, Finished, usable_cores
+
+
+class ThreadExecutor(Executor):
+    def __init__(self, workers: int | None) -> None:
+        self._cores = workers or usable_cores()
+        self._pool = ThreadPoolExecutor(self._cores, "mijnlieff-worker")
+        self._own = threading.local()
+        self._halts: dict[Task, Halt] = {}
+        self._results: queue.SimpleQueue[Finished | Failed] = queue.SimpleQueue()
+
+    def capacity(self) -> Capacity:
+        return Capacity(self._cores, window=4 * self._cores)
+
+    def submit(self, task: Task) -> None:
+        self._halts[task] = Halt()
+        self._pool.submit(self._run, task, self._halts[task])
+
+    def stop(self, task: Task) -> None:
+        if halt := self._halts.pop(task, None):
+            halt.set()
+
+    def next_result(self, timeout: float) -> Finished | Failed | None:
+        try:
+            result = self._results.get(timeout=timeout)
+        except queue.Empty:
+            return None
+        return result if self._halts.pop(result.task, None) else None
+
+    def close(self) -> None:
+        for task in list(self._halts):
+            self.stop(task)
+        self._pool.shutdown(wait=False, cancel_futures=True)  # a thread that is compiling can't be hurried
+
+    def _run(self, task: Task, halt: Halt) -> None:
+        if halt.is_set:
+            return
+        if not hasattr(self._own, "worker"):
+            self._own.worker = Worker()
+        try:
+            self._results.put(Finished(task, halt.run(lambda: self._own.worker.run(task))))
+        except SubtreeFailed as error:
+            self._results.put(Failed(task, error))

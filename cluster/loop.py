@@ -1,0 +1,134 @@
+"""A job from end to end: ask the plan for tasks, run them, and store each result as it arrives."""
+
+import contextlib
+import math
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from mijnlieff.core.errors import InputError, MijnlieffError
+from mijnlieff.jit.cache import is_compiled
+from mijnlieff.results.store.folder import RunFolder, new_folder
+from mijnlieff.results.store.run import Cost, Run
+from mijnlieff.results.store.schema import Job
+
+from .executors.interface import Capacity, Executor, Finished
+from .plans.interface import Plan
+from .progress import Progress
+from .tasks import SubtreeFailed, Worker, task_mb
+
+_POLL_SECONDS = 0.25
+
+
+class ResumeNote(str):
+    """Added to the error that ends a job part-way."""
+
+    path: Path
+
+    @classmethod
+    def of(cls, path: Path) -> Self:
+        note = cls(f"Whatever finished is stored. To go on, call again with out={str(path)!r}.")
+        note.path = path
+        return note
+
+
+def run_job(plan: Plan, executor: Executor, out: Path | None, progress: Progress) -> Run:
+    """Searches what the folder lacks. Without `out` it makes a new one."""
+    began = time.perf_counter()
+    path = out or new_folder(plan.job.kind.name)
+    is_new = not (out and path.exists())
+    folder = RunFolder(path)
+    try:
+        with folder, contextlib.closing(executor), contextlib.closing(progress):
+            run = _complete(plan, executor, folder, progress)
+    except (KeyboardInterrupt, MijnlieffError, OSError) as error:
+        if folder.is_begun and not isinstance(error, InputError):
+            error.add_note(ResumeNote.of(path))
+        elif is_new:
+            with contextlib.suppress(OSError):
+                path.rmdir()  # only if nothing was stored in it
+        raise
+    return replace(run, cost=run.cost._replace(seconds=time.perf_counter() - began, ray_seconds=executor.start_seconds))
+
+
+def _complete(plan: Plan, executor: Executor, folder: RunFolder, progress: Progress) -> Run:
+    stored = folder.stored
+    plan.settle(stored.job if stored else None, lambda: executor.capacity().cores)
+    folder.check(plan.job)
+    if stored and folder.is_finished:
+        if not stored.is_finished:
+            raise InputError(f"{folder.path} has lost rows since it finished; choose another --out")
+        folder.tidy()
+        return replace(stored, cost=Cost(reused=len(stored.subtrees)))
+
+    plan.begin(stored.rows if stored else {}, executor.start)
+    cost = Cost(reused=plan.standing.rows)
+    if not plan.is_done:
+        executor.start()
+        if executor.is_local:
+            _compile_meanwhile(plan)
+        if shortage := _lack_of_memory(plan.job, executor.capacity()):
+            raise InputError(f"table_mb: {shortage}; choose a smaller --table-mb")
+    folder.begin(plan.job, plan.standing.expected)
+
+    first_start, last_end, worker_mb = math.inf, -math.inf, 0.0
+    for task, done in _results(plan, executor, progress):
+        folder.add({task.game: plan.record(task, done)})
+        first_start = min(first_start, *(started for _, started, _ in done.subtrees))
+        last_end = max(last_end, *(started + seconds for _, started, seconds in done.subtrees))
+        worker_mb = max(worker_mb, done.peak_mb)
+        progress.advance(plan.standing, sum(seconds for _, _, seconds in done.subtrees))
+    cost = cost._replace(search_seconds=max(0, last_end - first_start), worker_mb=worker_mb)
+    return replace(folder.finish(plan.rows()), cost=cost)
+
+
+def _results(plan: Plan, executor: Executor, progress: Progress) -> Iterator[Finished]:
+    """Keeps the executor's window full, until the plan is done."""
+    if plan.is_done:
+        return
+    in_flight, seen = 0, None
+    progress.begin(plan.standing, executor.capacity().cores)
+    while not plan.is_done:
+        capacity = executor.capacity()
+        if capacity != seen:
+            if shortage := _lack_of_memory(plan.job, capacity):
+                raise MijnlieffError(f"the nodes that are left are too small: {shortage}")
+            if not capacity.has_free_core and (seen is None or seen.has_free_core):
+                progress.tell("The cluster has no free CPU yet; waiting for one.")
+            seen = capacity
+        while in_flight < capacity.window and (task := plan.next_task(capacity.cores)):
+            executor.submit(task)
+            in_flight += 1
+        result = executor.next_result(_POLL_SECONDS)
+        in_flight -= result is not None
+        if isinstance(result, Finished):
+            yield result
+        elif result is None:
+            progress.show()
+        elif isinstance(result.error, SubtreeFailed):
+            raise result.error
+        else:
+            plan.retry(*result)
+
+
+def _lack_of_memory(job: Job, capacity: Capacity) -> str | None:
+    """Ray would wait for ever on a task that fits no node."""
+    needed = max(task_mb(game, job.table_mb) for game in job.games)
+    if capacity.most_mb is None or capacity.most_mb >= needed:
+        return None
+    return f"with its table a task needs {needed:,} MB, and no node offers more than {capacity.most_mb:,} MB"
+
+
+def _compile_meanwhile(plan: Plan) -> None:
+    """On the first run after installing, compiles while Ray starts. The workers wait for it, and load the result."""
+    game = plan.job.games[0]
+
+    def compile_kernels() -> None:
+        with contextlib.suppress(Exception):  # a worker will meet the same error, and report it
+            Worker().load(plan.work, game, 1)
+
+    if not is_compiled(plan.work.kernels(game)):
+        threading.Thread(target=compile_kernels, daemon=True).start()

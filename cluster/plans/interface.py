@@ -1,0 +1,58 @@
+"""What the job loop asks of a plan. A plan knows nothing of where its tasks run, or of files."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import ClassVar, NamedTuple
+
+from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.results.store.schema import Job, Rows, Subtree
+
+from ..tasks import Done, Task, Work
+
+
+class Standing(NamedTuple):
+    """How far a plan has got. Effort is in guessed seconds, and leaves out the rows that were found stored."""
+
+    rows: int
+    expected: int
+    effort_done: float
+    effort: float
+    longest: float  # the effort of the largest single search
+
+
+class Plan(ABC):
+    work: ClassVar[Work]
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+
+    def settle(self, stored: Job | None, cores: Callable[[], int]) -> None:  # noqa: B027
+        """Fills in what the job leaves open, from the job that began its folder, or else to suit the cores."""
+
+    @abstractmethod
+    def begin(self, stored: Rows, warm_up: Callable[[], None]) -> None:
+        """Takes the rows that are known already. A plan that thinks for long calls `warm_up` first."""
+
+    @property
+    @abstractmethod
+    def standing(self) -> Standing: ...
+
+    @property
+    @abstractmethod
+    def is_done(self) -> bool: ...
+
+    @abstractmethod
+    def next_task(self, cores: int) -> Task | None:
+        """None while there is nothing to do but wait for results."""
+
+    @abstractmethod
+    def record(self, task: Task, done: Done) -> list[Subtree]:
+        """Takes a task's results, and returns them as rows."""
+
+    @abstractmethod
+    def retry(self, task: Task, error: MijnlieffError) -> None:
+        """Takes back a task that keeps ending its worker, or raises."""
+
+    @abstractmethod
+    def rows(self) -> Rows:
+        """The finished run's, in order."""

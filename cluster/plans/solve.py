@@ -1,0 +1,38 @@
+"""The plans of a solve and of an atlas: the exact margin of every position at one depth."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from mijnlieff.core.interface import State
+from mijnlieff.results.store.kinds import ATLAS, SOLVE
+from mijnlieff.results.store.schema import Job
+
+from ..tasks import SOLVING
+from .listed import ListedPlan
+from .split import Piece, auto_depth, refuse_too_deep, split
+
+Depth = int | Literal["auto"]
+
+
+class SolvePlan(ListedPlan):
+    work = SOLVING
+    kind = SOLVE
+
+    def __init__(self, roots: Sequence[State], depth: Depth, table_mb: float | None = None) -> None:
+        """The roots are the same moves, in each game."""
+        self._roots, self._is_auto = roots, depth == "auto"
+        plies = 0 if depth == "auto" else depth
+        refuse_too_deep(roots, plies)
+        super().__init__(Job(self.kind, tuple(root.rules for root in roots), " ".join(roots[0].moves), plies, table_mb))
+
+    def settle(self, stored: Job | None, cores: Callable[[], int]) -> None:
+        if self._is_auto:
+            self.job = replace(self.job, depth=stored.depth if stored else auto_depth(self._roots, cores()))
+
+    def pieces(self) -> list[Piece]:
+        return split(self._roots, self.job.depth or 0)
+
+
+class AtlasPlan(SolvePlan):
+    kind = ATLAS

@@ -1,0 +1,19 @@
+"""The kinds of job, as a reader of their rows needs to know them."""
+
+from typing import NamedTuple
+
+
+class Kind(NamedTuple):
+    name: str
+    is_exhaustive: bool = True  # its rows cover every move, to a depth that the job states
+    has_many_games: bool = False  # each row has its rules as columns
+    counts_games: bool = False  # its result is the rows' games, and they have winners but no margins
+
+    def __str__(self) -> str:
+        return self.name
+
+
+SOLVE = Kind("solve")
+COUNT = Kind("count", is_exhaustive=False, counts_games=True)
+ATLAS = Kind("atlas", has_many_games=True)
+KINDS = {kind.name: kind for kind in (SOLVE, COUNT, ATLAS)}

@@ -1,0 +1,75 @@
+"""Exact answers about moves, from a book or from the search."""
+
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+from mijnlieff.core.interface import State, shared_searcher
+from mijnlieff.core.players import sign_of
+
+
+@runtime_checkable
+class Book(Protocol):
+    """Stored answers, which spare the search."""
+
+    def margin(self, position: State) -> int | None: ...
+
+    def line(self, position: State) -> tuple[str, ...] | None: ...
+
+
+@dataclass(frozen=True)
+class Option:
+    """A legal move, and the first player's margin after it."""
+
+    move: str
+    margin: int
+    moves_to_end: int | None = None  # counting this one; only in games that a line ends at once
+
+
+class Oracle:
+    """Answers from the book where it can, and loads the search only when it must."""
+
+    def __init__(self, book: Book | None = None) -> None:
+        self._book = book
+        self.used_book = False
+
+    def margin(self, position: State) -> int:
+        stored = self._book.margin(position) if self._book else None
+        self.used_book |= stored is not None
+        return position.margin() if stored is None else stored
+
+    def options(self, position: State) -> tuple[Option, ...]:
+        """Every legal move, best first: by margin, then with the winner hurrying and the loser delaying."""
+        side = sign_of(position.to_move)
+        found: dict[str, tuple[int, int | None]] = {}
+        for child, moves in position.distinct_children():
+            found |= dict.fromkeys(moves, (self.margin(child), _length_through(child)))
+        options = [Option(move, *found[move]) for move in position.legal_moves()]
+        return tuple(
+            sorted(options, key=lambda each: (-side * each.margin, side * each.margin * (each.moves_to_end or 0)))
+        )
+
+    def line(self, position: State, best: Option) -> tuple[str, ...]:
+        """Perfect play to the end of the game, given a best move."""
+        stored = self._book.line(position) if self._book else None
+        if stored is not None:
+            self.used_book = True
+            return stored
+        end = position.play(best.move)
+        while not end.is_over:
+            end = best_child(end, best.margin)
+        return end.moves[len(position.moves) :]
+
+
+def best_child(position: State, margin: int) -> State:
+    """The position after the first move that keeps this position's margin, and the game's length if that counts."""
+    searcher, mover = shared_searcher(position.rules), position.to_move
+    assert mover is not None
+    length = searcher.moves_to_end(position) if position.rules.is_race else None
+    children = map(position.play, position.legal_moves())
+    return next(each for each in children if searcher.keeps(each, mover, margin) and _length_through(each) == length)
+
+
+def _length_through(child: State) -> int | None:
+    if not child.rules.is_race:
+        return None
+    return 1 + shared_searcher(child.rules).moves_to_end(child)

@@ -1,0 +1,16 @@
+"""The two players, and whose side a margin is on."""
+
+from typing import Literal
+
+Player = Literal["first", "second"]
+Winner = Literal["first", "second", "draw"]
+PLAYERS: tuple[Player, Player] = ("first", "second")
+
+
+def winner_of(margin: int) -> Winner:
+    return "first" if margin > 0 else "second" if margin < 0 else "draw"
+
+
+def sign_of(player: Player | None) -> int:
+    """Multiply a margin by this to see it from that player's side."""
+    return -1 if player == "second" else 1

@@ -1,0 +1,23 @@
+"""Mijnlieff's rules as sets of squares, all derived from the board's shape."""
+
+from mijnlieff.core.layout import DIAGONALS, ORTHOGONALS, Layout, mask_of
+from mijnlieff.core.masks import Masks
+
+LINE = 3  # a run of n scores n − 2, which is the number of lines of three in it
+
+
+def masks_of(board: Layout, hands: tuple[int, int], *, cross_gaps: bool, opens_anywhere: bool) -> Masks:
+    squares = range(len(board))
+    outside = mask_of(each for each in squares if board.neighbours(each, ORTHOGONALS).bit_count() < 4)
+    first_squares = board.everywhere if opens_anywhere else outside
+    return Masks(board, board.lines(LINE), reach_of(board, cross_gaps=cross_gaps), first_squares, hands)
+
+
+def reach_of(board: Layout, *, cross_gaps: bool) -> tuple[tuple[int, ...], ...]:
+    squares = range(len(board))
+    return (
+        tuple(board.everywhere & ~board.neighbours(each) & ~(1 << each) for each in squares),
+        tuple(board.rays(each, ORTHOGONALS, cross_gaps=cross_gaps) for each in squares),
+        tuple(board.rays(each, DIAGONALS, cross_gaps=cross_gaps) for each in squares),
+        tuple(board.neighbours(each) for each in squares),
+    )

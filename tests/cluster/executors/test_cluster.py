@@ -1,0 +1,164 @@
+"""Runs on a cluster made with `ray start`, whose nodes can't import the project, and the faults that it may have."""
+
+import contextlib
+import json
+import socket
+import subprocess
+import time
+from itertools import pairwise
+
+import processes
+import pytest
+from commands import COMMAND, answer, begin, mijnlieff, parts, stored
+from games import SMALL_FLAGS
+from nodes import RAY, Cluster, free_port, hidden, kill_tree, named, wait_until
+from runs import without_timing
+
+from mijnlieff.results.store.reader import read_run
+
+pytestmark = pytest.mark.ray
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    """A head with no CPU: each test brings its own workers."""
+    with Cluster() as cluster:
+        cluster.dashboard = free_port()
+        flags = ["--include-dashboard=true", f"--dashboard-port={cluster.dashboard}"]
+        cluster.add_node(0, flags=flags, with_project=True)
+        yield cluster
+
+
+@pytest.fixture
+def worker(cluster):
+    node = cluster.add_node(1, modules=named("one"))
+    yield node
+    cluster.kill(node)
+
+
+@contextlib.contextmanager
+def solving(cluster, out, *flags):
+    driver = begin("solve", *flags, "--address", cluster.address, "--out", out, "--json", env=cluster.environment)
+    try:
+        yield driver
+    finally:
+        if driver.poll() is None:
+            kill_tree(driver.pid)
+
+
+def finished_rows(driver, out):
+    _, errors = driver.communicate(timeout=200)
+    assert driver.returncode == 0, errors
+    return without_timing(read_run(out))
+
+
+def refusal(*args, status=1, **options):
+    began = time.monotonic()
+    message = mijnlieff("solve", *SMALL_FLAGS, *args, status=status, **options).stderr
+    assert time.monotonic() - began < 30  # Ray by itself would wait for minutes
+    return message
+
+
+def test_it_waits_for_a_cpu_then_survives_nodes_joining_and_workers_and_nodes_dying(cluster, fault_game, tmp_path):
+    flags, undisturbed = fault_game
+    with solving(cluster, tmp_path, *flags) as driver:
+        assert "no free CPU" in driver.stderr.readline()
+        first = cluster.add_node(1, modules=named("one"))
+        wait_until(lambda: parts(tmp_path), "a result")
+        wait_until(lambda: processes.named(first, "ray::run_task"), "a task")[0].kill()
+        seen = parts(tmp_path)
+        wait_until(lambda: parts(tmp_path) > seen + 5, "a new worker's results")
+        cluster.kill(first)
+        assert len(stored(tmp_path)) < len(undisturbed)
+        second = cluster.add_node(1, modules=named("two"))
+        assert finished_rows(driver, tmp_path) == undisturbed
+        cluster.kill(second)
+    assert {row.host for row in stored(tmp_path)} == {"one", "two"}
+
+
+def test_ray_address_joins_and_workers_caps_the_tasks_in_flight(cluster, tmp_path):
+    node = cluster.add_node(3, modules=named("one"))
+    environment = {**cluster.environment, "RAY_ADDRESS": cluster.address}
+    assert (
+        answer("solve", "pusher@a1", "--depth", 1, "--workers", 1, "--out", tmp_path, env=environment)["margin"] == -1
+    )
+    cluster.kill(node)
+    rows = sorted(stored(tmp_path), key=lambda row: row.started)
+    assert all(row.host == "one" for row in rows)
+    assert all((later.started - row.started).total_seconds() > row.seconds - 1e-3 for row, later in pairwise(rows))
+
+
+def test_ray_job_submit(cluster, worker, tmp_path):
+    submit = [*RAY, "job", "submit", f"--address=http://127.0.0.1:{cluster.dashboard}", "--"]
+    command = [*submit, *COMMAND, "solve", *SMALL_FLAGS, "--depth", "auto", "--out", tmp_path, "--json"]
+    done = subprocess.run(command, env=cluster.environment, capture_output=True, text=True, timeout=200)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert next(json.loads(line) for line in done.stdout.splitlines() if line.startswith("{"))["margin"] == 0
+    assert all(row.host == "one" for row in read_run(tmp_path).subtrees)
+
+
+def test_a_table_larger_than_any_node(cluster, worker, tmp_path):
+    flags = ["--address", cluster.address, "--table-mb", 100_000_000, "--out", tmp_path / "run"]
+    assert "no node offers more than" in refusal(*flags, status=2, env=cluster.environment)
+    assert not (tmp_path / "run").exists()  # so that the same --out takes a smaller table
+
+
+def test_a_task_that_keeps_killing_its_worker_names_its_subtree(cluster, tmp_path):
+    node = cluster.add_node(1, modules={"numba": "import os; os._exit(9)"})
+    flags = ["pusher@a1", "--depth", 0, "--address", cluster.address, "--out", tmp_path / "run"]
+    message = mijnlieff("solve", *flags, status=1, env=cluster.environment).stderr
+    cluster.kill(node)
+    assert "subtree 'pusher@a1' keeps failing: WorkerCrashedError" in message
+
+
+def test_a_node_without_numba_is_named(cluster, tmp_path):
+    node = cluster.add_node(1, modules={**hidden("numba"), **named("bare")})
+    flags = ["pusher@a1", "--depth", 0, "--address", cluster.address, "--out", tmp_path]
+    message = mijnlieff("solve", *flags, status=1, env=cluster.environment).stderr
+    cluster.kill(node)
+    assert "subtree 'pusher@a1' failed" in message
+    assert "on bare: ImportError: numba is not installed" in message
+
+
+def test_a_wrong_token(cluster, tmp_path):
+    environment = {**cluster.environment, "RAY_AUTH_TOKEN": "0" * 64}
+    assert "token" in refusal("--address", cluster.address, "--out", tmp_path, env=environment)
+
+
+def test_mismatched_versions(cluster, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import ray._private.utils as utils; utils.compute_version_info = lambda: ('2.0.0', '3.0.0')"
+    )
+    environment = {**cluster.environment, "PYTHONPATH": str(tmp_path)}
+    message = refusal("--address", cluster.address, "--out", tmp_path / "run", env=environment)
+    assert "Version mismatch" in message and "2.0.0" in message
+
+
+def test_nothing_listening(tmp_path):
+    assert "nothing answers at 127.0.0.1" in refusal("--address", f"127.0.0.1:{free_port()}", cwd=tmp_path)
+    assert not list(tmp_path.glob("runs/*"))
+
+
+def test_something_else_listening(cluster, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = f"127.0.0.1:{server.getsockname()[1]}"
+        assert "Is that the head's own port" in refusal(
+            "--address", address, "--out", tmp_path, env=cluster.environment
+        )
+
+
+def test_the_head_is_killed_and_the_run_resumes_on_another_cluster(cluster, worker, fault_game, tmp_path):
+    flags, undisturbed = fault_game
+    with Cluster() as doomed:
+        head = doomed.add_node(1)
+        with solving(doomed, tmp_path, *flags) as driver:
+            wait_until(lambda: parts(tmp_path), "a result")
+            doomed.kill(head)
+            _, errors = driver.communicate(timeout=70)
+    assert driver.returncode == 1
+    assert "lost the cluster" in errors and "To go on: mijnlieff solve" in errors
+    kept = len(stored(tmp_path))
+    assert 0 < kept < len(undisturbed)
+    facts = answer("solve", *flags, "--address", cluster.address, "--out", tmp_path, env=cluster.environment)
+    assert facts["reused"] == kept
+    assert without_timing(read_run(tmp_path)) == undisturbed

@@ -1,0 +1,50 @@
+"""Both executors keep the promises of their interface."""
+
+import contextlib
+import time
+from dataclasses import replace
+
+import pytest
+from games import SMALL
+
+from mijnlieff import MnkRules, Rules
+from mijnlieff.cluster.executors import make_executor
+from mijnlieff.cluster.tasks import SOLVING, WALKING, Task
+
+ENDLESS = [
+    Task(SOLVING, MnkRules(12, 4, 4), 1, ["a1"] * 1000),
+    Task(SOLVING, Rules(), 0.0001, [""] * 1000),
+    Task(WALKING, Rules(), None, ["diagonal@b1"] * 1000),
+]
+
+
+def result_of(executor, seconds):
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        if result := executor.next_result(0.05):
+            return result
+    return None
+
+
+@pytest.mark.parametrize("name", ["threads", pytest.param("ray", marks=pytest.mark.ray)])
+def test_a_running_task_can_be_stopped_and_its_core_used_again(name):
+    with contextlib.closing(make_executor(name, "local", 1)) as executor:
+        assert executor.capacity().cores == 1
+        for endless in ENDLESS:
+            position = endless.game.start()
+            while position.effort() > 1e-4 and not position.play(position.legal_moves()[0]).is_over:
+                position = position.play(position.legal_moves()[0])
+            quick, waiting = (replace(endless, lines=[" ".join(position.moves)]) for _ in range(2))
+            executor.submit(quick)
+            first = result_of(executor, 120)  # which loads the kernel
+            executor.submit(endless)
+            assert result_of(executor, 0.3) is None
+            executor.submit(waiting)
+            executor.stop(waiting)
+            executor.stop(endless)
+            executor.submit(quick)
+            again = result_of(executor, 10)
+            assert again.task is first.task is quick
+            assert again.done.subtrees[0][0] == first.done.subtrees[0][0]
+        executor.submit(Task(SOLVING, SMALL, None, ["pusher@z9"]))
+        assert "subtree 'pusher@z9' failed on" in str(result_of(executor, 60).error)

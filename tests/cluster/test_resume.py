@@ -1,0 +1,152 @@
+"""A local run that is stopped, in any way, loses nothing that it finished."""
+
+import os
+import random
+import shlex
+import shutil
+import signal
+import time
+
+import psutil
+import pytest
+from commands import THREADS, answer, begin, mijnlieff, parts, stored
+from games import SMALL, SMALL_FLAGS
+from nodes import wait_until
+from paths import DATA
+from processes import alive, in_private_mounts
+from runs import make_run, without_timing
+
+from mijnlieff.results.store.folder import RunFolder
+from mijnlieff.results.store.kinds import COUNT, SOLVE
+from mijnlieff.results.store.reader import read_run
+from mijnlieff.results.store.schema import Job
+
+A_SOLVE, A_COUNT = Job(SOLVE, (SMALL,), "", 2), Job(COUNT, (SMALL,))
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.ray
+def test_sigkill_at_seeded_moments(fault_game, tmp_path):
+    flags, undisturbed = fault_game
+    for goal in sorted(random.Random(4).sample(range(24), 2)):
+        driver = begin("solve", *flags, "--out", tmp_path)
+        wait_until(lambda: parts(tmp_path) > goal, "more results")  # noqa: B023
+        driver.kill()
+        assert driver.wait() == -signal.SIGKILL
+    kept = stored(tmp_path)
+    assert answer("solve", *flags, *THREADS, "--out", tmp_path)["reused"] == len(kept) < len(undisturbed)
+    assert without_timing(read_run(tmp_path)) == undisturbed
+    assert set(kept) <= set(stored(tmp_path))  # the very rows, timings and all
+    assert [path.name for path in tmp_path.iterdir()] == ["subtrees.parquet"]
+
+
+@pytest.mark.ray
+def test_ctrl_c_leaves_no_process_and_prints_the_command_that_resumes(fault_game, tmp_path):
+    flags, undisturbed = fault_game
+    driver = begin("solve", *flags, "--json", cwd=tmp_path, start_new_session=True)
+    wait_until(lambda: any(map(parts, tmp_path.glob("runs/*"))), "a result")
+    children = psutil.Process(driver.pid).children(recursive=True)
+    os.killpg(driver.pid, signal.SIGINT)  # as a terminal does
+    began = time.monotonic()
+    output, errors = driver.communicate()
+    assert time.monotonic() - began < 2
+    assert (driver.returncode, output, alive(children)) == (130, "", [])
+    again = shlex.split(errors.partition("To go on: mijnlieff ")[2])
+    facts = answer(*again, *THREADS, cwd=tmp_path)
+    assert 0 < facts["reused"] < len(undisturbed)
+    assert without_timing(read_run(tmp_path / facts["out"])) == undisturbed
+
+
+@pytest.mark.slow
+def test_a_count_resumes_and_a_damaged_part_is_redone(tmp_path):
+    whole = make_run(tmp_path / "whole", A_COUNT)
+    out = make_run(tmp_path / "part", A_COUNT, stop_after=40).path
+    (first_part,) = out.glob("parts/*")
+    with RunFolder(out) as folder:
+        folder.begin(A_COUNT, whole.expected)
+        folder.add({SMALL: whole.subtrees[40:100]})
+    damaged = bytearray(first_part.read_bytes())
+    damaged[40] ^= 1
+    first_part.write_bytes(damaged)
+    (out / "parts" / "cut-short.parquet.writing").write_bytes(b"PAR1")
+    facts = answer("count", *SMALL_FLAGS, *THREADS, "--out", out)
+    assert (facts["reused"], facts["games"]) == (60, sum(row.games for row in whole.subtrees))
+    assert without_timing(read_run(out)) == without_timing(whole)
+
+
+def test_a_finished_run_is_reused_untouched_without_ray(tmp_path):
+    run = make_run(tmp_path, A_SOLVE)
+    before = contents(tmp_path)
+    facts = answer("solve", *SMALL_FLAGS, "--depth", "auto", "--out", tmp_path)
+    assert (facts["reused"], facts["ray_seconds"], facts["margin"]) == (run.expected, 0, 0)
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("stop_after", [None, 3])
+@pytest.mark.parametrize(
+    ("args", "difference"),
+    [
+        (["solve", *SMALL_FLAGS, "--depth", "3"], "depth: 2 there, 3 here"),
+        (["solve", *SMALL_FLAGS, "--gaps", "cross"], "gaps: block there, cross here"),
+        (["solve", *SMALL_FLAGS, "pusher@a1"], "moves: none there, pusher@a1 here"),
+        (["solve", *SMALL_FLAGS, "--table-mb", "1"], "table_mb: the default there, 1 here"),
+        (["count", *SMALL_FLAGS], "kind solve, not count"),
+    ],
+)
+@pytest.mark.slow
+def test_another_runs_folder_is_refused(tmp_path, stop_after, args, difference):
+    make_run(tmp_path, A_SOLVE, stop_after=stop_after)
+    before = contents(tmp_path)
+    assert difference in mijnlieff(*args, "--out", tmp_path, status=2).stderr
+    assert contents(tmp_path) == before
+
+
+def test_a_newer_format_is_refused(tmp_path):
+    make_run(tmp_path, A_SOLVE, stop_after=3)
+    manifest = tmp_path / "run.json"
+    manifest.write_text(manifest.read_text().replace('"format": 1', '"format": 99'))
+    assert "has format 99" in mijnlieff("solve", *SMALL_FLAGS, "--out", tmp_path, status=2).stderr
+
+
+def test_a_damaged_result_is_reported_and_kept(tmp_path):
+    (tmp_path / "subtrees.parquet").write_text("someone's notes")
+    assert "not a Parquet file" in mijnlieff("solve", *SMALL_FLAGS, "--out", tmp_path, status=2).stderr
+    assert (tmp_path / "subtrees.parquet").read_text() == "someone's notes"
+
+
+def test_a_folder_in_use_is_refused(tmp_path):
+    with RunFolder(tmp_path):
+        assert "in use by another run" in mijnlieff("solve", *SMALL_FLAGS, "--out", tmp_path, status=2).stderr
+
+
+@pytest.mark.slow
+def test_a_full_disk_keeps_what_was_stored(fault_game, tmp_path):
+    flags, undisturbed = fault_game
+    (tmp_path / "disk").mkdir()
+    prefix = in_private_mounts(
+        'mount -t tmpfs -o size=64k small disk; "$@"; status=$?; cp -r disk/run kept; exit $status'
+    )
+    errors = mijnlieff("solve", *flags, *THREADS, "--out", "disk/run", prefix=prefix, status=1, cwd=tmp_path).stderr
+    assert "No space left on device" in errors and "To go on" in errors
+    assert 0 < answer("solve", *flags, *THREADS, "--out", tmp_path / "kept")["reused"] < len(undisturbed)
+    assert without_timing(read_run(tmp_path / "kept")) == undisturbed
+
+
+def test_a_read_only_folder(tmp_path):
+    make_run(tmp_path, A_SOLVE, stop_after=3)
+    prefix = in_private_mounts(f'mount --bind -o ro {tmp_path} {tmp_path}; "$@"')
+    assert "read-only" in mijnlieff("solve", *SMALL_FLAGS, "--out", tmp_path, prefix=prefix, status=1).stderr
+    assert len(stored(tmp_path)) == 3
+
+
+@pytest.mark.slow
+def test_stored_folders_of_format_1_still_open(tmp_path):
+    kept = DATA / "format-1"
+    assert read_run(kept / "finished").tree().value() == 0
+    shutil.copytree(kept / "unfinished", tmp_path / "run")
+    facts = answer("solve", *SMALL_FLAGS, *THREADS, "--out", tmp_path / "run")
+    assert (facts["reused"], facts["margin"]) == (5, 0)
+    assert answer("analyse", *SMALL_FLAGS, "--brief", "--book", kept / "book.parquet")["book"]

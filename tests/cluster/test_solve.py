@@ -1,0 +1,191 @@
+"""`solve`, `count` and `atlas`: the full runs against the reference, and small ones against a sequential search."""
+
+import json
+import os
+import pty
+import re
+import subprocess
+import termios
+from collections import Counter
+from dataclasses import replace
+
+import plain_rules
+import pyarrow.parquet as pq
+import pytest
+from commands import COMMAND, THREADS, answer, mijnlieff
+from games import SMALL, plain_start, reference
+from runs import make_run, without_timing
+
+from mijnlieff import MijnlieffError, Position, Rules
+from mijnlieff.cluster.executors.threads import ThreadExecutor
+from mijnlieff.cluster.loop import run_job
+from mijnlieff.cluster.plans.batches import make_batches
+from mijnlieff.cluster.plans.count import CountPlan
+from mijnlieff.cluster.plans.interface import Standing
+from mijnlieff.cluster.plans.split import auto_depth, split
+from mijnlieff.cluster.progress import Progress
+from mijnlieff.games import make_game
+from mijnlieff.games.mijnlieff.search.searcher import MarginSearcher
+from mijnlieff.games.mijnlieff.walk.order import square_order
+from mijnlieff.results.store.kinds import ATLAS, COUNT, SOLVE
+from mijnlieff.results.store.reader import read_run
+from mijnlieff.results.store.schema import Job
+
+# Gaps force passes from the first move on, and some games end after two moves.
+AWKWARD = Rules("xxx.x/x.x..", "pusher=1,diagonal=2")
+
+
+def test_the_standard_solve(standard_solve):
+    facts, run = standard_solve
+    assert (facts["margin"], facts["winner"], facts["subtrees"], facts["reused"]) == (-1, "second", 156, 0)
+    assert 0 < facts["worker_mb"] < 500
+    tree, openings = run.tree(), Counter()
+    for row in reference("first-moves"):
+        position = Position.parse(row["move"])
+        margins = [tree.margin(position.play(reply)) for reply in position.legal_moves()]
+        openings.update(margins)
+        found = tree.margin(position), len(margins), sum(margin < 0 for margin in margins)
+        assert found == (int(row["margin"]), int(row["replies"]), int(row["winning_replies"]))
+    assert openings == {-2: 2, -1: 18, 0: 90, 1: 77, 2: 5}
+
+
+def test_the_standard_solves_file(standard_solve):
+    facts, run = standard_solve
+    table = pq.read_table(run.path / "subtrees.parquet")
+    assert (
+        " ".join(table.column_names) == "moves first_move reply margin winner copies nodes games started seconds host"
+    )
+    assert (sum(table["copies"].to_pylist()), sum(table["nodes"].to_pylist())) == (1152, facts["nodes"])
+    assert {move[-2:] for move in table["first_move"].to_pylist()} == {"a1", "b1"}
+    stored = json.loads(table.schema.metadata[b"mijnlieff"])
+    assert (stored["format"], stored["rules"], stored["settings"]["depth"]) == (1, [Rules().settings()], 2)
+
+
+def test_what_solve_prints(standard_solve):
+    printed = mijnlieff("solve", "--out", standard_solve[1].path).stdout
+    assert printed.startswith("With perfect play: the second player wins by 1 line.\n")
+    assert re.search(r"straight@a1 +the second player wins by 1 line +2 of 24: straight@d1 straight@a4\n", printed)
+    assert printed.endswith("subtrees.parquet\n")
+
+
+@pytest.mark.ray
+def test_the_published_count(tmp_path):
+    facts = answer("count", "--out", tmp_path)
+    assert (facts["games"], facts["winner"], facts["matches_published"]) == (1_132_845_697, "second", True)
+    assert facts["first_moves"] == {row["move"]: int(row["games"]) for row in reference("first-moves")}
+    assert 0 < facts["worker_mb"] < 500
+    run = read_run(tmp_path)
+    entered = Counter(first for first, _ in {(row.first_move, row.reply) for row in run.subtrees})
+    assert entered == {row["move"]: int(row["counted_replies"]) for row in reference("first-moves")}
+    assert {row.margin for row in run.subtrees} == {None}
+    games = {row.moves: row.games for row in run.subtrees}
+    largest_task = max(
+        sum(games[piece.moves] for piece in batch) for batch in make_batches(CountPlan(Rules()).pieces(), 1)
+    )
+    assert largest_task < 0.02 * facts["games"]
+    assert "1,132,845,697 games, which equals" in mijnlieff("count", "--out", tmp_path).stdout
+
+
+@pytest.mark.parametrize(
+    ("depth", "workers", "executor"),
+    [(1, 3, "threads"), (3, 2, "threads"), pytest.param(3, 2, "ray", marks=pytest.mark.ray)],
+)
+def test_a_parallel_solve_equals_a_sequential_one(tmp_path, depth, workers, executor):
+    rules = Rules("xxxx/xxxx/xxxx", "pusher=2,straight=2,puller=2")
+    flags = ["--layout", rules.layout, "--hand", rules.hand, "--depth", depth, "--workers", workers]
+    facts = answer("solve", "pusher@a1", *flags, "--executor", executor, "--out", tmp_path / "ray")
+    sequential = make_run(tmp_path / "alone", Job(SOLVE, (rules,), "pusher@a1", depth))
+    assert without_timing(read_run(facts["out"])) == without_timing(sequential)
+    assert facts["margin"] == rules.parse("pusher@a1").margin()
+
+
+@pytest.mark.parametrize("depth", range(8))
+def test_folding_minds_passes_and_games_that_end_above_the_split(tmp_path, depth):
+    run = make_run(tmp_path, Job(SOLVE, (AWKWARD,), "", depth))
+    tree, level = run.tree(), [(AWKWARD.start(), plain_start(AWKWARD))]
+    for _ in range(depth):
+        assert [tree.margin(position) for position, _ in level] == [plain_rules.minimax(plain) for _, plain in level]
+        level = [
+            each
+            for position, plain in level
+            for each in [(position.play(move), child) for move, child in plain_rules.children(plain).items()]
+            or [(position, plain)]
+        ]
+    assert sum(row.copies for row in run.subtrees) == len(level)
+
+
+@pytest.mark.parametrize("enough", [2, 30, 10**6])
+def test_a_split_count_equals_the_sequential_search(enough, tmp_path):
+    order = [AWKWARD.board.names[square] for square in square_order(AWKWARD.masks)]
+    run = run_job(CountPlan(AWKWARD, enough=enough), ThreadExecutor(1), tmp_path, Progress())
+    assert run.games == plain_rules.walk(plain_start(AWKWARD), order)[1]
+
+
+@pytest.mark.slow
+def test_a_walk_that_disagrees_with_the_solver_is_an_error(tmp_path, monkeypatch):
+    rows = make_run(tmp_path, Job(COUNT, (SMALL,))).subtrees
+    CountPlan(SMALL).check(rows)
+    with pytest.raises(MijnlieffError, match="DISAGREE"):
+        CountPlan(SMALL).check([row._replace(winner="first") for row in rows])
+    monkeypatch.setattr(MarginSearcher, "winner", lambda *_: "nobody")
+    with pytest.raises(MijnlieffError, match=r"the solver \(nobody\) DISAGREE on who wins after 'pusher@"):
+        make_run(tmp_path / "again", Job(COUNT, (SMALL,)))
+
+
+def test_many_tiny_subtrees_share_tasks_and_large_ones_start_first():
+    (piece,) = split([SMALL.start()], 0)
+    pieces = [piece._replace(moves=str(n), effort=30 if n == 70_000 else 1e-4) for n in range(100_000)]
+    batches = make_batches(pieces, 2)
+    assert len(batches) < 300 and batches[0] == [pieces[70_000]]
+    assert sorted(each.moves for batch in batches for each in batch) == sorted(each.moves for each in pieces)
+
+
+def test_auto_depth_grows_with_the_cluster():
+    assert [auto_depth([Position()], cores) for cores in (2, 8, 64, 512, 10**6)] == [2, 2, 3, 4, 4]
+
+
+def test_an_atlas_of_listed_rules(tmp_path):
+    (tmp_path / "plus.txt").write_bytes(b". # .\r\n# # #\r\n. # .\r\n")
+    (tmp_path / "atlas.toml").write_text(
+        'layouts = ["xxx.x/x.x..", "plus.txt"]\nhand = "pusher=1,diagonal=2"\ngaps = ["block", "cross"]'
+    )
+    facts = answer("atlas", "--config", tmp_path / "atlas.toml", "--depth", 1, *THREADS, "--out", tmp_path / "run")
+    games = [
+        replace(AWKWARD, layout=layout, gaps=gaps)
+        for layout in (AWKWARD.layout, ".x./xxx/.x.")
+        for gaps in ("block", "cross")
+    ]
+    assert [(board["layout"], board["gaps"], board["margin"]) for board in facts["boards"]] == [
+        (game.layout, game.gaps, plain_rules.minimax(plain_start(game))) for game in games
+    ]
+    assert pq.read_table(tmp_path / "run").column_names[:6] == ["game", "layout", "hand", "gaps", "opening", "moves"]
+    assert without_timing(read_run(tmp_path / "run")) == without_timing(
+        make_run(tmp_path / "alone", Job(ATLAS, tuple(games), "", 1))
+    )
+
+
+@pytest.mark.ray
+def test_tic_tac_toe_solves_on_ray_with_a_progress_bar(tmp_path):
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    command = [*COMMAND, "solve", "--game", "tictactoe", "--json"]
+    facts = json.loads(subprocess.check_output(command, stderr=terminal, cwd=tmp_path))
+    assert (facts["margin"], facts["subtrees"]) == (0, 12)
+    assert re.search(r"0%\|.*\| 0 of 12 subtrees", os.read(screen, 65536).decode())
+    assert (tmp_path / facts["out"] / "subtrees.parquet").exists()
+
+
+def test_progress_estimates_the_time_left_and_warns_of_hours(monkeypatch, capsys):
+    monkeypatch.setattr("mijnlieff.core.status.LINE_SECONDS", -1)
+    progress, standing = Progress(), Standing(rows=1, expected=5, effort_done=0, effort=4 * 3600, longest=3600)
+    progress.begin(standing, cores=1)
+    progress.advance(standing._replace(rows=2, effort_done=3600), seconds=600)
+    warning, _, status = capsys.readouterr().err.splitlines()
+    assert "could take hours; a rough guess is 4 hours" in warning
+    assert status == "2 of 5 subtrees, about 30 minutes left"
+
+
+@pytest.mark.parametrize(("moves", "depth", "rows"), [("a1 a2 b1 b2 c1", 2, 1), ("a1 a2 b1 b2", 1, 5)])
+def test_finished_games_are_subtrees_though_they_take_no_effort(tmp_path, moves, depth, rows):
+    run = make_run(tmp_path, Job(SOLVE, (make_game("tictactoe"),), moves, depth))
+    assert (run.margin, len(run.subtrees)) == (1, rows)

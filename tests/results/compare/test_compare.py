@@ -1,0 +1,230 @@
+"""`compare`, on small games, against a direct search of each position."""
+
+import csv
+import io
+import json
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+from edited_runs import edited_run
+from runs import make_runs
+
+from mijnlieff import Rules
+from mijnlieff.cli.compare.rows import csv_cell
+from mijnlieff.cli.main import main
+from mijnlieff.games import make_game
+from mijnlieff.results.store.kinds import ATLAS, COUNT, SOLVE
+from mijnlieff.results.store.reader import read_run
+from mijnlieff.results.store.schema import Job
+
+HAND = "pusher=1,straight=1,diagonal=1,puller=1"
+SMALL = Rules("xxx/xxx/xxx", HAND)
+BOARDS = ("xxx/xxx/xxx", "xxx/.../xxx", "xxxx/xxx.")
+JOBS = {
+    **{f"depth{depth}": Job(SOLVE, (SMALL,), depth=depth) for depth in range(4)},
+    "later": Job(SOLVE, (SMALL,), "pusher@c3", 2),
+    "passes": Job(SOLVE, (Rules("xxxxx", "diagonal=2,pusher=1"),), depth=2),
+    "short": Job(SOLVE, (make_game("mnk:2,2,2"),), depth=4),
+    "count": Job(COUNT, (SMALL,)),
+    "anywhere": Job(SOLVE, (Rules("xxx/xxx/xxx", HAND, opening="anywhere"),), depth=1),
+    "tictactoe": Job(SOLVE, (make_game("tictactoe"),), depth=2),
+    "atlas": Job(ATLAS, tuple(Rules(each, HAND) for each in BOARDS), depth=1),
+    "crossing": Job(ATLAS, tuple(Rules(each, HAND, "cross") for each in BOARDS[::-1]), depth=1),
+}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return make_runs(tmp_path_factory.mktemp("runs"), JOBS, "depth2")
+
+
+@pytest.fixture
+def compare(folder, monkeypatch, capsys):
+    monkeypatch.chdir(folder)
+
+    def run(*args, status=0):
+        assert main(["compare", *map(str, args)]) == status
+        out, err = capsys.readouterr()
+        return err if status == 2 else json.loads(out) if "--json" in args else out
+
+    return run
+
+
+def children(position):
+    return [position.play(move) for move in position.legal_moves()]
+
+
+@pytest.mark.parametrize(("name", "depth"), [("depth2", 1), ("depth3", 2), ("later", 1), ("passes", 1)])
+def test_margins_replies_and_work_are_right(compare, name, depth):
+    job, answer = JOBS[name], compare(name, "--depth", depth, "--json")
+    for row in answer["openings"]:
+        position = job.games[0].parse(row["moves"])
+        worths = [child.margin() * (1 if position.to_move == "first" else -1) for child in children(position)]
+        signs = Counter((worth > 0) - (worth < 0) for worth in worths)
+        assert row["margin"] == position.margin()
+        assert [row[f"replies{end}"] for end in ("", "_win", "_draw", "_lose")] == [
+            len(worths),
+            *map(signs.__getitem__, (1, 0, -1)),
+        ]
+    lines = [job.games[0].parse(job.moves)]
+    assert answer["margin"] == lines[0].margin()
+    for _ in range(depth):
+        lines = [child for position in lines for child in children(position)]
+    assert sum(row["copies"] for row in answer["openings"]) == len(lines)
+    assert sum(row["nodes"] for row in answer["openings"]) == sum(row.nodes for row in read_run(name).subtrees)
+
+
+@pytest.mark.parametrize(("args", "side"), [([], 1), (["--depth", 2], -1)])
+def test_the_best_for_whoever_chooses_comes_first(compare, args, side):
+    worths = [side * row["margin"] for row in compare("depth2", *args, "--json")["openings"]]
+    assert worths == sorted(worths, reverse=True) and len(set(worths)) > 1
+
+
+@pytest.mark.parametrize("order", ["nodes", "games", "seconds", "moves"])
+def test_sorting(compare, order):
+    values = [row[order] for row in compare("depth2", "--sort", order, "--json")["openings"]]
+    assert values == sorted(values, reverse=order != "moves") and len(set(values)) > 1
+
+
+def test_every_first_move_of_tictactoe_draws_and_a_corner_leaves_the_most_losing_replies(compare):
+    rows = compare("tictactoe", "--sort", "losing", "--json")["openings"]
+    assert rows[0]["moves"] == "a1"
+    assert {row["moves"]: (row["margin"], row["replies_lose"]) for row in rows} == {
+        "a1": (0, 7),
+        "b1": (0, 4),
+        "b2": (0, 4),
+    }
+    assert compare("tictactoe").startswith("With perfect play: a draw.")
+
+
+def test_a_first_move_may_be_named_in_any_form(compare):
+    forms = [compare("depth2", "--first-move", move, "--json") for move in ("pusher@a1", "PUSH@c3", "far@a3")]
+    assert forms[0] == forms[1] == forms[2]
+    assert {row["moves"].split()[0] for row in forms[0]["openings"]} == {"pusher@a1"}
+    assert sum(row["copies"] for row in forms[0]["openings"]) == 4 * 5 * 4  # corners, squares left open, tiles
+    assert "pusher@c3 is pusher@a1, turned or mirrored" in compare("depth2", "--first-move", "push@c3")
+
+
+def test_a_count_has_winners_and_games_but_no_margins(compare):
+    answer = compare("count", "--json")
+    assert answer["winner"] == compare("depth0", "--json")["winner"]
+    assert {row["margin"] for row in answer["openings"]} == {None}
+    assert sum(row["games"] for row in answer["openings"]) == answer["games"] > 0
+
+
+def test_an_atlas_ranks_its_boards_and_opens_one(compare):
+    rows = compare("atlas", "--json")["openings"]
+    assert {row["layout"]: row["margin"] for row in rows} == {
+        each.layout: each.start().margin() for each in JOBS["atlas"].games
+    }
+    one = compare("atlas", "--board", 1, "--json")["openings"]
+    assert [row["moves"] for row in one] == [row["moves"] for row in compare("depth1", "--json")["openings"]]
+
+
+def test_an_unfinished_run_says_so_and_guesses_nothing(compare):
+    assert compare("unfinished").startswith("This run is unfinished: it has 30 of ")
+    assert "B is unfinished" in compare("depth2", "unfinished")
+    answer = compare("unfinished", "--json")
+    full = {row["moves"]: row["margin"] for row in compare("depth2", "--json")["openings"]}
+    known = {row["moves"]: row["margin"] for row in answer["openings"] if row["margin"] is not None}
+    assert (answer["finished"], answer["margin"]) == (False, None)
+    assert known and known.items() < full.items()
+
+
+@pytest.mark.parametrize("name", [*JOBS, "unfinished", "empty", "empty-count"])
+@pytest.mark.slow
+def test_every_kind_of_run_alone_and_beside_another(compare, name):
+    for args in ([name], [name, "depth1"], ["atlas", name]):
+        assert compare(*args).strip()
+        exported = list(csv.DictReader(io.StringIO(compare(*args, "--csv"))))
+        rows = compare(*args, "--json")["openings"]
+        assert [(list(row), row["moves"]) for row in exported] == [(list(row), row["moves"]) for row in rows]
+
+
+@pytest.mark.parametrize("other", ["depth0", "depth1", "depth3", "later", "count", "atlas", "unfinished"])
+def test_runs_under_the_same_rules_agree(compare, other):
+    answer = compare("depth2", other, "--json")
+    assert answer["checked"] > 0 and answer["disagreements"] == []
+    assert compare("depth2", other).startswith("The runs agree")
+
+
+def test_other_rules_may_differ(compare):
+    answer = compare("atlas", "crossing", "--depth", 1, "--json")
+    assert answer["settings"] == {"gaps": ["block", "cross"]}
+    for row in answer["openings"]:
+        margins = [Rules(row["layout"], HAND, gaps).parse(row["moves"]).margin() for gaps in ("block", "cross")]
+        assert [row["margin_a"], row["margin_b"], row["differs"]] == [*margins, margins[0] != margins[1]]
+    assert answer["openings"][0]["differs"]
+    assert "not in the run" in compare("depth1", "anywhere")
+
+
+@pytest.mark.parametrize("other", ["depth2", "depth3"])
+def test_one_wrong_row_is_an_error_even_if_it_is_not_shown(compare, tmp_path, other):
+    moves = read_run("depth2").subtrees[3].moves
+    wrong = edited_run(
+        "depth2", tmp_path, lambda row: row._replace(margin=7, winner="first") if row.moves == moves else row
+    )
+    assert compare(wrong, other, "--depth", 0, status=1).startswith("The runs DISAGREE")
+    assert moves in [row["moves"] for row in compare(wrong, other, "--json", status=1)["disagreements"]]
+
+
+def test_a_wrong_row_is_not_hidden_by_a_right_one_for_the_same_position(compare, tmp_path):
+    rows = read_run("depth3").subtrees
+    keys = [SMALL.parse(row.moves).key for row in rows]
+    twin = rows[keys.index(Counter(keys).most_common(1)[0][0])]
+    wrong = edited_run("depth3", tmp_path, lambda row: row._replace(margin=7, winner="first") if row == twin else row)
+    [found] = compare(wrong, "depth3", "--json", status=1)["disagreements"]
+    assert (found["margin_a"], found["margin_b"]) == (7, twin.margin)
+
+
+def test_a_count_with_the_wrong_winner_is_an_error(compare, tmp_path):
+    winner = "second" if compare("count", "--json")["winner"] == "first" else "first"
+    assert "DISAGREE" in compare(
+        "depth2", edited_run("count", tmp_path, lambda row: row._replace(winner=winner)), status=1
+    )
+
+
+def test_text_from_a_runs_files_stays_text(compare, tmp_path):
+    odd = edited_run("depth1", tmp_path, lambda row: row._replace(host="=1+1\x1b[2J\x9b"), version="\x1b]0;x\x07")
+    out = compare("depth1", odd)
+    assert r"=1+1\x1b[2J\x9b" in out and out.replace("\n", "").isprintable()
+    assert list(map(csv_cell, ["=1+1", "+@a1", "-x", " @x", "\t=x", "pusher@a1", -1])) == [
+        *["'=1+1", "'+@a1", "'-x", "' @x", r"\t=x", "pusher@a1", -1]
+    ]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"winner": "=1+1"}, {"moves": "=cmd\x1b[2J"}, {"moves": None}, {"nodes": None}, {"margin": 9, "winner": "draw"}],
+)
+def test_a_damaged_row_is_refused(compare, tmp_path, change):
+    error = compare(edited_run("depth1", tmp_path, lambda row: row._replace(**change)), "--csv", status=2)
+    assert "is damaged" in error and error.strip().isprintable()
+
+
+@pytest.mark.parametrize(
+    ("args", "complaint"),
+    [
+        (["nowhere"], "does not exist"),
+        (["."], "is not a run"),
+        (["depth2", "--depth", 3], "choose from 0 to 2"),
+        (["depth2", "--first-move", "pusher@b2"], "outside square"),
+        (["depth0", "--first-move", "pusher@a1"], "starting position only"),
+        (["atlas", "--board", 4], "from 1 to 3"),
+        (["depth2", "--csv", "--json"], "choose one"),
+    ],
+)
+def test_bad_input(compare, args, complaint):
+    assert complaint in compare(*args, status=2)
+
+
+def test_compare_and_report_load_neither_ray_nor_numba(folder):
+    script = (
+        "import sys; from mijnlieff.cli.main import main\n"
+        "for args in 'compare depth2 count', 'compare tictactoe', 'report tictactoe', 'report atlas':\n"
+        "    assert main(args.split()) == 0\n"
+        "assert not {'ray', 'numba'} & set(sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], cwd=folder, capture_output=True).returncode == 0

@@ -1,0 +1,205 @@
+"""`report`, with its page opened in the system's Chromium."""
+
+import json
+import os
+import re
+import shutil
+from datetime import UTC, datetime, timedelta
+from itertools import count
+
+import pytest
+from edited_runs import edited_run
+from runs import make_runs
+from selenium import webdriver
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.by import By
+
+from mijnlieff import Rules
+from mijnlieff.cli.main import main
+from mijnlieff.games import make_game
+from mijnlieff.results.store.kinds import ATLAS, COUNT, SOLVE
+from mijnlieff.results.store.reader import read_run
+from mijnlieff.results.store.schema import Job
+
+HAND = "pusher=1,straight=1,diagonal=1,puller=1"
+SMALL = Rules("xxx/xxx/xxx", HAND)
+BOARDS = (SMALL, Rules("xxx/.../xxx", HAND), Rules("xxxxxxxx", "pusher=1,diagonal=2"))
+JOBS = {
+    "solve": Job(SOLVE, (SMALL,), depth=2),
+    "shallow": Job(SOLVE, (SMALL,), depth=0),
+    "later": Job(SOLVE, (SMALL,), "pusher@c3", 1),
+    "over": Job(SOLVE, (make_game("tictactoe"),), "a1 a2 b1 b2 c1", 2),
+    "tictactoe": Job(SOLVE, (make_game("tictactoe"),), depth=2),
+    "count": Job(COUNT, (SMALL,)),
+    "atlas": Job(ATLAS, BOARDS, depth=2),
+    "margins": Job(ATLAS, BOARDS, depth=0),
+}
+QUIET = (
+    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync"
+)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return make_runs(tmp_path_factory.mktemp("runs"), JOBS, "solve")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    binary = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    driver = shutil.which("chromedriver")
+    if not (binary and driver):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium and chromedriver are not both on the PATH")
+    options = webdriver.ChromeOptions()
+    options.binary_location = binary
+    # Resolving any name, even localhost, makes Chromium look for a route out.
+    no_names = ["--remote-debugging-pipe", "--host-resolver-rules=MAP * ^NOTFOUND"]
+    for flag in [*QUIET.split(), *no_names, *["--no-sandbox"] * (os.geteuid() == 0)]:
+        options.add_argument(flag)
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    with pytest.MonkeyPatch.context() as patch:  # given a driver's path, selenium runs no manager; these make sure
+        patch.setenv("SE_OFFLINE", "true")
+        patch.setenv("SE_AVOID_STATS", "true")
+        with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
+            yield browser
+
+
+class Page:
+    def __init__(self, browser, run, width=1100, address=""):
+        assert main(["report", str(run)]) == 0
+        self.browser = browser
+        size = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+        browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+        browser.get("about:blank")
+        browser.get((run / "report.html").as_uri() + address)
+
+    def one(self, selector):
+        return self.browser.find_element(By.CSS_SELECTOR, selector)
+
+    def each(self, selector, expression="e.textContent"):
+        return self.browser.execute_script(
+            f"return [...document.querySelectorAll(arguments[0])].map(e => {expression})", selector
+        )
+
+    def squares(self, section):
+        """What is written on each move's square."""
+        return dict(self.each(f"{section} [data-move]", "[e.dataset.move, e.innerText.split(/\\s+/).join(' ')]"))
+
+    def press(self, *keys):
+        ActionChains(self.browser).send_keys(*keys).perform()
+
+
+@pytest.fixture
+def open_page(browser, folder):
+    yield lambda run, **options: Page(browser, folder / run, **options)
+    assert browser.get_log("browser") == []  # no script error, and nothing fetched or refused
+
+
+def expected_squares(position):
+    margins = {move: position.play(move).margin() for move in position.legal_moves()}
+    return {
+        move: f"{'1st' if each > 0 else '2nd'} by {abs(each)}" if each else "draw" for move, each in margins.items()
+    }
+
+
+def test_every_first_move_and_reply_shows_its_margin(open_page):
+    page, start = open_page("solve"), SMALL.start()
+    assert page.one("h1").text.lower() == SMALL.in_words(start.margin())
+    assert page.squares("#first-moves") == expected_squares(start)
+    assert len(page.each("#first-moves figure")) == 4
+    for move in start.legal_moves():
+        page.each(f'#first-moves [data-move="{move}"]', "e.click()")
+        assert page.squares("#replies") == expected_squares(start.play(move)), move
+
+
+def test_squares_lie_as_on_the_board(open_page):
+    page = open_page("tictactoe")
+    page.one('#first-moves [data-move="c3"]').click()
+    assert page.squares("#replies") == {"b2": "draw"} | dict.fromkeys(
+        ["a1", "b1", "c1", "a2", "c2", "a3", "b3"], "1st wins"
+    )
+    assert page.each("#replies .best", "e.dataset.move") == ["b2"]
+    a1, b1, a2 = (page.one(f'#first-moves [data-move="{move}"]').rect for move in ("a1", "b1", "a2"))
+    assert a1["x"] == a2["x"] < b1["x"] and a2["y"] < a1["y"] == b1["y"]
+
+
+def test_the_keyboard_is_enough(open_page):
+    page = open_page("solve")
+    page.press(Keys.TAB, Keys.TAB, Keys.ARROW_DOWN, Keys.ARROW_RIGHT, Keys.ENTER)  # over the closed centre
+    assert page.one("#replies h2").text.startswith("After straight@c2: ")
+    assert page.each('#first-moves [aria-pressed="true"]', "e.dataset.move") == ["straight@c2"]
+    shared = open_page("solve", address="#" + page.browser.current_url.partition("#")[2])
+    assert shared.one("#replies h2").text.startswith("After straight@c2: ")
+
+
+def test_the_gallery_says_who_wins_and_opens_a_board(open_page):
+    page = open_page("atlas")
+    starts = [each.start() for each in BOARDS]
+    verdicts = [SMALL.in_words(each.margin()).removeprefix("the ").capitalize() for each in starts]
+    assert page.each(".card b") == verdicts
+    page.one(".card:nth-child(3)").click()
+    assert page.squares("#first-moves") == expected_squares(starts[2])
+    page.one('#first-moves [data-move="diagonal@a1"]').click()
+    assert "The second player has no legal square and passes" in page.one("#replies").text
+    assert page.squares("#replies") == expected_squares(starts[2].play("diagonal@a1"))
+
+
+def test_where_the_work_went(open_page, folder):
+    page, rows = open_page("solve"), read_run(folder / "solve").subtrees
+    assert len(page.each("#nodes rect")) == len(page.each("#timeline rect")) == len(rows)
+    assert page.each("#heaviest td")[1] == f"{max(row.nodes for row in rows):,}"
+    games = open_page("count").each("#games td:nth-child(2)")
+    assert sum(int(each.replace(",", "")) for each in games) == sum(
+        row.games for row in read_run(folder / "count").subtrees
+    )
+
+
+def test_an_unfinished_run_guesses_nothing(open_page):
+    page = open_page("unfinished")
+    shown, truth = page.squares("#first-moves"), expected_squares(SMALL.start())
+    assert "unfinished: it has 30 of" in page.one("#unfinished").text
+    assert "?" in shown.values() and shown.items() & truth.items()
+    assert all(text in ("?", truth[move], f"{truth[move][:3]} wins") for move, text in shown.items())
+    assert page.each("#first-moves .best") == []
+
+
+@pytest.mark.parametrize("name", [*JOBS, "unfinished", "empty", "empty-count"])
+def test_every_kind_of_run_fits_a_phone(open_page, name):
+    page = open_page(name, width=340)
+    assert page.each("html", "e.scrollWidth <= e.clientWidth") == [True]
+    assert min(page.each(".square", "e.offsetWidth")) >= 24
+    assert not re.search(r"undefined|null|NaN|false", page.one("main").text)
+
+
+def test_text_from_a_runs_files_stays_text(open_page, folder, tmp_path):
+    odd = "</script></title><img src=x onerror=\"document.title='run'\"><!--" + "x" * 200
+    page = open_page(edited_run(folder / "solve", tmp_path, lambda row: row._replace(host=odd), version=odd), width=340)
+    assert page.each(".host b") == [odd] and odd in page.each("footer")[0]
+    assert page.each("img") == [] and page.each("html", "e.scrollWidth <= e.clientWidth") == [True]
+
+
+def test_a_run_of_100_000_rows_on_many_hosts_makes_a_small_page(open_page, folder, tmp_path):
+    numbers, began = count(), datetime(2020, 1, 1, tzinfo=UTC)
+
+    def spread(row):
+        number = next(numbers)
+        started = began + timedelta(seconds=number / 100, days=number >= 50_000)  # resumed the next day
+        return row._replace(host=f"node{number % 50}", started=started, seconds=0.9)
+
+    repeat = 100_000 // len(read_run(folder / "solve").subtrees) + 1
+    page = open_page(edited_run(folder / "solve", tmp_path, spread, repeat=repeat))
+    assert (tmp_path / "report.html").stat().st_size < 150_000
+    assert page.each(".host b")[-1] == "27 other hosts" and "up to 2 at once" in page.each(".host")[0]
+    assert re.fullmatch(r"1,00\d\.\d s", page.each(".axis span")[-1])  # without the night
+
+
+def test_where_the_page_goes(folder, tmp_path, capsys):
+    copy = shutil.copy(folder / "solve" / "subtrees.parquet", tmp_path / "mine.parquet")
+    assert main(["report", str(copy), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out) == {"out": str(tmp_path / "mine-report.html"), "finished": True}
+    assert main(["report", str(copy), "--out", str(tmp_path / "page.html")]) == 0
+    assert (tmp_path / "page.html").read_text() == (tmp_path / "mine-report.html").read_text()
+    assert main(["report", str(copy), "--out", str(copy)]) == 2 and read_run(copy).is_finished
+    assert main(["report", str(copy), "--out", str(tmp_path / "no" / "page.html")]) == 1
+    assert main(["report", str(tmp_path / "nowhere")]) == 2

@@ -1,0 +1,15 @@
+"""Copies of runs with their rows changed, as a bug or a stranger might have left them."""
+
+from mijnlieff.results.store.files import parquet_bytes
+from mijnlieff.results.store.reader import read_run
+from mijnlieff.results.store.run import RESULT_FILE
+from mijnlieff.results.store.schema import Manifest, rows_to_table
+
+
+def edited_run(source, folder, edit, *, version=None, repeat=1):
+    """Writes the run to `folder`, with each row passed through `edit`, `repeat` times over."""
+    run = read_run(source)
+    rows = {game: [edit(row) for row in rows * repeat] for game, rows in run.rows.items()}
+    manifest = Manifest(run.job, run.expected * repeat, version or run.version)
+    (folder / RESULT_FILE).write_bytes(parquet_bytes(rows_to_table(run.job, rows), manifest.to_json()))
+    return folder

@@ -1,0 +1,43 @@
+"""Reference rows, and seeded random games played in step by the solver and by the plain rules."""
+
+import csv
+
+import plain_rules
+from paths import DATA
+
+from mijnlieff import Rules
+
+SMALL = Rules("xxx/xxx/xxx", "pusher=1,straight=1,diagonal=1,puller=1")
+SMALL_FLAGS = ["--layout", SMALL.layout, "--hand", SMALL.hand]
+
+
+def reference(name):
+    """Values from an independent solver."""
+    with (DATA / f"{name}.csv").open() as file:
+        return list(csv.DictReader(file))
+
+
+def random_rules(rng, most_squares=16):
+    width, height = rng.choice([(3, 3), (4, 3), (4, 4), (4, 4), (5, 4), (8, 2), (6, 1)])
+    cells = range(width * height)
+    squares = rng.sample(cells, min(most_squares, len(cells) - rng.choice([0, 0, 1, 2, 4])))
+    layout = "/".join("".join("x" if y * width + x in squares else "." for x in range(width)) for y in range(height))
+    counts = rng.choice([[2] * 4, [rng.randint(0, 3) for _ in range(4)], [rng.randint(1, 3) for _ in range(4)]])
+    hand = ",".join(f"{kind}={count}" for kind, count in zip(plain_rules.KINDS, counts, strict=True))
+    if not any(counts):
+        return random_rules(rng, most_squares)
+    return Rules(layout, hand, rng.choice(["block", "cross"]), rng.choice(["outside", "anywhere"]))
+
+
+def plain_start(rules):
+    return plain_rules.start(rules.layout, rules.hand, rules.gaps, rules.opening)
+
+
+def random_game(rng, rules):
+    """Each position of one game, as the solver and as the plain rules see it."""
+    position, plain = rules.start(), plain_start(rules)
+    yield position, plain
+    while children := plain_rules.children(plain):
+        move = rng.choice(sorted(children))
+        position, plain = position.play(move), children[move]
+        yield position, plain

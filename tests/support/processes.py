@@ -1,0 +1,66 @@
+"""Watching processes, and giving them a disk or a network of their own."""
+
+import contextlib
+import os
+import shutil
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+
+def alive(processes):
+    def is_alive(process):
+        try:
+            return process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    return list(filter(is_alive, processes))
+
+
+def in_private_mounts(script):
+    """A prefix that runs a shell script, in which "$@" is the command, with mounts that vanish afterwards."""
+    prefix = ["unshare", "--mount", *([] if os.geteuid() == 0 else ["--map-root-user"])]
+    if (
+        sys.platform != "linux"
+        or subprocess.run([*prefix, "mount", "-t", "tmpfs", "x", "/mnt"], capture_output=True).returncode
+    ):
+        pytest.skip("needs a mount namespace")
+    return [*prefix, "sh", "-c", script, "sh"]
+
+
+def descendants(process):
+    return psutil.Process(process.pid).children(recursive=True)
+
+
+def named(process, part):
+    """Those of a process's descendants whose command line holds this text."""
+    found = []
+    for each in descendants(process):
+        with contextlib.suppress(psutil.Error):
+            found += [each] * any(part in word for word in each.cmdline())
+    return found
+
+
+def traced_on_loopback(trace):
+    """A prefix that runs a command where only loopback exists, and writes its connections to a file."""
+    isolated = ["unshare", "--net", *([] if os.geteuid() == 0 else ["--map-root-user"])]
+    has_tools = sys.platform == "linux" and shutil.which("strace") and shutil.which("ip")
+    if not has_tools or subprocess.call([*isolated, "true"]):
+        assert not os.environ.get("CI")
+        pytest.skip("needs strace, ip and a network namespace")
+    prefix = [*isolated, "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+    return [
+        *prefix,
+        "strace",
+        "-f",
+        "-s",
+        "300",
+        "--seccomp-bpf",
+        "-e",
+        "trace=connect,bind,sendto,execve",
+        "-o",
+        trace,
+    ]
