@@ -39,7 +39,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    games = (game_from(args),) if any(getattr(args, name) is not None for name in GAME_SETTINGS) else _USUAL_GAMES
+    games = (
+        (game_from(args, is_advised=False),)
+        if any(getattr(args, name) is not None for name in GAME_SETTINGS)
+        else _USUAL_GAMES
+    )
     games[0].board.check_size(MAX_SQUARES, "an ablation")
     if args.budget not in _BUDGETS:
         raise InputError(f"budget: it is a number of nodes from 1 and under 10^18, unlike {args.budget}")

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Any
 
 from mijnlieff.analysis.oracle import Book, Option
-from mijnlieff.analysis.position import Analysis, analyse
+from mijnlieff.analysis.position import Analysis, analyse_in_stages
 from mijnlieff.core.errors import InputError
 from mijnlieff.core.interface import Game, State
 from mijnlieff.core.status import warn_if_long
@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
     book = _book(rules, args)
     if args.moves == ["-"]:
         return _answer_lines(rules, book, args)
-    print(_answer(rules.parse(" ".join(args.moves)), book, args))
+    _answer(rules.parse(" ".join(args.moves)), book, args)
     return 0
 
 
@@ -60,8 +60,9 @@ def _answer_lines(rules: Game, book: Book | None, args: argparse.Namespace) -> i
             if args.json:  # so that answers and positions stay in step
                 print(json.dumps({"input": line, "error": str(error)}), flush=True)
             continue
-        label = "" if args.json else f"{' '.join(position.moves) or 'the start'}: "
-        print(label + _answer(position, book, args), end="\n" if args.json or args.brief else "\n\n", flush=True)
+        _answer(position, book, args, label=f"{' '.join(position.moves) or 'the start'}: ")
+        if not (args.json or args.brief):
+            print(flush=True)
     return 2 if failed else 0
 
 
@@ -75,10 +76,17 @@ def _input_lines() -> Iterator[tuple[int, str]]:
             yield number, "" if line.lower() == "start" else line
 
 
-def _answer(position: State, book: Book | None, args: argparse.Namespace) -> str:
+def _answer(position: State, book: Book | None, args: argparse.Namespace, label: str = "") -> None:
+    def print_headline(analysis: Analysis) -> None:
+        if not args.json:
+            print(label + _headline(analysis), flush=True)
+
     warn_if_long(position.effort() * (1 if args.brief else len(position.legal_moves()) / 4))
-    analysis = analyse(position, brief=args.brief, book=book)
-    return json.dumps(_as_json(analysis, args.brief)) if args.json else _as_text(analysis, args.brief)
+    analysis = analyse_in_stages(position, book, brief=args.brief, on_margin=print_headline)
+    if args.json:
+        print(json.dumps(_as_json(analysis, args.brief)), flush=True)
+    elif not args.brief:
+        print(_details(analysis), flush=True)
 
 
 def _as_json(analysis: Analysis, brief: bool) -> dict[str, Any]:
@@ -98,19 +106,19 @@ def _as_json(analysis: Analysis, brief: bool) -> dict[str, Any]:
     return {**answer, **length(analysis), "best": analysis.best, "options": options, "line": analysis.line}
 
 
-def _as_text(analysis: Analysis, brief: bool) -> str:
-    position = analysis.position
+def _in_words(rules: Game, margin: int, moves_to_end: int | None) -> str:
+    return rules.in_words(margin) + (f", in {counted(moves_to_end, 'move')}" if moves_to_end else "")
 
-    def in_words(margin: int, moves_to_end: int | None) -> str:
-        length = f", in {counted(moves_to_end, 'move')}" if moves_to_end else ""
-        return position.rules.in_words(margin) + length
 
-    verdict = in_words(analysis.margin, analysis.moves_to_end)
+def _headline(analysis: Analysis) -> str:
+    verdict = _in_words(analysis.position.rules, analysis.margin, analysis.moves_to_end)
     source = " (from the opening book)" if analysis.from_book else ""
-    headline = f"The game is over: {verdict}." if position.is_over else f"With perfect play: {verdict}{source}."
-    if brief:
-        return headline
-    parts = [headline, "", str(position)]
+    return f"The game is over: {verdict}." if analysis.position.is_over else f"With perfect play: {verdict}{source}."
+
+
+def _details(analysis: Analysis) -> str:
+    position = analysis.position
+    parts = ["", str(position)]
     if not position.is_over:
         parts += [
             "",
@@ -120,5 +128,8 @@ def _as_text(analysis: Analysis, brief: bool) -> str:
             "Every move:",
         ]
         for outcome, options in groupby(analysis.options, lambda option: (option.margin, option.moves_to_end)):
-            parts += [f"  {sentence(in_words(*outcome))}:", wrapped("    ", [option.move for option in options])]
+            parts += [
+                f"  {sentence(_in_words(position.rules, *outcome))}:",
+                wrapped("    ", [option.move for option in options]),
+            ]
     return "\n".join(parts)

@@ -19,6 +19,7 @@ from mijnlieff.results.store.run import RESULT_FILE, Cost, Run
 
 from .config import MAX_BOARDS, Settings, add_run_arguments, settings_from
 from .launch import footer, job_facts, launch
+from .options import advise
 from .text import table
 
 
@@ -58,6 +59,7 @@ def _solve(settings: Settings, args: argparse.Namespace) -> Run:
         if (boards := sum(map(len, on_each))) > MAX_BOARDS:
             raise InputError(f"config: its lists make {boards:,} games, and the limit is {MAX_BOARDS:,}")
         games = tuple(game for board in zip_longest(*on_each) for game in board if game)  # each board's together
+    advise(games, settings.rules)
     return launch(partial(atlas, games, settings.depth), settings, args)
 
 

@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    rules = game_from(args)
+    rules = game_from(args, is_advised=False)
     started = time.perf_counter()
     census = take_census(rules, args.plies)
     if args.json:

@@ -11,6 +11,7 @@ from mijnlieff.results.store.tree import Tree
 
 from .config import add_run_arguments, settings_from
 from .launch import footer, job_facts, launch
+from .options import advise
 from .text import table
 
 DEFAULT_DEPTH = 2
@@ -25,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     settings = settings_from(args, DEFAULT_DEPTH)
     root = settings.game().parse(" ".join(args.moves))
+    advise([root.rules], settings.rules)
     finished = launch(partial(solve, root, settings.depth), settings, args)
     tree, depth = finished.tree(), finished.job.depth
     margin = tree.value()

@@ -80,7 +80,7 @@ def _complete(plan: Plan, executor: Executor, folder: RunFolder, progress: Progr
         first_start = min(first_start, *(started for _, started, _ in done.subtrees))
         last_end = max(last_end, *(started + seconds for _, started, seconds in done.subtrees))
         worker_mb = max(worker_mb, done.peak_mb)
-        progress.advance(plan.standing, sum(seconds for _, _, seconds in done.subtrees))
+        progress.advance(sum(seconds for _, _, seconds in done.subtrees))
     cost = cost._replace(search_seconds=max(0, last_end - first_start), worker_mb=worker_mb)
     return replace(folder.finish(plan.rows()), cost=cost)
 
@@ -90,7 +90,7 @@ def _results(plan: Plan, executor: Executor, progress: Progress) -> Iterator[Fin
     if plan.is_done:
         return
     in_flight, seen = 0, None
-    progress.begin(plan.standing, executor.capacity().cores)
+    progress.begin(plan, executor.capacity().cores)
     while not plan.is_done:
         capacity = executor.capacity()
         if capacity != seen:

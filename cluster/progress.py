@@ -2,37 +2,46 @@
 
 import time
 
-from mijnlieff.core.status import StatusLine, warn_if_long
-from mijnlieff.core.wording import counted, duration
+from mijnlieff.core.status import QUIET_SECONDS, StatusLine, warn_if_long
+from mijnlieff.core.wording import counted, duration, rounded
 
-from .plans.interface import Standing
+from .plans.interface import Plan
 
 
 class Progress:
     def __init__(self, *, is_shown: bool = True) -> None:
-        self._line = StatusLine(has_bar=True) if is_shown else None
+        self._is_shown = is_shown
+        self._line: StatusLine | None = None
         self._began: float | None = None
+        self._proved = ""
 
-    def begin(self, standing: Standing, cores: int) -> None:
-        self._standing = standing
-        if self._line:
-            warn_if_long(max(standing.effort / cores, standing.longest))
+    def begin(self, plan: Plan, cores: int) -> None:
+        self.plan = plan
+        self._fold_at = time.monotonic() + QUIET_SECONDS
+        if self._is_shown:
+            self._line = StatusLine(has_bar=True)
+            warn_if_long(max(plan.standing.effort / cores, plan.standing.longest))
         self.show()
 
-    def advance(self, standing: Standing, seconds: float) -> None:
+    def advance(self, seconds: float) -> None:
         """After a task that took so long."""
         if self._began is None:  # the wait for workers to start and compile says nothing of the time left
             self._began = time.monotonic() - seconds
-        self._standing = standing
         self.show()
 
     def show(self) -> None:
-        rows, expected, effort_done, effort, _ = self._standing
+        if self._line is None:
+            return
+        rows, expected, effort_done, effort, _, nodes = self.plan.standing
         status, share = f"{rows:,} of {counted(expected, 'subtree')}", min(1, effort_done / (effort or 1))
         if self._began is not None and share:
-            status += f", about {duration((time.monotonic() - self._began) * (1 / share - 1))} left"
-        if self._line:
-            self._line.show(status, share)
+            left = (time.monotonic() - self._began) * (1 / share - 1)
+            status += f", {rounded(nodes)} nodes, about {duration(left)} left"
+        if time.monotonic() >= self._fold_at:
+            bounds = self.plan.bounds()
+            self._proved = f": {bounds.in_words()}" if bounds else ""
+            self._fold_at = time.monotonic() + QUIET_SECONDS
+        self._line.show(status + self._proved, share)
 
     def tell(self, notice: str) -> None:
         if self._line:

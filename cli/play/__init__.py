@@ -8,7 +8,6 @@ from mijnlieff.analysis.judge import Judge
 from mijnlieff.analysis.opponent import LEVELS, Opponent
 from mijnlieff.core.errors import InputError
 from mijnlieff.core.players import PLAYERS
-from mijnlieff.core.status import warn_if_long
 
 from ..options import add_game_arguments, game_from
 from .match import Match
@@ -39,8 +38,6 @@ def run(args: argparse.Namespace) -> int:
     start = rules.parse(" ".join(args.moves))
     if start.is_over:
         raise InputError(f"that game is already over: {rules.in_words(start.lead)}")
-    if level.exact_share:
-        warn_if_long(start.effort() * len(start.legal_moves()))
 
     judge = Judge(opening_book())
     match = Match(start, args.side, Opponent(level, judge, args.prefer or "fast", random.Random(args.seed)), judge)

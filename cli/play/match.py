@@ -1,12 +1,14 @@
 """A game in progress, and what each thing that the human says does to it. The screen and the prompts share it."""
 
-from mijnlieff.analysis.judge import Judge, promising_moves
+from mijnlieff.analysis.judge import Judge, guessed_moves
 from mijnlieff.analysis.opponent import Opponent
 from mijnlieff.core.errors import IllegalMove
 from mijnlieff.core.interface import Game, State
 from mijnlieff.core.notation import split_moves
 from mijnlieff.core.players import Player
+from mijnlieff.core.stopping import Stopped, within
 
+HINT_SECONDS = 5.0
 _COMMANDS = {"h": "hint", "?": "hint", "u": "undo", "q": "quit", "exit": "quit"}
 
 
@@ -63,7 +65,10 @@ class Match:
         )
 
     def let_computer_move(self) -> None:
-        self._advance(self.position.play(self.opponent.choose(self.position)), "The computer plays")
+        move, is_guess = self.opponent.choose(self.position)
+        self._advance(
+            self.position.play(move), "The computer plays", " (not proved best: that takes too long)" * is_guess
+        )
 
     def hear(self, text: str) -> None:
         """Takes a move or a command. What can't be done changes nothing, and `news` says why."""
@@ -94,9 +99,9 @@ class Match:
         else:
             self._advance(child, "You play")
 
-    def _advance(self, child: State, who_plays: str) -> None:
+    def _advance(self, child: State, who_plays: str, remark: str = "") -> None:
         self.history.append(child)
-        self.news.append(f"{who_plays} {child.moves[-1]}.")
+        self.news.append(f"{who_plays} {child.moves[-1]}{remark}.")
         self._explain_pass()
 
     def _explain_pass(self) -> None:
@@ -118,12 +123,12 @@ class Match:
 
     def _hint(self) -> None:
         position = self.position
-        if self.judge.can_solve(position):
-            self.hinted = self.judge.best_moves(position)
+        try:
+            self.hinted = within(HINT_SECONDS, lambda: self.judge.best_moves(position))
             outlook = f"With perfect play: {position.rules.in_words(self.judge.margin(position))}."
-        else:
-            self.hinted = promising_moves(position, 2)
-            outlook = "This would take too long to solve, so the hint looks only two moves ahead."
+        except Stopped:
+            self.hinted = guessed_moves(position)
+            outlook = "This would take too long to solve, so the hint is not proved."
         self.news += [f"Hint: {moves_in_words(position, self.hinted)}.", outlook]
 
     def _help(self) -> None:

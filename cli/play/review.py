@@ -1,12 +1,16 @@
 """What is said after a game: the result, its moves, and where the human lost ground."""
 
+import contextlib
 import shlex
 from itertools import pairwise
 
 from mijnlieff.core.interface import Game
+from mijnlieff.core.stopping import Stopped, within
 from mijnlieff.games import make_game, unusual_settings
 
 from .match import Match, moves_in_words
+
+REVIEW_SECONDS = 5.0
 
 
 def record(match: Match) -> str:
@@ -24,16 +28,21 @@ def review(match: Match) -> list[str]:
     turns = [(before, after) for before, after in pairwise(match.history) if before.to_move == match.human]
     slips: list[str] = []
     judged = 0
-    for before, after in reversed(turns):
-        if not judge.can_solve(before):
-            break
-        judged += 1
-        was, became = judge.margin(before), judge.margin(after)
-        if was != became:
-            slips[:0] = [
-                f"  Move {len(after.moves)}, {after.moves[-1]}. Before it: {words(was)}. After it: {words(became)}.",
-                f"    Better: {moves_in_words(before, judge.best_moves(before))}",
-            ]
+
+    def judge_turns() -> None:
+        nonlocal judged
+        for before, after in reversed(turns):
+            was, became = judge.margin(before), judge.margin(after)
+            if was != became:
+                slips[:0] = [
+                    f"  Move {len(after.moves)}, {after.moves[-1]}. Before it: {words(was)}. "
+                    f"After it: {words(became)}.",
+                    f"    Better: {moves_in_words(before, judge.best_moves(before))}",
+                ]
+            judged += 1
+
+    with contextlib.suppress(Stopped):
+        within(REVIEW_SECONDS, judge_turns)
     lines = ["Where you lost ground, against perfect play:", *slips] if slips else []
     if judged < len(turns):
         last = len(turns[-judged - 1][1].moves)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import ClassVar, NamedTuple
 
+from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import MijnlieffError
 from mijnlieff.results.store.schema import Job, Rows, Subtree
 
@@ -18,6 +19,7 @@ class Standing(NamedTuple):
     effort_done: float
     effort: float
     longest: float  # the effort of the largest single search
+    nodes: int = 0  # of the rows that this call has added
 
 
 class Plan(ABC):
@@ -40,6 +42,10 @@ class Plan(ABC):
     @property
     @abstractmethod
     def is_done(self) -> bool: ...
+
+    def bounds(self) -> Bounds | None:
+        """What is proved of the job's margin so far, if it has one and that is cheap to say."""
+        return None
 
     @abstractmethod
     def next_task(self, cores: int) -> Task | None:

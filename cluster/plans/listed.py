@@ -52,7 +52,11 @@ class ListedPlan(Plan):
         rows = [_row(piece, *result, done.host) for piece, result in zip(batch, done.subtrees, strict=True)]
         self._found[task.game].update((row.moves, row) for row in rows)
         so_far, effort = self._standing, sum(piece.effort for piece in batch)
-        self._standing = so_far._replace(rows=so_far.rows + len(rows), effort_done=so_far.effort_done + effort)
+        self._standing = so_far._replace(
+            rows=so_far.rows + len(rows),
+            effort_done=so_far.effort_done + effort,
+            nodes=so_far.nodes + sum(row.nodes for row in rows),
+        )
         return rows
 
     def retry(self, task: Task, error: MijnlieffError) -> None:

@@ -4,13 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal
 
+from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.interface import State
 from mijnlieff.results.store.kinds import ATLAS, SOLVE
 from mijnlieff.results.store.schema import Job
+from mijnlieff.results.store.tree import Tree
 
 from ..tasks import SOLVING
 from .listed import ListedPlan
 from .split import Piece, auto_depth, refuse_too_deep, split
+
+_MOST_TO_FOLD = 2000  # subtrees; with more, folding them again and again would slow the job
 
 Depth = int | Literal["auto"]
 
@@ -32,6 +36,12 @@ class SolvePlan(ListedPlan):
 
     def pieces(self) -> list[Piece]:
         return split(self._roots, self.job.depth or 0)
+
+    def bounds(self) -> Bounds | None:
+        if len(self._roots) > 1 or len(self._pieces) > _MOST_TO_FOLD:
+            return None
+        (root,) = self._roots
+        return Tree(root, list(self._found[root.rules].values()), self.job.depth or 0).bounds(root)
 
 
 class AtlasPlan(SolvePlan):

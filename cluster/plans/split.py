@@ -59,7 +59,7 @@ def estimate(roots: Sequence[State], depth: int) -> float:
 
 def refuse_too_deep(roots: Sequence[State], depth: int) -> None:
     """Refuses at once what `split` would take long to refuse."""
-    if len(roots) * 64 ** min(depth, 9) > MAX_SUBTREES and estimate(roots, depth) > 1.5 * MAX_SUBTREES:
+    if len(roots) * 100 ** min(depth, 9) > MAX_SUBTREES and estimate(roots, depth) > 1.5 * MAX_SUBTREES:
         raise InputError(
             f"depth: {depth} gives far more subtrees than the limit of {MAX_SUBTREES:,}; choose a smaller one"
         )

@@ -14,7 +14,9 @@ import pyarrow as pa
 
 from mijnlieff.analysis.oracle import best_child
 from mijnlieff.core.errors import InputError, expect
+from mijnlieff.core.heartbeat import set_stage, with_heartbeat
 from mijnlieff.core.interface import Game, State
+from mijnlieff.core.wording import counted
 from mijnlieff.games import make_game
 
 from ..data import OPENING_BOOK
@@ -88,12 +90,13 @@ def write_book(run: Run, path: Path) -> int:
         except InputError:
             raise InputError(f"{path} exists and is not a book, so it won't be replaced") from None
     tree, rules, depth = run.tree(), run.job.games[0], run.job.depth
-    rows = []
+    rows: list[dict[str, object]] = []
 
     def add(position: State, turns: list[tuple[int, ...]]) -> None:
         """`turns` are the symmetries that leave every move so far in place."""
         margin = tree.value(position)
         is_inner = len(position.moves) < depth
+        set_stage(f"finding best lines; {counted(len(rows), 'position')} so far")
         end = position
         while is_inner and not end.is_over:
             end = best_child(end, margin)
@@ -104,7 +107,7 @@ def write_book(run: Run, path: Path) -> int:
             if square == min(turn[square] for turn in turns):
                 add(position.play(move), [turn for turn in turns if turn[square] == square])
 
-    add(tree.root, list(rules.board.symmetries))
+    with_heartbeat(lambda: add(tree.root, list(rules.board.symmetries)))
     description = stamp("book", rules=[rules.settings()], settings={"depth": depth})
     write_atomically(
         path,

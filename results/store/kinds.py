@@ -16,4 +16,4 @@ class Kind(NamedTuple):
 SOLVE = Kind("solve")
 COUNT = Kind("count", is_exhaustive=False, counts_games=True)
 ATLAS = Kind("atlas", has_many_games=True)
-KINDS = {kind.name: kind for kind in (SOLVE, COUNT, ATLAS)}
+JOB_KINDS = {kind.name: kind for kind in (SOLVE, COUNT, ATLAS)}

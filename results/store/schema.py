@@ -17,7 +17,7 @@ from mijnlieff.core.players import Winner
 from mijnlieff.games import GAME_SETTINGS, make_game
 from mijnlieff.version import __version__
 
-from .kinds import KINDS, Kind
+from .kinds import JOB_KINDS, Kind
 
 FORMAT = 1
 METADATA_KEY = b"mijnlieff"
@@ -87,12 +87,12 @@ class Manifest(NamedTuple):
 
     @classmethod
     def from_json(cls, text: bytes | None, source: Path) -> Manifest:
-        stored = read_stamp(text, source, list(KINDS))
+        stored = read_stamp(text, source, list(JOB_KINDS))
         try:
             games = tuple(make_game(**rules) for rules in stored["rules"])
             moves, depth, table_mb = (stored["settings"][name] for name in ("moves", "depth", "table_mb"))
             games[0].parse(moves)
-            kind = KINDS[stored["kind"]]
+            kind = JOB_KINDS[stored["kind"]]
             job = Job(kind, games, moves, int(depth) if kind.is_exhaustive else None, table_mb)
             return cls(job, int(stored["subtrees"]), str(stored["version"]))
         except (AttributeError, LookupError, TypeError, ValueError) as error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
 
+from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import InputError
 from mijnlieff.core.interface import State
 from mijnlieff.core.players import Winner, sign_of, winner_of
@@ -44,6 +45,14 @@ class Tree:
         if key not in self._margins:
             self._margins[key] = self._fold_margin(position, key)
         return self._margins[key]
+
+    def bounds(self, position: State) -> Bounds:
+        """What the rows so far prove of the margin."""
+        margin = self.margin(position)
+        children = self._children(position, position.key) if margin is None else []
+        return (
+            Bounds.of_choice(position.to_move, list(map(self.bounds, children))) if children else Bounds(margin, margin)
+        )
 
     def value(self, position: State | None = None) -> int:
         """The margin of the root, or of a position above the subtrees, in a finished solve."""

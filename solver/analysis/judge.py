@@ -4,10 +4,9 @@ from collections.abc import Hashable, Iterable
 
 from mijnlieff.core.interface import Preference, State, shared_searcher
 from mijnlieff.core.players import sign_of
+from mijnlieff.core.stopping import interruptibly
 
 from .oracle import Book, Oracle
-
-PATIENCE = 30  # seconds, by `State.effort`: a hint or a review takes on nothing longer
 
 
 class Judge:
@@ -16,10 +15,6 @@ class Judge:
         self.oracle = Oracle(book)
         self.margin = self.oracle.margin
 
-    def can_solve(self, position: State) -> bool:
-        """Whether the best moves can be found while a player waits."""
-        return position.effort() * len(position.legal_moves()) / 4 <= PATIENCE
-
     def keeps(self, position: State, margin: int, child: State) -> bool:
         """Whether the move from `position`, which is worth `margin`, to `child` gives nothing away."""
         assert position.to_move is not None
@@ -27,6 +22,14 @@ class Judge:
         if known is not None:
             return known == margin
         return shared_searcher(position.rules).keeps(child, position.to_move, margin)
+
+    def a_best_move(self, position: State) -> str:
+        """One that keeps the margin, which takes little more than the margin did."""
+        margin = self.margin(position)
+        moves = position.legal_moves()
+        if not (self._book and self._book.margin(position) is not None):
+            moves = (*filter(None, [shared_searcher(position.rules).guess(position)]), *moves)
+        return next(move for move in moves if self.keeps(position, margin, position.play(move)))
 
     def best_moves(self, position: State, prefer: Preference = "fast") -> list[str]:
         """Every move that keeps the margin. In a race the loser delays, and the winner does as it prefers."""
@@ -66,6 +69,12 @@ class Judge:
                 if (total - sound, -sound) > to_beat:
                     chosen, to_beat = child, (total - sound, -sound)
         return chosen.moves[-1]
+
+
+def guessed_moves(position: State) -> list[str]:
+    """What looks best when there is no time to prove it."""
+    guess = interruptibly(lambda: shared_searcher(position.rules).guess(position))
+    return [guess] if guess else promising_moves(position, 2)
 
 
 def promising_moves(position: State, plies: int) -> list[str]:

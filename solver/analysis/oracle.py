@@ -1,5 +1,6 @@
 """Exact answers about moves, from a book or from the search."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
@@ -37,11 +38,15 @@ class Oracle:
         self.used_book |= stored is not None
         return position.margin() if stored is None else stored
 
-    def options(self, position: State) -> tuple[Option, ...]:
-        """Every legal move, best first: by margin, then with the winner hurrying and the loser delaying."""
+    def options(self, position: State, tell: Callable[[int, int], None]) -> tuple[Option, ...]:
+        """Every legal move, best first: by margin, then with the winner hurrying and the loser delaying.
+
+        `tell` hears how many moves are done, and of how many.
+        """
         side = sign_of(position.to_move)
         found: dict[str, tuple[int, int | None]] = {}
         for child, moves in position.distinct_children():
+            tell(len(found), len(position.legal_moves()))
             found |= dict.fromkeys(moves, (self.margin(child), _length_through(child)))
         options = [Option(move, *found[move]) for move in position.legal_moves()]
         return tuple(

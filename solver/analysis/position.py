@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from mijnlieff.core.errors import expect
-from mijnlieff.core.interface import Game, State
+from mijnlieff.core.heartbeat import set_stage, with_heartbeat
+from mijnlieff.core.interface import Game, State, shared_searcher
 from mijnlieff.core.notation import Moves
 from mijnlieff.core.players import Player, Winner, winner_of
 from mijnlieff.games import as_position
@@ -45,12 +47,30 @@ def analyse(position: State | Game | Moves, *, brief: bool = False, book: Book |
     """
     position = as_position("position", position)
     expect("book", book, Book | None, "a book from opening_book()")
-    if position.is_over:
-        return Analysis(position, position.lead)
+    return analyse_in_stages(position, book, brief=brief)
+
+
+def analyse_in_stages(
+    position: State, book: Book | None, *, brief: bool, on_margin: Callable[[Analysis], None] = lambda _: None
+) -> Analysis:
+    """`on_margin` gets the position's own value as soon as that is known, which can be long before its moves'."""
     oracle = Oracle(book)
-    if brief:
-        return Analysis(position, oracle.margin(position), from_book=oracle.used_book)
-    options = oracle.options(position)
-    best = options[0]
-    line = oracle.line(position, best)
-    return Analysis(position, best.margin, options, line, best.moves_to_end, oracle.used_book)
+
+    def value() -> Analysis:
+        margin = position.lead if position.is_over else oracle.margin(position)
+        set_stage(position.rules.in_words(margin))
+        has_length = position.rules.is_race and not (brief or position.is_over)
+        length = shared_searcher(position.rules).moves_to_end(position) if has_length else None
+        return Analysis(position, margin, moves_to_end=length, from_book=oracle.used_book)
+
+    def moves() -> Analysis:
+        verdict = position.rules.in_words(found.margin)
+        options = oracle.options(
+            position, lambda done, total: set_stage(f"{verdict}; {done} of {total} moves are judged")
+        )
+        set_stage(f"{verdict}; finding a best line")
+        return replace(found, options=options, line=oracle.line(position, options[0]), from_book=oracle.used_book)
+
+    found = with_heartbeat(value)
+    on_margin(found)
+    return found if brief or position.is_over else with_heartbeat(moves)

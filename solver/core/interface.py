@@ -10,12 +10,16 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import lru_cache
 from typing import ClassVar, Literal, NamedTuple, Protocol, Self
 
+from .bounds import Bounds
 from .drawing import board_svg, board_text
 from .errors import IllegalMove, InputError
+from .heartbeat import follow, with_heartbeat
 from .layout import Layout
 from .masks import Masks
 from .notation import Moves, split_moves
 from .players import Player, Winner, sign_of
+
+INSTANT = 0.01  # seconds, by `State.effort`: such a search is not worth a thread
 
 Preference = Literal["fast", "slow"]
 
@@ -94,6 +98,10 @@ class Game(ABC):
     def kernels(self) -> str:
         """A name that games share if their searchers run the same compiled code."""
         return type(self).__name__
+
+    def advice(self) -> dict[str, str]:
+        """For each setting whose value suits the others badly, what to say to someone who left it at its default."""
+        return {}
 
     def table_mb(self) -> int:
         """The size of table that suits this game."""
@@ -214,7 +222,11 @@ class State(ABC):
 
     def margin(self) -> int:
         """The first player's margin under perfect play from here, by search."""
-        return self.lead if self.is_over else shared_searcher(self.rules).margin(self)
+        if self.is_over:
+            return self.lead
+        if self.effort() < INSTANT:
+            return shared_searcher(self.rules).margin(self)
+        return with_heartbeat(lambda: shared_searcher(self.rules).margin(self))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, State) and (self.rules, self._moves) == (other.rules, other._moves)
@@ -231,6 +243,8 @@ class State(ABC):
 
 class Searcher(ABC):
     """Exact searches of one game's positions, with a table of its own."""
+
+    bounds = Bounds()  # what the latest search for a margin has proved so far
 
     @abstractmethod
     def solve(self, position: State) -> Solved:
@@ -257,6 +271,10 @@ class Searcher(ABC):
             return "second"
         return "first" if self.secures(position, "first", 1) else "draw"
 
+    def guess(self, position: State) -> str | None:
+        """A move that looks good, found at once and not proved; None if it has no opinion."""
+        return None
+
     @property
     def nodes(self) -> int:
         """The positions searched since the table was emptied, if they are counted."""
@@ -277,7 +295,13 @@ class PublishedSearch(Protocol):
         """Walks the games below a position that has a tile on the board. This is what loads numba."""
 
 
-@lru_cache(maxsize=2)
 def shared_searcher(rules: Game) -> Searcher:
     """The searcher that casual questions about these rules share, so that they help each other."""
+    searcher = _kept_searcher(rules)
+    follow(searcher)
+    return searcher
+
+
+@lru_cache(maxsize=2)
+def _kept_searcher(rules: Game) -> Searcher:
     return rules.searcher()

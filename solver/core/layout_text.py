@@ -1,4 +1,4 @@
-"""Reads a layout as people write one: a name, rows between slashes, or a drawing."""
+"""Reads a layout as people write one: a name, a size, rows between slashes, or a drawing."""
 
 import re
 from collections.abc import Mapping
@@ -7,6 +7,8 @@ from string import ascii_lowercase
 from .errors import InputError, suggest
 
 MAX_SIDE = len(ascii_lowercase)  # a column is named by one letter
+
+RECTANGLE = re.compile(r"([0-9]{1,9}) *[x×] *([0-9]{1,9})", re.IGNORECASE)  # columns by rows
 
 _SQUARES = "xX#"
 _GAPS = "._-"
@@ -17,7 +19,12 @@ def read_cells(text: str, names: Mapping[str, str]) -> list[tuple[int, int]]:
     """The (column, row) of each square, with rows counted upwards from any origin."""
     text = text.removeprefix("\ufeff").replace("\xa0", " ")
     word = text.strip().lower()
-    if re.fullmatch("[a-z]{3,}", word) and 2 * word.count("x") < len(word):
+    if sides := RECTANGLE.fullmatch(word):
+        columns, height = map(int, sides.groups())
+        if not 1 <= min(columns, height) <= max(columns, height) <= MAX_SIDE:
+            raise InputError(f"layout: each side of {word} must be from 1 to {MAX_SIDE}")
+        text = "/".join(["x" * columns] * height)
+    elif re.fullmatch("[a-z]{3,}", word) and 2 * word.count("x") < len(word):
         if word not in names:
             raise InputError(f"layout: there is none named {word!r}; {suggest(word, names)}")
         text = names[word]

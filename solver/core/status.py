@@ -8,20 +8,22 @@ from typing import Any
 
 from .wording import duration
 
-LINE_SECONDS = 10
+QUIET_SECONDS, LINE_SECONDS = 3, 10  # before the first line, and between lines
+_LONG_SECONDS = 120
 
 
 def warn_if_long(seconds: float) -> None:
-    """Speaks up before a search that is guessed to take this long. The guess can be ten times too low."""
-    if seconds > 300:
-        print(f"This search could take hours; a rough guess is {duration(seconds)}. Ctrl-C stops it.", file=sys.stderr)
+    """Speaks up before a search that is guessed to take this long."""
+    if seconds > _LONG_SECONDS:
+        guess = f"a rough guess is {duration(seconds)}, and it can be ten times more or less"
+        print(f"This search may be long: {guess}. Ctrl-C stops it.", file=sys.stderr)
 
 
 class StatusLine:
     """One line that is redrawn in a terminal or a notebook, and printed now and then elsewhere."""
 
     def __init__(self, *, has_bar: bool) -> None:
-        self._said = time.monotonic()
+        self._due = time.monotonic() + QUIET_SECONDS
         self._shape = "{percentage:3.0f}%|{bar}| {desc}" if has_bar else "{desc}"
         self._is_live = bool(sys.stderr and sys.stderr.isatty()) or "ipykernel" in sys.modules
         self._line: Any = None
@@ -33,8 +35,8 @@ class StatusLine:
         elif self._is_live:
             shape = {"bar_format": self._shape, "leave": False, "dynamic_ncols": True, "miniters": 0}
             self._line = _bar_type()(desc=status, total=1, **shape)
-        elif time.monotonic() - self._said > LINE_SECONDS:
-            self._said = time.monotonic()
+        elif time.monotonic() >= self._due:
+            self._due = time.monotonic() + LINE_SECONDS
             self.tell(status)
 
     def tell(self, notice: str) -> None:

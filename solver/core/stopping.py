@@ -4,6 +4,7 @@ A kernel polls a flag in its own memory. Its `Brake` hands that flag to the `Hal
 """
 
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextvars import ContextVar
@@ -26,6 +27,13 @@ class Halt:
         self.is_set = False
         self._set_flag: SetFlag | None = None  # of the kernel that is running
         self._lock = threading.Lock()
+        self._seconds = self._since = 0.0
+
+    @property
+    def seconds(self) -> float:
+        """The time that kernels have run under it, which leaves out compiling them."""
+        with self._lock:
+            return self._seconds + (time.monotonic() - self._since if self._set_flag else 0)
 
     def run(self, work: Callable[[], _Result]) -> _Result:
         outer = _halt.set(self)
@@ -45,12 +53,13 @@ class Halt:
         with self._lock:
             if self.is_set:
                 raise Stopped
-            self._set_flag = set_flag
+            self._set_flag, self._since = set_flag, time.monotonic()
         try:
             answer = search()
         finally:
             with self._lock:
                 self._set_flag = None
+                self._seconds += time.monotonic() - self._since
                 if self.is_set:
                     set_flag(False)
         if self.is_set:
@@ -74,9 +83,21 @@ class Brake:
             return halt.guard(search, self._set_flag) if halt else search()
 
 
-def interruptibly(work: Callable[[], _Result]) -> _Result:
-    """Runs `work` in a daemon thread, so that this one can take signals. An interruption halts it, and is raised."""
-    if _halt.get() is not None:
+def is_haltable() -> bool:
+    return _halt.get() is not None
+
+
+def within(seconds: float, work: Callable[[], _Result]) -> _Result:
+    """Raises `Stopped` if the work's kernels take longer."""
+    return interruptibly(work, lambda halt: halt.set() if halt.seconds > seconds else None)
+
+
+def interruptibly(work: Callable[[], _Result], watch: Callable[[Halt], None] | None = None) -> _Result:
+    """Runs `work` in a daemon thread, so that this one can take signals. An interruption halts it, and is raised.
+
+    `watch` is called on this thread, several times a second.
+    """
+    if is_haltable():
         return work()
     halt = Halt()
     outcome: Future[_Result] = Future()
@@ -90,7 +111,10 @@ def interruptibly(work: Callable[[], _Result]) -> _Result:
     thread = threading.Thread(target=run, name="mijnlieff-kernel", daemon=True)
     try:
         thread.start()
+        thread.join(_POLL_SECONDS)
         while thread.is_alive():
+            if watch:
+                watch(halt)
             thread.join(_POLL_SECONDS)
     except BaseException:
         halt.set()

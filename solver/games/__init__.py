@@ -18,8 +18,8 @@ LAYOUT_NAMES = tuple(NAMED_LAYOUTS)
 # Every setting that a game may have, with its help.
 GAME_SETTINGS = {
     "game": "mijnlieff (the default), tictactoe, or mnk:M,N,K",
-    "layout": f"rows such as {Rules.layout}, a text file, or one of {', '.join(LAYOUT_NAMES)}",
-    "hand": f"each player's tiles (default: {Rules.hand})",
+    "layout": f"rows such as {Rules.layout}, a size such as 5x4, a text file, or one of {', '.join(LAYOUT_NAMES)}",
+    "hand": f"each player's tiles, or FIRST/SECOND for a hand each (default: {Rules.hand})",
     "gaps": "block (the default) or cross: what a gap does to a Straight or a Diagonal",
     "opening": "outside (the default) or anywhere: where the first tile may go",
 }

@@ -47,7 +47,8 @@ def choose(_: Any, condition: Any, yes: Any, no: Any) -> Any:
         chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
         return chosen
 
-    return types.int64(types.boolean, types.int64, types.int64), generate
+    kind = types.int64 if isinstance(yes, types.Integer | types.Boolean) else yes
+    return kind(types.boolean, kind, kind), generate
 
 
 @intrinsic
@@ -58,6 +59,26 @@ def pointer(_: Any, array: Any) -> Any:
         return context.make_array(signature.args[0])(context, builder, args[0]).data
 
     return types.CPointer(array.dtype)(array), generate
+
+
+@intrinsic
+def row_pointer(_: Any, array: Any, index: Any) -> Any:
+    """`pointer(array[index])`, for a two-dimensional array inside a record."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(array)(context, builder, args[0]).data
+        return builder.gep(data, [builder.mul(args[1], args[1].type(array.shape[1]))])
+
+    return types.CPointer(array.dtype)(array, types.int64), generate
+
+
+@intrinsic
+def words_at(_: Any, address: Any) -> Any:
+    """A pointer to 64-bit words, from its address."""
+    kind = types.CPointer(types.int64)
+    return kind(types.int64), lambda context, builder, signature, args: builder.inttoptr(
+        args[0], context.get_value_type(kind)
+    )
 
 
 @intrinsic

@@ -21,8 +21,9 @@ def kernel(signature: Any = None, *, inline: bool = False, allocates: bool = Fal
         if inline:
             return numba.njit(signature, forceinline=True, no_cpython_wrapper=True, **options)(function)
         folder = cache_folder()
+        # One file may be two modules, compiled differently, so each has its own folder.
         # numba reads this setting as it decorates. Putting it back leaves the user's own kernels alone.
-        users, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
+        users, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder / function.__module__ if folder else "")
         try:
             return numba.njit(signature, cache=folder is not None, **options)(function)
         finally:

@@ -1,6 +1,6 @@
 """Vectors for kernels: one lane for each square, or for each move.
 
-`Lanes` values take `+ - * & | << >>` and `== != < > >=`, lane by lane, and a plain number stands for itself in every
+`Lanes` values take `+ - * & | << >> ~` and `== != < > >=`, lane by lane, and a plain number stands for itself in every
 lane. They are LLVM's portable vectors, so they become AVX2 or NEON where the processor has it, and work where not.
 """
 
@@ -35,7 +35,7 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, kind, kind.llvm)
 
 
-def _shuffle(builder: Any, vector: Any, picks: list[int]) -> Any:
+def shuffle(builder: Any, vector: Any, picks: list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(_I32, len(picks)), picks))
 
 
@@ -43,7 +43,7 @@ def _as_lanes(context: Any, builder: Any, value: Any, kind: Any, wanted: Lanes) 
     if isinstance(kind, Lanes):
         return value
     number = builder.trunc(context.cast(builder, value, kind, types.int64), ir.IntType(wanted.bits))
-    return _shuffle(builder, builder.insert_element(wanted.llvm(ir.Undefined), number, _I32(0)), [0] * wanted.count)
+    return shuffle(builder, builder.insert_element(wanted.llvm(ir.Undefined), number, _I32(0)), [0] * wanted.count)
 
 
 def _common(left: Any, right: Any) -> Lanes | None:
@@ -89,6 +89,8 @@ for _function, _build in {
     operator.mul: ir.IRBuilder.mul,
     operator.and_: ir.IRBuilder.and_,
     operator.or_: ir.IRBuilder.or_,
+    operator.iand: ir.IRBuilder.and_,
+    operator.ior: ir.IRBuilder.or_,
     operator.lshift: ir.IRBuilder.shl,
     operator.rshift: ir.IRBuilder.ashr,
     larger: lambda builder, left, right: builder.select(builder.icmp_signed(">", left, right), left, right),
@@ -105,7 +107,44 @@ for _test, _symbol in {
     _binary(_test, _comparison(_symbol), compares=True)
 
 
-def _row_address(context: Any, builder: Any, array: Any, kind: Any, index: Any, lanes: Lanes) -> Any:
+def _as_number(builder: Any, vector: Any) -> Any:
+    return builder.bitcast(vector, ir.IntType(vector.type.count * vector.type.element.width))
+
+
+type_callable(operator.invert)(lambda context: lambda lanes: lanes if isinstance(lanes, Lanes) else None)
+type_callable(bool)(lambda context: lambda lanes: types.boolean if isinstance(lanes, Lanes) else None)
+type_callable(operator.not_)(lambda context: lambda lanes: types.boolean if isinstance(lanes, Lanes) else None)
+lower_builtin(operator.invert, Lanes)(lambda context, builder, signature, args: builder.not_(args[0]))
+
+
+@lower_builtin(bool, Lanes)
+def _has_any_bit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return cgutils.is_not_null(builder, _as_number(builder, args[0]))
+
+
+lower_builtin(operator.not_, Lanes)(lambda context, builder, *rest: builder.not_(_has_any_bit(context, builder, *rest)))
+
+
+@intrinsic
+def lowest_bit(_: Any, lanes: Any) -> Any:
+    """The lowest bit that is set, counting on from lane to lane."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.trunc(builder.cttz(_as_number(builder, args[0]), cgutils.true_bit), _I64)
+
+    return types.int64(lanes), generate
+
+
+@intrinsic(prefer_literal=True)
+def filled(_: Any, count: Any, bits: Any, number: Any) -> Any:
+    """So many lanes of so many bits, each holding the number."""
+    kind = Lanes(count.literal_value, bits.literal_value)
+    return kind(count, bits, types.int64), lambda context, builder, signature, args: _as_lanes(
+        context, builder, args[2], types.int64, kind
+    )
+
+
+def row_address(context: Any, builder: Any, array: Any, kind: Any, index: Any, lanes: Any) -> Any:
     data = context.make_array(kind)(context, builder, array).data
     return builder.bitcast(builder.gep(data, [builder.mul(index, _I64(lanes.count))]), lanes.llvm.as_pointer())
 
@@ -116,7 +155,7 @@ def row(_: Any, array: Any, index: Any) -> Any:
     lanes = Lanes(prod(array.shape[1:]), array.dtype.bitwidth)
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_row_address(context, builder, args[0], array, args[1], lanes), align=1)
+        return builder.load(row_address(context, builder, args[0], array, args[1], lanes), align=1)
 
     return lanes(array, types.int64), generate
 
@@ -127,7 +166,7 @@ def set_row(_: Any, array: Any, index: Any, lanes: Any) -> Any:
     assert lanes == Lanes(prod(array.shape[1:]), array.dtype.bitwidth)
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        builder.store(args[2], _row_address(context, builder, args[0], array, args[1], lanes), align=1)
+        builder.store(args[2], row_address(context, builder, args[0], array, args[1], lanes), align=1)
         return context.get_dummy_value()
 
     return types.none(array, types.int64, lanes), generate
@@ -145,9 +184,9 @@ def mask(_: Any, truths: Any) -> Any:
 
 @intrinsic
 def truths_of(_: Any, bits: Any) -> Any:
-    """The inverse of `mask`, for 64 lanes. Keep sets as integers across branches: LLVM spills truth lanes singly."""
-    kind = Lanes(64, 1)
-    return kind(types.int64), lambda context, builder, signature, args: builder.bitcast(args[0], kind.llvm)
+    """A lane for each bit of a word, or of lanes. Keep sets as bits across branches: LLVM spills truth lanes singly."""
+    kind = Lanes(bits.count * bits.bits if isinstance(bits, Lanes) else 64, 1)
+    return kind(bits), lambda context, builder, signature, args: builder.bitcast(args[0], kind.llvm)
 
 
 @intrinsic
@@ -173,7 +212,7 @@ def widened(_: Any, lanes: Any) -> Any:
 def fourfold(_: Any, lanes: Any) -> Any:
     """The lanes four times over: from one for each square to one for each move."""
     picks = list(range(lanes.count)) * 4
-    return Lanes(len(picks), lanes.bits)(lanes), lambda context, builder, signature, args: _shuffle(
+    return Lanes(len(picks), lanes.bits)(lanes), lambda context, builder, signature, args: shuffle(
         builder, args[0], picks
     )
 
@@ -185,7 +224,7 @@ def least_of_four(_: Any, lanes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vector = args[0]
         for half in (lanes.count // 2, lanes.count // 4):
-            low, high = (_shuffle(builder, vector, list(range(start, start + half))) for start in (0, half))
+            low, high = (shuffle(builder, vector, list(range(start, start + half))) for start in (0, half))
             vector = builder.select(builder.icmp_signed("<", low, high), low, high)
         return vector
 

@@ -27,7 +27,7 @@ class CtrlC(Progress):
         self.after_rows = after_rows
 
     def show(self):
-        if self._standing.rows >= self.after_rows:
+        if self.plan.standing.rows >= self.after_rows:
             raise KeyboardInterrupt
 
 

@@ -31,11 +31,11 @@ def boxed_layouts() -> tuple[Layout, ...]:
     """Four 2×2 pieces, connected along at least one square's side, up to rotation and reflection. Compact first."""
     shapes = {Layout.of(_PIECE)}
     for _ in range(PIECES - 1):
-        shapes = {upright(Layout.of([*shape.cells, *piece])) for shape in shapes for piece in _pieces_beside(shape)}
+        shapes = {upright(Layout.of([*shape.cells, *piece])) for shape in shapes for piece in pieces_beside(shape)}
     return tuple(sorted(shapes, key=lambda each: (each.width + each.height, each.width, str(each))))
 
 
-def _pieces_beside(shape: Layout) -> list[list[Cell]]:
+def pieces_beside(shape: Layout) -> list[list[Cell]]:
     border = {(x + dx, y + dy) for x, y in shape.cells for dx, dy in ORTHOGONALS}
     corners = product(range(-2, shape.width + 1), range(-2, shape.height + 1))
     pieces = ([(x + dx, y + dy) for dx, dy in _PIECE] for x, y in corners)

@@ -10,7 +10,7 @@ from typing import Any
 from mijnlieff.core.errors import InputError, expect, suggest
 from mijnlieff.core.interface import Game, PublishedSearch, Searcher, Tile
 from mijnlieff.core.layout import Layout
-from mijnlieff.core.masks import Masks, held
+from mijnlieff.core.masks import Masks, hand_size, held
 from mijnlieff.core.notation import Moves
 from mijnlieff.core.players import winner_of
 from mijnlieff.core.wording import counted
@@ -18,16 +18,17 @@ from mijnlieff.core.wording import counted
 from .box import NAMED_LAYOUTS, boxed_layouts, shape_names, upright
 from .masks import masks_of
 from .position import Position
-from .search import MAX_SQUARES
-from .tiles import LOOKS, TILES, Hand, hand_text, parse_hand
+from .search import MAX_SQUARES, width_for
+from .tiles import LOOKS, TILES, Hands, hand_text, hand_to_fill, hands_text, parse_hands
 from .walk.order import MorleysSearch
 
+_SPARE_SQUARES = 4  # with so many that no tile is left for, it is another kind of game
 _CHOICES = {"gaps": ("block", "cross"), "opening": ("outside", "anywhere")}
 
 
 @dataclass(frozen=True, init=False)
 class Rules(Game):
-    """Mijnlieff on one board with one hand. The defaults are the standard game; the fields hold tidied text."""
+    """Mijnlieff on one board, with two hands. The defaults are the standard game; the fields hold tidied text."""
 
     layout: str = NAMED_LAYOUTS["square"]
     hand: str = "pusher=2,straight=2,diagonal=2,puller=2"
@@ -35,12 +36,12 @@ class Rules(Game):
     opening: str = "outside"
 
     def __init__(
-        self, layout: str | Sequence[str] = layout, hand: Hand = hand, gaps: str = gaps, opening: str = opening
+        self, layout: str | Sequence[str] = layout, hand: Hands = hand, gaps: str = gaps, opening: str = opening
     ) -> None:
         board = _read_board(layout)
         if len(board) > MAX_SQUARES:
             raise InputError(f"layout: it has {len(board)} squares, and the limit is {MAX_SQUARES}")
-        tidied = {"layout": str(board), "hand": hand_text(parse_hand(hand))}
+        tidied = {"layout": str(board), "hand": hands_text(parse_hands(hand))}
         vars(self).update(tidied, gaps=_read_choice("gaps", gaps), opening=_read_choice("opening", opening))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -52,9 +53,11 @@ class Rules(Game):
 
     @cached_property
     def masks(self) -> Masks:
-        hand = parse_hand(self.hand)
         return masks_of(
-            self.board, (hand, hand), cross_gaps=self.gaps == "cross", opens_anywhere=self.opening == "anywhere"
+            self.board,
+            parse_hands(self.hand),
+            cross_gaps=self.gaps == "cross",
+            opens_anywhere=self.opening == "anywhere",
         )
 
     @cached_property
@@ -70,7 +73,21 @@ class Rules(Game):
 
     @property
     def board_name(self) -> str | None:
-        return shape_names().get(upright(self.board))
+        board = self.board
+        size = f"{board.width}x{board.height}" if len(board) == board.width * board.height else None
+        return shape_names().get(upright(board), size)
+
+    @property
+    def kernels(self) -> str:
+        return f"mijnlieff-{width_for(len(self.board))}"
+
+    def advice(self) -> dict[str, str]:
+        tiles, squares = sum(map(hand_size, self.masks.hands)), len(self.board)
+        if squares - tiles < _SPARE_SQUARES:
+            return {}
+        larger = hand_to_fill(squares)
+        fills = f"--hand {hand_text(larger)} fills {2 * hand_size(larger)}"
+        return {"hand": f"the default hands fill only {tiles} of this board's {squares} squares; {fills}"}
 
     def settings(self) -> dict[str, str]:
         return {"game": "mijnlieff", **asdict(self)}
@@ -87,7 +104,7 @@ class Rules(Game):
         return f"the {winner_of(margin)} player wins by {counted(abs(margin), 'line')}"
 
     def table_mb(self) -> int:
-        return 4  # a larger one saves few nodes, and misses the cache
+        return 4 if width_for(len(self.board)) == "narrow" else 64  # a larger one saves few nodes, and misses the cache
 
     def searcher(self, table_mb: float | None = None) -> Searcher:
         from .search.searcher import MarginSearcher

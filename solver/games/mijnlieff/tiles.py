@@ -25,6 +25,27 @@ TILE_NUMBERS = {name: tile for tile, others in enumerate(_OTHER_NAMES) for name 
 
 
 Hand = str | Mapping[str, int]
+Hands = Hand | tuple[Hand, Hand] | list[Hand]
+
+_FILLING = ("pusher", "puller", "straight", "diagonal")  # the order in which a larger hand gains tiles
+
+
+def hands_text(hands: tuple[int, int]) -> str:
+    return "/".join(map(hand_text, dict.fromkeys(hands)))
+
+
+def parse_hands(hands: Hands) -> tuple[int, int]:
+    """Reads one hand for both players, or the first player's and the second's: as a pair, or with a slash between."""
+    each = hands.split("/") if isinstance(hands, str) else hands if isinstance(hands, tuple | list) else [hands]
+    if len(each) not in (1, 2):
+        raise InputError(f"hand: that is {len(each)} hands; give one for both players, or FIRST/SECOND")
+    return parse_hand(each[0]), parse_hand(each[-1])
+
+
+def hand_to_fill(squares: int) -> int:
+    """The largest well-mixed hand of which two fit on so many squares."""
+    size = min(squares // 2, MAX_OF_A_KIND * len(TILES))
+    return sum(1 << 2 * TILES.index(_FILLING[number % len(TILES)]) for number in range(size))
 
 
 def hand_text(hand: int) -> str:
@@ -47,5 +68,5 @@ def parse_hand(hand: Hand) -> int:
             raise InputError(f"hand: {TILES[tile]} is given twice")
         counts[tile] = int(count)
     if not any(counts.values()):
-        raise InputError("hand: it holds no tiles; write it as pusher=2,straight=2,diagonal=2,puller=2")
+        raise InputError("hand: one holds no tiles; write it as pusher=2,straight=2,diagonal=2,puller=2")
     return sum(count << 2 * tile for tile, count in counts.items())

@@ -1,6 +1,12 @@
 """What the quick ordering looks at. Each means the same on every board."""
 
+import json
 from enum import IntEnum, auto
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 
 class _Numbered(IntEnum):
@@ -46,4 +52,16 @@ class OfMove(_Numbered):
 
 SQUARE_FEATURES, MOVE_FEATURES = len(OfSquare), len(OfMove)
 FEATURES = [feature.name.lower() for feature in (*OfSquare, *OfMove)]
-NEEDS = 5  # there are weights for a need of −2 or less, −1, 0, 1, and 2 or more
+
+# There is a row of weights for each stage of a game, which is a mix of these.
+NEEDS = 5  # −2 or less, −1, 0, 1, and 2 or more
+LEFTS = 17  # the most placements that can still be made, up to 16
+SPARES = 3  # the squares that are sure to stay empty: none or 1, 2 to 4, and more
+WEIGHT_ROWS = SPARES * LEFTS * NEEDS
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+
+
+@cache
+def read_weights() -> Any:
+    fitted = json.loads(WEIGHTS_FILE.read_text())
+    return np.stack([fitted[name] for name in FEATURES], axis=-1).reshape(WEIGHT_ROWS, len(FEATURES))

@@ -3,52 +3,47 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
-from math import log2
-from typing import TypeVar
+from importlib import import_module
+from typing import TYPE_CHECKING, TypeVar
 
-import numpy as np
-
-from mijnlieff.core.interface import Searcher, Solved, State
-from mijnlieff.core.masks import Masks
+from mijnlieff.core.bounds import Bounds
+from mijnlieff.core.interface import INSTANT, Searcher, Solved, State
+from mijnlieff.core.masks import Masks, hand_size
 from mijnlieff.core.players import Player, sign_of
-from mijnlieff.core.stopping import Brake, Stopped
-from mijnlieff.jit.records import aligned_zeros, new_record
+from mijnlieff.core.stopping import Brake
 
 from ..position import Position
-from .alphabeta import probe
-from .scratch import SCRATCH_FIELDS
-from .tables import tables_of
-from .transpositions import BUCKET_WORDS
+from . import width_for
+
+if TYPE_CHECKING:
+    from .kernels.engine import Engine
 
 _Answer = TypeVar("_Answer")
-_INSTANT = 0.01  # seconds, by `State.effort`: such a search isn't worth a thread
+_BEYOND = 64  # more lines than a board has, and few enough for a lane
 
 
 class MarginSearcher(Searcher):
-    def __init__(self, masks: Masks, table_mb: float) -> None:
-        self.tables, self.scratch = tables_of(masks), new_record(SCRATCH_FIELDS)
-        self._squares = len(masks.board)
-        self._most_bits = int(log2(max(2, table_mb * 2**20 / (8 * BUCKET_WORDS))))
-        self._table = aligned_zeros(8 * BUCKET_WORDS << self._most_bits).view(np.int64)
-        self._brake = Brake(partial(self.scratch.__setitem__, "stop"))
-        self.scratch["table_shift"] = 64 - self._most_bits
+    def __init__(self, masks: Masks, table_mb: float, *, is_wide: bool = False) -> None:
+        """`is_wide` takes the wide form even for a board that the narrow one holds."""
+        self._squares, self._tiles = len(masks.board), sum(map(hand_size, masks.hands))
+        width = "wide" if is_wide else width_for(self._squares)
+        self.engine: Engine = import_module(f".{width}.engine", __package__).Engine(masks, table_mb)
+        self._brake = Brake(self.engine.set_stop)
 
     @property
     def nodes(self) -> int:
-        return int(self.scratch["nodes"])
+        return self.engine.nodes
 
     def forget(self) -> None:
-        self._brake.run(lambda: self._clear(self._most_bits), is_quick=True)
+        self._brake.run(self.engine.clear, is_quick=True)
 
     def solve(self, position: State) -> Solved:
         def afresh() -> Solved:
-            # Only as much of the table as this position can use: a small one is quick to clear, and stays cached.
-            self._clear(min(self._most_bits, max(1, 3 * (self._squares - len(position.moves)) // 2 - 7)))
+            self.engine.clear(min(self._squares, self._tiles + 2) - len(position.moves))
             try:
-                return Solved(self._margin(position), self.nodes, int(self.scratch["games"]))
-            finally:  # entries hold whole keys, so those left behind are harmless
-                self.scratch["table_shift"] = 64 - self._most_bits
+                return Solved(self._margin(position), self.nodes, self.engine.games)
+            finally:
+                self.engine.use_whole_table()
 
         return Solved(position.lead, nodes=1, games=1) if position.is_over else self._ask(position, afresh)
 
@@ -60,32 +55,22 @@ class MarginSearcher(Searcher):
         if position.is_over:
             return lead >= lines
         is_mover = position.to_move == player
-        need = lines - lead if is_mover else 1 - lines + lead
+        need = max(-_BEYOND, min(_BEYOND, lines - lead if is_mover else 1 - lines + lead))
         return is_mover == self._ask(position, lambda: self._gains(position, need))
 
     def _ask(self, position: State, question: Callable[[], _Answer]) -> _Answer:
-        return self._brake.run(question, is_quick=position.effort() < _INSTANT)
-
-    def _clear(self, bits: int) -> None:
-        self._table[: BUCKET_WORDS << bits] = 0
-        self.scratch["table_shift"] = 64 - bits
-        self.scratch["nodes"] = self.scratch["games"] = 0
+        return self._brake.run(question, is_quick=position.effort() < INSTANT)
 
     def _gains(self, position: State, need: int) -> bool:
         assert isinstance(position, Position)
-        answer = probe(self.tables, self.scratch, self._table, *position.bits, need)
-        if self.scratch["stop"]:
-            raise Stopped
-        return bool(answer)
+        return self.engine.gains(position.bits, need)
 
     def _margin(self, position: State) -> int:
         # Most margins are close to the present lead, and a probe is cheap unless it is close to the margin.
-        gain = 0
-        if self._gains(position, gain):
-            while self._gains(position, gain + 1):
-                gain += 1
-        else:
-            gain -= 1
-            while not self._gains(position, gain):
-                gain -= 1
-        return position.lead + sign_of(position.to_move) * gain
+        mover, need = position.to_move, 0
+        lead, self.bounds = sign_of(mover) * position.lead, Bounds()
+        while (margin := self.bounds.margin) is None:
+            is_secured = self._gains(position, need)
+            self.bounds = self.bounds.after_probe(mover, lead + need, is_secured=is_secured)
+            need += 1 if is_secured else -1
+        return margin

@@ -21,7 +21,7 @@ from mijnlieff.jit.kernel import kernel
 from . import MAX_SQUARES
 
 LOSS, DRAW, WIN = 0, 1, 2
-KINDS = 15  # the four bits of one square
+EVERY_TILE = 15  # the four bits of one square
 
 FIELDS = np.dtype(
     [
@@ -56,7 +56,7 @@ def _last_placement(tables: Any, own: int, other: int, own_hand: int, allowed: i
         if result == WIN:
             return games + 1, WIN
         games, best = games + pointer(tables.kind_count)[own_hand], best | result
-        allowed &= ~(KINDS << 4 * square)
+        allowed &= ~(EVERY_TILE << 4 * square)
     return games, best
 
 
@@ -89,7 +89,11 @@ def _one_ply_above(below: Any) -> Any:
         games = best = 0
         while True:
             move = lowest(moves)
-            mine, hand, rest = own | 1 << (move >> 2), own_hand - (1 << 2 * (move & 3)), empty & ~(KINDS << (move & ~3))
+            mine, hand, rest = (
+                own | 1 << (move >> 2),
+                own_hand - (1 << 2 * (move & 3)),
+                empty & ~(EVERY_TILE << (move & ~3)),
+            )
             replies = pointer(tables.reach)[move] & rest
             tables.nodes += 1
             if replies:
@@ -130,7 +134,11 @@ def walk(
     four_next = (popcount(empty) == 4 * 5) & (pointer(tables.size)[own_hand] + pointer(tables.size)[other_hand] == 5)
     while moves:
         move = lowest(moves)
-        mine, hand, rest = own | 1 << (move >> 2), own_hand - (1 << 2 * (move & 3)), empty & ~(KINDS << (move & ~3))
+        mine, hand, rest = (
+            own | 1 << (move >> 2),
+            own_hand - (1 << 2 * (move & 3)),
+            empty & ~(EVERY_TILE << (move & ~3)),
+        )
         replies = pointer(tables.reach)[move] & rest
         tables.nodes += 1
         if replies:

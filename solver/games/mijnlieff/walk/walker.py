@@ -15,7 +15,7 @@ from mijnlieff.jit.sets import all_sets, lines_within
 from ..position import Position
 from ..tiles import TILES
 from . import MAX_SQUARES
-from .kernels import DRAW, FIELDS, KINDS, walk
+from .kernels import DRAW, EVERY_TILE, FIELDS, walk
 
 
 class Walker:
@@ -52,6 +52,6 @@ class Walker:
     def _renumbered(self, squares: int) -> int:
         return sum(1 << self._places[square] for square in squares_in(squares))
 
-    def _as_moves(self, squares: int, kinds: int = KINDS) -> int:
+    def _as_moves(self, squares: int, kinds: int = EVERY_TILE) -> int:
         moves = sum(kinds << 4 * self._places[square] for square in squares_in(squares))
         return int(np.uint64(moves).view(np.int64))

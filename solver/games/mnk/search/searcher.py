@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
+from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import InputError
 from mijnlieff.core.interface import Preference, Searcher, Solved, State
 from mijnlieff.core.masks import Masks
@@ -37,12 +38,12 @@ class MnkSearcher(Searcher):
     def solve(self, position: State) -> Solved:
         def afresh() -> Solved:
             self._proofs.forget()
-            return Solved(self._proofs.margin(position), self.nodes, int(self._proofs.memory[GAMES]))
+            return Solved(self._margin(position), self.nodes, int(self._proofs.memory[GAMES]))
 
         return Solved(position.lead, 1, 1) if position.is_over else self._ask(position, afresh)
 
     def margin(self, position: State) -> int:
-        return position.lead if position.is_over else self._ask(position, lambda: self._proofs.margin(position))
+        return position.lead if position.is_over else self._ask(position, lambda: self._margin(position))
 
     def secures(self, position: State, player: Player, lines: int) -> bool:
         if position.is_over or lines not in (0, 1):
@@ -54,7 +55,19 @@ class MnkSearcher(Searcher):
     def moves_to_end(self, position: State, prefer: Preference = "fast") -> int:
         if prefer not in ("fast", "slow"):
             raise InputError(f"prefer: {prefer!r} is neither 'fast' nor 'slow'")
-        return 0 if position.is_over else self._ask(position, lambda: self._proofs.moves_to_end(position, prefer))
+        if prefer == "slow":
+            from . import slow  # noqa: F401  (compiled only for those who ask, and before any clock starts)
+        if position.is_over:
+            return 0
+        return self._ask(position, lambda: self._proofs.moves_to_end(position, self._margin(position), prefer))
+
+    def _margin(self, position: State) -> int:
+        mover = position.to_move
+        self.bounds = Bounds(-1, 1)
+        if self._proofs.wins(position, attacking=True):
+            return sign_of(mover)
+        self.bounds = self.bounds.after_probe(mover, 1, is_secured=False)
+        return -sign_of(mover) * self._proofs.wins(position, attacking=False)
 
     def _ask(self, position: State, question: Callable[[], _Answer]) -> _Answer:
         if position.rules.masks != self._masks:
@@ -83,17 +96,12 @@ class _Proofs:
         own, other = position.owners[:: sign_of(position.to_move)]
         return bool(attacker_wins(self.memory, self._table, own, other, attacking, moves))
 
-    def margin(self, position: State) -> int:
-        worth = 1 if self.wins(position, attacking=True) else -self.wins(position, attacking=False)
-        return worth * sign_of(position.to_move)
-
-    def moves_to_end(self, position: State, prefer: Preference) -> int:
-        margin = self.margin(position)
+    def moves_to_end(self, position: State, margin: int, prefer: Preference) -> int:
         if not margin:
             return _empties(position)
         winner_moves = margin == sign_of(position.to_move)
         if prefer == "slow":
-            from .slow import longest_win  # compiled only for those who ask
+            from .slow import longest_win
 
             winner, loser = position.owners[::margin]
             return longest_win(self.memory, self._lines, winner, loser, winner_moves, self._still_wins)

@@ -2,18 +2,20 @@
 
 from typing import Any
 
-from numba import int64, types
+from numba import int64
 
-from mijnlieff.jit.bits import pointer, popcount, prefetch, shift_down
+from mijnlieff.jit.bits import pointer, popcount, prefetch, words_at
 from mijnlieff.jit.kernel import kernel
-from mijnlieff.jit.lanes import largest, where
+from mijnlieff.jit.lanes import lane, largest, least_of_four, mask, where
 
-from .cuts import NO, UNKNOWN, YES, moves_on, safe_moves, settle
-from .endgame import ENDGAME, endgame_gains
-from .ordering import NO_MOVE, find_features, rank_moves
+from .cuts import NO, UNKNOWN, YES, lines_of, placements_left, safe_moves, settle
+from .endgame import ENDGAME, LAST_TILES, endgame_gains
+from .ordering import NO_MOVE
+from .ranking import ranks_of
 from .scratch import SCRATCH
-from .tables import BOARDS, MOVES, SQUARES, TABLES
+from .tables import MOVES, TABLES
 from .transpositions import bucket_of, key_of, look_up, store
+from .width import SQUARES, moves_at, moves_on
 
 SYMMETRIC = 4  # with more tiles than this on the board, symmetry is too rare to look for
 
@@ -33,34 +35,30 @@ def _without_twins(tables: Any, own: int, other: int, allowed: int) -> int:
     return distinct
 
 
-@kernel(inline=True)
-def _squares_of(moves: int) -> int:
-    moves |= shift_down(moves, 2 * SQUARES)
-    return (moves | moves >> SQUARES) & BOARDS - 1
-
-
-@kernel(int64(TABLES, SCRATCH, types.CPointer(int64), int64, int64, int64, int64, int64, int64))
+@kernel(int64(TABLES, SCRATCH, int64, int64, int64, int64, int64, int64))
 def gains(
-    tables: Any, scratch: Any, table: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, need: int
+    tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, need: int
 ) -> int:
     """Whether the player to move can gain at least `need` lines more than the opponent, from here to the end.
 
-    The answer is exact, unless `stop` is set. The player must have a tile and an allowed square.
+    The answer is exact, unless the nodes pass their limit. The player must have a tile and an allowed square.
     """
     empty = tables.everywhere & ~(own | other)
-    empties = popcount(empty)
-    if empties <= ENDGAME:
+    left = placements_left(tables, own_hand, other_hand, empty)
+    if popcount(empty) <= ENDGAME or left <= LAST_TILES:
         return int(endgame_gains(tables, scratch, own, other, own_hand, other_hand, allowed, need))
     scratch.nodes += 1
-    key = key_of(tables, own, other, own_hand, other_hand, empty, need)
+    lines = lines_of(tables, own, other, empty)
+    key = key_of(lines, own, other, own_hand, other_hand, empty, need)
     bucket = bucket_of(scratch, key)
+    table = words_at(scratch.table)
     prefetch(table, bucket)
-    answer = settle(tables, scratch, own, other, own_hand, other_hand, allowed, empty, need)
+    answer = settle(tables, scratch, lines, own, other, own_hand, other_hand, allowed, empty, need)
     if answer != UNKNOWN:
         return int(answer)
     if popcount(own | other) <= SYMMETRIC:
         allowed = _without_twins(tables, own, other, allowed)
-    moves = safe_moves(tables, own, other, own_hand, allowed, empty, need)
+    moves = safe_moves(tables, lines, own, own_hand, allowed, empty, need)
     if not moves:
         return NO
     meeting, failing = look_up(table, bucket, key)
@@ -70,8 +68,7 @@ def gains(
     if not moves:
         return NO
 
-    find_features(tables, scratch, own, other, own_hand, other_hand, empty)
-    ranks = rank_moves(tables, scratch, moves, empties, need)
+    ranks = ranks_of(tables, scratch, lines, moves, own, other, own_hand, other_hand, allowed, need)
     answer = NO
     while moves:
         best = largest(ranks)
@@ -79,26 +76,19 @@ def gains(
         move = best & MOVES - 1
         square = move & SQUARES - 1
         mine, hand = own | 1 << square, own_hand - (1 << 2 * (move // SQUARES))
-        still = need - pointer(tables.through)[own * SQUARES + square]
+        still = need - lane(lines.made, square)
         replies = pointer(tables.reach)[move] & empty
         if replies:
-            answer = 1 - gains(tables, scratch, table, other, mine, other_hand, hand, replies, 1 - still)
+            answer = 1 - gains(tables, scratch, other, mine, other_hand, hand, replies, 1 - still)
         else:  # the opponent passes
-            answer = gains(tables, scratch, table, mine, other, hand, other_hand, empty & ~(1 << square), still)
-        if scratch.stop:
+            answer = gains(tables, scratch, mine, other, hand, other_hand, empty & ~(1 << square), still)
+        if scratch.nodes > scratch.limit:
             return NO
         if answer:
             meeting |= 1 << square
-            allowed &= ~_squares_of(moves)
+            untried = mask(least_of_four(where(ranks == NO_MOVE, 0, ranks | NO_MOVE)) < 0)
+            allowed &= ~(untried | 1 << square)
             break
-        moves &= ~(1 << move)
-    store(table, bucket, key, meeting, failing | allowed, empties)
+        moves &= moves_at(tables.all_but, move)
+    store(table, bucket, key, meeting, failing | allowed)
     return int(answer)
-
-
-@kernel(int64(TABLES, SCRATCH, int64[::1], int64, int64, int64, int64, int64, int64))
-def probe(
-    tables: Any, scratch: Any, table: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, need: int
-) -> int:
-    """`gains`, for callers in Python."""
-    return int(gains(tables, scratch, pointer(table), own, other, own_hand, other_hand, allowed, need))

@@ -10,13 +10,15 @@ from numba import int64
 
 from mijnlieff.jit.bits import choose, highest, lowest, pointer, popcount
 from mijnlieff.jit.kernel import kernel
-from mijnlieff.jit.lanes import mask, row
+from mijnlieff.jit.lanes import lane, mask
 
-from .cuts import NO, UNKNOWN, YES, moves_on, moves_opening, safe_moves, settle
+from .cuts import NO, UNKNOWN, YES, lines_of, moves_opening, safe_moves, settle
 from .scratch import SCRATCH
-from .tables import SQUARES, TABLES
+from .tables import TABLES
+from .width import SQUARES, first_move, moves_at, moves_on, score
 
 ENDGAME = 6  # empty squares
+LAST_TILES = 4  # in both hands, on a board with squares to spare
 
 
 @kernel(inline=True)
@@ -28,8 +30,7 @@ def _shutting(tables: Any, tiles: int, square: int, shut: int) -> int:
 @kernel(inline=True)
 def _last_two(tables: Any, taker: int, rival: int, first: int, last: int, shuts: bool, has_more: bool) -> int:
     """The taker's final lead after it takes `first`. The rival holds a tile, and gets `last` unless it is shut out."""
-    score = pointer(tables.score)
-    return int(score[taker | 1 << first | (shuts & has_more) << last] - score[rival | (1 - shuts) << last])
+    return score(tables, taker | 1 << first | (shuts & has_more) << last) - score(tables, rival | (1 - shuts) << last)
 
 
 @kernel(inline=True)
@@ -66,9 +67,10 @@ def _last_three(
     """The same question as `endgame_gains`, with three empty squares."""
     ours, theirs = int64(pointer(tables.tiles)[own_hand]), int64(pointer(tables.tiles)[other_hand])
     if (ours & (ours - 1) == 0) | (theirs == 0):
-        return int(settle(tables, scratch, own, other, own_hand, other_hand, allowed, empty, need))
+        lines = lines_of(tables, own, other, empty)
+        return int(settle(tables, scratch, lines, own, other, own_hand, other_hand, allowed, empty, need))
     scratch.games += 1
-    goal = need + pointer(tables.score)[own] - pointer(tables.score)[other]
+    goal = need + score(tables, own) - score(tables, other)
     while allowed:
         square = lowest(allowed)
         allowed &= allowed - 1
@@ -78,8 +80,8 @@ def _last_three(
 
 
 @kernel(inline=True)
-def _prefer(moves: int, better: int) -> int:
-    return int(choose(moves & better != 0, moves & better, moves))
+def _prefer(moves: Any, better: Any) -> Any:
+    return choose(bool(moves & better), moves & better, moves)
 
 
 @kernel(int64(TABLES, SCRATCH, int64, int64, int64, int64, int64, int64))
@@ -89,20 +91,21 @@ def endgame_gains(
     """The same question and answer as `alphabeta.gains`."""
     scratch.nodes += 1
     empty = tables.everywhere & ~(own | other)
-    answer = settle(tables, scratch, own, other, own_hand, other_hand, allowed, empty, need)
+    lines = lines_of(tables, own, other, empty)
+    answer = settle(tables, scratch, lines, own, other, own_hand, other_hand, allowed, empty, need)
     if answer != UNKNOWN:
         return int(answer)
-    moves = safe_moves(tables, own, other, own_hand, allowed, empty, need)
+    moves = safe_moves(tables, lines, own, own_hand, allowed, empty, need)
     # First come moves that force a pass, then those that keep the opponent off the squares that make or block a line.
     # Among equals, taking such a square comes first.
-    hot = mask((row(tables.through, own) | row(tables.through, other)) > 0) & empty
+    hot = mask((lines.made | lines.blocked) > 0) & empty
     passing, quiet, taking = ~moves_opening(tables, empty), ~moves_opening(tables, hot), moves_on(hot)
     while moves:
-        move = lowest(_prefer(_prefer(_prefer(moves, passing), quiet), taking))
-        moves &= ~(1 << move)
+        move = first_move(_prefer(_prefer(_prefer(moves, passing), quiet), taking))
+        moves &= moves_at(tables.all_but, move)
         square = move & SQUARES - 1
         mine, hand, rest = own | 1 << square, own_hand - (1 << 2 * (move // SQUARES)), empty & ~(1 << square)
-        still = need - pointer(tables.through)[own * SQUARES + square]
+        still = need - lane(lines.made, square)
         replies = pointer(tables.reach)[move] & empty
         if popcount(rest) == 3:
             scratch.nodes += 1

@@ -1,20 +1,23 @@
-"""Guesses which move gives the shortest proof, for all 64 moves at once. It changes the work, never the answer.
+"""Guesses which move gives the shortest proof, for all moves at once. It changes the work, never the answer.
 
 A move's rank is a weighted sum of features that mean the same on every board. `scripts/fit_ordering.py` fits the
-weights, for each number of empty squares and each need.
+weights, for each stage of a game.
 """
 
 from typing import Any
 
+from mijnlieff.games.mijnlieff.tiles import TILES
 from mijnlieff.jit.bits import lowest, pointer
 from mijnlieff.jit.kernel import kernel
 from mijnlieff.jit.lanes import fourfold, larger, least_of_four, row, set_row, smaller, truths_of, where, widened
 
-from ..tiles import TILES
-from .features import MOVE_FEATURES, NEEDS, SQUARE_FEATURES, OfMove, OfSquare
-from .tables import MOVES, SQUARES
+from ..features import LEFTS, MOVE_FEATURES, NEEDS, SQUARE_FEATURES, OfMove, OfSquare
+from .cuts import Lines
+from .tables import MOVES
+from .width import SQUARES, through
 
 _PUSHER, _DIAGONAL = TILES.index("pusher"), TILES.index("diagonal")
+_MANY = 5  # squares; more count as this, so that their sum fits a lane
 NO_MOVE = -(1 << 15)
 _TOP_RANK = (1 << 15) // MOVES - 1
 
@@ -38,16 +41,15 @@ def _over_replies(tables: Any, scratch: Any, empty: int, first: Any, second: Any
 
 
 @kernel(inline=True)
-def find_features(tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, empty: int) -> None:
+def find_features(tables: Any, scratch: Any, lines: Lines, own_hand: int, other_hand: int, empty: int) -> None:
     """Fills the scratch's feature rows, looking at the move, the reply, and our move after that."""
-    made, blocked = row(tables.through, own), row(tables.through, other)
-    hoped, spoiled = row(tables.through, own | empty), row(tables.through, other | empty)
+    made, blocked, hoped, spoiled = lines
     squares = scratch.square_features
     set_row(squares, OfSquare.MADE, made)
     set_row(squares, OfSquare.BLOCKED, blocked)
     set_row(squares, OfSquare.HOPED, hoped)
     set_row(squares, OfSquare.SPOILED, spoiled)
-    set_row(squares, OfSquare.UNTOUCHED, row(tables.through, empty))
+    set_row(squares, OfSquare.UNTOUCHED, through(tables, empty))
     set_row(squares, OfSquare.ALIVE, smaller(hoped + spoiled, 2))
 
     urgency = made + blocked
@@ -64,7 +66,7 @@ def find_features(tables: Any, scratch: Any, own: int, other: int, own_hand: int
     # The opponent will choose its tile as we do: to leave us few squares, and poor ones.
     theirs = row(tables.held, other_hand) > 0
     our_best = least_of_four(where(theirs, where(replies == 0, replies - 4, best_worth), 32))
-    our_count = least_of_four(where(theirs, replies, SQUARES))
+    our_count = least_of_four(where(theirs, smaller(replies, _MANY), _MANY))
     _, best_trade, most_left, all_left = _over_replies(tables, scratch, empty, worth - our_best + 32, our_count)
     _, best_threat, most_squeeze, all_squeeze = _over_replies(
         tables, scratch, empty, blocked + hoped, larger(3 - our_count, 0)
@@ -83,19 +85,26 @@ def find_features(tables: Any, scratch: Any, own: int, other: int, own_hand: int
 
 
 @kernel(inline=True)
-def weights_row(empties: int, need: int) -> int:
-    return empties * NEEDS + min(max(need + NEEDS // 2, 0), NEEDS - 1)
+def stage_of(empties: int, left: int, need: int) -> int:
+    """The row of weights to use."""
+    spare = int(empties - left > 1) + int(empties - left > 4)
+    return (spare * LEFTS + min(left, LEFTS - 1)) * NEEDS + min(max(need + NEEDS // 2, 0), NEEDS - 1)
 
 
 @kernel(inline=True)
-def rank_moves(tables: Any, scratch: Any, moves: int, empties: int, need: int) -> Any:
+def rank_moves(tables: Any, scratch: Any, moves: Any, stage: int) -> Any:
     """Lanes in which the largest is the move to try first, with its number in the low bits. Needs `find_features`."""
-    weights, first = pointer(tables.weights), weights_row(empties, need) * (SQUARE_FEATURES + MOVE_FEATURES)
+    weights, first = pointer(tables.weights), stage * (SQUARE_FEATURES + MOVE_FEATURES)
     by_square = widened(row(scratch.square_features, 0)) * weights[first]
     for feature in range(1, SQUARE_FEATURES):
         by_square = by_square + widened(row(scratch.square_features, feature)) * weights[first + feature]
     rank, first = fourfold(by_square), first + SQUARE_FEATURES
     for feature in range(MOVE_FEATURES):
         rank = rank + widened(row(scratch.move_features, feature)) * weights[first + feature]
-    number = row(tables.number, 0)
-    return where(truths_of(moves), smaller(larger(rank >> 2, -_TOP_RANK), _TOP_RANK) * MOVES | number, NO_MOVE)
+    return as_ranks(tables, moves, rank >> 2)
+
+
+@kernel(inline=True)
+def as_ranks(tables: Any, moves: Any, worths: Any) -> Any:
+    ranks = smaller(larger(worths, -_TOP_RANK), _TOP_RANK) * MOVES | row(tables.number, 0)
+    return where(truths_of(moves), ranks, NO_MOVE)

@@ -1,0 +1,67 @@
+"""Turns samples into arrays, with the inputs that the kernels themselves compute."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from mijnlieff.core.masks import KINDS, hand_size
+from mijnlieff.games.mijnlieff.search.wide.engine import Engine
+from mijnlieff.games.mijnlieff.search.wide.ordering import stage_of
+from mijnlieff.games.mijnlieff.search.wide.width import SQUARES
+
+from .samples import SUCCEEDS, UNTRIED
+
+MOST_MOVES = 20  # that a sample measures
+WIDTHS = (8, 11, 14, 18, 25)  # a sample's empty squares are padded to one of these
+
+
+def describe(engine, sample):
+    """The empty squares are numbered afresh, and the measured moves come first among the moves."""
+    own, other, own_hand, other_hand, _ = sample.bits
+    engine.tables["think_from"] = 0
+    engine.moves_to_try(sample.bits, sample.need)
+    scratch, empty = engine.scratch, int(engine.tables["everywhere"]) & ~(own | other)
+    squares, moves = np.flatnonzero(empty >> np.arange(SQUARES) & 1), np.flatnonzero(sample.outcomes != UNTRIED)
+    width = next(each for each in WIDTHS if each >= len(squares))
+    left = min(len(squares), hand_size(own_hand) + hand_size(other_hand))
+
+    def padded(values, shape, kind=np.int8):
+        whole = np.zeros(shape, kind)
+        whole[tuple(map(slice, values.shape))] = values
+        return whole
+
+    def links(sets):
+        return padded(sets[:, squares, None] >> squares & 1, (len(sets), width, width))
+
+    def of_moves(values, kind=np.int8):
+        return padded(values, (MOST_MOVES, *values.shape[1:]), kind)
+
+    return width, {
+        "position": scratch["position_inputs"].astype(np.int8),
+        "squares": padded(scratch["square_inputs"][squares], (width, scratch["square_inputs"].shape[1])),
+        "partners": links(scratch["partners"]),
+        "reach": links(engine.tables["reach"].reshape(KINDS, SQUARES)),
+        "hands": (np.array([[own_hand], [other_hand]]) >> 2 * np.arange(KINDS) & 3).astype(np.int8),
+        "tile": of_moves(moves // SQUARES),
+        "square": of_moves(np.searchsorted(squares, moves % SQUARES)),
+        "moves": of_moves(scratch["move_inputs"][moves]),
+        "features": of_moves(
+            np.vstack([np.tile(scratch["square_features"], KINDS), scratch["move_features"]]).T[moves]
+        ),
+        "stage": np.int16(stage_of.py_func(len(squares), left, sample.need)),
+        "outcomes": of_moves(sample.outcomes[moves]),
+        "nodes": of_moves(sample.nodes[moves], np.float32),
+    }
+
+
+def as_arrays(samples):
+    """For each width, the arrays of the samples in which there is a choice to get right."""
+    by_rules, by_width = defaultdict(list), defaultdict(list)
+    for sample in samples:
+        if (sample.outcomes == SUCCEEDS).any() and np.count_nonzero(sample.outcomes) > 1:
+            by_rules[sample.rules].append(sample)
+    for rules, of_rules in by_rules.items():
+        engine = Engine(rules.masks, 0)
+        for width, described in (describe(engine, sample) for sample in of_rules):
+            by_width[width].append(described)
+    return [{name: np.stack([each[name] for each in group]) for name in group[0]} for group in by_width.values()]

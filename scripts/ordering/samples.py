@@ -1,0 +1,160 @@
+"""Walks down proofs in random games, and measures what each move would cost there."""
+
+import random
+from collections import Counter
+from dataclasses import replace
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from mijnlieff import Rules
+from mijnlieff.core.layout import Layout
+from mijnlieff.core.masks import KINDS, MAX_OF_A_KIND, hand_size
+from mijnlieff.core.players import PLAYERS, sign_of
+from mijnlieff.core.stopping import Stopped
+from mijnlieff.games.mijnlieff.box import boxed_layouts, pieces_beside
+from mijnlieff.games.mijnlieff.search.wide.endgame import ENDGAME, LAST_TILES
+from mijnlieff.games.mijnlieff.search.wide.engine import NO_LIMIT, Engine
+from mijnlieff.games.mijnlieff.search.wide.tables import MOVES
+from mijnlieff.games.mijnlieff.search.wide.width import SQUARES
+from mijnlieff.games.mijnlieff.tiles import TILES
+
+UNTRIED, FAILS, SUCCEEDS, TOO_COSTLY = range(4)
+PATIENCE = 10  # a move is given up once it has cost this many times the cheapest that succeeds
+_OTHERS = 4  # the moves that are measured besides the likeliest
+
+# The benchmark starts from these, so they are never sampled.
+HELD_OUT = {
+    Rules(),
+    *(
+        Rules("/".join(["x" * columns] * rows), dict(zip(TILES, counts, strict=True)))
+        for columns, rows, counts in [(6, 3, (3, 2, 2, 2)), (5, 4, (2,) * 4), (5, 4, (3, 2, 2, 3)), (5, 5, (2,) * 4)]
+    ),
+}
+
+
+class Sample(NamedTuple):
+    rules: Rules
+    bits: tuple
+    need: int
+    outcomes: np.ndarray  # for each move
+    nodes: np.ndarray  # that it took, from an empty table
+
+
+def random_rules(rng):
+    columns, rows = rng.choice([(4, 4), (4, 4), (5, 3), (6, 3), (5, 4), (5, 4), (5, 4), (6, 4), (7, 3), *[(5, 5)] * 4])
+    cells = list(product(range(columns), range(rows)))
+    if rng.random() < 0.25:
+        layout = rng.choice(boxed_layouts())
+        for _ in range(rng.randint(0, 2)):
+            layout = Layout.of([*layout.cells, *rng.choice(pieces_beside(layout))])
+    else:
+        layout = Layout.of(rng.sample(cells, len(cells) - rng.choice([0, 0, 0, 0, 0, 1, 2])))
+    size = len(layout) // 2 if rng.random() < 0.55 else rng.randint(5, len(layout) // 2)
+    tiles = list(TILES) * (size // KINDS)
+    tiles += rng.sample(TILES, size - len(tiles))
+    if rng.random() < 0.4 and tiles.count(other := rng.choice(TILES)) < MAX_OF_A_KIND:
+        tiles[rng.randrange(size)] = other
+    rules = Rules(str(layout), Counter(tiles), rng.choice(["block", "block", "cross"]))
+    return random_rules(rng) if replace(rules, gaps="block") in HELD_OUT else rules
+
+
+def size_of(position):
+    """A search's size in plies: the placements left, and more for squares to spare. 0 in the endgame."""
+    own, other, own_hand, other_hand, _ = position.bits
+    empties = len(position.rules.board) - (own | other).bit_count()
+    left = min(empties, hand_size(own_hand) + hand_size(other_hand))
+    return 0 if position.is_over or empties <= ENDGAME or left <= LAST_TILES else left + round((empties - left) / 3)
+
+
+class Sampler:
+    def __init__(self, rules, rng):
+        self.rules, self.rng, self.engine = rules, rng, Engine(rules.masks, 32)
+        self.nodes = 0
+
+    def probe(self, position, player, lines, limit=NO_LIMIT):
+        """Whether `player` can end `lines` ahead, or None past the limit; and the nodes."""
+        lead = sign_of(player) * position.lead
+        if position.is_over:
+            return lead >= lines, 1
+        is_mover = position.to_move == player
+        self.engine.clear(size_of(position))
+        self.engine.scratch["limit"] = limit
+        try:
+            holds = is_mover == self.engine.gains(position.bits, lines - lead if is_mover else 1 - lines + lead)
+        except Stopped:
+            holds = None
+        self.nodes += self.engine.nodes + 150  # the call costs about as much as this many
+        return holds, self.engine.nodes
+
+    def child(self, position, move):
+        return position.play(self.rules.move(TILES[move // SQUARES], move % SQUARES))
+
+    def measure(self, position, lines, is_winning):
+        """`lines` is the goal of the player to move."""
+        need = lines - sign_of(position.to_move) * position.lead
+        moves = self.engine.moves_to_try(position.bits, need)
+        if not is_winning:
+            moves = self.rng.sample(moves, min(len(moves), _OTHERS))
+        elif len(moves) > (likeliest := 16 if size_of(position) < 11 else 8) + _OTHERS:
+            moves = moves[:likeliest] + self.rng.sample(moves[likeliest:], _OTHERS)
+        outcomes, nodes, limit = np.zeros(MOVES, np.int8), np.zeros(MOVES, np.float32), NO_LIMIT
+        for move in moves:
+            holds, nodes[move] = self.probe(self.child(position, move), position.to_move, lines, limit)
+            outcomes[move] = {False: FAILS, True: SUCCEEDS, None: TOO_COSTLY}[holds]
+            if holds:
+                limit = min(limit, PATIENCE * int(nodes[move]) + 100)
+        return Sample(self.rules, tuple(position.bits), need, outcomes, nodes)
+
+    def opening(self, size):
+        """As in a proof, one player makes likely moves and the other any."""
+        position, careful = self.rules.start(), self.rng.choice(PLAYERS)
+        while size_of(position) > size:
+            likely = self.engine.moves_to_try(position.bits, -sign_of(position.to_move) * position.lead)[:4]
+            if likely and self.rng.random() < (0.8 if position.to_move == careful else 0.3):
+                position = self.child(position, self.rng.choice(likely))
+            else:
+                position = position.play(self.rng.choice(position.legal_moves()))
+        return position
+
+    def descent(self, size):
+        """Samples down one branch of a proof: the prover's moves are cheap, and the defender's stubborn."""
+        position = self.opening(size)
+        prover = position.to_move
+        if prover is None:
+            return
+        lines = sign_of(prover) * position.lead
+        if self.probe(position, prover, lines)[0]:
+            while self.probe(position, prover, lines + 1)[0]:
+                lines += 1
+        else:
+            lines -= 1
+            while not self.probe(position, prover, lines)[0]:
+                lines -= 1
+        if self.rng.random() < 0.3:  # most of a proof has something to spare
+            lines -= 1
+        while size_of(position):
+            is_winning = position.to_move == prover
+            sample = self.measure(position, lines if is_winning else 1 - lines, is_winning)
+            shares = (sample.outcomes == SUCCEEDS) / (sample.nodes + 1) ** 2 if is_winning else sample.nodes
+            if not shares.any():
+                return
+            yield sample
+            position = self.child(position, self.rng.choices(range(MOVES), shares)[0])
+
+
+def collect(nodes, largest, seed):
+    """Samples until so many nodes are searched, shared evenly among the sizes of search."""
+    rng, samples = random.Random(seed), []
+    spent = dict.fromkeys(range(9, largest + 1), 0)
+    while sum(spent.values()) < nodes:
+        sampler = Sampler(random_rules(rng), rng)
+        sizes = [size for size in spent if size <= size_of(sampler.rules.start())]
+        for _ in range(100):
+            size, before = min(sizes, key=spent.get), sampler.nodes
+            if spent[size] > min(spent.values()) + nodes / 300:  # only larger games can even it up
+                break
+            samples += sampler.descent(size)
+            spent[size] += sampler.nodes - before
+    return samples

@@ -1,0 +1,197 @@
+"""A small network that orders moves high in the tree, where a wrong guess is dear and thought is cheap.
+
+It works on any board, since it passes messages along the game's own links. Each empty square has a state, which
+
+1. starts from the square's lines, and from the hands and the need;
+2. takes in the states of its *partners*, the squares with which it would complete a line for either player;
+3. takes in the best of our moves there, each judged by the squares that it opens; and then the best of the opponent's.
+
+A legal move is then judged in the same way, together with the quick ordering's features. `scripts/ordering/` fits the
+weights, and states the network again in JAX.
+"""
+
+from typing import Any
+
+from numba import int64
+
+from mijnlieff.core.masks import KINDS, MAX_OF_A_KIND
+from mijnlieff.jit.bits import highest, lowest, pointer, popcount, row_pointer
+from mijnlieff.jit.floats import dot, greater, load, plus, plus_times, rectified, save, zeros
+from mijnlieff.jit.kernel import kernel
+from mijnlieff.jit.lanes import row, set_row
+
+from ..features import MOVE_FEATURES, SQUARE_FEATURES
+from ..layers import MOVE_INPUTS, OUTPUTS, POSITION_INPUTS, PREFERENCE, SQUARE_INPUTS, UNITS
+from .cuts import placements_left, room
+from .ordering import as_ranks
+from .tables import MOVES
+from .width import SQUARES, first_move, moves_at
+
+_OURS, _THEIRS, _NOW = range(3)
+_RANKS_PER_UNIT = 16
+
+
+@kernel(inline=True)
+def _describe_position(
+    tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, need: int
+) -> None:
+    empty = tables.everywhere & ~(own | other)
+    left, sizes = placements_left(tables, own_hand, other_hand, empty), pointer(tables.hand_size)
+    inputs = pointer(scratch.position_inputs)
+    inputs[0] = 1
+    inputs[1] = min(left, 14)  # the fit saw little beyond
+    inputs[2] = popcount(empty) - left
+    inputs[3] = left & 1
+    inputs[4] = sizes[own_hand] - sizes[other_hand]
+    inputs[5] = min(max(need, -4), 5)
+    inputs[6] = room(tables, own, empty)
+    inputs[7] = room(tables, other, empty)
+    for tile in range(KINDS):
+        inputs[8 + tile] = own_hand >> 2 * tile & MAX_OF_A_KIND
+        inputs[8 + KINDS + tile] = other_hand >> 2 * tile & MAX_OF_A_KIND
+
+
+@kernel(inline=True)
+def _describe_squares(tables: Any, scratch: Any, own: int, other: int, allowed: int) -> None:
+    empty = rest = tables.everywhere & ~(own | other)
+    partners, reach = pointer(scratch.partners), pointer(tables.reach)
+    while rest:
+        square = lowest(rest)
+        rest &= rest - 1
+        inputs = row_pointer(scratch.square_inputs, square)
+        for feature in range(SQUARE_FEATURES):
+            inputs[feature] = pointer(scratch.square_features)[feature * SQUARES + square]
+        for tile in range(KINDS):
+            inputs[SQUARE_FEATURES + tile] = popcount(reach[tile * SQUARES + square] & empty)
+        inputs[SQUARE_FEATURES + KINDS] = allowed >> square & 1
+        partners[square] = partners[SQUARES + square] = 0
+    for number in range(tables.line_count):
+        line = pointer(tables.lines)[number]
+        pair = line & empty
+        if popcount(pair) == 2:
+            side = SQUARES * (line & other != 0)
+            partners[side + lowest(pair)] |= pair & pair - 1
+            partners[side + highest(pair)] |= pair & -pair
+
+
+@kernel(inline=True)
+def _describe_move(tables: Any, scratch: Any, move: int) -> Any:
+    inputs, partners = row_pointer(scratch.move_inputs, move), pointer(scratch.partners)
+    square, opened = move & SQUARES - 1, pointer(tables.reach)[move]
+    for feature in range(MOVE_FEATURES):
+        inputs[feature] = pointer(scratch.move_features)[feature * MOVES + move]
+    inputs[MOVE_FEATURES] = popcount(partners[square] & opened)  # our new threats that they can block at once
+    inputs[MOVE_FEATURES + 1] = popcount(partners[square] & ~opened)
+    inputs[MOVE_FEATURES + 2] = popcount(partners[SQUARES + square] & opened)
+    return inputs
+
+
+@kernel(inline=True)
+def _weighted(total: Any, weights: Any, first: int, inputs: Any, count: int) -> Any:
+    for each in range(count):
+        total = plus_times(total, load(weights, first + each), inputs[each])
+    return total
+
+
+@kernel(inline=True)
+def _transform(scratch: Any, weights: Any, first: int, results: Any, squares: int) -> None:
+    """Multiplies the state of each square by a matrix."""
+    while squares:
+        square = lowest(squares)
+        squares &= squares - 1
+        save(results, square, _weighted(zeros(UNITS), weights, first, row_pointer(scratch.states, square), UNITS))
+
+
+@kernel(inline=True)
+def _gathered(total: Any, messages: Any, squares: int) -> Any:
+    while squares:
+        total = plus(total, load(messages, lowest(squares)))
+        squares &= squares - 1
+    return total
+
+
+@kernel(inline=True)
+def _move_state(tables: Any, scratch: Any, round_: int, hand: int, move: int, empty: int) -> Any:
+    tile = move // SQUARES
+    bias = load(tables.move_tile, (round_ * KINDS + tile) * (MAX_OF_A_KIND + 1) + (hand >> 2 * tile & MAX_OF_A_KIND))
+    own_square = plus(bias, load(scratch.kept, move & SQUARES - 1))
+    return _gathered(own_square, scratch.sent, pointer(tables.reach)[move] & empty)
+
+
+@kernel(inline=True)
+def _start_states(tables: Any, scratch: Any, squares: int) -> None:
+    shared = _weighted(zeros(UNITS), tables.position, 0, pointer(scratch.position_inputs), POSITION_INPUTS)
+    while squares:
+        square = lowest(squares)
+        squares &= squares - 1
+        inputs = row_pointer(scratch.square_inputs, square)
+        save(scratch.states, square, rectified(_weighted(shared, tables.square, 0, inputs, SQUARE_INPUTS)))
+
+
+@kernel(inline=True)
+def _follow_lines(tables: Any, scratch: Any, squares: int) -> None:
+    partners = pointer(scratch.partners)
+    _transform(scratch, tables.line_self, int64(0), scratch.kept, squares)
+    _transform(scratch, tables.line_own, int64(0), scratch.sent, squares)
+    _transform(scratch, tables.line_other, int64(0), scratch.states, squares)
+    rest = squares
+    while rest:
+        square = lowest(rest)
+        rest &= rest - 1
+        state = _gathered(plus(load(scratch.kept, square), load(tables.line_bias, 0)), scratch.sent, partners[square])
+        save(scratch.kept, square, rectified(_gathered(state, scratch.states, partners[SQUARES + square])))
+    while squares:
+        save(scratch.states, lowest(squares), load(scratch.kept, lowest(squares)))
+        squares &= squares - 1
+
+
+@kernel(inline=True)
+def _follow_moves(tables: Any, scratch: Any, round_: int, hand: int, empty: int) -> None:
+    _transform(scratch, tables.move_self, round_ * UNITS, scratch.kept, empty)
+    _transform(scratch, tables.move_reply, round_ * UNITS, scratch.sent, empty)
+    squares = empty
+    while squares:
+        square = lowest(squares)
+        squares &= squares - 1
+        best = zeros(UNITS)
+        for tile in range(KINDS):
+            if hand >> 2 * tile & MAX_OF_A_KIND:
+                best = greater(best, _move_state(tables, scratch, round_, hand, tile * SQUARES + square, empty))
+        save(scratch.states, square, plus(load(scratch.states, square), best))
+
+
+@kernel(inline=True)
+def judge_moves(
+    tables: Any, scratch: Any, moves: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, need: int
+) -> Any:
+    """Ranks, as `rank_moves` gives them. It leaves each move's outputs in the scratch. Needs `find_features`."""
+    set_row(scratch.candidates, 0, moves)
+    _judge(tables, scratch, own, other, own_hand, other_hand, allowed, need)
+    return as_ranks(tables, moves, row(scratch.ranks, 0))
+
+
+@kernel(inline=True)
+def _judge(
+    tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, need: int
+) -> None:
+    empty = tables.everywhere & ~(own | other)
+    _describe_position(tables, scratch, own, other, own_hand, other_hand, need)
+    _describe_squares(tables, scratch, own, other, allowed)
+    _start_states(tables, scratch, empty)
+    _follow_lines(tables, scratch, empty)
+    _follow_moves(tables, scratch, int64(_OURS), own_hand, empty)
+    _follow_moves(tables, scratch, int64(_THEIRS), other_hand, empty)
+    _transform(scratch, tables.move_self, int64(_NOW * UNITS), scratch.kept, allowed)
+    _transform(scratch, tables.move_reply, int64(_NOW * UNITS), scratch.sent, empty)
+    moves = moves_at(scratch.candidates, 0)
+    while moves:
+        move = first_move(moves)
+        moves &= moves_at(tables.all_but, move)
+        state = _move_state(tables, scratch, _NOW, own_hand, move, empty)
+        state = _weighted(state, tables.move_inputs, 0, _describe_move(tables, scratch, move), MOVE_INPUTS)
+        save(scratch.states, 0, rectified(state))
+        last = rectified(_weighted(load(tables.last_bias, 0), tables.last, 0, pointer(scratch.states), UNITS))
+        outputs = row_pointer(scratch.outputs, move)
+        for output in range(OUTPUTS):
+            outputs[output] = dot(last, load(tables.outputs, output))
+        pointer(scratch.ranks)[move] = int64(outputs[PREFERENCE] * _RANKS_PER_UNIT)

@@ -1,0 +1,67 @@
+"""The transposition table. Its keys are exact, so a hit is a proof.
+
+An entry is two words, and a bucket two entries: the one with most empty squares, and the latest.
+
+    first    need (8) | other hand (8) | own hand (8) | other's live tiles or empty | own live tiles or empty
+    second   what of those doesn't fit in the first | squares that fail the need | squares that meet it
+
+Two things are left out of the key, and so merge positions that differ only in them:
+
+- The allowed squares. Facts are kept for each square, and serve whichever tile the opponent played last.
+- Dead tiles, which lie on no line that their owner can still complete. With `need` counted from here on, it no
+  longer matters whose they are, or what they scored.
+"""
+
+from math import isqrt
+from typing import Any
+
+from mijnlieff.jit.bits import choose, popcount, shift_down
+from mijnlieff.jit.kernel import kernel
+from mijnlieff.jit.lanes import mask
+
+from .cuts import Lines
+from .width import BITS
+
+BUCKET_WORDS = 4
+_SPREAD = (3 << 63) - isqrt(5 << 126) | 1  # Fibonacci hashing: 2**64 over the golden ratio squared
+_SET = (1 << BITS) - 1
+
+Key = tuple[int, int]
+
+
+@kernel(inline=True)
+def key_of(lines: Lines, own: int, other: int, own_hand: int, other_hand: int, empty: int, need: int) -> Key:
+    own_live, other_live = own & mask(lines.hoped > lines.made), other & mask(lines.spoiled > lines.blocked)
+    rest = own_hand | other_hand << 8 | (need & 255) << 16
+    return own_live | empty | (other_live | empty) << BITS | rest << 2 * BITS, rest >> 64 - 2 * BITS
+
+
+@kernel(inline=True)
+def bucket_of(scratch: Any, key: Key) -> int:
+    return int(shift_down((key[0] + key[1]) * _SPREAD, scratch.table_shift) * BUCKET_WORDS)
+
+
+@kernel(inline=True)
+def _holds(table: Any, entry: int, key: Key) -> bool:
+    return bool((table[entry] == key[0]) & (table[entry + 1] >> 2 * BITS == key[1]))
+
+
+@kernel(inline=True)
+def _empties(first: int) -> int:
+    return int(popcount(first & first >> BITS & _SET))
+
+
+@kernel(inline=True)
+def look_up(table: Any, bucket: int, key: Key) -> tuple[int, int]:
+    """The squares known to meet the need, and those known to fail it."""
+    latest = choose(_holds(table, bucket + 2, key), table[bucket + 3], 0)
+    facts = choose(_holds(table, bucket, key), table[bucket + 1], latest)
+    return facts & _SET, facts >> BITS & _SET
+
+
+@kernel(inline=True)
+def store(table: Any, bucket: int, key: Key, meeting: int, failing: int) -> None:
+    entry = bucket + choose(_empties(table[bucket]) > _empties(key[0]), 2, 0)
+    if not _holds(table, bucket, key):  # the entry that this one may displace moves over
+        table[bucket + 2], table[bucket + 3] = table[bucket], table[bucket + 1]
+    table[entry], table[entry + 1] = key[0], meeting | failing << BITS | key[1] << 2 * BITS

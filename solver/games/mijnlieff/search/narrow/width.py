@@ -1,0 +1,53 @@
+"""Boards of up to 16 squares: a set of moves is one word, and lines are looked up by the whole set of squares.
+
+`kernels/width.pyi` describes each name.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from mijnlieff.core.masks import KINDS, Masks
+from mijnlieff.jit.bits import lowest, pointer
+from mijnlieff.jit.kernel import kernel
+from mijnlieff.jit.lanes import row
+from mijnlieff.jit.sets import all_sets, lines_within
+
+from .. import NARROW_SQUARES
+
+BITS = SQUARES = NARROW_SQUARES
+HAS_NETWORK = False  # it would take longer to compile than these searches take
+MOVE_SET = np.dtype(np.int64)
+LINE_FIELDS = [("through", np.int8, (1 << BITS, SQUARES)), ("score", np.int8, (1 << BITS,))]
+
+_EVERY_TILE = sum(1 << tile * SQUARES for tile in range(KINDS))
+
+
+def fill_lines(tables: Any, masks: Masks) -> None:
+    sets = all_sets(BITS)
+    tables["score"] = lines_within(masks.lines, sets)
+    for square, lines in enumerate(masks.lines_through):
+        tables["through"][:, square] = lines_within((line & ~(1 << square) for line in lines), sets)
+
+
+@kernel(inline=True)
+def through(tables: Any, squares: int) -> Any:
+    return row(tables.through, squares)
+
+
+@kernel(inline=True)
+def score(tables: Any, squares: int) -> int:
+    return int(pointer(tables.score)[squares])
+
+
+@kernel(inline=True)
+def moves_at(sets: Any, index: int) -> Any:
+    return pointer(sets)[index]
+
+
+@kernel(inline=True)
+def moves_on(squares: int) -> Any:
+    return squares * _EVERY_TILE
+
+
+first_move = lowest
