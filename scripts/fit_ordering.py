@@ -21,7 +21,7 @@ from mijnlieff.games.mijnlieff.search.layers import NETWORK_FILE
 def sample(args):
     from ordering.samples import collect
 
-    samples = collect(args.nodes, args.largest, args.seed)
+    samples = collect(args.nodes, range(args.sizes[0], args.sizes[1] + 1), args.seed)
     args.file.parent.mkdir(parents=True, exist_ok=True)
     args.file.write_bytes(pickle.dumps(samples))
     print(f"Wrote {len(samples):,} samples to {args.file}.")
@@ -55,7 +55,9 @@ def main(argv=None):
     step = steps.add_parser("sample")
     step.add_argument("file", type=Path)
     step.add_argument("--nodes", type=float, default=1e9, help="how many to search")
-    step.add_argument("--largest", type=int, default=15, help="the size of the largest searches, in about plies")
+    step.add_argument(
+        "--sizes", type=int, nargs=2, default=(9, 14), help="of the least and the largest search, in plies"
+    )
     step.add_argument("--seed", type=int, default=1)
     step.set_defaults(run=sample)
     step = steps.add_parser("fit")

@@ -85,7 +85,7 @@ class Sampler:
             holds = is_mover == self.engine.gains(position.bits, lines - lead if is_mover else 1 - lines + lead)
         except Stopped:
             holds = None
-        self.nodes += self.engine.nodes + 150  # the call costs about as much as this many
+        self.nodes += self.engine.nodes + 100  # the call costs about as much as this many
         return holds, self.engine.nodes
 
     def child(self, position, move):
@@ -144,15 +144,15 @@ class Sampler:
             position = self.child(position, self.rng.choices(range(MOVES), shares)[0])
 
 
-def collect(nodes, largest, seed):
+def collect(nodes, sizes, seed):
     """Samples until so many nodes are searched, shared evenly among the sizes of search."""
     rng, samples = random.Random(seed), []
-    spent = dict.fromkeys(range(9, largest + 1), 0)
+    spent = dict.fromkeys(sizes, 0)
     while sum(spent.values()) < nodes:
         sampler = Sampler(random_rules(rng), rng)
-        sizes = [size for size in spent if size <= size_of(sampler.rules.start())]
-        for _ in range(100):
-            size, before = min(sizes, key=spent.get), sampler.nodes
+        fitting = [size for size in spent if size <= size_of(sampler.rules.start())]
+        for _ in range(100 * bool(fitting)):
+            size, before = min(fitting, key=spent.get), sampler.nodes
             if spent[size] > min(spent.values()) + nodes / 300:  # only larger games can even it up
                 break
             samples += sampler.descent(size)

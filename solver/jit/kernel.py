@@ -30,3 +30,9 @@ def kernel(signature: Any = None, *, inline: bool = False, allocates: bool = Fal
             numba.config.CACHE_DIR = users
 
     return decorate
+
+
+def unchecked(compiled: Any) -> Any:
+    """A kernel with one signature, called without working out its arguments' types: for a record that takes 50 µs."""
+    (signature,) = compiled.signatures
+    return compiled.get_overload(signature)

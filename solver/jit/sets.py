@@ -22,6 +22,21 @@ def lines_within(lines: Iterable[int], sets: NDArray[Any]) -> NDArray[np.int8]:
     return counts
 
 
+def fill_pair_counts(table: NDArray[np.int8], pairs: Iterable[tuple[int, int, int]]) -> None:
+    """Makes `table[set, column]` the number of that column's pairs within the set. A pair is (column, low, high)."""
+    squares, columns = (len(table) - 1).bit_length(), table.shape[1]
+    links = np.zeros((squares, squares, columns), np.int8)
+    for column, low, high in pairs:
+        links[high, low, column] += 1
+    table[0] = 0
+    for high in range(squares):  # each square doubles the table: its sets gain the pairs that it makes with their own
+        gained = table[1 << high : 2 << high]
+        gained[0] = 0
+        for low in range(high):
+            gained[1 << low : 2 << low] = gained[: 1 << low] + links[high, low]
+        gained += table[: 1 << high]
+
+
 def images(symmetries: Sequence[Sequence[int]]) -> Integers:
     """`images[turn, squares]`: where a set goes under each of a board's symmetries."""
     table = np.zeros((len(symmetries), 1), np.int64)

@@ -1,6 +1,8 @@
 """Mijnlieff's rules as sets of squares, all derived from the board's shape."""
 
-from mijnlieff.core.layout import DIAGONALS, ORTHOGONALS, Layout, mask_of
+from collections.abc import Iterator
+
+from mijnlieff.core.layout import DIAGONALS, ORTHOGONALS, Layout, mask_of, squares_in
 from mijnlieff.core.masks import Masks
 
 LINE = 3  # a run of n scores n − 2, which is the number of lines of three in it
@@ -21,3 +23,11 @@ def reach_of(board: Layout, *, cross_gaps: bool) -> tuple[tuple[int, ...], ...]:
         tuple(board.rays(each, DIAGONALS, cross_gaps=cross_gaps) for each in squares),
         tuple(board.neighbours(each) for each in squares),
     )
+
+
+def completing_pairs(masks: Masks) -> Iterator[tuple[int, int, int]]:
+    """Each square, with the lower and the higher of the other two squares on each of its lines."""
+    for square, lines in enumerate(masks.lines_through):
+        for line in lines:
+            low, high = squares_in(line & ~(1 << square))
+            yield square, low, high

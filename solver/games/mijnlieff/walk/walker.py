@@ -9,6 +9,7 @@ from mijnlieff.core.layout import squares_in
 from mijnlieff.core.masks import Masks, hand_size, held
 from mijnlieff.core.players import sign_of, winner_of
 from mijnlieff.core.stopping import Brake
+from mijnlieff.jit.kernel import unchecked
 from mijnlieff.jit.records import new_record
 from mijnlieff.jit.sets import all_sets, lines_within
 
@@ -46,7 +47,7 @@ class Walker:
         empty = self._everywhere & ~(own | other)
         self._tables["nodes"] = 1
         boards, squares = map(self._renumbered, (own, other)), map(self._as_moves, (allowed, empty))
-        games, result = walk(self._tables, *boards, own_hand, other_hand, *squares)
+        games, result = unchecked(walk)(self._tables, *boards, own_hand, other_hand, *squares)
         return Walked(winner_of(sign_of(position.to_move) * (result - DRAW)), int(self._tables["nodes"]), games)
 
     def _renumbered(self, squares: int) -> int:

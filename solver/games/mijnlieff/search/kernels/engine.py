@@ -7,6 +7,7 @@ import numpy as np
 
 from mijnlieff.core.masks import Masks
 from mijnlieff.core.stopping import Stopped
+from mijnlieff.jit.kernel import unchecked
 from mijnlieff.jit.records import aligned_zeros, new_record
 
 from .alphabeta import gains
@@ -16,6 +17,7 @@ from .tables import tables_of
 from .transpositions import BUCKET_WORDS
 
 NO_LIMIT = 1 << 62
+_gains = unchecked(gains)
 
 
 class Engine:
@@ -51,7 +53,7 @@ class Engine:
 
     def gains(self, bits: Sequence[int], need: int) -> bool:
         """`alphabeta.gains`. Raises `Stopped` if the nodes pass their limit."""
-        answer = gains(self.tables, self.scratch, *bits, need)
+        answer = _gains(self.tables, self.scratch, *bits, need)
         if self.scratch["nodes"] > self.scratch["limit"]:
             raise Stopped
         return bool(answer)
@@ -60,6 +62,6 @@ class Engine:
         """The moves that the search would choose among, the likeliest first. Their features are left in the scratch."""
         from .inspection import rank  # compiled only for those who ask
 
-        rank(self.tables, self.scratch, *bits, need)
+        unchecked(rank)(self.tables, self.scratch, *bits, need)
         ranks = self.scratch["ranks"][0]
         return [int(move) for move in np.argsort(ranks)[::-1] if ranks[move] != NO_MOVE]

@@ -88,9 +88,13 @@ def _describe_move(tables: Any, scratch: Any, move: int) -> Any:
 
 @kernel(inline=True)
 def _weighted(total: Any, weights: Any, first: int, inputs: Any, count: int) -> Any:
-    for each in range(count):
+    odd = zeros(UNITS)  # two sums, so that each need not wait for the last
+    for each in range(0, count - 1, 2):
         total = plus_times(total, load(weights, first + each), inputs[each])
-    return total
+        odd = plus_times(odd, load(weights, first + each + 1), inputs[each + 1])
+    if count & 1:
+        total = plus_times(total, load(weights, first + count - 1), inputs[count - 1])
+    return plus(total, odd)
 
 
 @kernel(inline=True)

@@ -71,7 +71,7 @@ def tables_of(masks: Masks) -> Any:
     tables["everywhere"] = masks.board.everywhere
     tables["weights"] = read_weights()
     tables["line_count"], tables["lines"][: len(masks.lines)] = len(masks.lines), masks.lines
-    tables["think_from"] = 36
+    tables["think_from"] = 33
     for name, weights in read_network().items() if HAS_NETWORK else ():
         tables[name] = weights
     return tables

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from mijnlieff.core.masks import KINDS, Masks
+from mijnlieff.games.mijnlieff.masks import completing_pairs
 from mijnlieff.jit.bits import lowest, pointer
 from mijnlieff.jit.kernel import kernel
 from mijnlieff.jit.lanes import row
-from mijnlieff.jit.sets import all_sets, lines_within
+from mijnlieff.jit.sets import all_sets, fill_pair_counts, lines_within
 
 from .. import NARROW_SQUARES
 
@@ -24,10 +25,8 @@ _EVERY_TILE = sum(1 << tile * SQUARES for tile in range(KINDS))
 
 
 def fill_lines(tables: Any, masks: Masks) -> None:
-    sets = all_sets(BITS)
-    tables["score"] = lines_within(masks.lines, sets)
-    for square, lines in enumerate(masks.lines_through):
-        tables["through"][:, square] = lines_within((line & ~(1 << square) for line in lines), sets)
+    tables["score"] = lines_within(masks.lines, all_sets(BITS))
+    fill_pair_counts(tables["through"], completing_pairs(masks))
 
 
 @kernel(inline=True)
