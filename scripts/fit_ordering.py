@@ -30,12 +30,13 @@ def sample(args):
 def fit(args):
     from ordering import training
     from ordering.batches import as_arrays
-    from ordering.models import Linear, Network
+    from ordering.models import Linear, Network, Random
 
     samples = [each for file in args.files for each in pickle.loads(file.read_bytes())]
     cut = len(samples) - len(samples) // 20
     seen, unseen = as_arrays(samples[:cut]), as_arrays(samples[cut:])
     fitted = {}
+    print(f"A random order costs {training.wasted(Random(), None, unseen):.2f} times the best.")
     for kind, epochs in ((Linear, max(1, args.epochs // 5)), (Network, args.epochs)):
         model = kind(seen)
         parameters = training.fit(model, seen, epochs)
@@ -62,7 +63,7 @@ def main(argv=None):
     step.set_defaults(run=sample)
     step = steps.add_parser("fit")
     step.add_argument("files", type=Path, nargs="+", help="made by `sample`. They are pickles: use only your own")
-    step.add_argument("--epochs", type=int, default=30)
+    step.add_argument("--epochs", type=int, default=12)
     step.add_argument("--out", type=Path, default=Path(__file__).parent.parent / "solver/games/mijnlieff/search")
     step.set_defaults(run=fit)
     args = parser.parse_args(argv)

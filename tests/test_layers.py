@@ -39,7 +39,8 @@ class Module:
 
     def modules_imported(self):
         ours = (name for name in self.imports() if within(name, "mijnlieff"))
-        return {name if name in MODULES else name.rpartition(".")[0] for name in ours}
+        found = {name if name in MODULES else name.rpartition(".")[0] for name in ours}
+        return {name.replace(".kernels.width", f".{width}.width") for name in found for width in ("narrow", "wide")}
 
 
 MODULES = {module.name: module for layer in LAYERS for module in map(Module, (ROOT / layer).rglob("*.py"))}
@@ -93,6 +94,7 @@ def test_kernels_take_masks_and_not_rules():
 def test_no_code_outside_its_folder_knows_a_games_tiles():
     tiles = re.compile("|".join(f"\\b{name}\\b" for name in ("pusher", "puller")), re.IGNORECASE)
     sources = [path for layer in LAYERS for path in (ROOT / layer).rglob("*") if path.suffix in (".py", ".js", ".css")]
+    sources = [path for path in sources if path.parent.name != "bench"]  # whose workloads name hands, as a user would
     knowing = {path for path in sources if tiles.search(re.sub(r'(?s)""".*?"""', "", path.read_text()))}
     assert {path.relative_to(ROOT).parts[:3] for path in knowing} == {("solver", "games", "mijnlieff")}
 

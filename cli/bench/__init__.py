@@ -13,21 +13,25 @@ from mijnlieff.core.errors import InputError
 from mijnlieff.version import __version__
 
 from ..options import add_json_argument
-from .commands import time_commands, time_peer
+from .commands import time_baseline, time_commands, time_peer
 from .mnk_peer import time_mnk_peer
+from .searches import time_searches, time_wide_boards
 from .summary import as_text, ratios
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--peer", type=Path, metavar="PATH", help="Kate Morley's solver, built in release mode")
     parser.add_argument("--mnk-peer", action="store_true", help="time OpenSpiel on 4×4 too (needs the `bench` extra)")
-    parser.add_argument("--quick", action="store_true", help="time the searches only: no whole commands, and no Ray")
+    parser.add_argument("--baseline", type=Path, metavar="PATH", help="the mijnlieff command of another version")
+    parser.add_argument("--quick", action="store_true", help="time the short searches only: no whole commands or Ray")
     add_json_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     if args.peer and not (args.peer.is_file() and os.access(args.peer, os.X_OK)):
         raise InputError(f"peer: {args.peer} is not a program; give the built binary, target/release/mijnlieff-solver")
+    if args.baseline and not (args.baseline.is_file() and os.access(args.baseline, os.X_OK)):
+        raise InputError(f"baseline: {args.baseline} is not a program; give another install's bin/mijnlieff")
     figures: dict[str, Any] = {"version": __version__, "machine": _machine()}
     if args.mnk_peer:
         _say("OpenSpiel, for up to two minutes")
@@ -38,11 +42,14 @@ def run(args: argparse.Namespace) -> int:
         _say("the peer")
         figures["peer"] = time_peer(args.peer.resolve())
     _say("the searches")
-    from .searches import time_searches
-
     figures["searches"] = time_searches()
     figures["signature"] = sum(each["nodes"] for each in figures["searches"].values())
+    if args.baseline:
+        _say("the standard game beside the baseline")
+        figures["baseline"] = time_baseline(args.baseline.absolute())
     if not args.quick:
+        _say("the wide boards")
+        figures["wide_boards"] = time_wide_boards()
         with tempfile.TemporaryDirectory() as scratch:
             figures["commands"] = time_commands(Path(scratch), _say)
     figures["ratios"] = ratios(figures)

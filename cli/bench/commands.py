@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 from statistics import median_low
 from typing import Any
@@ -15,6 +16,10 @@ from typing import Any
 from mijnlieff.core.errors import MijnlieffError
 from mijnlieff.jit.cache import CACHE_VARIABLE
 
+from .searches import GRADES, TEN_TILES
+
+_OURS = [sys.executable, "-m", "mijnlieff.cli"]
+_BASELINE_ROUNDS = 5
 _ANALYSE = ["analyse", "", "--brief", "--no-book"]
 _LOCAL = ["--address", "local"]
 _SOLVE, _COUNT = ["solve", *_LOCAL], ["count", *_LOCAL]
@@ -23,6 +28,7 @@ _WARM = [
     (5, {"analyse": _ANALYSE}),
     (7, {"solve": _SOLVE, "solve_one_worker": [*_SOLVE, "--workers", "1"]}),
     (3, {"count": _COUNT, "count_one_worker": [*_COUNT, "--workers", "1"]}),
+    (1, {"analyse_5x4": [*_ANALYSE, "--layout", "5x4", "--hand", TEN_TILES]}),
     (1, {"atlas": ["atlas", *_LOCAL], "census": ["census"]}),
     (1, {"analyse_mnk_5_5_4": [*_ANALYSE, "--game", "mnk:5,5,4"], "solve_mnk_6_5_4": [*_SOLVE, "--game", "mnk:6,5,4"]}),
 ]
@@ -31,6 +37,7 @@ _WARM_UPS = (
     [*_COUNT, "--layout", "xx/xx"],
     ["census", "--layout", "xxx/xxx"],
     [*_ANALYSE, "--game", "tictactoe"],
+    [*_ANALYSE, "--layout", "5x4", "--hand", "pusher=1"],
 )
 _KEPT = ("nodes", "games", "ray_seconds", "search_seconds", "worker_mb")
 
@@ -66,10 +73,24 @@ def time_peer(binary: Path) -> dict[str, float]:
     return {**figures, "games": int(games[1])}
 
 
+def time_baseline(program: Path) -> dict[str, dict[str, float]]:
+    """The least seconds of each standard search, and of a first `analyse`, here and in another version, by turns."""
+    seconds: dict[str, dict[str, float]] = {"ours": {}, "baseline": {}}
+    for _, (side, command) in product(range(_BASELINE_ROUNDS), {"ours": _OURS, "baseline": [str(program)]}.items()):
+        searches = json.loads(_run([*command, "bench", "--quick", "--json"])[0])["searches"]
+        found = {name: searches[name]["seconds"] for name in ("who_wins", "margin", *GRADES)}
+        with tempfile.TemporaryDirectory() as empty:
+            found["first_analyse"] = _run([*command, *_ANALYSE], env={**os.environ, CACHE_VARIABLE: empty})[1][
+                "seconds"
+            ]
+        seconds[side] = {name: min(each, seconds[side].get(name, each)) for name, each in found.items()}
+    return seconds
+
+
 def time_commands(scratch: Path, say: Callable[[str], None]) -> dict[str, dict[str, float]]:
     def ours(args: list[str], cache: str = "cache") -> dict[str, float]:
         environment = {**os.environ, CACHE_VARIABLE: str(scratch / cache)}
-        printed, figures = _run([sys.executable, "-m", "mijnlieff.cli", *args, "--json"], env=environment, cwd=scratch)
+        printed, figures = _run([*_OURS, *args, "--json"], env=environment, cwd=scratch)
         return {**figures, **{key: value for key, value in json.loads(printed).items() if key in _KEPT}}
 
     say("the first runs, which compile")

@@ -3,22 +3,32 @@
 import random
 import time
 from collections.abc import Callable
+from itertools import product
 from statistics import median
 
-from mijnlieff.core.interface import State
+from mijnlieff.core.interface import Game, State
 from mijnlieff.games import make_game
 
 REPEATS = 5
+FULL_HAND, TEN_TILES = "pusher=3,straight=3,diagonal=3,puller=3", "pusher=3,straight=2,diagonal=2,puller=3"
 GRADES = {"opening": (3, 40), "middle": (6, 400), "end": (10, 2000)}  # tiles on the board, and positions
+WIDE_BOARDS = {
+    "6x3": {"layout": "6x3", "hand": "pusher=3,straight=2,diagonal=2,puller=2"},
+    "5x4_eight_tiles": {"layout": "5x4"},
+    "5x4_ten_tiles": {"layout": "5x4", "hand": TEN_TILES},
+    "5x5_eight_tiles": {"layout": "5x5"},
+}
+
+Figures = dict[str, float]
+Search = Callable[[], int]  # returns its nodes
 
 
-def graded_positions(grade: str) -> list[State]:
-    """Seeded random play in the standard game."""
-    tiles, count = GRADES[grade]
+def random_positions(rules: Game, tiles: int, count: int) -> list[State]:
+    """Seeded random play."""
     rng = random.Random(tiles)
     positions: list[State] = []
     while len(positions) < count:
-        position: State = make_game().start()
+        position = rules.start()
         while len(position.moves) < tiles and not position.is_over:
             moves = position.legal_moves()
             position = position.play(moves[int(rng.random() * len(moves))])  # only random() is stable across Pythons
@@ -26,17 +36,31 @@ def graded_positions(grade: str) -> list[State]:
     return positions
 
 
-def _timed(search: Callable[[], int], positions: int = 1) -> dict[str, float]:
-    """`search` returns its nodes."""
-    times = []
-    for _ in range(REPEATS):
+def _solving(positions: list[State]) -> tuple[Search, int]:
+    searcher = positions[0].rules.searcher()
+    return lambda: sum(searcher.solve(position).nodes for position in positions), len(positions)
+
+
+def _timed(searches: dict[str, tuple[Search, int]], repeats: int) -> dict[str, Figures]:
+    """They take turns, as a machine's speed drifts."""
+    nodes: dict[str, int] = {}
+    times: dict[str, list[float]] = {name: [] for name in searches}
+    for _, (name, (search, _)) in product(range(repeats), searches.items()):
         began = time.perf_counter()
-        nodes = search()
-        times.append(time.perf_counter() - began)
-    return {"positions": positions, "nodes": nodes, "seconds": median(times), "nodes_per_second": nodes / median(times)}
+        nodes[name] = search()
+        times[name].append(time.perf_counter() - began)
+    return {
+        name: {
+            "positions": positions,
+            "nodes": nodes[name],
+            "seconds": median(times[name]),
+            "nodes_per_second": nodes[name] / median(times[name]),
+        }
+        for name, (_, positions) in searches.items()
+    }
 
 
-def time_searches() -> dict[str, dict[str, float]]:
+def time_searches() -> dict[str, Figures]:
     rules = make_game()
     searcher = rules.searcher()
 
@@ -45,13 +69,15 @@ def time_searches() -> dict[str, dict[str, float]]:
         searcher.winner(rules.start())
         return searcher.nodes
 
-    def solving(positions: list[State]) -> dict[str, float]:
-        solver = positions[0].rules.searcher()
-        return _timed(lambda: sum(solver.solve(position).nodes for position in positions), len(positions))
-
-    return {
-        "who_wins": _timed(who_wins),
-        "margin": solving([rules.start()]),
-        **{grade: solving(graded_positions(grade)) for grade in GRADES},
-        "mnk_4_4_4": solving([make_game("mnk:4,4,4").start()]),
+    searches = {
+        "who_wins": (who_wins, 1),
+        "margin": _solving([rules.start()]),
+        **{grade: _solving(random_positions(rules, *sizes)) for grade, sizes in GRADES.items()},
+        "middle_5x5": _solving(random_positions(make_game(layout="5x5", hand=FULL_HAND), 10, 12)),
+        "mnk_4_4_4": _solving([make_game("mnk:4,4,4").start()]),
     }
+    return _timed(searches, REPEATS)
+
+
+def time_wide_boards() -> dict[str, Figures]:
+    return _timed({name: _solving([make_game(**rules).start()]) for name, rules in WIDE_BOARDS.items()}, 1)

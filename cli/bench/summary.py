@@ -3,6 +3,10 @@
 from typing import Any
 
 from ..text import table
+from .searches import GRADES
+
+# What a prototype in C took for the margins of the wide boards, with the same cuts and an ordering fitted on 4×4.
+PROTOTYPE_NODES = 877_000_000
 
 _MEANINGS = {
     "who_wins": "who wins, search on one core, against the peer",
@@ -12,6 +16,12 @@ _MEANINGS = {
     "count_one_core": "count, games a second on one core, against the peer",
     "count": "count, whole command, against the peer",
     "atlas": "atlas, 60 boards, against the peer's one",
+    "analyse_5x4": "analyse --brief on 5×4 with ten tiles each, against the peer on 4×4",
+    "wide_nodes": "four wide boards, by nodes, against the prototype",
+    "wide_rate": "nodes a second in 5×5 middle games, against 4×4 openings",
+    **{
+        f"{name}_baseline": f"{name}, against the baseline" for name in ("who_wins", "margin", *GRADES, "first_analyse")
+    },
     "solve_scaling": "solve's search, on every core against one",
     "count_scaling": "count's search, on every core against one",
     "mnk_4_4_4": "4×4 tic-tac-toe, search, against OpenSpiel",
@@ -22,10 +32,15 @@ def ratios(figures: dict[str, Any]) -> dict[str, float]:
     """How many times as fast; the keys are those of `_MEANINGS`."""
     found = {}
     searches, commands, peer = figures["searches"], figures.get("commands"), figures.get("peer")
+    found["wide_rate"] = searches["middle_5x5"]["nodes_per_second"] / searches["opening"]["nodes_per_second"]
+    if "wide_boards" in figures:
+        found["wide_nodes"] = PROTOTYPE_NODES / sum(each["nodes"] for each in figures["wide_boards"].values())
+    if both := figures.get("baseline"):
+        found |= {f"{name}_baseline": both["baseline"][name] / ours for name, ours in both["ours"].items()}
     if peer:
         found["who_wins"] = peer["seconds"] / searches["who_wins"]["seconds"]
     if peer and commands:
-        for name in ("analyse", "solve", "first_solve", "count", "atlas"):
+        for name in ("analyse", "solve", "first_solve", "count", "atlas", "analyse_5x4"):
             found[name] = peer["seconds"] / commands[name]["seconds"]
         alone = commands["count_one_worker"]
         found["count_one_core"] = (alone["games"] / alone["search_seconds"]) / (peer["games"] / peer["seconds"])
@@ -49,7 +64,7 @@ def as_text(figures: dict[str, Any]) -> str:
         parts.append(table(["work", "times as fast"], rows, "<>"))
     searches = [
         (name, each["positions"], each["nodes"], f"{each['seconds'] * 1000:.2f}", _rate(each["nodes"], each["seconds"]))
-        for name, each in figures["searches"].items()
+        for name, each in (figures["searches"] | figures.get("wide_boards", {})).items()
     ]
     parts.append(table(["search", "positions", "nodes", "ms", "M nodes/s"], searches, "<>>>>"))
     if "commands" in figures:

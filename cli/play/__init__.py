@@ -12,7 +12,7 @@ from mijnlieff.core.players import PLAYERS
 from ..options import add_game_arguments, game_from
 from .match import Match
 from .prompts import play_by_prompts
-from .review import record, review
+from .review import record, slips_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
             play_by_prompts(match)
     finally:  # however it ends, the moves are not lost
         print(record(match), flush=True)
-    for line in review(match):
+    for line in slips_of(match):
         print(line)
     if judge.oracle.used_book:
         print("The first moves were judged from the opening book.")

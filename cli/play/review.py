@@ -22,7 +22,7 @@ def record(match: Match) -> str:
     return f"{result}\n  {shlex.join(command)}"
 
 
-def review(match: Match) -> list[str]:
+def slips_of(match: Match) -> list[str]:
     """Each of the human's moves that changed the margin. Works backwards, as far as can be solved in good time."""
     judge, words = match.judge, match.position.rules.in_words
     turns = [(before, after) for before, after in pairwise(match.history) if before.to_move == match.human]

@@ -18,8 +18,7 @@ WIDTHS = (8, 11, 14, 18, 25)  # a sample's empty squares are padded to one of th
 def describe(engine, sample):
     """The empty squares are numbered afresh, and the measured moves come first among the moves."""
     own, other, own_hand, other_hand, _ = sample.bits
-    engine.tables["think_from"] = 0
-    engine.moves_to_try(sample.bits, sample.need)
+    engine.moves_to_try(sample.bits, sample.need, by_network=True)
     scratch, empty = engine.scratch, int(engine.tables["everywhere"]) & ~(own | other)
     squares, moves = np.flatnonzero(empty >> np.arange(SQUARES) & 1), np.flatnonzero(sample.outcomes != UNTRIED)
     width = next(each for each in WIDTHS if each >= len(squares))

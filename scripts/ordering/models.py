@@ -116,3 +116,11 @@ class Linear:
 
     def loss(self, parameters, sample):
         return regret(self.preferences(parameters, sample), sample)
+
+
+class Random:
+    """What the others are measured against."""
+
+    def preferences(self, _, sample):
+        key = jax.random.key(sample["nodes"].sum().astype(int))
+        return jax.random.uniform(key, sample["nodes"].shape)

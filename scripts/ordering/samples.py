@@ -88,13 +88,17 @@ class Sampler:
         self.nodes += self.engine.nodes + 100  # the call costs about as much as this many
         return holds, self.engine.nodes
 
+    def likely_moves(self, position, need):
+        self.engine.clear(0)  # or what earlier probes proved would hide some
+        return self.engine.moves_to_try(position.bits, need)
+
     def child(self, position, move):
         return position.play(self.rules.move(TILES[move // SQUARES], move % SQUARES))
 
     def measure(self, position, lines, is_winning):
         """`lines` is the goal of the player to move."""
         need = lines - sign_of(position.to_move) * position.lead
-        moves = self.engine.moves_to_try(position.bits, need)
+        moves = self.likely_moves(position, need)
         if not is_winning:
             moves = self.rng.sample(moves, min(len(moves), _OTHERS))
         elif len(moves) > (likeliest := 16 if size_of(position) < 11 else 8) + _OTHERS:
@@ -111,7 +115,7 @@ class Sampler:
         """As in a proof, one player makes likely moves and the other any."""
         position, careful = self.rules.start(), self.rng.choice(PLAYERS)
         while size_of(position) > size:
-            likely = self.engine.moves_to_try(position.bits, -sign_of(position.to_move) * position.lead)[:4]
+            likely = self.likely_moves(position, -sign_of(position.to_move) * position.lead)[:4]
             if likely and self.rng.random() < (0.8 if position.to_move == careful else 0.3):
                 position = self.child(position, self.rng.choice(likely))
             else:

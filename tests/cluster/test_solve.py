@@ -21,7 +21,7 @@ from mijnlieff.cluster.executors.threads import ThreadExecutor
 from mijnlieff.cluster.loop import run_job
 from mijnlieff.cluster.plans.batches import make_batches
 from mijnlieff.cluster.plans.count import CountPlan
-from mijnlieff.cluster.plans.interface import Standing
+from mijnlieff.cluster.plans.solve import SolvePlan
 from mijnlieff.cluster.plans.split import auto_depth, split
 from mijnlieff.cluster.progress import Progress
 from mijnlieff.games import make_game
@@ -175,14 +175,16 @@ def test_tic_tac_toe_solves_on_ray_with_a_progress_bar(tmp_path):
     assert (tmp_path / facts["out"] / "subtrees.parquet").exists()
 
 
-def test_progress_estimates_the_time_left_and_warns_of_hours(monkeypatch, capsys):
-    monkeypatch.setattr("mijnlieff.core.status.LINE_SECONDS", -1)
-    progress, standing = Progress(), Standing(rows=1, expected=5, effort_done=0, effort=4 * 3600, longest=3600)
-    progress.begin(standing, cores=1)
-    progress.advance(standing._replace(rows=2, effort_done=3600), seconds=600)
-    warning, _, status = capsys.readouterr().err.splitlines()
-    assert "could take hours; a rough guess is 4 hours" in warning
-    assert status == "2 of 5 subtrees, about 30 minutes left"
+def test_progress_gives_a_guess_the_time_left_the_nodes_and_the_bounds(tmp_path, monkeypatch, capsys):
+    for name in ("core.status.QUIET", "core.status.LINE", "cluster.progress.QUIET"):
+        monkeypatch.setattr(f"mijnlieff.{name}_SECONDS", 0)
+    monkeypatch.setattr(Position, "effort", lambda _: 3600)
+    run = run_job(SolvePlan([SMALL.start()], 1), ThreadExecutor(1), tmp_path, Progress())
+    warning, *statuses = capsys.readouterr().err.splitlines()
+    assert "a rough guess is 8 hours" in warning and statuses[0] == "0 of 8 subtrees: no bound is proved yet"
+    first = run.subtrees[0]
+    after_one = f"1 of 8 subtrees, {first.nodes:,} nodes, about \\d+ s left: the first player's margin is at least"
+    assert any(re.match(after_one, status) for status in statuses) and statuses[-1].endswith("margin is 0")
 
 
 @pytest.mark.parametrize(("moves", "depth", "rows"), [("a1 a2 b1 b2 c1", 2, 1), ("a1 a2 b1 b2", 1, 5)])

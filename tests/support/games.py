@@ -22,11 +22,24 @@ def random_rules(rng, most_squares=16):
     cells = range(width * height)
     squares = rng.sample(cells, min(most_squares, len(cells) - rng.choice([0, 0, 1, 2, 4])))
     layout = "/".join("".join("x" if y * width + x in squares else "." for x in range(width)) for y in range(height))
-    counts = rng.choice([[2] * 4, [rng.randint(0, 3) for _ in range(4)], [rng.randint(1, 3) for _ in range(4)]])
-    hand = ",".join(f"{kind}={count}" for kind, count in zip(plain_rules.KINDS, counts, strict=True))
-    if not any(counts):
-        return random_rules(rng, most_squares)
-    return Rules(layout, hand, rng.choice(["block", "cross"]), rng.choice(["outside", "anywhere"]))
+    return Rules(layout, random_hands(rng), rng.choice(["block", "cross"]), rng.choice(["outside", "anywhere"]))
+
+
+def random_wide_rules(rng):
+    """Often with more squares than tiles, or with unequal hands."""
+    width, height = rng.choice([(5, 4), (6, 3), (6, 4), (5, 5), (5, 5), (12, 2), (3, 8), (7, 4), (6, 6), (25, 1)])
+    squares = rng.sample(range(width * height), min(25, width * height) - rng.choice([0, 0, 1]))
+    layout = "/".join("".join("x" if y * width + x in squares else "." for x in range(width)) for y in range(height))
+    hands = rng.choice([dict.fromkeys(plain_rules.KINDS, 3), random_hands(rng), random_hands(rng)])
+    return Rules(layout, hands, rng.choice(["block", "cross"]), rng.choice(["outside", "anywhere"]))
+
+
+def random_hands(rng):
+    def hand():
+        counts = rng.choice([[2] * 4, [rng.randint(0, 3) for _ in range(4)], [rng.randint(1, 3) for _ in range(4)]])
+        return dict(zip(plain_rules.KINDS, counts, strict=True)) if any(counts) else hand()
+
+    return (hand(), hand()) if rng.random() < 0.3 else hand()
 
 
 def plain_start(rules):

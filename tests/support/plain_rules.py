@@ -20,8 +20,13 @@ class Plain(NamedTuple):
 def start(layout, hand, gaps="block", opening="outside"):
     rows = layout.split("/")[::-1]
     squares = frozenset((x, y) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark == "x")
-    tiles = tuple(sorted(kind for kind, n in (part.split("=") for part in hand.split(",")) for _ in range(int(n))))
-    return Plain(squares, gaps == "cross", opening == "anywhere", (frozenset(), frozenset()), (tiles, tiles), 0, None)
+    hands = [
+        tuple(sorted(kind for kind, n in (part.split("=") for part in each.split(",")) for _ in range(int(n))))
+        for each in hand.split("/")
+    ]
+    return Plain(
+        squares, gaps == "cross", opening == "anywhere", (frozenset(), frozenset()), (hands[0], hands[-1]), 0, None
+    )
 
 
 def empty(game):

@@ -1,6 +1,7 @@
 """The computer's choices, against plain minimax, and `play` without a terminal."""
 
 import io
+import re
 import shlex
 from itertools import pairwise
 from random import Random
@@ -44,7 +45,7 @@ def test_no_human_line_beats_it_at_tictactoe(human, prefer):
         if position.is_over:
             leads.append(position.lead if human == "first" else -position.lead)
             return
-        for move in position.legal_moves() if position.to_move == human else [computer.choose(position)]:
+        for move in position.legal_moves() if position.to_move == human else [computer.choose(position).move]:
             explore(position.play(move))
 
     explore(TICTACTOE.start())
@@ -71,7 +72,7 @@ def test_in_a_race_it_keeps_its_pace_and_then_sets_the_most_traps(prefer):
             if plain_mnk.minimax(child)[0] == margin
             and plain_mnk.minimax(child)[pace] + 1 == plain_mnk.minimax(plain)[pace]
         }
-        assert traps.get(computer.choose(position)) == max(traps.values()), position.moves
+        assert traps.get(computer.choose(position).move) == max(traps.values()), position.moves
     assert len(seen) == 627 and paces_differ
 
 
@@ -89,7 +90,7 @@ def test_in_mijnlieff_it_keeps_the_margin_and_sets_the_most_traps():
             for move, child in plain_rules.children(plain).items()
             if plain_rules.minimax(child) == margin
         }
-        assert traps.get(computer.choose(position)) == max(traps.values()), position.moves
+        assert traps.get(computer.choose(position).move) == max(traps.values()), position.moves
         mattered += len(set(traps.values())) > 1
     assert mattered > 5
 
@@ -98,7 +99,7 @@ def test_each_level_beats_the_one_below():
     def lead(first, second, seed):
         position, players = TICTACTOE.start(), [opponent(first, seed=seed), opponent(second, seed=seed + 1000)]
         while not position.is_over:
-            position = position.play(players[position.to_move == "second"].choose(position))
+            position = position.play(players[position.to_move == "second"].choose(position).move)
         return position.lead
 
     for weaker, stronger in pairwise(LEVELS):
@@ -153,10 +154,22 @@ def test_rubbish_is_refused_and_the_game_goes_on(play):
     assert status == 0 and "\x1b" not in out and out.count("is illegal") == 3 and "You play b2." in out
 
 
-def test_a_board_too_large_to_solve_can_still_be_played(play, monkeypatch):
-    monkeypatch.setattr("mijnlieff.games.mnk.position.seconds_to_solve", lambda *_: 3600)
-    status, out, _ = play("--game", "mnk:7,7,5", "--level", "casual", typed=b"hint\nd4\n")
-    assert status == 0 and "looks only two moves ahead" in out and "too long to judge" in out
+@pytest.mark.parametrize(
+    ("rules", "move"),
+    [("--game mnk:12,4,4", "a1"), ("--layout 5x5 --hand pusher=3,straight=3,diagonal=3,puller=3", "pusher@a1")],
+)
+def test_a_board_too_large_to_solve_can_be_played_and_nothing_unproved_passes_for_proved(
+    play, monkeypatch, rules, move
+):
+    for name in ("analysis.opponent.THINKING", "cli.play.match.HINT", "cli.play.review.REVIEW"):
+        monkeypatch.setattr(f"mijnlieff.{name}_SECONDS", 0.1)
+    status, out, _ = play(*rules.split(), typed=f"hint\n{move}\n".encode())
+    assert status == 0 and "the hint is not proved" in out and "too long to judge" in out
+    assert re.search(r"The computer plays \S+ \(not proved best", out)
+
+
+def test_a_proved_move_has_no_such_remark(play):
+    assert re.search(r"The computer plays \S+\.\n", play("--game", "tictactoe", "--side", "second")[1])
 
 
 @pytest.mark.parametrize(

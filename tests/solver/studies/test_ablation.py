@@ -21,6 +21,7 @@ SMALL = [
     MnkRules(4, 2, 3),
     MnkRules(3, 3, 2),
     Rules("xxx/xxx", "pusher=1,straight=1,puller=1"),
+    Rules("xxx/xxx", "pusher=1,puller=3/straight=2"),
     Rules("xxxx/xxx.", "pusher=2,puller=2"),
     Rules("xxx/x.x/xxx", "straight=2,diagonal=2", "cross"),
     Rules("xxx/xxx/xxx", "diagonal=3,puller=1", opening="anywhere"),

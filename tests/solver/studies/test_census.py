@@ -78,7 +78,7 @@ def test_mijnlieff_matches_plain_counting(seed):
     rng = random.Random(seed)
     cells = rng.sample(range(9), rng.randint(1, 6))
     layout = "/".join("".join("x" if 3 * y + x in cells else "." for x in range(3)) for y in range(3))
-    hand = ",".join(f"{kind}={count}" for kind, count in Counter(rng.choices(plain_rules.KINDS, k=3)).items())
+    hand = [Counter(rng.choices(plain_rules.KINDS, k=size)) for size in [3, rng.randint(1, 3)][: 1 + seed % 2]]
     rules = Rules(layout, hand, rng.choice(["block", "cross"]), rng.choice(["outside", "anywhere"]))
     start = plain_rules.start(rules.layout, rules.hand, rules.gaps, rules.opening)
     census, layers = take_census(rules), list(plain_layers(start, plain_rules.children))

@@ -10,6 +10,7 @@ from mijnlieff.core.masks import KINDS, MAX_OF_A_KIND
 
 from .features import MOVE_FEATURES, SQUARE_FEATURES
 
+NETWORK_FROM = 36  # twice the placements left, plus the empty squares: below this it costs more than it saves
 UNITS = 32  # in every layer
 ROUNDS = 3  # of looking a move ahead: our next move, the reply, and the move in question
 POSITION_INPUTS = 8 + 2 * KINDS

@@ -13,6 +13,7 @@ from mijnlieff.core.players import Player, sign_of
 from mijnlieff.core.stopping import Brake
 
 from ..position import Position
+from ..tiles import TILES
 from . import width_for
 
 if TYPE_CHECKING:
@@ -57,6 +58,11 @@ class MarginSearcher(Searcher):
         is_mover = position.to_move == player
         need = max(-_BEYOND, min(_BEYOND, lines - lead if is_mover else 1 - lines + lead))
         return is_mover == self._ask(position, lambda: self._gains(position, need))
+
+    def guess(self, position: State) -> str | None:
+        assert isinstance(position, Position)
+        found = self._brake.run(lambda: self.engine.likeliest_best(position.bits), is_quick=True)
+        return found and position.rules.move(TILES[found[0]], found[1])
 
     def _ask(self, position: State, question: Callable[[], _Answer]) -> _Answer:
         return self._brake.run(question, is_quick=position.effort() < INSTANT)

@@ -9,6 +9,7 @@ from games import random_game, random_rules, reference
 from mijnlieff import IllegalMove, InputError, Position, Rules
 from mijnlieff.analysis.position import analyse
 from mijnlieff.core.layout import Layout
+from mijnlieff.games import make_game
 from mijnlieff.games.mijnlieff.box import NAMED_LAYOUTS, boxed_layouts, upright
 
 
@@ -69,7 +70,11 @@ def test_an_illegal_move_is_explained(rules, moves, complaint):
 @pytest.mark.parametrize(
     ("settings", "complaint"),
     [
-        ({"layout": "xxxxxx/xxxxxx/xxxxx"}, "layout: it has 17 squares, and the limit is 16"),
+        ({"layout": "13x2"}, "layout: it has 26 squares, and the limit is 25"),
+        ({"layout": "999999999x2"}, "each side of 999999999x2 must be from 1 to 26"),
+        ({"layout": "0x4"}, "each side"),
+        ({"hand": "pusher=1/"}, "holds no tiles"),
+        ({"hand": "pusher=1/pusher=2/pusher=3"}, "that is 3 hands"),
         ({"layout": "xxo/xxx"}, "layout: row 1 holds 'o'"),
         ({"layout": "xxo\nxxx"}, "layout: row 1 holds 'o'"),
         ({"layout": "../.."}, "layout: it has no squares"),
@@ -160,3 +165,14 @@ def test_a_wrong_type_is_named(call, complaint):
     with pytest.raises(InputError, match=complaint) as raised:
         call()
     assert isinstance(raised.value, TypeError)
+
+
+def test_sizes_and_a_hand_for_each_player():
+    assert Rules("5x4") == Rules(" 5 × 4") == Rules("5X4") == Rules("/".join(["xxxxx"] * 4)) and Rules("4x4") == Rules()
+    unequal = Rules(hand="push=2 / pull=1, diag=3")
+    assert unequal == Rules(hand=({"pusher": 2}, "puller=1,diagonal=3")) == make_game(**unequal.settings())
+    assert unequal.start().hands == (
+        {"pusher": 2, "diagonal": 0, "puller": 0},
+        {"pusher": 0, "diagonal": 3, "puller": 1},
+    )
+    assert Rules(hand="pusher=2/push=2") == Rules(hand="pusher=2")

@@ -96,12 +96,12 @@ def test_walks_equal_the_plain_search(seed):
 def test_a_second_process_runs_from_the_cache(tmp_path):
     program = """
 from mijnlieff import Position, Rules
-from mijnlieff.games.mijnlieff.search.alphabeta import gains, probe
+from mijnlieff.games.mijnlieff.search.narrow.alphabeta import gains
 from mijnlieff.games.mijnlieff.walk.kernels import walk
 position = Position.parse("pusher@a1 pusher@c3 diagonal@a3 pusher@b2")
-hits = [len(each.stats.cache_hits) for each in (gains, probe, walk)]
+hits = [len(each.stats.cache_hits) for each in (gains, walk)]
 print(position.margin(), Rules().published_search().walker()(position).winner, hits)
 """
     environment = {**os.environ, CACHE_VARIABLE: str(tmp_path)}
     printed = [subprocess.check_output([sys.executable, "-c", program], env=environment, text=True) for _ in range(2)]
-    assert printed == ["-2 second [0, 0, 0]\n", "-2 second [1, 1, 1]\n"]
+    assert printed == ["-2 second [0, 0]\n", "-2 second [1, 1]\n"]

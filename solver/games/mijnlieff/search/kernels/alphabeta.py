@@ -6,7 +6,7 @@ from numba import int64
 
 from mijnlieff.jit.bits import pointer, popcount, prefetch, words_at
 from mijnlieff.jit.kernel import kernel
-from mijnlieff.jit.lanes import lane, largest, least_of_four, mask, where
+from mijnlieff.jit.lanes import lane, largest, least_of_four, mask, set_row, where
 
 from .cuts import NO, UNKNOWN, YES, lines_of, placements_left, safe_moves, settle
 from .endgame import ENDGAME, LAST_TILES, endgame_gains
@@ -69,6 +69,9 @@ def gains(
         return NO
 
     ranks = ranks_of(tables, scratch, lines, moves, own, other, own_hand, other_hand, allowed, need)
+    if scratch.nodes > scratch.limit:
+        set_row(scratch.ranks, 0, ranks)  # for `Engine.moves_to_try`
+        return NO
     answer = NO
     while moves:
         best = largest(ranks)

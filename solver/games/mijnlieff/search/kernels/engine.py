@@ -10,11 +10,13 @@ from mijnlieff.core.stopping import Stopped
 from mijnlieff.jit.kernel import unchecked
 from mijnlieff.jit.records import aligned_zeros, new_record
 
+from ..layers import SUCCESS
 from .alphabeta import gains
 from .ordering import NO_MOVE
 from .scratch import SCRATCH_FIELDS
-from .tables import tables_of
+from .tables import MOVES, tables_of
 from .transpositions import BUCKET_WORDS
+from .width import HAS_NETWORK, SQUARES
 
 NO_LIMIT = 1 << 62
 _gains = unchecked(gains)
@@ -58,10 +60,25 @@ class Engine:
             raise Stopped
         return bool(answer)
 
-    def moves_to_try(self, bits: Sequence[int], need: int) -> list[int]:
-        """The moves that the search would choose among, the likeliest first. Their features are left in the scratch."""
-        from .inspection import rank  # compiled only for those who ask
+    def moves_to_try(self, bits: Sequence[int], need: int, *, by_network: bool = False) -> list[int]:
+        """The moves that the search would choose among, the likeliest first; none if it needs no ordering.
 
-        unchecked(rank)(self.tables, self.scratch, *bits, need)
-        ranks = self.scratch["ranks"][0]
-        return [int(move) for move in np.argsort(ranks)[::-1] if ranks[move] != NO_MOVE]
+        Their features are left in the scratch, and with `by_network` its outputs too.
+        """
+        ranks, usual = self.scratch["ranks"][0], self.tables["network_from"]
+        ranks[:], self.tables["network_from"] = NO_MOVE, 0 if by_network else usual
+        self.set_stop(True)  # so that it goes no further than ranking them
+        _gains(self.tables, self.scratch, *bits, need)
+        self.set_stop(False)
+        self.tables["network_from"] = usual
+        return [move for move in np.argsort(ranks)[::-1].tolist() if ranks[move] != NO_MOVE]
+
+    def likeliest_best(self, bits: Sequence[int]) -> tuple[int, int] | None:
+        """The tile and square whose chances, of meeting each of several needs, the network puts highest in all."""
+        if not HAS_NETWORK:
+            return None
+        chances = np.zeros(MOVES)
+        for need in range(-2, 4):
+            moves = self.moves_to_try(bits, need, by_network=True)
+            chances[moves] += 1 + np.tanh(self.scratch["outputs"][moves, SUCCESS] / 2)
+        return divmod(int(chances.argmax()), SQUARES) if chances.any() else None

@@ -29,6 +29,6 @@ def ranks_of(
     empties, left = popcount(empty), placements_left(tables, own_hand, other_hand, empty)
     find_features(tables, scratch, lines, own_hand, other_hand, empty)
     if HAS_NETWORK:  # noqa: SIM102  (alone, so that numba drops the branch)
-        if 2 * left + empties >= tables.think_from:
+        if 2 * left + empties >= tables.network_from:
             return judge_moves(tables, scratch, moves, own, other, own_hand, other_hand, allowed, need)
     return rank_moves(tables, scratch, moves, stage_of(empties, left, need))

@@ -12,7 +12,7 @@ from mijnlieff.core.masks import HANDS, KINDS, MAX_OF_A_KIND, Masks
 from mijnlieff.jit.records import new_record
 
 from ..features import FEATURES, WEIGHT_ROWS, read_weights
-from ..layers import LAYERS, UNITS, read_network
+from ..layers import LAYERS, NETWORK_FROM, UNITS, read_network
 from .width import BITS, HAS_NETWORK, LINE_FIELDS, MOVE_SET, SQUARES, fill_lines
 
 MOVES = KINDS * SQUARES
@@ -37,7 +37,7 @@ _FIELDS = np.dtype(
         ("weights", np.int16, (WEIGHT_ROWS, len(FEATURES))),
         # Single numbers come last, so that the vectors above stay aligned.
         ("line_count", np.int64),
-        ("think_from", np.int64),
+        ("network_from", np.int64),
         ("turn_count", np.int64),
         ("everywhere", np.int64),
     ],
@@ -71,7 +71,7 @@ def tables_of(masks: Masks) -> Any:
     tables["everywhere"] = masks.board.everywhere
     tables["weights"] = read_weights()
     tables["line_count"], tables["lines"][: len(masks.lines)] = len(masks.lines), masks.lines
-    tables["think_from"] = 33
+    tables["network_from"] = NETWORK_FROM
     for name, weights in read_network().items() if HAS_NETWORK else ():
         tables[name] = weights
     return tables

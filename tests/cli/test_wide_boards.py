@@ -1,0 +1,109 @@
+"""The commands on boards of more than 16 squares, with unequal hands, and during long searches."""
+
+import json
+import re
+import signal
+import time
+from pathlib import Path
+
+import pytest
+from commands import THREADS, begin
+from games import reference
+
+from mijnlieff import Rules
+from mijnlieff.cli.main import main
+from mijnlieff.games import make_game
+
+FEW_TILES = ["--layout", "5x4", "--hand", "pusher=1,puller=2/diagonal=1,puller=1"]
+ENDLESS = ["--layout", "5x5", "--hand", "pusher=3,straight=3,diagonal=3,puller=3"]
+
+
+@pytest.fixture
+def printed(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*args, status=0):
+        assert main(list(args)) == status
+        return capsys.readouterr()
+
+    return run
+
+
+def test_every_command_that_searches_takes_them(printed):
+    start = Rules(*FEW_TILES[1::2]).start()
+    verdict = start.rules.in_words(start.margin())
+    assert verdict in printed("solve", *FEW_TILES, *THREADS, "--out", "run").out.splitlines()[0]
+    assert f"hand {start.rules.hand}" in printed("compare", "run").out
+    assert printed("report", "run").out.startswith("Wrote")
+    printed("book", "run", "book.parquet")
+    assert f"{verdict} (from the opening book)" in printed("analyse", *FEW_TILES, "--book", "book.parquet").out
+    (board,) = json.loads(printed("atlas", *FEW_TILES, *THREADS, "--json").out)["boards"]
+    assert (board["hand"], board["margin"]) == (start.rules.hand, start.margin())
+
+
+@pytest.mark.parametrize("command", ["count", "census", "ablation"])
+def test_what_stays_at_16_squares_says_so(printed, command):
+    assert re.fullmatch(
+        r"mijnlieff: this board has 20 squares, and the limit for an? \w+ is 16\n",
+        printed(command, "--layout", "5x4", status=2).err,
+    )
+    assert not Path("runs").exists()
+
+
+def test_a_default_hand_that_leaves_much_empty_gets_advice(printed):
+    moves = next(
+        row["moves"] for row in reference("wide-positions") if Rules(row["layout"], row["hand"]) == Rules("5x5")
+    )
+    advice = "fill only 16 of this board's 25 squares; --hand pusher=3,straight=3,diagonal=3,puller=3 fills 24"
+    assert advice in printed("analyse", moves, "--layout", "5x5", "--brief").err
+    assert printed("analyse", moves, "--layout", "5x5", "--brief", "--hand", Rules().hand).err == ""
+    assert "pusher=3,straight=2,diagonal=2,puller=3 fills 20" in Rules("5x4").advice()["hand"]
+    assert Rules("6x3").advice() == {}
+
+
+def test_a_repeated_hand_takes_the_last_and_shows_how_to_give_two(printed):
+    out, err = printed("analyse", "--layout", "3x3", "--hand", "pusher=1", "--hand", "puller=2")
+    assert "only the last --hand counts" in err and "--hand pusher=1/puller=2" in err
+    assert out.count("holds 2 puller") == 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("args", "heartbeat"),
+    [
+        (["analyse", "--json", *ENDLESS], r"\d+ s, [\d.,]+( million)? nodes: no bound is proved yet"),
+        (
+            ["analyse", "--game", "mnk:7,7,5"],
+            r"nodes: (a draw; \d+ of 49 moves are judged|the first player's margin is )",
+        ),
+        (["solve", *ENDLESS, *THREADS, "--workers", "1"], r"0 of [\d,]+ subtrees.*: no bound is proved yet"),
+    ],
+)
+def test_a_long_search_talks_and_stops_at_once(args, heartbeat, tmp_path):
+    Rules("5x5").searcher(), make_game("tictactoe").searcher()  # compiled, so that the first beat is of the search
+    command = begin(*args, cwd=tmp_path)
+    try:
+        if "mnk:7,7,5" in args:  # the margin comes long before the moves'
+            assert command.stdout.readline() == "With perfect play: a draw, in 49 moves.\n"
+        assert any(re.search(heartbeat, command.stderr.readline()) for _ in range(3))
+        command.send_signal(signal.SIGINT)
+        assert command.wait(timeout=2) == 130
+    finally:
+        command.kill()
+
+
+def test_on_a_terminal_the_heartbeat_is_one_line_with_the_bounds_so_far(monkeypatch, capsys):
+    monkeypatch.setattr("mijnlieff.core.heartbeat.QUIET_SECONDS", 0)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    rules = Rules("5x4", "pusher=2,straight=2,diagonal=2,puller=1")
+    engine_type = type(rules.searcher().engine)
+    gains = engine_type.gains
+
+    def slowly(engine, bits, need):
+        time.sleep(0.35)
+        return gains(engine, bits, need)
+
+    monkeypatch.setattr(engine_type, "gains", slowly)
+    assert rules.start().margin() == 0
+    said = capsys.readouterr().err
+    assert re.search(r"\r\d s, [^\r]* nodes: the first player's margin is at least 0", said) and "\n" not in said

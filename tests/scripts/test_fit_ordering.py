@@ -1,0 +1,63 @@
+"""The script that fits the orderings, on a few samples."""
+
+import json
+import pickle
+import random
+import re
+
+import fit_ordering
+import numpy as np
+import pytest
+from ordering.batches import describe
+from ordering.samples import FAILS, HELD_OUT, SUCCEEDS, collect, random_rules
+
+from mijnlieff.cli.bench.searches import WIDE_BOARDS
+from mijnlieff.games import make_game
+from mijnlieff.games.mijnlieff.search.features import FEATURES
+from mijnlieff.games.mijnlieff.search.layers import read_network
+from mijnlieff.games.mijnlieff.search.wide.engine import Engine
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def samples():
+    return collect(2e6, range(8, 10), seed=0)
+
+
+def test_the_benchmarks_games_are_never_sampled():
+    assert {make_game(**each) for each in [{}, *WIDE_BOARDS.values()]} == HELD_OUT
+    rng = random.Random(0)
+    assert not HELD_OUT & {random_rules(rng) for _ in range(400)}
+
+
+def test_a_samples_moves_succeed_exactly_when_its_position_does(samples):
+    assert {SUCCEEDS, FAILS} <= {outcome for each in samples for outcome in each.outcomes}
+    engines = {rules: Engine(rules.masks, 1) for rules in {each.rules for each in samples}}
+    assert all(engines[each.rules].gains(each.bits, each.need) == (each.outcomes == SUCCEEDS).any() for each in samples)
+
+
+def test_the_kernel_and_the_model_are_the_same_network(samples):
+    models = pytest.importorskip("ordering.models", reason="needs the fit extra")
+    weights = {name: each.astype(np.float32) for name, each in read_network().items()}
+    for sample in samples[:: len(samples) // 8]:
+        engine = Engine(sample.rules.masks, 0)
+        in_jax = models.network(
+            weights, {name: models.jnp.asarray(each) for name, each in describe(engine, sample)[1].items()}
+        )
+        in_kernel = engine.scratch["outputs"][sample.outcomes != 0]
+        assert np.abs(in_kernel).max() > 0.1
+        assert np.asarray(in_jax[: len(in_kernel)]) == pytest.approx(in_kernel, abs=1e-3)
+
+
+def test_a_fit_beats_chance_and_writes_both_files(samples, tmp_path, capsys, monkeypatch):
+    pytest.importorskip("optax", reason="needs the fit extra")
+    monkeypatch.setattr("ordering.batches.WIDTHS", (25,))  # each takes seconds to compile
+    (tmp_path / "samples").write_bytes(pickle.dumps(samples))
+    fit_ordering.main(["fit", str(tmp_path / "samples"), "--epochs", "10", "--out", str(tmp_path)])
+    chance, *fitted = map(float, re.findall(r"costs ([\d.]+) times", capsys.readouterr().out))
+    assert len(fitted) == 2 and max(fitted) < chance
+    assert list(json.loads((tmp_path / "weights.json").read_text())) == FEATURES
+    assert {name: each.shape for name, each in np.load(tmp_path / "network.npz").items()} == {
+        name: each.shape for name, each in read_network().items()
+    }
