@@ -12,6 +12,7 @@ from mijnlieff.core.notation import Moves
 from mijnlieff.core.players import PLAYERS, Player
 from mijnlieff.core.wording import counted
 
+from .effort import seconds_to_solve
 from .masks import reach_of
 from .tiles import TILE_NUMBERS, TILES
 
@@ -122,8 +123,8 @@ class Position(State):
 
     def effort(self) -> float:
         own, other, own_hand, other_hand, allowed = self._bits
-        left = min(len(self._rules.board) - (own | other).bit_count(), hand_size(own_hand) + hand_size(other_hand))
-        return 5e-5 + 0.01 * 3.0 ** (left - 14) * (allowed.bit_count() / 6) ** 0.5
+        squares, tiles = len(self._rules.board), hand_size(own_hand) + hand_size(other_hand)
+        return seconds_to_solve(squares, squares - (own | other).bit_count(), tiles, allowed.bit_count())
 
     def notes(self) -> list[str]:
         names = ("first (UPPER CASE):", "second (lower case):")
