@@ -123,7 +123,8 @@ class Position(State):
 
     def effort(self) -> float:
         own, other, own_hand, other_hand, allowed = self._bits
-        squares, tiles = len(self._rules.board), hand_size(own_hand) + hand_size(other_hand)
+        fewer, more = sorted(map(hand_size, (own_hand, other_hand)))
+        squares, tiles = len(self._rules.board), fewer + min(more, fewer + 2)  # the smaller hand ends the game
         return seconds_to_solve(squares, squares - (own | other).bit_count(), tiles, allowed.bit_count())
 
     def notes(self) -> list[str]:

@@ -89,8 +89,8 @@ def gains(
             return NO
         if answer:
             meeting |= 1 << square
-            untried = mask(least_of_four(where(ranks == NO_MOVE, 0, ranks | NO_MOVE)) < 0)
-            allowed &= ~(untried | 1 << square)
+            untried = mask(least_of_four(where(ranks == NO_MOVE, ranks & 0, -1)) < 0)
+            allowed &= ~(untried | 1 << square)  # which leaves the squares on which every tile has failed
             break
         moves &= moves_at(tables.all_but, move)
     store(table, bucket, key, meeting, failing | allowed)
