@@ -186,7 +186,17 @@ def mask(_: Any, truths: Any) -> Any:
 def truths_of(_: Any, bits: Any) -> Any:
     """A lane for each bit of a word, or of lanes. Keep sets as bits across branches: LLVM spills truth lanes singly."""
     kind = Lanes(bits.count * bits.bits if isinstance(bits, Lanes) else 64, 1)
-    return kind(bits), lambda context, builder, signature, args: builder.bitcast(args[0], kind.llvm)
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if kind.count == 64:
+            return builder.bitcast(args[0], kind.llvm)
+        # Without AVX-512, LLVM would unpack a longer one bit by bit. So each lane tests its bit in a copy of its byte.
+        as_bytes = builder.bitcast(args[0], Lanes(kind.count // 8, 8).llvm)
+        copies = shuffle(builder, as_bytes, [each // 8 for each in range(kind.count)])
+        own_bits = copies.type([1 << each % 8 for each in range(kind.count)])
+        return builder.icmp_unsigned("!=", builder.and_(copies, own_bits), copies.type(None))
+
+    return kind(bits), generate
 
 
 @intrinsic
