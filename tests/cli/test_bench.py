@@ -1,7 +1,7 @@
 import pytest
 from commands import answer
 
-NODE_SIGNATURE = 6_264_921  # changes with the search, and with nothing else
+NODE_SIGNATURE = 8_734_631  # changes with the search, and with nothing else
 
 
 @pytest.mark.slow

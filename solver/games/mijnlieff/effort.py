@@ -1,0 +1,18 @@
+"""A guess at how long a search takes. Free of numba, so that it is cheap to ask.
+
+The constants follow a regression on the nodes of 1,190 random positions on wide boards, with the growth raised to fit
+whole boards of 18 to 25 squares too. Two guesses in three are within a factor of 2.5.
+Beyond a minute they are an extrapolation.
+"""
+
+from .search import width_for
+
+_CALL_SECONDS = 2e-5
+_NODES_A_SECOND = {"narrow": 10e6, "wide": 5e6}
+
+
+def seconds_to_solve(squares: int, empties: int, tiles: int, allowed: int) -> float:
+    """On a board of so many squares, with so many tiles in both hands and so many squares allowed next."""
+    left = min(empties, tiles)
+    nodes = 100_000 * 3.15 ** (left - 14) * (1 + empties - left) ** 1.4 * (allowed / 6) ** 0.5
+    return float(_CALL_SECONDS + nodes / _NODES_A_SECOND[width_for(squares)])
