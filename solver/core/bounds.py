@@ -22,7 +22,7 @@ class Bounds(NamedTuple):
     def after_probe(self, player: Player | None, lines: int, *, is_secured: bool) -> Bounds:
         """With the answer to whether `player` can end `lines` ahead, which must be news."""
         edge = sign_of(player) * (lines if is_secured else lines - 1)
-        return self._replace(at_least=edge) if is_secured == (player == "first") else self._replace(at_most=edge)
+        return Bounds(edge, self.at_most) if is_secured == (player == "first") else Bounds(self.at_least, edge)
 
     @classmethod
     def of_choice(cls, player: Player | None, options: Sequence[Bounds]) -> Bounds:

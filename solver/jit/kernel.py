@@ -1,9 +1,11 @@
 """The decorator of every jitted function."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numba
+import numpy as np
 
 from .cache import cache_folder
 
@@ -32,7 +34,12 @@ def kernel(signature: Any = None, *, inline: bool = False, allocates: bool = Fal
     return decorate
 
 
-def unchecked(compiled: Any) -> Any:
-    """A kernel with one signature, called without working out its arguments' types: for a record that takes 50 µs."""
+def bound_to(compiled: Any, *records: Any) -> Callable[..., Any]:
+    """A kernel with one signature, given its first arguments, which must be records of that signature's types.
+
+    The usual call works out each record's type and buffer format again, in 60 µs. This one goes straight to the
+    compiled code, which takes from a record only the address of its `data`.
+    """
     (signature,) = compiled.signatures
-    return compiled.get_overload(signature)
+    assert [numba.typeof(record) for record in records] == list(signature[: len(records)])
+    return partial(compiled.get_overload(signature), *(np.frombuffer(record, np.uint8) for record in records))

@@ -9,7 +9,7 @@ from mijnlieff.core.layout import squares_in
 from mijnlieff.core.masks import Masks, hand_size, held
 from mijnlieff.core.players import sign_of, winner_of
 from mijnlieff.core.stopping import Brake
-from mijnlieff.jit.kernel import unchecked
+from mijnlieff.jit.kernel import bound_to
 from mijnlieff.jit.records import new_record
 from mijnlieff.jit.sets import all_sets, lines_within
 
@@ -24,6 +24,7 @@ class Walker:
         self._everywhere = masks.board.everywhere
         self._places = {square: place for place, square in enumerate(order)}
         tables = self._tables = new_record(FIELDS)
+        self._kernel = bound_to(walk, tables)
         self._brake = Brake(partial(tables.__setitem__, "stop"))
         tables["score"] = lines_within(map(self._renumbered, masks.lines), all_sets(MAX_SQUARES))
         for tile, reach in enumerate(masks.reach):
@@ -47,7 +48,7 @@ class Walker:
         empty = self._everywhere & ~(own | other)
         self._tables["nodes"] = 1
         boards, squares = map(self._renumbered, (own, other)), map(self._as_moves, (allowed, empty))
-        games, result = unchecked(walk)(self._tables, *boards, own_hand, other_hand, *squares)
+        games, result = self._kernel(*boards, own_hand, other_hand, *squares)
         return Walked(winner_of(sign_of(position.to_move) * (result - DRAW)), int(self._tables["nodes"]), games)
 
     def _renumbered(self, squares: int) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 
 from mijnlieff.core.masks import Masks
 from mijnlieff.core.stopping import Stopped
-from mijnlieff.jit.kernel import unchecked
+from mijnlieff.jit.kernel import bound_to
 from mijnlieff.jit.records import aligned_zeros, new_record
 
 from ..layers import SUCCESS
@@ -19,12 +19,12 @@ from .transpositions import BUCKET_WORDS
 from .width import HAS_NETWORK, SQUARES
 
 NO_LIMIT = 1 << 62
-_gains = unchecked(gains)
 
 
 class Engine:
     def __init__(self, masks: Masks, table_mb: float) -> None:
         self.tables, self.scratch = tables_of(masks), new_record(SCRATCH_FIELDS)
+        self._gains = bound_to(gains, self.tables, self.scratch)
         self._most_bits = int(log2(max(2, table_mb * 2**20 / (8 * BUCKET_WORDS))))
         self._table = aligned_zeros(8 * BUCKET_WORDS << self._most_bits).view(np.int64)
         self.scratch["table"] = self._table.ctypes.data
@@ -55,7 +55,7 @@ class Engine:
 
     def gains(self, bits: Sequence[int], need: int) -> bool:
         """`alphabeta.gains`. Raises `Stopped` if the nodes pass their limit."""
-        answer = _gains(self.tables, self.scratch, *bits, need)
+        answer = self._gains(*bits, need)
         if self.scratch["nodes"] > self.scratch["limit"]:
             raise Stopped
         return bool(answer)
@@ -68,7 +68,7 @@ class Engine:
         ranks, usual = self.scratch["ranks"][0], self.tables["network_from"]
         ranks[:], self.tables["network_from"] = NO_MOVE, 0 if by_network else usual
         self.set_stop(True)  # so that it goes no further than ranking them
-        _gains(self.tables, self.scratch, *bits, need)
+        self._gains(*bits, need)
         self.set_stop(False)
         self.tables["network_from"] = usual
         return [move for move in np.argsort(ranks)[::-1].tolist() if ranks[move] != NO_MOVE]
