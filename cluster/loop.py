@@ -80,7 +80,7 @@ def _complete(plan: Plan, executor: Executor, folder: RunFolder, progress: Progr
         first_start = min(first_start, *(started for _, started, _ in done.subtrees))
         last_end = max(last_end, *(started + seconds for _, started, seconds in done.subtrees))
         worker_mb = max(worker_mb, done.peak_mb)
-        progress.advance(sum(seconds for _, _, seconds in done.subtrees))
+        progress.advance(sum(seconds for _, _, seconds in done.subtrees), executor.nodes_in_flight())
     cost = cost._replace(search_seconds=max(0, last_end - first_start), worker_mb=worker_mb)
     return replace(folder.finish(plan.rows()), cost=cost)
 
@@ -107,7 +107,7 @@ def _results(plan: Plan, executor: Executor, progress: Progress) -> Iterator[Fin
         if isinstance(result, Finished):
             yield result
         elif result is None:
-            progress.show()
+            progress.show(executor.nodes_in_flight())
         elif isinstance(result.error, SubtreeFailed):
             raise result.error
         else:

@@ -23,20 +23,21 @@ class Progress:
             warn_if_long(max(plan.standing.effort / cores, plan.standing.longest))
         self.show()
 
-    def advance(self, seconds: float) -> None:
+    def advance(self, seconds: float, nodes_in_flight: int) -> None:
         """After a task that took so long."""
         if self._began is None:  # the wait for workers to start and compile says nothing of the time left
             self._began = time.monotonic() - seconds
-        self.show()
+        self.show(nodes_in_flight)
 
-    def show(self) -> None:
+    def show(self, nodes_in_flight: int = 0) -> None:
         if self._line is None:
             return
         rows, expected, effort_done, effort, _, nodes = self.plan.standing
         status, share = f"{rows:,} of {counted(expected, 'subtree')}", min(1, effort_done / (effort or 1))
+        if nodes + nodes_in_flight:
+            status += f", {rounded(nodes + nodes_in_flight)} nodes"
         if self._began is not None and share:
-            left = (time.monotonic() - self._began) * (1 / share - 1)
-            status += f", {rounded(nodes)} nodes, about {duration(left)} left"
+            status += f", about {duration((time.monotonic() - self._began) * (1 / share - 1))} left"
         if time.monotonic() >= self._fold_at:
             bounds = self.plan.bounds()
             self._proved = f": {bounds.in_words()}" if bounds else ""

@@ -17,8 +17,17 @@ from mijnlieff.jit.cache import compiling_once
 
 WORKER_MB = 300  # a worker's memory without its table
 
-Finding = tuple[int | None, Winner, int, int]  # margin, winner, nodes, games
-Search = Callable[[State], Finding]
+
+class Finding(NamedTuple):
+    margin: int | None
+    winner: Winner
+    nodes: int
+    games: int
+
+
+class Search(NamedTuple):
+    run: Callable[[State], Finding]
+    nodes: Callable[[], int] = lambda: 0  # so far, of the search that is running
 
 
 class Work(NamedTuple):
@@ -37,14 +46,14 @@ def _solving(game: Game, table_mb: float | None) -> Search:
 
     def solve(position: State) -> Finding:
         margin, nodes, games = searcher.solve(position)
-        return margin, winner_of(margin), nodes, games
+        return Finding(margin, winner_of(margin), nodes, games)
 
-    return solve
+    return Search(solve, lambda: searcher.nodes)
 
 
 def _walking(game: Game, _: float | None) -> Search:
     walk = game.published_search().walker()
-    return lambda position: (None, *walk(position))
+    return Search(lambda position: Finding(None, *walk(position)))
 
 
 SOLVING, WALKING = Work("solving", _solving), Work("walking", _walking)
@@ -56,6 +65,7 @@ class Task:
     game: Game
     table_mb: float | None  # None for the game's own choice
     lines: Sequence[str]  # the moves that lead to each position
+    is_long: bool = False  # whether it is worth reporting its nodes before it ends
 
 
 def task_mb(game: Game, table_mb: float | None) -> int:
@@ -79,16 +89,27 @@ class Worker:
 
     def __init__(self) -> None:
         self.load = lru_cache(maxsize=1)(_load)
+        self._nodes_done = 0
+        self._running: Search | None = None
+
+    @property
+    def nodes(self) -> int:
+        """So far, of the task that is running. Any thread may ask."""
+        running = self._running
+        return self._nodes_done + (running.nodes() if running else 0)
 
     def run(self, task: Task, address: str = "127.0.0.1") -> Done:
         """`address` is that of this worker's node."""
         host = socket.gethostname() + ("" if address == "127.0.0.1" else f" ({address})")  # nodes may share a name
-        subtrees = []
+        subtrees, self._nodes_done, self._running = [], 0, None
         for moves in task.lines:
             try:
                 search, position = self.load(task.work, task.game, task.table_mb), task.game.parse(moves)
                 started, clock = time.time(), time.perf_counter()
-                subtrees.append((search(position), started, time.perf_counter() - clock))
+                self._running = search
+                finding = search.run(position)
+                subtrees.append((finding, started, time.perf_counter() - clock))
+                self._nodes_done, self._running = self._nodes_done + finding.nodes, None
             except Stopped:
                 raise
             except Exception as error:

@@ -55,6 +55,10 @@ class Executor(ABC):
         """Of any task, in the order of arrival."""
 
     @abstractmethod
+    def nodes_in_flight(self) -> int:
+        """That the long tasks now running have searched, as last heard."""
+
+    @abstractmethod
     def close(self) -> None:
         """Stops every task, and ends whatever it started."""
 

@@ -16,6 +16,7 @@ class ThreadExecutor(Executor):
         self._pool = ThreadPoolExecutor(self._cores, "mijnlieff-worker")
         self._own = threading.local()
         self._halts: dict[Task, Halt] = {}
+        self._busy: dict[Task, Worker] = {}
         self._results: queue.SimpleQueue[Finished | Failed] = queue.SimpleQueue()
 
     def capacity(self) -> Capacity:
@@ -36,6 +37,9 @@ class ThreadExecutor(Executor):
             return None
         return result if self._halts.pop(result.task, None) else None
 
+    def nodes_in_flight(self) -> int:
+        return sum(worker.nodes for worker in list(self._busy.values()))
+
     def close(self) -> None:
         for task in list(self._halts):
             self.stop(task)
@@ -46,7 +50,11 @@ class ThreadExecutor(Executor):
             return
         if not hasattr(self._own, "worker"):
             self._own.worker = Worker()
+        worker = self._busy[task] = self._own.worker
         try:
-            self._results.put(Finished(task, halt.run(lambda: self._own.worker.run(task))))
+            result: Finished | Failed = Finished(task, halt.run(lambda: worker.run(task)))
         except SubtreeFailed as error:
-            self._results.put(Failed(task, error))
+            result = Failed(task, error)
+        finally:
+            self._busy.pop(task, None)
+        self._results.put(result)

@@ -14,6 +14,8 @@ from .batches import Batch, make_batches
 from .interface import Plan, Standing
 from .split import Piece
 
+_LONG_SECONDS = 0.5  # by the guess, which can be several times too low
+
 
 class ListedPlan(Plan):
     @abstractmethod
@@ -43,7 +45,8 @@ class ListedPlan(Plan):
         if not self._waiting:
             return None
         batch = self._waiting.popleft()
-        task = Task(self.work, batch[0].game, self.job.table_mb, [piece.moves for piece in batch])
+        lines, is_long = [piece.moves for piece in batch], batch[0].effort > _LONG_SECONDS
+        task = Task(self.work, batch[0].game, self.job.table_mb, lines, is_long)
         self._running[task] = batch
         return task
 

@@ -14,6 +14,7 @@ from mijnlieff import Rules
 from mijnlieff.cli.main import main
 from mijnlieff.games import make_game
 
+SOLVING = r"0 of [\d,]+ subtrees, [\d.,]+( million)? nodes: no bound is proved yet"
 FEW_TILES = ["--layout", "5x4", "--hand", "pusher=1,puller=2/diagonal=1,puller=1"]
 ENDLESS = ["--layout", "5x5", "--hand", "pusher=3,straight=3,diagonal=3,puller=3"]
 
@@ -76,8 +77,10 @@ def test_a_repeated_hand_takes_the_last_and_shows_how_to_give_two(printed):
             ["analyse", "--game", "mnk:7,7,5"],
             r"nodes: (a draw; \d+ of 49 moves are judged|the first player's margin is )",
         ),
-        (["solve", *ENDLESS, *THREADS, "--workers", "1"], r"0 of [\d,]+ subtrees.*: no bound is proved yet"),
+        (["solve", *ENDLESS, *THREADS, "--workers", "1"], SOLVING),
+        pytest.param(["solve", *ENDLESS, "--workers", "1"], SOLVING, marks=pytest.mark.ray),
     ],
+    ids=["analyse", "analyse-mnk", "solve-threads", "solve-ray"],
 )
 def test_a_long_search_talks_and_stops_at_once(args, heartbeat, tmp_path):
     Rules("5x5").searcher(), make_game("tictactoe").searcher()  # compiled, so that the first beat is of the search
@@ -85,7 +88,7 @@ def test_a_long_search_talks_and_stops_at_once(args, heartbeat, tmp_path):
     try:
         if "mnk:7,7,5" in args:  # the margin comes long before the moves'
             assert command.stdout.readline() == "With perfect play: a draw, in 49 moves.\n"
-        assert any(re.search(heartbeat, command.stderr.readline()) for _ in range(3))
+        assert any(re.search(heartbeat, command.stderr.readline()) for _ in range(4))
         command.send_signal(signal.SIGINT)
         assert command.wait(timeout=2) == 130
     finally:

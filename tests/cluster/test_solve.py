@@ -182,8 +182,8 @@ def test_progress_gives_a_guess_the_time_left_the_nodes_and_the_bounds(tmp_path,
     run = run_job(SolvePlan([SMALL.start()], 1), ThreadExecutor(1), tmp_path, Progress())
     warning, *statuses = capsys.readouterr().err.splitlines()
     assert "a rough guess is 8 hours" in warning and statuses[0] == "0 of 8 subtrees: no bound is proved yet"
-    first = run.subtrees[0]
-    after_one = f"1 of 8 subtrees, {first.nodes:,} nodes, about \\d+ s left: the first player's margin is at least"
+    assert f"8 of 8 subtrees, {sum(row.nodes for row in run.subtrees):,} nodes" in statuses[-1]
+    after_one = r"1 of 8 subtrees, [\d,]+ nodes, about \d+ s left: the first player's margin is at least"
     assert any(re.match(after_one, status) for status in statuses) and statuses[-1].endswith("margin is 0")
 
 

@@ -26,7 +26,7 @@ class CtrlC(Progress):
         super().__init__(is_shown=False)
         self.after_rows = after_rows
 
-    def show(self):
+    def show(self, *_):
         if self.plan.standing.rows >= self.after_rows:
             raise KeyboardInterrupt
 

@@ -9,7 +9,7 @@ from mijnlieff.core.errors import MijnlieffError
 
 from ..interface import Capacity, Executor, Failed, Finished
 from .link import Link
-from .messages import Answer, Nodes, Order
+from .messages import Answer, Nodes, Order, Searched
 
 SILENCE_SECONDS = 45  # from a head that still accepts connections; Ray itself ends the driver at 60
 _KNOCK_SECONDS = 5
@@ -24,6 +24,7 @@ class RayExecutor(Executor):
         self._nodes: Nodes | None = None
         self._tasks: dict[int, Task] = {}
         self._tickets: dict[Task, int] = {}
+        self._searched: dict[int, int] = {}
         self._numbers = count()
         self._silence = 0.0  # counted in waits, so that a caller that was suspended doesn't blame the head
 
@@ -64,6 +65,9 @@ class RayExecutor(Executor):
         del self._tickets[task]
         return Finished(task, answer.outcome) if isinstance(answer.outcome, Done) else Failed(task, answer.outcome)
 
+    def nodes_in_flight(self) -> int:
+        return sum(nodes for ticket, nodes in self._searched.items() if ticket in self._tasks)
+
     def close(self) -> None:
         self._link.close()
 
@@ -77,6 +81,9 @@ class RayExecutor(Executor):
             raise event
         if isinstance(event, Answer):
             return event
+        if isinstance(event, Searched):
+            self._searched = event.nodes
+            return None
         if self._nodes is None and self._began is not None:
             self.start_seconds = max(0, event.sent - self._began)
         self._nodes, self._silence = event, 0

@@ -11,9 +11,9 @@ from typing import Any
 
 from mijnlieff.cluster.tasks import Done, SubtreeFailed, Task, Worker, task_mb
 from mijnlieff.core.errors import MijnlieffError
-from mijnlieff.core.stopping import interruptibly
+from mijnlieff.core.stopping import Halt, interruptibly
 
-from .messages import Answer, Event, Nodes, Order
+from .messages import Answer, Event, Nodes, Order, Searched
 
 RETRIES = 3
 SURVEY_SECONDS = 1
@@ -21,12 +21,33 @@ SURVEY_SECONDS = 1
 _worker = Worker()  # each of Ray's worker processes has its own
 
 
-def run_task(task: Task) -> Done:
+def run_task(task: Task, ticket: int, tally: Any) -> Done:
     """The Ray task. Cancelling it interrupts the main thread, so the kernel runs on another."""
     import ray
 
-    address = ray.util.get_node_ip_address()
-    return interruptibly(lambda: _worker.run(task, address))
+    address, due = ray.util.get_node_ip_address(), time.monotonic() + SURVEY_SECONDS
+
+    def report(_: Halt) -> None:
+        nonlocal due
+        if tally is not None and time.monotonic() > due:
+            due = time.monotonic() + SURVEY_SECONDS
+            tally.note.remote(ticket, _worker.nodes)
+
+    return interruptibly(lambda: _worker.run(task, address), report)
+
+
+class Tally:
+    """An actor that hears how far the long tasks have got. It serves only the progress line, so it may be lost."""
+
+    def __init__(self) -> None:
+        self._nodes: dict[int, int] = {}
+
+    def note(self, ticket: int, nodes: int) -> None:
+        self._nodes[ticket] = nodes
+
+    def read(self, running: set[int]) -> Searched:
+        self._nodes = {ticket: nodes for ticket, nodes in self._nodes.items() if ticket in running}
+        return Searched(self._nodes)
 
 
 def farm_out(orders: Iterable[Order], tell: Callable[[Event], None]) -> None:
@@ -45,6 +66,7 @@ class _Farm:
 
         self._ray, self._tell = ray, tell
         self._running: dict[int, Any] = {}
+        self._tally: Any = None
         self._closed = threading.Event()
         options = {"num_cpus": 1, "max_retries": RETRIES, "retry_exceptions": True, "enable_task_events": False}
         self._remote = cache(lambda mb: ray.remote(memory=mb << 20, **options)(run_task))
@@ -59,7 +81,10 @@ class _Farm:
     def obey(self, order: Order) -> None:
         ticket, task = order
         if task is not None:
-            running = self._running[ticket] = self._remote(task_mb(task.game, task.table_mb)).remote(task)
+            if task.is_long and self._tally is None:  # it takes a process, so short jobs go without
+                self._tally = self._ray.remote(num_cpus=0, max_restarts=-1)(Tally).remote()
+            remote = self._remote(task_mb(task.game, task.table_mb))
+            running = self._running[ticket] = remote.remote(task, ticket, self._tally if task.is_long else None)
             running.future().add_done_callback(partial(self._collect, ticket))
         elif (running := self._running.pop(ticket, None)) is not None:
             self._ray.cancel(running)
@@ -69,6 +94,8 @@ class _Farm:
         with self.reporting():
             for ticket in list(self._running):
                 self.obey(Order(ticket, None))
+            if self._tally is not None:
+                self._ray.kill(self._tally)
 
     def survey(self) -> None:
         with self.reporting():
@@ -81,6 +108,9 @@ class _Farm:
                     Nodes(int(sum(node["CPU"] for node in nodes)), most_mb, is_free and bool(nodes), time.time())
                 )
                 is_free = True
+                if self._tally is not None:
+                    with contextlib.suppress(self._ray.exceptions.RayError):
+                        self._tell(self._ray.get(self._tally.read.remote(set(self._running)), timeout=SURVEY_SECONDS))
                 self._closed.wait(SURVEY_SECONDS)
 
     def _collect(self, ticket: int, future: Future[Done]) -> None:

@@ -10,7 +10,6 @@ import shutil
 import signal
 import sys
 import time
-from pathlib import Path
 
 from .driver import drive
 
@@ -19,9 +18,8 @@ _DYING_SECONDS = 2
 
 
 def main() -> None:
-    """Runs in the scratch folder. Orders come on standard input, and events go to standard output."""
-    caller, address, cores = sys.argv[1:]
-    scratch = Path.cwd()
+    """Orders come on standard input, and events go to standard output."""
+    caller, scratch, address, cores = sys.argv[1:]
     if (driver := os.fork()) == 0:
         drive(address or None, int(cores) if cores else None)
     for pipe in (0, 1):  # let go, so that the caller sees when the driver ends

@@ -74,9 +74,10 @@ class DriverProcess(Link):
             raise MijnlieffError(f"Ray can't start: {full}")
         self._scratch = Path(tempfile.mkdtemp(prefix="mijn-", dir=parent))
         environment = environment_for(self._address, self._scratch)
+        arguments = os.getpid(), self._scratch, self._address or "", self._cores or ""
         log = tempfile.TemporaryFile(dir=parent)  # noqa: SIM115  (`_receive` closes it)
         self._keeper = subprocess.Popen(
-            [sys.executable, "-P", "-c", _KEEPER, str(os.getpid()), self._address or "", str(self._cores or "")],
+            [sys.executable, "-P", "-c", _KEEPER, *map(str, arguments)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=log,
@@ -132,7 +133,8 @@ class DriverProcess(Link):
         with log:
             log.seek(0)
             last_words = printable(log.read().decode(errors="replace").strip().rpartition("\n")[2][:300])
-        self.events.put(self._explained("lost the cluster: Ray's driver ended" + f" ({last_words})" * bool(last_words)))
+        ended = "Ray ended unexpectedly" if self.is_private else "lost the cluster: Ray's driver ended"
+        self.events.put(self._explained(ended + f" ({last_words})" * bool(last_words)))
 
     def _explained(self, failure: str) -> MijnlieffError:
         """Ray's own errors never mention a full disk."""

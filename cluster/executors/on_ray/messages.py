@@ -25,4 +25,10 @@ class Nodes(NamedTuple):
     sent: float  # by the clock
 
 
-Event = Answer | Nodes | MijnlieffError
+class Searched(NamedTuple):
+    """Sent each second while long tasks run."""
+
+    nodes: dict[int, int]  # by ticket
+
+
+Event = Answer | Searched | Nodes | MijnlieffError

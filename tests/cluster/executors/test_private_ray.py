@@ -69,7 +69,7 @@ def test_no_signal_leaves_a_process_a_folder_or_a_log_line(fault_game, temporary
     if signals == [signal.SIGKILL]:
         wait_until(lambda: not alive(started) and not list(folder.iterdir()), "the keeper", seconds=10)
     else:
-        assert command.returncode == 130 and errors.startswith("mijnlieff: interrupted\n")
+        assert command.returncode == 130 and "mijnlieff: interrupted\n" in errors
     assert (output, alive(started), list(folder.iterdir())) == ("", [], [])
     assert [line for line in errors.splitlines() if not re.match("mijnlieff: |Whatever|[0-9]+ of", line)] == []
 
