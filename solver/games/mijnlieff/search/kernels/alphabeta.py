@@ -4,18 +4,18 @@ from typing import Any
 
 from numba import int64
 
-from mijnlieff.jit.bits import pointer, popcount, prefetch, words_at
+from mijnlieff.jit.bits import lowest, pointer, popcount, prefetch, words_at
 from mijnlieff.jit.kernel import kernel
 from mijnlieff.jit.lanes import lane, largest, least_of_four, mask, set_row, where
 
 from .cuts import NO, UNKNOWN, YES, lines_of, placements_left, safe_moves, settle
 from .endgame import ENDGAME, LAST_TILES, endgame_gains
-from .ordering import NO_MOVE
-from .ranking import ranks_of
+from .network import judge_moves
+from .ordering import NO_MOVE, find_features, rank_moves, stage_of
 from .scratch import SCRATCH
 from .tables import MOVES, TABLES
 from .transpositions import bucket_of, key_of, look_up, store
-from .width import SQUARES, moves_at, moves_on
+from .width import HAS_NETWORK, SQUARES, moves_at, moves_on
 
 SYMMETRIC = 4  # with more tiles than this on the board, symmetry is too rare to look for
 
@@ -25,10 +25,12 @@ def _without_twins(tables: Any, own: int, other: int, allowed: int) -> int:
     """Drops each allowed square that a symmetry of the position maps to a lower allowed one."""
     distinct = allowed
     for turn in range(1, tables.turn_count):
-        fits, twins = True, 0
-        for square in range(popcount(tables.everywhere)):
-            image = int(tables.turns[turn, square])
-            fits &= (own >> square ^ own >> image | other >> square ^ other >> image) & 1 == 0
+        fits, twins, squares = True, 0, tables.everywhere
+        while fits and squares:
+            square = lowest(squares)
+            squares &= squares - 1
+            image = int(pointer(tables.turns)[turn * SQUARES + square])
+            fits = (own >> square ^ own >> image | other >> square ^ other >> image) & 1 == 0
             twins |= (allowed >> image & int(image < square)) << square
         if fits:
             distinct &= ~twins
@@ -68,7 +70,11 @@ def gains(
     if not moves:
         return NO
 
-    ranks = ranks_of(tables, scratch, lines, moves, own, other, own_hand, other_hand, allowed, need)
+    find_features(tables, scratch, lines, own_hand, other_hand, empty)
+    ranks = rank_moves(tables, scratch, moves, stage_of(popcount(empty), left, need))
+    if HAS_NETWORK:  # noqa: SIM102  (alone, so that numba drops the branch)
+        if 2 * left + popcount(empty) >= tables.network_from:
+            ranks = judge_moves(tables, scratch, moves, own, other, own_hand, other_hand, allowed, need)
     if scratch.nodes > scratch.limit:
         set_row(scratch.ranks, 0, ranks)  # for `Engine.moves_to_try`
         return NO
