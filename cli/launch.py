@@ -1,4 +1,4 @@
-"""What `solve`, `count` and `atlas` share: calling a job with the command's settings, and saying how that went."""
+"""What the commands that run a job share: calling a job with the command's settings, and saying how that went."""
 
 import argparse
 import shlex
@@ -45,7 +45,7 @@ def footer(run: Run) -> str:
     reused = f" ({cost.reused:,} reused)" if cost.reused else ""
     start = f"Ray's start {cost.ray_seconds:.1f} s, " if cost.ray_seconds else ""
     return (
-        f"{counted(facts['subtrees'], 'subtree')}{reused}, {counted(facts['nodes'], 'node')}, "
+        f"{counted(facts['subtrees'], run.job.kind.row_name)}{reused}, {counted(facts['nodes'], 'node')}, "
         f"{cost.seconds:.1f} s ({start}search {cost.search_seconds:.1f} s)\n"
         f"Results: {run.path / RESULT_FILE}"
     )

@@ -16,6 +16,7 @@ from mijnlieff.version import __version__
 # Each is a module here with `add_arguments(parser)` and `run(args) -> int`, imported only when it is asked for.
 COMMANDS = {
     "solve": "solve a game exactly, and write each subtree's margin to Parquet",
+    "prove": "find one position's exact margin, as soon as the cores allow",
     "count": "reproduce the published count of a billion games",
     "analyse": "give a position's margin, each move's, and a best line",
     "compare": "rank a run's openings, or show how two runs differ",

@@ -4,9 +4,9 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .jobs import atlas, count, solve
+    from .jobs import atlas, count, prove, solve
 
-__all__ = ["atlas", "count", "solve"]
+__all__ = ["atlas", "count", "prove", "solve"]
 
 
 def __getattr__(name: str) -> Any:

@@ -16,6 +16,7 @@ from .executors import EXECUTORS, make_executor
 from .loop import run_job
 from .plans.count import CountPlan
 from .plans.interface import Plan
+from .plans.prove import ProvePlan
 from .plans.solve import AtlasPlan, Depth, SolvePlan
 from .progress import Progress
 
@@ -36,6 +37,23 @@ def solve(
     """The exact margin of every position `depth` moves on from `start`: rules, a position, or moves."""
     root = as_position("start", make_game() if start is None else start)
     plan = SolvePlan([root], _depth(depth), _positive("table_mb", table_mb))
+    return _launch(plan, out, address, workers, executor, progress)
+
+
+def prove(
+    start: State | Game | Moves | None = None,
+    depth: Depth = 1,
+    out: Folder = None,
+    address: str | None = None,
+    workers: int | None = None,
+    executor: str = "ray",
+    *,
+    table_mb: int | None = None,
+    progress: bool = True,
+) -> Run:
+    """The exact margin of one position, as soon as the cores allow. It splits at least `depth` moves deep."""
+    root, plies = as_position("start", make_game() if start is None else start), _depth(depth)
+    plan = ProvePlan(root, 1 if plies == "auto" else plies, _positive("table_mb", table_mb))
     return _launch(plan, out, address, workers, executor, progress)
 
 

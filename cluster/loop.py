@@ -4,7 +4,6 @@ import contextlib
 import math
 import threading
 import time
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -18,9 +17,10 @@ from mijnlieff.results.store.schema import Job
 from .executors.interface import Capacity, Executor, Finished
 from .plans.interface import Plan
 from .progress import Progress
-from .tasks import SubtreeFailed, Worker, task_mb
+from .tasks import Done, SubtreeFailed, Task, Worker, task_mb
 
 _POLL_SECONDS = 0.25
+_WIND_UP_SECONDS = 0.5
 
 
 class ResumeNote(str):
@@ -74,44 +74,73 @@ def _complete(plan: Plan, executor: Executor, folder: RunFolder, progress: Progr
             raise InputError(f"table_mb: {shortage}; choose a smaller --table-mb")
     folder.begin(plan.job, plan.standing.expected)
 
-    first_start, last_end, worker_mb = math.inf, -math.inf, 0.0
-    for task, done in _results(plan, executor, progress):
-        folder.add({task.game: plan.record(task, done)})
-        first_start = min(first_start, *(started for _, started, _ in done.subtrees))
-        last_end = max(last_end, *(started + seconds for _, started, seconds in done.subtrees))
-        worker_mb = max(worker_mb, done.peak_mb)
-        progress.advance(sum(seconds for _, _, seconds in done.subtrees), executor.nodes_in_flight())
-    cost = cost._replace(search_seconds=max(0, last_end - first_start), worker_mb=worker_mb)
+    if not plan.is_done:
+        dispatch = _Dispatch(plan, executor, folder, progress)
+        dispatch.run()
+        cost = cost._replace(
+            search_seconds=max(0, dispatch.last_end - dispatch.first_start), worker_mb=dispatch.worker_mb
+        )
     return replace(folder.finish(plan.rows()), cost=cost)
 
 
-def _results(plan: Plan, executor: Executor, progress: Progress) -> Iterator[Finished]:
+class _Dispatch:
     """Keeps the executor's window full, until the plan is done."""
-    if plan.is_done:
-        return
-    in_flight, seen = 0, None
-    progress.begin(plan, executor.capacity().cores)
-    while not plan.is_done:
-        capacity = executor.capacity()
+
+    def __init__(self, plan: Plan, executor: Executor, folder: RunFolder, progress: Progress) -> None:
+        self._plan, self._executor, self._folder, self._progress = plan, executor, folder, progress
+        self._capacity: Capacity | None = None
+        self._in_flight = 0
+        self.first_start, self.last_end, self.worker_mb = math.inf, -math.inf, 0.0
+
+    def run(self) -> None:
+        self._progress.begin(self._plan, self._executor.capacity().cores)
+        try:
+            while not self._plan.is_done:
+                self._submit()  # first, so that no core waits for the disk
+                self._store()
+                self._progress.show(self._executor.nodes_in_flight())
+                self._collect(_POLL_SECONDS)
+            deadline = time.monotonic() + _WIND_UP_SECONDS
+            while self._in_flight and time.monotonic() < deadline:  # the stopped tasks, whose work counts too
+                self._collect(_WIND_UP_SECONDS / 10)
+        finally:
+            self._store()
+
+    def _submit(self) -> None:
+        capacity, seen = self._executor.capacity(), self._capacity
         if capacity != seen:
-            if shortage := _lack_of_memory(plan.job, capacity):
+            if shortage := _lack_of_memory(self._plan.job, capacity):
                 raise MijnlieffError(f"the nodes that are left are too small: {shortage}")
             if not capacity.has_free_core and (seen is None or seen.has_free_core):
-                progress.tell("The cluster has no free CPU yet; waiting for one.")
-            seen = capacity
-        while in_flight < capacity.window and (task := plan.next_task(capacity.cores)):
-            executor.submit(task)
-            in_flight += 1
-        result = executor.next_result(_POLL_SECONDS)
-        in_flight -= result is not None
-        if isinstance(result, Finished):
-            yield result
-        elif result is None:
-            progress.show(executor.nodes_in_flight())
-        elif isinstance(result.error, SubtreeFailed):
-            raise result.error
-        else:
-            plan.retry(*result)
+                self._progress.tell("The cluster has no free CPU yet; waiting for one.")
+            self._capacity = capacity
+        while self._in_flight < capacity.window and (task := self._plan.next_task(capacity.cores)):
+            self._executor.submit(task)
+            self._in_flight += 1
+
+    def _store(self) -> None:
+        if rows := self._plan.take_new_rows():
+            self._folder.add(rows)
+
+    def _collect(self, timeout: float) -> None:
+        """Takes all the results that have come, so that a slow disk means larger parts and not a queue."""
+        while result := self._executor.next_result(timeout):
+            self._in_flight, timeout = self._in_flight - 1, 0
+            if isinstance(result, Finished):
+                self._record(*result)
+            elif isinstance(result.error, SubtreeFailed):
+                raise result.error
+            else:
+                self._plan.retry(*result)
+        for task in self._plan.needless():
+            self._executor.stop(task)
+
+    def _record(self, task: Task, done: Done) -> None:
+        self._plan.record(task, done)
+        for _, started, seconds in done.subtrees:
+            self.first_start, self.last_end = min(self.first_start, started), max(self.last_end, started + seconds)
+        self.worker_mb = max(self.worker_mb, done.peak_mb)
+        self._progress.advance(sum(seconds for _, _, seconds in done.subtrees))
 
 
 def _lack_of_memory(job: Job, capacity: Capacity) -> str | None:

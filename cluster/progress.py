@@ -3,7 +3,7 @@
 import time
 
 from mijnlieff.core.status import QUIET_SECONDS, StatusLine, warn_if_long
-from mijnlieff.core.wording import counted, duration, rounded
+from mijnlieff.core.wording import duration, rounded
 
 from .plans.interface import Plan
 
@@ -23,21 +23,21 @@ class Progress:
             warn_if_long(max(plan.standing.effort / cores, plan.standing.longest))
         self.show()
 
-    def advance(self, seconds: float, nodes_in_flight: int) -> None:
+    def advance(self, seconds: float) -> None:
         """After a task that took so long."""
         if self._began is None:  # the wait for workers to start and compile says nothing of the time left
             self._began = time.monotonic() - seconds
-        self.show(nodes_in_flight)
 
     def show(self, nodes_in_flight: int = 0) -> None:
         if self._line is None:
             return
-        rows, expected, effort_done, effort, _, nodes = self.plan.standing
-        status, share = f"{rows:,} of {counted(expected, 'subtree')}", min(1, effort_done / (effort or 1))
+        _, expected, effort_done, effort, _, nodes = self.plan.standing
+        status, share = self.plan.tally(), min(1, effort_done / (effort or 1))
         if nodes + nodes_in_flight:
             status += f", {rounded(nodes + nodes_in_flight)} nodes"
         if self._began is not None and share:
-            status += f", about {duration((time.monotonic() - self._began) * (1 / share - 1))} left"
+            left = duration((time.monotonic() - self._began) * (1 / share - 1))
+            status += f", about {left} left" if expected else f", {left} left if the likeliest moves work"
         if time.monotonic() >= self._fold_at:
             bounds = self.plan.bounds()
             self._proved = f": {bounds.in_words()}" if bounds else ""

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import socket
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mijnlieff.core.errors import MijnlieffError
 from mijnlieff.core.interface import Game, State
 from mijnlieff.core.players import Winner, winner_of
 from mijnlieff.core.stopping import Stopped
 from mijnlieff.jit.cache import compiling_once
+from mijnlieff.proof.probe import Prober, Question
 
 WORKER_MB = 300  # a worker's memory without its table
 
@@ -26,14 +27,14 @@ class Finding(NamedTuple):
 
 
 class Search(NamedTuple):
-    run: Callable[[State], Finding]
+    run: Callable[[Iterable[State], Any], Iterator[Any]]  # given the task's question; it may leave the last positions
     nodes: Callable[[], int] = lambda: 0  # so far, of the search that is running
 
 
 class Work(NamedTuple):
     """What a task does with each of its positions."""
 
-    name: str
+    name: str  # shared by those that run the same kernels
     load: Callable[[Game, float | None], Search]  # given the table's size
 
     def kernels(self, game: Game) -> str:
@@ -48,15 +49,20 @@ def _solving(game: Game, table_mb: float | None) -> Search:
         margin, nodes, games = searcher.solve(position)
         return Finding(margin, winner_of(margin), nodes, games)
 
-    return Search(solve, lambda: searcher.nodes)
+    return Search(lambda positions, _: map(solve, positions), lambda: searcher.nodes)
 
 
 def _walking(game: Game, _: float | None) -> Search:
     walk = game.published_search().walker()
-    return Search(lambda position: Finding(None, *walk(position)))
+    return Search(lambda positions, _: (Finding(None, *walk(position)) for position in positions))
 
 
-SOLVING, WALKING = Work("solving", _solving), Work("walking", _walking)
+def _probing(game: Game, table_mb: float | None) -> Search:
+    prober = Prober(game.searcher(table_mb))
+    return Search(prober.ask, prober.nodes)
+
+
+SOLVING, PROBING, WALKING = Work("solving", _solving), Work("solving", _probing), Work("walking", _walking)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +72,7 @@ class Task:
     table_mb: float | None  # None for the game's own choice
     lines: Sequence[str]  # the moves that lead to each position
     is_long: bool = False  # whether it is worth reporting its nodes before it ends
+    question: Question | None = None  # of a probe
 
 
 def task_mb(game: Game, table_mb: float | None) -> int:
@@ -73,11 +80,11 @@ def task_mb(game: Game, table_mb: float | None) -> int:
 
 
 class Done(NamedTuple):
-    """A task's results."""
+    """A task's results: of its first lines, if it was stopped or had no need of the rest."""
 
-    subtrees: list[tuple[Finding, float, float]]  # with when each began, and its seconds
-    host: str
-    peak_mb: float
+    subtrees: Sequence[tuple[Any, float, float]] = ()  # each finding, when its search began, and its seconds
+    host: str = ""
+    peak_mb: float = 0
 
 
 class SubtreeFailed(MijnlieffError):
@@ -101,19 +108,22 @@ class Worker:
     def run(self, task: Task, address: str = "127.0.0.1") -> Done:
         """`address` is that of this worker's node."""
         host = socket.gethostname() + ("" if address == "127.0.0.1" else f" ({address})")  # nodes may share a name
-        subtrees, self._nodes_done, self._running = [], 0, None
-        for moves in task.lines:
-            try:
-                search, position = self.load(task.work, task.game, task.table_mb), task.game.parse(moves)
-                started, clock = time.time(), time.perf_counter()
-                self._running = search
-                finding = search.run(position)
+        subtrees: list[tuple[Any, float, float]] = []
+        self._nodes_done, self._running = 0, None
+        try:
+            self._running = search = self.load(task.work, task.game, task.table_mb)
+            started, clock = time.time(), time.perf_counter()
+            for finding in search.run(map(task.game.parse, task.lines), task.question):
                 subtrees.append((finding, started, time.perf_counter() - clock))
-                self._nodes_done, self._running = self._nodes_done + finding.nodes, None
-            except Stopped:
-                raise
-            except Exception as error:
-                raise SubtreeFailed(f"subtree {moves!r} failed on {host}: {type(error).__name__}: {error}") from None
+                self._nodes_done += finding.nodes
+                started, clock = time.time(), time.perf_counter()
+        except Stopped:
+            pass
+        except Exception as error:
+            moves = task.lines[len(subtrees)]
+            raise SubtreeFailed(f"subtree {moves!r} failed on {host}: {type(error).__name__}: {error}") from None
+        finally:
+            self._running = None
         return Done(subtrees, host, _peak_mb())
 
 

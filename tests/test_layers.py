@@ -12,7 +12,7 @@ from paths import ROOT
 LAYERS = ["solver", "results", "cluster", "cli"]
 # Each part may import itself and those before it.
 ORDER = [
-    *("version", "core", "jit", "games", "analysis", "studies", ""),
+    *("version", "core", "jit", "games", "analysis", "proof", "studies", ""),
     *("results.data", "results.store", "results.compare", "results.report", "results"),
     *("cluster.tasks", "cluster.executors", "cluster.plans", "cluster", "cli"),
 ]

@@ -9,7 +9,13 @@ from mijnlieff.core.wording import counted, printable, seconds_in_words, sentenc
 from mijnlieff.games import rules_in_words
 from mijnlieff.results.compare.ranking import chooser, sort_key
 from mijnlieff.results.compare.survey import Opening, Replies, Survey, Work, surveys_of
-from mijnlieff.results.compare.verdicts import progress_in_words, tally_in_words, value_in_words, varying_settings
+from mijnlieff.results.compare.verdicts import (
+    progress_in_words,
+    proof_in_words,
+    tally_in_words,
+    value_in_words,
+    varying_settings,
+)
 from mijnlieff.results.store.run import Run
 
 from ..text import table
@@ -47,6 +53,7 @@ def _record(survey: Survey, opening: Opening) -> dict[str, Any]:
         "moves": opening.moves,
         "margin": opening.margin,
         "winner": opening.winner,
+        **(opening.value.bounds._asdict() if opening.value.bounds else {}),
         "to_move": opening.position.to_move,
         "copies": opening.copies,
         **dict(zip(_REPLY_COLUMNS, opening.replies or [None] * 4, strict=True)),
@@ -62,12 +69,16 @@ def _headline(run: Run, surveys: list[Survey]) -> list[str]:
     if len(surveys) > 1:
         answer = f"With perfect play, {tally_in_words(each.value(each.root)[1] for each in surveys)}."
     else:
-        after = f" after {' '.join(survey.root.moves)}" if survey.root.moves else ""
+        after = f" after {survey.root.text}" if survey.root.text else ""
         answer = f"With perfect play{after}: {value_in_words(survey.game, *survey.value(survey.root))}."
     subject = sentence(run.job.kind.name) + (f" of {rules_in_words(survey.game)}" if len(surveys) == 1 else "")
-    sizes = [counted(work.subtrees, "subtree"), counted(work.nodes, "node")]
+    sizes = [counted(work.subtrees, run.job.kind.row_name), counted(work.nodes, "node")]
     sizes += [counted(work.games, "game")] * (run.job.kind.counts_games)
-    lines = [answer, f"{subject}: {', '.join(sizes)}, {seconds_in_words(work.seconds)} of search."]
+    lines = [
+        answer,
+        *proof_in_words(run),
+        f"{subject}: {', '.join(sizes)}, {seconds_in_words(work.seconds)} of search.",
+    ]
     return lines if run.is_finished else [f"This run is {progress_in_words(run)}.", *lines]
 
 
@@ -78,7 +89,7 @@ def _first_move(survey: Survey, move: str) -> str:
         return f"The run has no subtree after {named.moves[-1]}."
     stored = opening.position.moves[-1]
     twin = f"{named.moves[-1]} is {stored}, turned or mirrored. " if stored != named.moves[-1] else ""
-    words = f"{twin}After {stored}: {value_in_words(survey.game, opening.margin, opening.winner)}."
+    words = f"{twin}After {stored}: {value_in_words(survey.game, *opening.value)}."
     if replies := opening.replies:
         words += (
             f"\nThe {opening.position.to_move} player has {counted(replies.total, 'move')}: {replies.win} winning, "
@@ -111,7 +122,7 @@ def _table(rows: list[_Row], surveys: list[Survey], depth: int) -> str:
         columns += [(name, "<", setting(name)) for name in varying_settings(each.game for each in surveys)]
     if depth or len(surveys) == 1:
         columns.append(("opening", "<", lambda _, each: _moves(each)))
-    columns.append(("result", "<", lambda survey, each: value_in_words(survey.game, each.margin, each.winner)))
+    columns.append(("result", "<", lambda survey, each: value_in_words(survey.game, *each.value)))
     if known := [opening.replies for _, opening in rows if opening.replies]:
         columns.append(("replies", ">", lambda _, each: each.replies.total if each.replies else ""))
         fields = ["win", "draw", "lose", *["unknown"] * any(replies.unknown for replies in known)]

@@ -61,6 +61,7 @@ def run_summary(run: Run, whole: Opening | None) -> dict[str, Any]:
         "finished": run.is_finished,
         "margin": whole and whole.margin,
         "winner": whole and whole.winner,
+        **(whole.value.bounds._asdict() if whole and whole.value.bounds else {}),
         **Work.of(run.subtrees)._asdict(),
     }
 

@@ -127,7 +127,7 @@ def _totals(a: Run, b: Run, boards: list[tuple[Survey, Survey]], args: argparse.
 
 def _table(rows: list[_Row]) -> str:
     def result(survey: Survey, opening: Opening | None) -> str:
-        return value_in_words(survey.game, opening.margin, opening.winner) if opening else "not in the run"
+        return value_in_words(survey.game, *opening.value) if opening else "not in the run"
 
     many = len(rows[0].a.run.job.games) > 1
     rules = varying_settings(rows[0].a.run.job.games)

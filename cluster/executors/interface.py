@@ -48,7 +48,7 @@ class Executor(ABC):
 
     @abstractmethod
     def stop(self, task: Task) -> None:
-        """Ends a task, whether it waits or runs. No result of it follows."""
+        """Ends a task, whether it waits or runs. Its result still follows, with whatever it had done."""
 
     @abstractmethod
     def next_result(self, timeout: float) -> Finished | Failed | None:

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from mijnlieff.core.stopping import Halt
 
-from ..tasks import SubtreeFailed, Task, Worker
+from ..tasks import Done, SubtreeFailed, Task, Worker
 from .interface import Capacity, Executor, Failed, Finished, usable_cores
 
 
@@ -27,7 +27,7 @@ class ThreadExecutor(Executor):
         self._pool.submit(self._run, task, self._halts[task])
 
     def stop(self, task: Task) -> None:
-        if halt := self._halts.pop(task, None):
+        if halt := self._halts.get(task):
             halt.set()
 
     def next_result(self, timeout: float) -> Finished | Failed | None:
@@ -35,7 +35,8 @@ class ThreadExecutor(Executor):
             result = self._results.get(timeout=timeout)
         except queue.Empty:
             return None
-        return result if self._halts.pop(result.task, None) else None
+        del self._halts[result.task]
+        return result
 
     def nodes_in_flight(self) -> int:
         return sum(worker.nodes for worker in list(self._busy.values()))
@@ -47,6 +48,7 @@ class ThreadExecutor(Executor):
 
     def _run(self, task: Task, halt: Halt) -> None:
         if halt.is_set:
+            self._results.put(Finished(task, Done()))
             return
         if not hasattr(self._own, "worker"):
             self._own.worker = Worker()

@@ -6,6 +6,8 @@ from typing import ClassVar, NamedTuple
 
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.core.interface import Game
+from mijnlieff.core.wording import counted
 from mijnlieff.results.store.schema import Job, Rows, Subtree
 
 from ..tasks import Done, Task, Work
@@ -15,7 +17,7 @@ class Standing(NamedTuple):
     """How far a plan has got. Effort is in guessed seconds, and leaves out the rows that were found stored."""
 
     rows: int
-    expected: int
+    expected: int  # 0 if it can't be known
     effort_done: float
     effort: float
     longest: float  # the effort of the largest single search
@@ -27,6 +29,7 @@ class Plan(ABC):
 
     def __init__(self, job: Job) -> None:
         self.job = job
+        self._unstored: Rows = {}
 
     def settle(self, stored: Job | None, cores: Callable[[], int]) -> None:  # noqa: B027
         """Fills in what the job leaves open, from the job that began its folder, or else to suit the cores."""
@@ -43,6 +46,10 @@ class Plan(ABC):
     @abstractmethod
     def is_done(self) -> bool: ...
 
+    def tally(self) -> str:
+        """How far it has got, for people."""
+        return f"{self.standing.rows:,} of {counted(self.standing.expected, 'subtree')}"
+
     def bounds(self) -> Bounds | None:
         """What is proved of the job's margin so far, if it has one and that is cheap to say."""
         return None
@@ -52,8 +59,20 @@ class Plan(ABC):
         """None while there is nothing to do but wait for results."""
 
     @abstractmethod
-    def record(self, task: Task, done: Done) -> list[Subtree]:
-        """Takes a task's results, and returns them as rows."""
+    def record(self, task: Task, done: Done) -> None:
+        """Takes a task's results."""
+
+    def needless(self) -> list[Task]:
+        """The tasks in flight that have ceased to matter since it was last asked."""
+        return []
+
+    def take_new_rows(self) -> Rows:
+        """Those that it has made since it was last asked."""
+        rows, self._unstored = self._unstored, {}
+        return rows
+
+    def _keep(self, game: Game, rows: list[Subtree]) -> None:
+        self._unstored.setdefault(game, []).extend(rows)
 
     @abstractmethod
     def retry(self, task: Task, error: MijnlieffError) -> None:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from mijnlieff.core.errors import MijnlieffError
 from mijnlieff.core.stopping import interruptibly
-from mijnlieff.results.store.schema import Rows, Subtree
+from mijnlieff.results.store.schema import Rows, Subtree, named
 
 from ..tasks import Done, Finding, Task
 from .batches import Batch, make_batches
@@ -50,7 +50,7 @@ class ListedPlan(Plan):
         self._running[task] = batch
         return task
 
-    def record(self, task: Task, done: Done) -> list[Subtree]:
+    def record(self, task: Task, done: Done) -> None:
         batch = self._running.pop(task)
         rows = [_row(piece, *result, done.host) for piece, result in zip(batch, done.subtrees, strict=True)]
         self._found[task.game].update((row.moves, row) for row in rows)
@@ -60,7 +60,7 @@ class ListedPlan(Plan):
             effort_done=so_far.effort_done + effort,
             nodes=so_far.nodes + sum(row.nodes for row in rows),
         )
-        return rows
+        self._keep(task.game, rows)
 
     def retry(self, task: Task, error: MijnlieffError) -> None:
         batch = self._running.pop(task)
@@ -81,6 +81,5 @@ def _row(piece: Piece, finding: Finding, started: float, seconds: float, host: s
     if piece.winner not in (None, winner):
         verdicts = f"the walk ({winner}) and the solver ({piece.winner})"
         raise MijnlieffError(f"{verdicts} DISAGREE on who wins after {piece.moves!r}: this is a bug")
-    first_move, reply, *_ = [*piece.moves.split(), None, None]
     when = datetime.fromtimestamp(started, UTC)
-    return Subtree(piece.moves, first_move, reply, margin, winner, piece.copies, nodes, games, when, seconds, host)
+    return Subtree(*named(piece.moves), margin, winner, piece.copies, nodes, games, when, seconds, host)

@@ -7,11 +7,12 @@ from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
+from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import IllegalMove
 from mijnlieff.core.interface import State
 
 from ..store.run import Run
-from .survey import Opening, Survey, hosts_of, surveys_of
+from .survey import Opening, Survey, Value, hosts_of, surveys_of
 
 
 class Pair(NamedTuple):
@@ -23,10 +24,8 @@ class Pair(NamedTuple):
 
     @property
     def differs(self) -> bool:
-        """Whether both know the value, and it is not the same. A winner alone can't differ from its own margin."""
-        if not (self.a and self.b):
-            return False
-        return _conflict((self.a.margin, self.a.winner), (self.b.margin, self.b.winner))
+        """Whether no margin fits what both know."""
+        return bool(self.a and self.b and _conflict(self.a.value, self.b.value))
 
 
 def match_boards(a: Run, b: Run) -> list[tuple[Survey, Survey]]:
@@ -67,11 +66,11 @@ def cross_check(a: Survey, b: Survey) -> tuple[int, list[Pair]]:
     known, disagreements = 0, []
     for position in _shared(a, b):
         claims = list(product(a.claims(position), b.claims(position)))
-        known += any(here[1] and there[1] for here, there in claims)
+        known += any(Bounds() not in (here.span, there.span) for here, there in claims)
         if clash := next((each for each in claims if _conflict(*each)), None):
             found = zip((a.find(position), b.find(position)), clash, strict=True)
-            here, there = (each and replace(each, margin=margin, winner=winner) for each, (margin, winner) in found)
-            disagreements.append(Pair(" ".join(position.moves), here, there))
+            here, there = (each and replace(each, value=value) for each, value in found)
+            disagreements.append(Pair(position.text, here, there))
     return known, disagreements
 
 
@@ -103,5 +102,5 @@ def _find(survey: Survey, moves: str) -> Opening | None:
         return None
 
 
-def _conflict(here: tuple[object, object], there: tuple[object, object]) -> bool:
-    return any(None not in each and each[0] != each[1] for each in zip(here, there, strict=True))
+def _conflict(here: Value, there: Value) -> bool:
+    return here.span.contradicts(there.span)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.interface import Game, State
 from mijnlieff.core.players import Winner, sign_of, winner_of
 
@@ -41,20 +42,37 @@ class Replies(NamedTuple):
         return self.total - self.win - self.draw - self.lose
 
 
+class Value(NamedTuple):
+    margin: int | None
+    winner: Winner | None
+    bounds: Bounds | None = None  # in a proof
+
+    @property
+    def span(self) -> Bounds:
+        return self.bounds or Bounds.of_value(self.margin, self.winner)
+
+
 @dataclass(frozen=True)
 class Opening:
     """A position that a run covers. What the run doesn't prove is None."""
 
     position: State
-    margin: int | None
-    winner: Winner | None
+    value: Value
     replies: Replies | None
     copies: int  # the move sequences from the run's start that reach it, or a symmetric twin
     work: Work  # of the rows whose moves lead through it, so that no row counts twice
 
     @property
     def moves(self) -> str:
-        return " ".join(self.position.moves)
+        return self.position.text
+
+    @property
+    def margin(self) -> int | None:
+        return self.value.margin
+
+    @property
+    def winner(self) -> Winner | None:
+        return self.value.winner
 
 
 class Survey:
@@ -75,14 +93,16 @@ class Survey:
         """How many moves past the start the deepest subtrees lie."""
         return min(self.tree.depth, len(self.game.board))
 
-    def value(self, position: State) -> tuple[int | None, Winner | None]:
-        return None if self.run.job.kind.counts_games else self.tree.margin(position), self.tree.winner(position)
+    def value(self, position: State) -> Value:
+        kind, tree = self.run.job.kind, self.tree
+        margin = None if kind.counts_games else tree.margin(position)
+        return Value(margin, tree.winner(position), tree.bounds(position) if kind.has_probes else None)
 
-    def claims(self, position: State) -> set[tuple[int | None, Winner | None]]:
+    def claims(self, position: State) -> set[Value]:
         """The value, and that of every row that reaches this position in any order: the same, unless one is wrong."""
         _, rows = self._group(len(position.moves)).get(position.key, (None, ()))
         own = (row for row in rows if len(row.moves.split()) == len(position.moves))
-        return {self.value(position), *((row.margin, row.winner) for row in own)}
+        return {self.value(position), *(Value(row.margin, row.winner) for row in own if not row.outcome)}
 
     def whole(self) -> Opening:
         return self._opening(self.root, 1)
@@ -113,9 +133,9 @@ class Survey:
         return {key: each[0] for depth in depths for key, each in self._level(depth).items()}
 
     def _opening(self, position: State, copies: int) -> Opening:
-        margin, winner = self.value(position)
         group = self._group(len(position.moves)).get(position.key)
-        return Opening(position, margin, winner, self._replies(position), copies, Work.of(group[1] if group else []))
+        work = Work.of(group[1] if group else [])
+        return Opening(position, self.value(position), self._replies(position), copies, work)
 
     def _replies(self, position: State) -> Replies | None:
         if position.is_over or len(position.moves) >= len(self.root.moves) + self.depth:
@@ -132,7 +152,7 @@ class Survey:
             for position, copies in self._levels[-1].values():
                 for child in map(position.play, position.legal_moves()):
                     key = child.key
-                    if key in stored or self.run.job.kind.is_exhaustive:  # a count enters only some openings
+                    if key in stored or self.tree.has_every_move(position):
                         spelt, so_far = level.get(key) or (stored[key][0] if key in stored else child, 0)
                         level[key] = spelt, so_far + copies
             self._levels.append(level)
@@ -157,4 +177,4 @@ def surveys_of(run: Run) -> list[Survey]:
 
 
 def hosts_of(rows: Iterable[Subtree]) -> list[str]:
-    return sorted({row.host for row in rows})
+    return sorted({row.host for row in rows if row.is_search})

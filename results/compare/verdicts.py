@@ -3,17 +3,42 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.interface import Game
 from mijnlieff.core.players import PLAYERS, Winner
-from mijnlieff.core.wording import counted
+from mijnlieff.core.wording import counted, signed
 
+from ..store.proof import ProofTree
 from ..store.run import Run
 
 
-def value_in_words(game: Game, margin: int | None, winner: Winner | None) -> str:
+def value_in_words(game: Game, margin: int | None, winner: Winner | None, bounds: Bounds | None = None) -> str:
     if margin is not None:
         return game.in_words(margin)
+    if bounds is not None and bounds != Bounds():
+        return _bounds_in_words(bounds)
     return "not known" if winner is None else "a draw" if winner == "draw" else f"the {winner} player wins"
+
+
+def _bounds_in_words(bounds: Bounds) -> str:
+    low, high = bounds
+    if low is not None and high is not None:
+        return f"the first player's margin is from {signed(low)} to {signed(high)}"
+    player, edge = ("first", low) if low is not None else ("second", -(high or 0))
+    if edge == 0:
+        return f"the {player} player draws or wins"
+    return f"the {player} player {'wins by at least' if edge > 0 else 'loses by at most'} {counted(abs(edge), 'line')}"
+
+
+def proof_in_words(run: Run) -> list[str]:
+    """What only a finished proof has to say."""
+    tree = run.tree()
+    if not isinstance(tree, ProofTree) or tree.best_move is None:
+        return []
+    rows = run.subtrees if run.subtrees[0].needed is not None else tree.with_needed()
+    nodes = sum(row.nodes for row in rows)
+    share = sum(row.nodes for row in rows if row.needed) / nodes if nodes else 1
+    return [f"A best move: {tree.best_move}. The proof needed {share:.0%} of the nodes that were searched."]
 
 
 def tally_in_words(winners: Iterable[Winner | None]) -> str:
@@ -26,6 +51,9 @@ def tally_in_words(winners: Iterable[Winner | None]) -> str:
 
 
 def progress_in_words(run: Run) -> str:
+    if isinstance(tree := run.tree(), ProofTree):
+        settled, moves = tree.folded.moves_settled
+        return f"unfinished: it has settled {settled} of {counted(moves, 'first move')}"
     return f"unfinished: it has {len(run.subtrees):,} of {counted(run.expected, 'subtree')}"
 
 

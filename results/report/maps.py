@@ -6,6 +6,7 @@ and else the number of its outcome, counted from `A`. That keeps an atlas's 100,
 
 from typing import Any
 
+from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.drawing import square_labels
 from mijnlieff.core.interface import State
 from mijnlieff.core.players import sign_of
@@ -32,17 +33,28 @@ class _Outcomes:
         self._codes: dict[object, str] = {}
 
     def code(self, survey: Survey, position: State) -> str:
-        margin, winner = survey.value(position)
-        key = margin, winner, survey.game.is_race
+        margin, winner, bounds = value = survey.value(position)
+        key = value, survey.game.is_race
         if key not in self._codes:
             self._codes[key] = chr(ord("A") + len(self.listed))
             by = abs(margin) if margin and not survey.game.is_race else None
             order = None if winner is None else 0 if winner == "draw" else sign_of(winner) * (by or 1)
-            words = value_in_words(survey.game, margin, winner)
-            self.listed.append(
-                {"winner": winner, "by": by, "order": order, "exact": margin is not None, "words": words}
-            )
+            outcome = {"winner": winner, "by": by, "order": order, "exact": margin is not None}
+            limit = _limit(bounds) if bounds and margin is None else None
+            self.listed.append({**outcome, "limit": limit, "words": value_in_words(survey.game, *value)})
         return self._codes[key]
+
+
+def _limit(bounds: Bounds) -> tuple[str, str] | None:
+    """Bounds in the two short lines that fit on a square: whose lead, and how large."""
+    low, high = bounds
+    if low is not None and high is not None:
+        return ("2nd", f"{-high}…{-low}") if high <= 0 else ("1st", f"{low}…{high}")
+    if low is not None:
+        return ("1st by", f"≥{low}") if low >= 0 else ("2nd by", f"≤{-low}")
+    if high is not None:
+        return ("2nd by", f"≥{-high}") if high <= 0 else ("1st by", f"≤{high}")
+    return None
 
 
 def _board(survey: Survey, outcomes: _Outcomes, varying: list[str]) -> dict[str, Any]:
@@ -56,7 +68,12 @@ def _board(survey: Survey, outcomes: _Outcomes, varying: list[str]) -> dict[str,
 
     def step(position: State, has_map: bool) -> dict[str, Any]:
         heat = heat_map(position) if has_map and not position.is_over else None
-        return {"toMove": position.to_move, "passed": position.passed, "map": heat}
+        return {
+            "toMove": position.to_move,
+            "passed": position.passed,
+            "map": heat,
+            "outcome": outcomes.code(survey, position),
+        }
 
     children = {move: root.play(move) for move in root.legal_moves()} if survey.depth else {}
     ranked = sorted(survey.openings(1), key=sort_key("margin", root.to_move)) if root.to_move and survey.depth else []

@@ -5,11 +5,12 @@ import hashlib
 import json
 from importlib.resources import files
 
+from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.wording import counted, sentence
 from mijnlieff.games import rules_in_words
 
 from ..compare.survey import Survey, Work, surveys_of
-from ..compare.verdicts import progress_in_words, tally_in_words, value_in_words
+from ..compare.verdicts import progress_in_words, proof_in_words, tally_in_words, value_in_words
 from ..store.run import Run
 from .maps import map_data
 from .markup import Html, joined, tag
@@ -53,14 +54,16 @@ def _subject(surveys: list[Survey]) -> str:
     subject = "The atlas" if len(surveys) > 1 else rules_in_words(survey.game)
     if len(surveys) == 1 and not survey.game.tiles:
         subject = f"On a {survey.game.board.width}×{survey.game.board.height} board ({subject})"
-    return sentence(subject) + (f", after {' '.join(survey.root.moves)}" if survey.root.moves else "")
+    return sentence(subject) + (f", after {survey.root.text}" if survey.root.text else "")
 
 
 def _answer(surveys: list[Survey]) -> str:
     if len(surveys) > 1:
         return sentence(tally_in_words(each.value(each.root)[1] for each in surveys))
-    margin, winner = surveys[0].value(surveys[0].root)
-    return sentence(value_in_words(surveys[0].game, margin, winner)) if winner else "The result is not known yet"
+    value = surveys[0].value(surveys[0].root)
+    return (
+        "The result is not known yet" if value.span == Bounds() else sentence(value_in_words(surveys[0].game, *value))
+    )
 
 
 def _gloss(run: Run, survey: Survey) -> str:
@@ -69,7 +72,8 @@ def _gloss(run: Run, survey: Survey) -> str:
         walked = f"The count walked {games}{'' if run.is_finished else ' so far'}"
         return f"With perfect play on both sides. {walked}; it finds who wins, and only for the moves that it tries."
     rules = "" if survey.game.tiles else "".join(f"{note} " for note in survey.game.start().notes())
-    return f"With perfect play on both sides. {rules}Every result here is proved by exact search."
+    proof = ["A proof finds only the bounds that it needs.", *proof_in_words(run)] if run.job.kind.has_probes else []
+    return " ".join([f"With perfect play on both sides. {rules}Every result here is proved by exact search.", *proof])
 
 
 def _footer(run: Run) -> Html:

@@ -26,7 +26,8 @@ const shade = ({ winner, by }) => `${winner ?? "unknown"} by${Math.min(by ?? 2, 
 const outcomeAfter = (board, move) => outcomeOf(board.start.map[movesOf(board).indexOf(move)]);
 
 // Who wins is written on each square, so that neither a colour nor a sign has to be read.
-function marks({ winner, by }) {
+function marks({ winner, by, limit }) {
+  if (limit) return [make("small", {}, limit[0]), make("b", {}, limit[1])];
   if (!winner) return [make("b", {}, "?")];
   if (winner === "draw") return [make("small", {}, "draw")];
   return by
@@ -71,11 +72,9 @@ function figure(board, ...children) {
 
 // One board for each tile. With `choose`, the squares are buttons.
 function heatMaps(board, step, placed, choose) {
-  const side = step.toMove === "first" ? 1 : -1;
   const legal = [...step.map].map(outcomeOf).filter((outcome) => outcome);
-  // A move is called best only when no margin is missing, and starred only when that singles it out.
-  const top = Math.max(...legal.map((outcome) => (outcome.exact ? side * outcome.order : Infinity)));
-  const best = legal.filter((outcome) => side * outcome.order === top);
+  // A move is best if it is proved to keep the margin, and is starred only when that singles it out.
+  const best = legal.filter((outcome) => outcome.exact && outcome === outcomeOf(step.outcome));
   const starred = 2 * best.length <= legal.length ? best[0] : null;
   const figures = board.tiles.map((tile, index) => {
     const squares = grid(board, (square, cell) => {

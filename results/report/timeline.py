@@ -52,6 +52,8 @@ def timeline(rows: list[Subtree]) -> Html:
             ),
         ]
     note = "Each bar is a subtree." if is_detailed else "The height shows how many subtrees were being searched."
+    if is_detailed and any(row.needed is False for row in rows):
+        note += " The proof did not need the orange ones."
     if pauses:
         note += f" Dashed lines mark where nothing ran for a minute or more: {counted(len(pauses), 'pause')}, left out."
     axis = tag("p", *(tag("span", seconds_in_words(length * part / 2)) for part in range(3)), class_="axis")
@@ -110,7 +112,7 @@ def _bars(lanes: list[list[_Task]], scale: float) -> list[Html]:
             y=f"{(number + 0.08) * height:.1f}",
             width=f"{max(task.row.seconds * scale, 1):.1f}",
             height=f"{0.84 * height:.1f}",
-            class_="odd" if index % 2 else "even",
+            class_="needless" if task.row.needed is False else "odd" if index % 2 else "even",
         )
         for number, lane in enumerate(lanes)
         for index, task in enumerate(lane)

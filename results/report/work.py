@@ -13,7 +13,7 @@ _MOST_OPENINGS = 40
 
 
 def work_section(run: Run, surveys: list[Survey]) -> Html:
-    rows = run.subtrees
+    rows = [row for row in run.subtrees if row.is_search]
     if not rows:
         return tag("section", tag("h2", "Where the work went"), tag("p", "No subtree has been searched yet."))
     work = Work.of(rows)
@@ -51,6 +51,7 @@ def _nodes_per_subtree(surveys: list[Survey]) -> Html:
         (f"board {number}: " * (len(surveys) > 1) + (row.moves or "the start"), row.nodes)
         for number, survey in enumerate(surveys, 1)
         for row in survey.rows
+        if row.is_search
     ]
     sizes.sort(key=lambda each: -each[1])
     most, step = sizes[0][1], -(-len(sizes) // MOST_BARS)

@@ -119,8 +119,8 @@ class RunFolder:
 
     def finish(self, rows: Rows) -> Run:
         """Writes the one file that holds everything, and only then clears the parts away."""
-        job, subtrees, version = self._manifest
-        write_atomically(self.path / RESULT_FILE, parquet_bytes(rows_to_table(job, rows), self._manifest.to_json()))
+        job, subtrees, version = manifest = self._manifest._replace(subtrees=sum(map(len, rows.values())))
+        write_atomically(self.path / RESULT_FILE, parquet_bytes(rows_to_table(job, rows), manifest.to_json()))
         sync_folder(self.path)
         self.tidy()
         return Run(self.path, job, version, subtrees, rows)

@@ -8,6 +8,11 @@ class Kind(NamedTuple):
     is_exhaustive: bool = True  # its rows cover every move, to a depth that the job states
     has_many_games: bool = False  # each row has its rules as columns
     counts_games: bool = False  # its result is the rows' games, and they have winners but no margins
+    has_probes: bool = False  # its rows prove bounds, and their number isn't known until it finishes
+
+    @property
+    def row_name(self) -> str:
+        return "row" if self.has_probes else "subtree"
 
     def __str__(self) -> str:
         return self.name
@@ -16,4 +21,5 @@ class Kind(NamedTuple):
 SOLVE = Kind("solve")
 COUNT = Kind("count", is_exhaustive=False, counts_games=True)
 ATLAS = Kind("atlas", has_many_games=True)
-JOB_KINDS = {kind.name: kind for kind in (SOLVE, COUNT, ATLAS)}
+PROVE = Kind("prove", is_exhaustive=False, has_probes=True)
+JOB_KINDS = {kind.name: kind for kind in (SOLVE, COUNT, ATLAS, PROVE)}

@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import IllegalMove, InputError
-from mijnlieff.core.interface import Game
+from mijnlieff.core.interface import Game, State
 from mijnlieff.core.players import Winner
 from mijnlieff.core.wording import counted, printable
 
+from .proof import ProofTree
 from .schema import Job, Rows, Subtree, rows_to_table
 from .tree import SparseTree, Tree
 
@@ -39,18 +41,28 @@ class Run:
     path: Path  # its folder, or a Parquet file that was saved under another name
     job: Job
     version: str  # of the program that began it
-    expected: int  # the number of rows when it is finished
+    expected: int  # the number of rows when it is finished, or 0 if that isn't known
     rows: Rows  # a list for each of the job's games
     cost: Cost = field(default=Cost(), compare=False)
 
     @property
     def is_finished(self) -> bool:
-        return sum(map(len, self.rows.values())) >= self.expected
+        has_every_row = sum(map(len, self.rows.values())) >= self.expected
+        return has_every_row and not (self.job.kind.has_probes and self.margin is None)
 
     @property
     def margin(self) -> int | None:
         """The first player's, at the run's start. None in a count, and in an atlas of several boards."""
         return self.margins[self.job.games[0]] if len(self.job.games) == 1 else None
+
+    @property
+    def at_least(self) -> int | None:
+        """What the rows prove of the margin, finished or not."""
+        return self._bounds.at_least
+
+    @property
+    def at_most(self) -> int | None:
+        return self._bounds.at_most
 
     @property
     def winner(self) -> Winner | None:
@@ -80,17 +92,27 @@ class Run:
         """The values that follow from one game's rows; by default the first game's."""
         game = game or self.job.games[0]
         if game not in self._trees:
-            root, rows = game.parse(self.job.moves), self.rows[game]
             try:
-                is_exhaustive = self.job.kind.is_exhaustive
-                self._trees[game] = Tree(root, rows, self.job.depth or 0) if is_exhaustive else SparseTree(root, rows)
+                self._trees[game] = self._fold(game.parse(self.job.moves), self.rows[game])
             except IllegalMove as error:
                 raise InputError(printable(f"{self.path} is damaged: in one of its rows, {error}")) from None
         return self._trees[game]
+
+    def _fold(self, root: State, rows: list[Subtree]) -> Tree:
+        if self.job.kind.is_exhaustive:
+            return Tree(root, rows, self.job.depth or 0)
+        return ProofTree(root, rows) if self.job.kind.has_probes else SparseTree(root, rows)
+
+    @property
+    def _bounds(self) -> Bounds:
+        has_one = len(self.job.games) == 1 and not self.job.kind.counts_games
+        return self.tree().bounds(self.tree().root) if has_one else Bounds()
 
     @cached_property
     def _trees(self) -> dict[Game, Tree]:
         return {}
 
     def __repr__(self) -> str:
-        return f"<{self.job.kind} in {str(self.path)!r}: {len(self.subtrees):,} of {counted(self.expected, 'subtree')}>"
+        rows = len(self.subtrees)
+        size = counted(rows, "row") if self.job.kind.has_probes else f"{rows:,} of {counted(self.expected, 'subtree')}"
+        return f"<{self.job.kind} in {str(self.path)!r}: {size}>"

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
 
+from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import InputError
 from mijnlieff.core.interface import Game
 from mijnlieff.core.players import Winner
@@ -22,6 +23,8 @@ from .kinds import JOB_KINDS, Kind
 FORMAT = 1
 METADATA_KEY = b"mijnlieff"
 
+Outcome = Literal["answered", "outgrown", "stopped", "saved", "split"]
+
 
 class Subtree(NamedTuple):
     """One row of `subtrees.parquet`. docs/files.md describes the columns."""
@@ -30,13 +33,34 @@ class Subtree(NamedTuple):
     first_move: str | None
     reply: str | None
     margin: int | None
-    winner: Winner
+    winner: Winner | None
     copies: int
     nodes: int
     games: int
     started: datetime
     seconds: float
     host: str
+    # Only a proof stores the rest.
+    at_least: int | None = None
+    at_most: int | None = None
+    asked: int | None = None
+    outcome: Outcome | None = None
+    needed: bool | None = None
+
+    @property
+    def bounds(self) -> Bounds:
+        return Bounds(self.at_least, self.at_most) if self.outcome else Bounds.of_value(self.margin, self.winner)
+
+    @property
+    def is_search(self) -> bool:
+        """Whether it took a worker's time."""
+        return self.outcome not in ("saved", "split")
+
+
+def named(moves: str) -> tuple[str, str | None, str | None]:
+    """A row's first three cells."""
+    first_move, reply, *_ = [*moves.split(), None, None]
+    return moves, first_move, reply
 
 
 SUBTREE_SCHEMA = pa.schema(
@@ -54,6 +78,16 @@ SUBTREE_SCHEMA = pa.schema(
         ("host", pa.string()),
     ]
 )
+PROBE_SCHEMA = pa.schema(
+    [
+        *SUBTREE_SCHEMA,
+        ("at_least", pa.int32()),
+        ("at_most", pa.int32()),
+        ("asked", pa.int32()),
+        ("outcome", pa.string()),
+        ("needed", pa.bool_()),
+    ]
+)
 
 Rows = dict[Game, list[Subtree]]
 
@@ -68,6 +102,10 @@ class Job:
     depth: int | None = None  # plies from there to the subtrees, if the kind is exhaustive
     table_mb: float | None = None  # None for each game's own choice
 
+    @property
+    def schema(self) -> pa.Schema:
+        return PROBE_SCHEMA if self.kind.has_probes else SUBTREE_SCHEMA
+
     def settings(self) -> dict[str, Any]:
         return {"moves": self.moves, "depth": self.depth, "table_mb": self.table_mb}
 
@@ -76,7 +114,7 @@ class Manifest(NamedTuple):
     """The JSON in a finished file's metadata, and in an unfinished folder's `run.json`."""
 
     job: Job
-    subtrees: int  # how many rows the finished run has
+    subtrees: int  # how many rows the finished run has; in a proof, 0 until then
     version: str = __version__
 
     def to_json(self) -> str:
@@ -122,8 +160,8 @@ def read_stamp(text: bytes | None, source: Path, kinds: Sequence[str]) -> dict[s
 def rows_to_table(job: Job, rows: Rows) -> pa.Table:
     """An atlas has the rules as its first columns."""
     flat = [row for game in job.games for row in rows.get(game, ())]
-    columns = [pa.array([row[i] for row in flat], field.type) for i, field in enumerate(SUBTREE_SCHEMA)]
-    table = pa.table(columns, schema=SUBTREE_SCHEMA)
+    columns = [pa.array([row[i] for row in flat], field.type) for i, field in enumerate(job.schema)]
+    table = pa.table(columns, schema=job.schema)
     if job.kind.has_many_games:
         settings = [each for game in job.games if game in rows for each in [game.settings()] * len(rows[game])]
         for index, name in enumerate(GAME_SETTINGS):
@@ -133,7 +171,7 @@ def rows_to_table(job: Job, rows: Rows) -> pa.Table:
 
 def table_to_rows(job: Job, table: pa.Table) -> Rows:
     """Raises KeyError for a missing column, or for rules that the job doesn't have."""
-    flat = list(map(Subtree, *(table[name].to_pylist() for name in Subtree._fields)))
+    flat = list(map(Subtree, *(table[name].to_pylist() for name in job.schema.names)))
     if not job.kind.has_many_games:
         return {job.games[0]: flat}
     games = {tuple(map(game.settings().get, GAME_SETTINGS)): game for game in job.games}

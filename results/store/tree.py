@@ -39,6 +39,10 @@ class Tree:
         """The row that stands for this position, if it is a subtree."""
         return self._rows.get(position.key)
 
+    def has_every_move(self, position: State) -> bool:
+        """Whether the run deals with each move from here, and not only with those that its rows name."""
+        return True
+
     def margin(self, position: State) -> int | None:
         """None where rows are missing, below the subtrees, and in a count."""
         key = position.key
@@ -105,6 +109,9 @@ class SparseTree(Tree):
         super().__init__(root, rows, max([0, *(len(line) - len(root.moves) for line in lines)]))
         above = {" ".join(line[:ply]) for line in lines for ply in range(len(line))}
         self._entered = {each.key for each in replay(root.rules.start(), above)}
+
+    def has_every_move(self, position: State) -> bool:
+        return False
 
     def _has_rows_below(self, position: State, key: Hashable) -> bool:
         return key in self._entered

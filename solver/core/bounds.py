@@ -6,7 +6,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .players import Player, sign_of
+from .players import Player, Winner, sign_of
+from .wording import signed
 
 
 class Bounds(NamedTuple):
@@ -24,6 +25,28 @@ class Bounds(NamedTuple):
         edge = sign_of(player) * (lines if is_secured else lines - 1)
         return Bounds(edge, self.at_most) if is_secured == (player == "first") else Bounds(self.at_least, edge)
 
+    @property
+    def winner(self) -> Winner | None:
+        low, high = self
+        if low is not None and low > 0:
+            return "first"
+        return "second" if high is not None and high < 0 else "draw" if low == high == 0 else None
+
+    def contradicts(self, other: Bounds) -> bool:
+        edges = (self.at_least, other.at_most), (other.at_least, self.at_most)
+        return any(low is not None and high is not None and low > high for low, high in edges)
+
+    @classmethod
+    def of_value(cls, margin: int | None, winner: Winner | None) -> Bounds:
+        if margin is not None or winner is None:
+            return cls(margin, margin)
+        return {"first": cls(1, None), "second": cls(None, -1), "draw": cls(0, 0)}[winner]
+
+    @classmethod
+    def of_answer(cls, target: int, answer: bool) -> Bounds:
+        """Given whether the margin is at least `target`."""
+        return cls(target, None) if answer else cls(None, target - 1)
+
     @classmethod
     def of_choice(cls, player: Player | None, options: Sequence[Bounds]) -> Bounds:
         """Of a position in which `player` chooses among these."""
@@ -33,7 +56,7 @@ class Bounds(NamedTuple):
         return cls(*(None if math.isinf(edge) else int(edge) for edge in (lows, highs)))
 
     def in_words(self) -> str:
-        low, high = (None if edge is None else f"{edge:+}" if edge else "0" for edge in self)
+        low, high = (None if edge is None else signed(edge) for edge in self)
         if low and high:
             return f"the first player's margin is {low if low == high else f'from {low} to {high}'}"
         if low or high:

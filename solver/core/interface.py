@@ -53,6 +53,13 @@ class Solved(NamedTuple):
     games: int  # finished games reached
 
 
+class Prospect(NamedTuple):
+    """A searcher's opinion of a move, unproved. None where it has none."""
+
+    chance: float | None = None  # that it gets the player who makes it the answer that they want
+    nodes: float | None = None  # that finding out will take
+
+
 class Game(ABC):
     """A complete set of rules. Immutable, hashable and picklable.
 
@@ -145,6 +152,11 @@ class State(ABC):
     def moves(self) -> tuple[str, ...]:
         """The placements so far, in standard notation."""
         return self._moves
+
+    @property
+    def text(self) -> str:
+        """What `Game.parse` takes to give this position."""
+        return " ".join(self._moves)
 
     @property
     @abstractmethod
@@ -262,6 +274,14 @@ class Searcher(ABC):
         """Whether `player` can end at least `lines` ahead. This can cost far less than the margin."""
         return sign_of(player) * self.margin(position) >= lines
 
+    def reaches(self, position: State, target: int, budget: int) -> bool | None:
+        """Whether the first player's margin is at least `target`. It may give up, with None, after `budget` nodes."""
+        return self.secures(position, "first", target)
+
+    def prospects(self, position: State, target: int) -> dict[str, Prospect]:
+        """The moves that `reaches` would try, in its order, whatever the table holds. Found at once."""
+        return dict.fromkeys(position.legal_moves(), Prospect())
+
     def keeps(self, child: State, mover: Player, margin: int) -> bool:
         """Whether `mover`, whose position is worth `margin`, keeps that by moving to `child`."""
         return self.secures(child, mover, sign_of(mover) * margin)
@@ -280,8 +300,13 @@ class Searcher(ABC):
         """The positions searched since the table was emptied, if they are counted."""
         return 0
 
-    def forget(self) -> None:  # noqa: B027
-        """Empties the table, if there is one."""
+    @property
+    def games(self) -> int:
+        """Likewise the finished games reached."""
+        return 0
+
+    def forget(self, nodes: int | None = None) -> None:  # noqa: B027
+        """Empties the table, if there is one. Given the nodes to come, it may go on with a part that suits them."""
 
 
 class PublishedSearch(Protocol):

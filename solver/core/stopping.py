@@ -6,13 +6,13 @@ A kernel polls a flag in its own memory. Its `Brake` hands that flag to the `Hal
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextvars import ContextVar
 from typing import TypeVar
 
 _Result = TypeVar("_Result")
 SetFlag = Callable[[bool], None]
-_POLL_SECONDS = 0.1  # an endless wait can't be interrupted on Windows, or by a signal that another thread took
+_POLL_SECONDS = 0.02  # an endless wait can't be interrupted on Windows, by Ray, or by a signal that another thread took
 _halt: ContextVar["Halt | None"] = ContextVar("halt", default=None)
 
 
@@ -92,10 +92,13 @@ def within(seconds: float, work: Callable[[], _Result]) -> _Result:
     return interruptibly(work, lambda halt: halt.set() if halt.seconds > seconds else None)
 
 
-def interruptibly(work: Callable[[], _Result], watch: Callable[[Halt], None] | None = None) -> _Result:
+def interruptibly(
+    work: Callable[[], _Result], watch: Callable[[Halt], None] | None = None, *, winds_up: bool = False
+) -> _Result:
     """Runs `work` in a daemon thread, so that this one can take signals. An interruption halts it, and is raised.
 
-    `watch` is called on this thread, several times a second.
+    `watch` is called on this thread, many times a second. Work that `winds_up` has something to return even when it
+    is halted, so that is awaited instead.
     """
     if is_haltable():
         return work()
@@ -111,12 +114,11 @@ def interruptibly(work: Callable[[], _Result], watch: Callable[[Halt], None] | N
     thread = threading.Thread(target=run, name="mijnlieff-kernel", daemon=True)
     try:
         thread.start()
-        thread.join(_POLL_SECONDS)
-        while thread.is_alive():
+        while not wait([outcome], _POLL_SECONDS).done:
             if watch:
                 watch(halt)
-            thread.join(_POLL_SECONDS)
     except BaseException:
         halt.set()
-        raise
+        if not (winds_up and thread.ident):
+            raise
     return outcome.result()

@@ -32,3 +32,7 @@ def rounded(number: int) -> str:
         if number >= size:
             return f"{number / size:,.1f} {unit}"
     return f"{number:,}"
+
+
+def signed(margin: int) -> str:
+    return f"{margin:+}" if margin else "0"

@@ -14,15 +14,15 @@ from mijnlieff.core.locks import file_lock
 
 CACHE_VARIABLE = "MIJNLIEFF_CACHE"
 _PACKAGE = Path(__file__).parent.parent
-_OTHER_LAYERS = ("cli", "cluster", "results")
+_ABOVE_THE_KERNELS = ("analysis", "proof", "results", "cluster", "cli")
 
 
 def source_digest(package: Path = _PACKAGE) -> str:
-    """Changes with any of the solver's source, at any depth."""
+    """Changes with any source that a kernel could depend on, at any depth."""
     digest = hashlib.sha256()
     for source in sorted(package.rglob("*.py")):
         name = source.relative_to(package)
-        if name.parts[0] not in _OTHER_LAYERS:
+        if name.parts[0] not in _ABOVE_THE_KERNELS:
             digest.update(name.as_posix().encode() + b"\0" + source.read_bytes())
     return digest.hexdigest()[:16]
 

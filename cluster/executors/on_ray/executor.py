@@ -50,8 +50,7 @@ class RayExecutor(Executor):
         self._link.orders.put(Order(ticket, task))
 
     def stop(self, task: Task) -> None:
-        if (ticket := self._tickets.pop(task, None)) is not None:
-            del self._tasks[ticket]
+        if (ticket := self._tickets.get(task)) is not None:
             self._link.orders.put(Order(ticket, None))
 
     def next_result(self, timeout: float) -> Finished | Failed | None:

@@ -33,7 +33,7 @@ def run_task(task: Task, ticket: int, tally: Any) -> Done:
             due = time.monotonic() + SURVEY_SECONDS
             tally.note.remote(ticket, _worker.nodes)
 
-    return interruptibly(lambda: _worker.run(task, address), report)
+    return interruptibly(lambda: _worker.run(task, address), report, winds_up=True)
 
 
 class Tally:
@@ -86,7 +86,7 @@ class _Farm:
             remote = self._remote(task_mb(task.game, task.table_mb))
             running = self._running[ticket] = remote.remote(task, ticket, self._tally if task.is_long else None)
             running.future().add_done_callback(partial(self._collect, ticket))
-        elif (running := self._running.pop(ticket, None)) is not None:
+        elif (running := self._running.get(ticket)) is not None:
             self._ray.cancel(running)
 
     def close(self) -> None:
@@ -114,8 +114,11 @@ class _Farm:
                 self._closed.wait(SURVEY_SECONDS)
 
     def _collect(self, ticket: int, future: Future[Done]) -> None:
-        if self._running.pop(ticket, None) is not None:
-            error = future.exception()
+        del self._running[ticket]
+        error = future.exception()
+        if isinstance(error, self._ray.exceptions.TaskCancelledError):  # before it began, or as it ended
+            self._tell(Answer(ticket, Done()))
+        else:
             self._tell(Answer(ticket, future.result() if error is None else _plain(error)))
 
 

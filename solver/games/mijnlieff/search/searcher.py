@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property, partial
 from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.interface import INSTANT, Searcher, Solved, State
+from mijnlieff.core.interface import INSTANT, Prospect, Searcher, Solved, State
 from mijnlieff.core.masks import Masks, hand_size
 from mijnlieff.core.players import Player, sign_of
-from mijnlieff.core.stopping import Brake
+from mijnlieff.core.stopping import Brake, Stopped
 
 from ..position import Position
 from ..tiles import TILES
 from . import width_for
+from .layers import GROWTH, MOST_LEFT
 
 if TYPE_CHECKING:
     from .kernels.engine import Engine
 
 _Answer = TypeVar("_Answer")
 _BEYOND = 64  # more lines than a board has, and few enough for a lane
+_NODES_A_BUCKET = 16  # most nodes are in the endgame, which stores nothing
 
 
 class MarginSearcher(Searcher):
@@ -28,15 +31,20 @@ class MarginSearcher(Searcher):
         """`is_wide` takes the wide form even for a board that the narrow one holds."""
         self._squares, self._tiles = len(masks.board), sum(map(hand_size, masks.hands))
         width = "wide" if is_wide else width_for(self._squares)
-        self.engine: Engine = import_module(f".{width}.engine", __package__).Engine(masks, table_mb)
+        self._new_engine = partial(import_module(f".{width}.engine", __package__).Engine, masks)
+        self.engine: Engine = self._new_engine(table_mb)
         self._brake = Brake(self.engine.set_stop)
 
     @property
     def nodes(self) -> int:
         return self.engine.nodes
 
-    def forget(self) -> None:
-        self._brake.run(self.engine.clear, is_quick=True)
+    @property
+    def games(self) -> int:
+        return self.engine.games
+
+    def forget(self, nodes: int | None = None) -> None:
+        self._brake.run(lambda: self.engine.clear_buckets(nodes and nodes / _NODES_A_BUCKET), is_quick=True)
 
     def solve(self, position: State) -> Solved:
         def afresh() -> Solved:
@@ -52,12 +60,41 @@ class MarginSearcher(Searcher):
         return position.lead if position.is_over else self._ask(position, lambda: self._margin(position))
 
     def secures(self, position: State, player: Player, lines: int) -> bool:
-        lead = sign_of(player) * position.lead
         if position.is_over:
-            return lead >= lines
-        is_mover = position.to_move == player
-        need = max(-_BEYOND, min(_BEYOND, lines - lead if is_mover else 1 - lines + lead))
-        return is_mover == self._ask(position, lambda: self._gains(position, need))
+            return sign_of(player) * position.lead >= lines
+        need = _need(position, player, lines)
+        return (position.to_move == player) == self._ask(position, lambda: self._gains(position, need))
+
+    def reaches(self, position: State, target: int, budget: int) -> bool | None:
+        def search() -> bool | None:
+            try:
+                return (position.to_move == "first") == self._gains(position, _need(position, "first", target))
+            except Stopped:
+                return None  # if it was halted, the brake raises this again
+
+        if position.is_over:
+            return position.lead >= target
+        self.engine.allow(budget)  # outside the brake, or it could undo a halt
+        try:
+            return self._ask(position, search)
+        finally:
+            self.engine.set_stop(False)
+
+    def prospects(self, position: State, target: int) -> dict[str, Prospect]:
+        assert isinstance(position, Position)
+        opinions = self._ranker.opinions(position.bits, _need(position, "first", target))
+        own, other, own_hand, other_hand, _ = position.bits
+        left = min(self._squares - (own | other).bit_count(), hand_size(own_hand) + hand_size(other_hand))
+        scale = GROWTH ** max(0, left - MOST_LEFT)
+        return {
+            position.rules.move(TILES[tile], square): Prospect(chance, nodes and nodes * scale)
+            for tile, square, chance, nodes in opinions
+        }
+
+    @cached_property
+    def _ranker(self) -> Engine:
+        """Its table stays empty, and so hides no move."""
+        return self._new_engine(0)
 
     def guess(self, position: State) -> str | None:
         assert isinstance(position, Position)
@@ -80,3 +117,9 @@ class MarginSearcher(Searcher):
             self.bounds = self.bounds.after_probe(mover, lead + need, is_secured=is_secured)
             need += 1 if is_secured else -1
         return margin
+
+
+def _need(position: State, player: Player, lines: int) -> int:
+    """What the player to move must gain to have their way, where `player` wants to end `lines` ahead."""
+    short = lines - sign_of(player) * position.lead
+    return max(-_BEYOND, min(_BEYOND, short if position.to_move == player else 1 - short))

@@ -10,7 +10,7 @@ from mijnlieff.jit.bits import pointer, popcount, prefetch
 from mijnlieff.jit.kernel import kernel
 
 from .blockade import is_blockaded
-from .memory import ALL_LINES, FRAME, GAMES, NODES, OTHER_LINES, OWN_LINES, STOP, WORDS, Words
+from .memory import ALL_LINES, FRAME, GAMES, LIMIT, NODES, OTHER_LINES, OWN_LINES, WORDS, Words
 from .ordering import most_promising, undominated
 from .table import least_image, locate, recall, remember
 from .threats import forces_win, fork_stoppers, keep_live
@@ -20,7 +20,7 @@ _SYMMETRY_PLIES = 6  # later, mirror images meet too seldom to pay for turning t
 
 @kernel(boolean(WORDS, WORDS, int64, int64, int64, boolean, int64))
 def _succeeds(memory: Words, table: Words, parent: int, own: int, other: int, attacking: bool, left: int) -> bool:
-    """Whether the player to move succeeds, when the attacker has `left` moves. Meaningless once STOP is set."""
+    """Whether the player to move succeeds, when the attacker has `left` moves. Meaningless past the limit."""
     memory[NODES] += 1
     frame = parent + FRAME
     own_lines, other_lines = frame + OWN_LINES, frame + OTHER_LINES
@@ -63,7 +63,7 @@ def _succeeds(memory: Words, table: Words, parent: int, own: int, other: int, at
             move = most_promising(memory, frame, moves)
             moves ^= move
             success = not _succeeds(memory, table, frame, other, own | move, not attacking, left - attacking)
-            if memory[STOP]:
+            if memory[NODES] > memory[LIMIT]:
                 return False
     if success == attacking:
         remember(table, bucket, first, second, left, fails_in)

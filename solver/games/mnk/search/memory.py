@@ -8,6 +8,7 @@ import numpy as np
 from numba import int64, types
 from numpy.typing import NDArray
 
+from mijnlieff.core.layout import squares_in
 from mijnlieff.core.masks import Masks
 
 from . import MAX_SQUARES
@@ -23,7 +24,9 @@ OTHER_LINES = OWN_LINES + _LIST
 PROMISE = OTHER_LINES + _LIST  # for each square, how good a move there looks
 FRAME = PROMISE + MAX_SQUARES
 
-NODES, GAMES, STOP, EVERYWHERE, BUCKETS, AGE, TURN_COUNT = range(7)
+NO_LIMIT = 1 << 62
+# The search gives up once its nodes pass the limit.
+NODES, GAMES, LIMIT, EVERYWHERE, BUCKETS, AGE, TURN_COUNT = range(7)
 TURNS = TURN_COUNT + 1  # where each square goes under each symmetry but the identity
 WEIGHTS = TURNS + 7 * MAX_SQUARES  # a row for each of `_ORDERING`, indexed by a need's size
 COMPANIONS = WEIGHTS + 4 * MAX_SQUARES  # for each square, those that are in every need that it is in
@@ -38,18 +41,32 @@ _ORDERING = (
     (3500, 2100, 2.5),  # the attacker's own lines
     (1700, 850, 5.0),  # those that the attacker blocks
 )
+_URGENT = 1 << 20  # for a line that needs one square, which the search deals with before it orders moves
+_WEIGHTS = [
+    [0, _URGENT, two, *(1 + int(three / divisor**extra) for extra in range(MAX_SQUARES - 3))]
+    for two, three, divisor in _ORDERING
+]
 
 
 def new_memory(masks: Masks) -> Words:
     memory = np.zeros(ALL_LINES + (MAX_SQUARES + 2) * FRAME, np.int64)
-    memory[EVERYWHERE] = masks.board.everywhere
+    memory[EVERYWHERE], memory[LIMIT] = masks.board.everywhere, NO_LIMIT
     turns = masks.board.symmetries[1:]
     memory[TURN_COUNT] = len(turns)
     for number, turn in enumerate(turns):
         memory[TURNS + number * MAX_SQUARES :][: len(turn)] = turn
     for lines in (OWN_LINES, OTHER_LINES):
         memory[ALL_LINES + lines :][: len(masks.lines)] = masks.lines
-    for row, (two, three, divisor) in enumerate(_ORDERING):
-        longer = (1 + int(three / divisor**extra) for extra in range(MAX_SQUARES - 3))
-        memory[WEIGHTS + row * MAX_SQUARES :][:MAX_SQUARES] = [0, 0, two, *longer]
+    for row, weights in enumerate(_WEIGHTS):
+        memory[WEIGHTS + row * MAX_SQUARES :][:MAX_SQUARES] = weights
     return memory
+
+
+def promise_of_moves(masks: Masks, own: int, other: int, attacking: bool) -> list[int]:
+    """For each square, its promise as the search's ordering has it."""
+    promise = [0] * len(masks.board)
+    for row, held, blocked in ((2 * attacking, own, other), (2 * attacking + 1, other, own)):
+        for need in (line & ~held for line in masks.lines if not line & blocked):
+            for square in squares_in(need):
+                promise[square] += _WEIGHTS[row][need.bit_count()]
+    return promise

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 from typing import TypeVar
 
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import InputError
-from mijnlieff.core.interface import Preference, Searcher, Solved, State
+from mijnlieff.core.interface import Preference, Prospect, Searcher, Solved, State
 from mijnlieff.core.masks import Masks
 from mijnlieff.core.players import Player, sign_of
 from mijnlieff.core.stopping import Brake
 
 from .attack import attacker_wins
-from .memory import AGE, BUCKETS, GAMES, NODES, STOP, new_memory
+from .memory import AGE, BUCKETS, GAMES, LIMIT, NO_LIMIT, NODES, new_memory, promise_of_moves
 from .table import AGES, BUCKET_WORDS, NEVER, new_table
 
 _Answer = TypeVar("_Answer")
@@ -26,19 +25,23 @@ class MnkSearcher(Searcher):
     def __init__(self, masks: Masks, table_mb: float) -> None:
         self._masks = masks
         self._proofs = _Proofs(masks, table_mb)
-        self._brake = Brake(partial(self._proofs.memory.__setitem__, STOP))
+        self._brake = Brake(self._proofs.set_stop)
 
     @property
     def nodes(self) -> int:
         return int(self._proofs.memory[NODES])
 
-    def forget(self) -> None:
+    @property
+    def games(self) -> int:
+        return int(self._proofs.memory[GAMES])
+
+    def forget(self, nodes: int | None = None) -> None:
         self._brake.run(self._proofs.forget, is_quick=True)
 
     def solve(self, position: State) -> Solved:
         def afresh() -> Solved:
             self._proofs.forget()
-            return Solved(self._margin(position), self.nodes, int(self._proofs.memory[GAMES]))
+            return Solved(self._margin(position), self.nodes, self.games)
 
         return Solved(position.lead, 1, 1) if position.is_over else self._ask(position, afresh)
 
@@ -51,6 +54,21 @@ class MnkSearcher(Searcher):
         must_win = lines == 1  # otherwise it is enough that the opponent can't
         attacking = (position.to_move == player) == must_win
         return self._ask(position, lambda: self._proofs.wins(position, attacking=attacking)) == must_win
+
+    def reaches(self, position: State, target: int, budget: int) -> bool | None:
+        limit = self._proofs.memory[LIMIT] = self.nodes + budget
+        try:
+            answer = self.secures(position, "first", target)
+        finally:
+            self._proofs.set_stop(False)
+        return None if self.nodes > limit else answer
+
+    def prospects(self, position: State, target: int) -> dict[str, Prospect]:
+        own, other = position.owners[:: sign_of(position.to_move)]
+        attacking = (position.to_move == "first") == (target > 0)
+        promise, squares = promise_of_moves(self._masks, own, other, attacking), self._masks.board.by_name
+        ranked = sorted(position.legal_moves(), key=lambda move: (promise[squares[move]], squares[move]), reverse=True)
+        return dict.fromkeys(ranked, Prospect())
 
     def moves_to_end(self, position: State, prefer: Preference = "fast") -> int:
         if prefer not in ("fast", "slow"):
@@ -76,13 +94,16 @@ class MnkSearcher(Searcher):
 
 
 class _Proofs:
-    """A table, and the memory to search with it. While STOP is set, its answers mean nothing and it stores none."""
+    """A table, and the memory to search with it. Past its limit, its answers mean nothing and it stores none."""
 
     def __init__(self, masks: Masks, table_mb: float) -> None:
         self._lines = masks.lines
         self._table = new_table(table_mb)
         self.memory = new_memory(masks)
         self.memory[BUCKETS], self.memory[AGE] = len(self._table) // BUCKET_WORDS, 1
+
+    def set_stop(self, is_stopped: bool) -> None:
+        self.memory[LIMIT] = -1 if is_stopped else NO_LIMIT
 
     def forget(self) -> None:
         """Empties the table by ageing it, since wiping it would take longer than most searches."""

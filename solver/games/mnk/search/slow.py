@@ -13,7 +13,7 @@ from mijnlieff.core.layout import squares_in
 from mijnlieff.jit.bits import popcount
 from mijnlieff.jit.kernel import kernel
 
-from .memory import ALL_LINES, EVERYWHERE, STOP, Words
+from .memory import ALL_LINES, EVERYWHERE, LIMIT, Words
 
 Ending = tuple[int, int]  # the winner's squares and the loser's
 
@@ -46,7 +46,7 @@ def _find_ending(memory: Words, winner: int, loser: int, blank: int, winner_coun
                 if need & blank:
                     return 0, 0
                 for_blank &= ~line
-    if popcount(may_threaten & blank) + min(blanks_left, popcount(may_threaten & undecided)) < 2 or memory[STOP]:
+    if popcount(may_threaten & blank) + min(blanks_left, popcount(may_threaten & undecided)) < 2 or memory[LIMIT] < 0:
         return 0, 0
     if not undecided:
         return winner, loser
@@ -85,7 +85,7 @@ def longest_win(
         """Whether an ending comes after exactly so many moves. The winner makes the last of them."""
         if not moves:
             return _find_ending(memory, winner, loser, 0, winner.bit_count(), loser.bit_count())[0] != 0
-        if (winner, loser) in dead_ends or memory[STOP]:
+        if (winner, loser) in dead_ends or memory[LIMIT] < 0:
             return False
         dead_ends.add((winner, loser))  # success ends the search, so any second visit follows a failure
         if not ending[0] or winner & ~ending[0] or loser & ~ending[1]:

@@ -10,7 +10,7 @@ from mijnlieff.core.stopping import Stopped
 from mijnlieff.jit.kernel import bound_to
 from mijnlieff.jit.records import aligned_zeros, new_record
 
-from ..layers import SUCCESS
+from ..layers import COST, SUCCESS
 from .alphabeta import gains
 from .ordering import NO_MOVE
 from .scratch import SCRATCH_FIELDS
@@ -42,9 +42,16 @@ class Engine:
     def set_stop(self, is_stopped: bool) -> None:
         self.scratch["limit"] = -1 if is_stopped else NO_LIMIT
 
+    def allow(self, nodes: int) -> None:
+        """Lets the search have only so many more, until `set_stop`."""
+        self.scratch["limit"] = self.nodes + nodes
+
     def clear(self, plies: int | None = None) -> None:
         """Given the plies to search, goes on with a table to suit: a small one is quick to clear, and stays cached."""
-        bits = self._most_bits if plies is None else min(self._most_bits, max(1, 3 * plies // 2 - 7))
+        self.clear_buckets(None if plies is None else 2 ** (3 * plies // 2 - 7))
+
+    def clear_buckets(self, buckets: float | None) -> None:
+        bits = self._most_bits if buckets is None else min(self._most_bits, int(log2(max(2, buckets))))
         self._table[: BUCKET_WORDS << bits] = 0
         self.scratch["table_shift"] = 64 - bits
         self.scratch["nodes"] = self.scratch["games"] = 0
@@ -72,6 +79,16 @@ class Engine:
         self.set_stop(False)
         self.tables["network_from"] = usual
         return [move for move in np.argsort(ranks)[::-1].tolist() if ranks[move] != NO_MOVE]
+
+    def opinions(self, bits: Sequence[int], need: int) -> list[tuple[int, int, float | None, float | None]]:
+        """The tile and square of each of `moves_to_try`, with the network's chance of success and guess at nodes."""
+        moves = self.moves_to_try(bits, need, by_network=True)
+        if not HAS_NETWORK:
+            return [(*divmod(move, SQUARES), None, None) for move in moves]
+        outputs = self.scratch["outputs"][moves].astype(float)
+        chances, nodes = (1 + np.tanh(outputs[:, SUCCESS] / 2)) / 2, np.exp(outputs[:, COST])
+        each = zip(moves, chances.tolist(), nodes.tolist(), strict=True)
+        return [(move // SQUARES, move % SQUARES, chance, size) for move, chance, size in each]
 
     def likeliest_best(self, bits: Sequence[int]) -> tuple[int, int] | None:
         """The tile and square whose chances, of meeting each of several needs, the network puts highest in all."""

@@ -1,0 +1,35 @@
+"""`mijnlieff prove`: one position's exact margin, from many cores."""
+
+import argparse
+import json
+from functools import partial
+
+from mijnlieff.cluster.jobs import prove
+from mijnlieff.results.compare.verdicts import proof_in_words
+from mijnlieff.results.store.proof import ProofTree
+
+from .config import add_run_arguments, settings_from
+from .launch import footer, job_facts, launch
+from .options import advise
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("moves", nargs="*", metavar="MOVES", help="the position, as the moves that lead to it")
+    add_run_arguments(parser, "how many moves to split by at least (default: 1)")
+
+
+def run(args: argparse.Namespace) -> int:
+    settings = settings_from(args, 1)
+    root = settings.game().parse(" ".join(args.moves))
+    advise([root.rules], settings.rules)
+    finished = launch(partial(prove, root, settings.depth), settings, args)
+    tree = finished.tree()
+    assert isinstance(tree, ProofTree)
+    if args.json:
+        value = {name: getattr(finished, name) for name in ("margin", "winner", "at_least", "at_most")}
+        print(json.dumps({**value, "best_move": tree.best_move, "depth": tree.depth, **job_facts(finished)}))
+        return 0
+    after = f" after {root.text}" if root.text else ""
+    print(f"With perfect play{after}: {root.rules.in_words(tree.value())}.", *proof_in_words(finished), sep="\n")
+    print(f"\n{footer(finished)}")
+    return 0

@@ -1,0 +1,154 @@
+"""The plan of a proof: one position's margin, from the probes that the agenda finds likeliest to be needed."""
+
+import socket
+import time
+from collections import deque
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+from mijnlieff.core.bounds import Bounds
+from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.core.interface import Searcher, State
+from mijnlieff.core.stopping import interruptibly
+from mijnlieff.core.wording import counted
+from mijnlieff.jit.cache import compiling_once
+from mijnlieff.proof.agenda import Agenda, Batch
+from mijnlieff.proof.probe import Probed, Question
+from mijnlieff.proof.tree import Node
+from mijnlieff.results.store.kinds import PROVE
+from mijnlieff.results.store.proof import ProofTree
+from mijnlieff.results.store.schema import Job, Outcome, Rows, Subtree, named
+
+from ..tasks import PROBING, Done, Task
+from .interface import Plan, Standing
+from .sizing import Sizing
+from .split import refuse_too_deep
+
+_SURE = 0.9  # a task waits in reserve only if it is this likely to be needed
+_LONG_SECONDS = 3
+
+
+class ProvePlan(Plan):
+    work = PROBING
+
+    def __init__(
+        self, root: State, depth: int = 1, table_mb: float | None = None, sizing: Sizing | None = None
+    ) -> None:
+        """The first `depth` moves are split whatever their size. One is the least, so that a best move is known."""
+        refuse_too_deep([root], depth)
+        super().__init__(Job(PROVE, (root.rules,), root.text, None, table_mb))
+        self._root, self._depth, self._sizing = root, max(1, depth), sizing or Sizing()
+        self._running: dict[Task, Batch] = {}
+        self._stopping: set[Task] = set()
+        self._again: deque[Batch] = deque()
+
+    def begin(self, stored: Rows, warm_up: Callable[[], None]) -> None:
+        self._rows = list(stored.get(self._root.rules, ()))
+        self._tree = ProofTree(self._root, self._rows).folded
+        if not self.is_done:
+            warm_up()
+            nodes = self._root.effort() * self._sizing.rate
+            self._agenda = Agenda(
+                self._tree, interruptibly(self._advisor).prospects, self._note_split, nodes, self._depth
+            )
+
+    @property
+    def standing(self) -> Standing:
+        sizing = self._sizing
+        left = 0 if self.is_done else self._agenda.nodes_left / sizing.rate
+        return Standing(len(self._rows), 0, sizing.seconds, sizing.seconds + left, 0, int(sizing.nodes))
+
+    @property
+    def is_done(self) -> bool:
+        return self.bounds().margin is not None
+
+    def tally(self) -> str:
+        settled, moves = self._tree.moves_settled
+        return f"{settled} of {counted(moves, 'first move')} settled"
+
+    def bounds(self) -> Bounds:
+        return self._tree.root.bounds
+
+    def next_task(self, cores: int) -> Task | None:
+        spare = len(self._running) - len(self._stopping) - cores
+        if spare > cores // 8:
+            return None
+        size = self._sizing.size(self._agenda.nodes_left, cores)
+        batch = self._again.popleft() if self._again else self._agenda.take(size, _SURE if spare >= 0 else 0)
+        if batch is None:
+            return None
+        question = Question(batch.goals[0].target, self._sizing.budget(size), batch.enough)
+        lines, is_long = [goal.node.position.text for goal in batch.goals], size > _LONG_SECONDS * self._sizing.rate
+        task = Task(self.work, self._root.rules, self.job.table_mb, lines, is_long, question)
+        self._running[task] = batch
+        return task
+
+    def record(self, task: Task, done: Done) -> None:
+        goals = self._end(task).goals
+        self._agenda.release(goals)
+        probed: Probed
+        for goal, (probed, started, seconds) in zip(goals, done.subtrees, strict=False):
+            self._sizing.note(probed.nodes, seconds)
+            cost = {"nodes": probed.nodes, "games": probed.games, "seconds": seconds}
+            row = _row(goal.node, probed.outcome, started, done.host, goal.target, probed.answer)._replace(**cost)
+            self._learn(goal.node, row)
+            if probed.outcome == "outgrown":
+                self._agenda.split(goal.node)
+            for moves, answer in probed.saved:
+                node = self._below(goal.node, moves)
+                if node.reaches(goal.target) != answer:
+                    self._learn(node, _row(node, "saved", started + seconds, done.host, goal.target, answer))
+
+    def needless(self) -> list[Task]:
+        is_open = self._agenda.is_open
+        tasks = [task for task, batch in self._running.items() if not any(map(is_open, batch.goals))]
+        tasks = [task for task in tasks if task not in self._stopping]
+        self._stopping.update(tasks)
+        return tasks
+
+    def retry(self, task: Task, error: MijnlieffError) -> None:
+        batch = self._end(task)
+        goals = [goal for goal in batch.goals if self._agenda.is_open(goal)]
+        if goals and len(batch.goals) == 1:
+            raise MijnlieffError(f"subtree {task.lines[0]!r} keeps failing: {error}")
+        self._again.extend(batch._replace(goals=[goal]) for goal in goals)  # one by one, to find which ends its worker
+
+    def rows(self) -> Rows:
+        in_order = sorted(self._rows, key=lambda row: row.started)
+        return {self._root.rules: ProofTree(self._root, in_order, self._tree).with_needed()}
+
+    def _advisor(self) -> Searcher:
+        with compiling_once(self.work.kernels(self._root.rules)):
+            return self._root.rules.searcher(0)
+
+    def _end(self, task: Task) -> Batch:
+        self._stopping.discard(task)
+        return self._running.pop(task)
+
+    def _below(self, node: Node, moves: tuple[str, ...]) -> Node:
+        """Splits the nodes on the way. Theirs may be mirror images of the positions that these moves pass through."""
+        position = node.position
+        for move in moves:
+            self._agenda.split(node)
+            position = position.play(move)
+            node = self._tree.node(position)
+        return node
+
+    def _learn(self, node: Node, row: Subtree) -> None:
+        self._add(row)  # first, so that a contradiction is stored for someone to look into
+        self._agenda.learn(node, row.bounds)
+
+    def _note_split(self, node: Node) -> None:
+        self._add(_row(node, "split", time.time(), socket.gethostname()))
+
+    def _add(self, row: Subtree) -> None:
+        self._rows.append(row)
+        self._keep(self._root.rules, [row])
+
+
+def _row(
+    node: Node, outcome: Outcome, started: float, host: str, asked: int | None = None, answer: bool | None = None
+) -> Subtree:
+    bounds = Bounds() if asked is None or answer is None else Bounds.of_answer(asked, answer)
+    when = datetime.fromtimestamp(started, UTC)
+    return Subtree(*named(node.position.text), None, bounds.winner, 1, 0, 0, when, 0.0, host, *bounds, asked, outcome)

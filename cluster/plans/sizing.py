@@ -1,0 +1,30 @@
+"""How large a proof's tasks should be, from what its searches have cost so far."""
+
+_TASKS_A_CORE = 8  # in the work that is left: more would lose what searches share, and fewer would leave cores idle
+_LEAST_SECONDS = 0.05  # Ray's costs need this much
+_LEAST_ROUND_SECONDS = 2  # of all the cores together: with few of them, the driver's own time would be missed
+_MOST_SECONDS = 20
+_PATIENCE = 3  # a probe may take so many times the size, which makes a minute at most
+_PRIOR_SECONDS, _PRIOR_RATE = 0.2, 8e6
+
+
+class Sizing:
+    def __init__(self) -> None:
+        self.seconds = self.nodes = 0.0
+        self._guessed = 0.0
+
+    def note(self, nodes: int, seconds: float) -> None:
+        self.nodes += nodes
+        self.seconds += seconds
+
+    @property
+    def rate(self) -> float:
+        """Nodes a second, on one core."""
+        return (self.nodes + _PRIOR_SECONDS * _PRIOR_RATE) / (self.seconds + _PRIOR_SECONDS)
+
+    def size(self, nodes_left: float, cores: int) -> float:
+        seconds = max(nodes_left / self.rate / (_TASKS_A_CORE * cores), _LEAST_SECONDS, _LEAST_ROUND_SECONDS / cores)
+        return min(seconds, _MOST_SECONDS) * self.rate
+
+    def budget(self, size: float) -> int:
+        return int(_PATIENCE * size)

@@ -1,0 +1,1 @@
+"""Proofs of a margin: found by many cores at once, written down, and checked."""

@@ -1,0 +1,223 @@
+"""Which probe to run next. It knows nothing of where probes run, and takes their results in any order.
+
+A *goal* is a question about a node: is the margin at least a target? A sequential search would try a position's moves
+in order, and stop at the first that works. So it needs a move's goal only if all the moves before have failed, and
+guessed chances say how likely that is. The next probe is always the idle one that is likeliest to be needed. The
+sequential search's own next step is certain to be, so a doubtful one gets only a core that would otherwise be idle.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from mijnlieff.core.bounds import Bounds
+from mijnlieff.core.interface import Prospect, State
+
+from .guesses import guesses_after
+from .tree import BoundsTree, Node
+
+Advisor = Callable[[State, int], dict[str, Prospect]]  # like `Searcher.prospects`
+
+_NEVER_SURE = 1e-3  # so that no guess can rule a move out
+_SKIPPED_MOST = 0.5  # a batch doesn't reach past busy moves that are likelier than this to work
+
+
+class Goal:
+    __slots__ = ("chance", "is_busy", "is_stale", "node", "nodes", "options", "parents", "target", "urgency")
+
+    def __init__(self, node: Node, target: int, chance: float, nodes: float) -> None:
+        self.node, self.target = node, target
+        self.chance = chance  # guessed, that the answer is yes
+        self.nodes = nodes  # guessed, that are left to search
+        self.options: list[Goal] | None = None  # once it is split: the open goals of its moves, in order
+        self.parents: list[Goal] = []  # the open goals that have it as an option
+        self.urgency = 1.0  # the greatest chance, if this goal is needed, that an idle probe below it is too
+        self.is_busy = self.is_stale = False
+
+    @property
+    def wanted(self) -> bool:
+        """The answer that suits the player to move."""
+        return self.node.position.to_move == "first"
+
+    def fails(self, wanted: bool) -> float:
+        """The chance that the answer is not the wanted one."""
+        return min(max(1 - self.chance if wanted else self.chance, _NEVER_SURE), 1 - _NEVER_SURE)
+
+
+class Batch(NamedTuple):
+    """Goals of one position's moves, to probe in turn."""
+
+    goals: list[Goal]
+    enough: bool  # the answer that makes the rest needless
+    likelihood: float  # that the first is needed
+
+
+class Agenda:
+    def __init__(
+        self, tree: BoundsTree, advisor: Advisor, on_split: Callable[[Node], None], nodes: float, depth: int = 1
+    ) -> None:
+        """`nodes` is a guess at one question about the root. No probe is nearer to the root than `depth` moves."""
+        self._tree, self._advisor, self._on_split, self._root_nodes = tree, advisor, on_split, nodes
+        self._first_ply = len(tree.root.position.moves) + depth
+        self._goals: dict[Node, dict[int, Goal]] = {}
+        self._roots: dict[int, Goal] = {}
+
+    @property
+    def nodes_left(self) -> float:
+        return sum(likelihood * goal.nodes for likelihood, goal in self._questions())
+
+    def is_open(self, goal: Goal) -> bool:
+        """Whether its answer is unknown, and could still matter."""
+        return self._goals.get(goal.node, {}).get(goal.target) is goal
+
+    def take(self, size: float, least: float = 0) -> Batch | None:
+        """About `size` nodes of the work that is likeliest to be needed, if it is likelier than `least`."""
+        while True:
+            likelihood, goal = max(self._questions(), key=lambda each: each[0] * each[1].urgency, default=(0, None))
+            if goal is None or likelihood * goal.urgency <= least:
+                return None
+            likelihood, parent = likelihood * goal.urgency, None
+            while goal.options is not None:
+                parent, goal = goal, _most_urgent(goal)
+            if not self._must_split(goal, size):
+                break
+            self.split(goal.node)
+            if self.is_open(goal):
+                self._open_options(goal)
+        goals = [goal] if parent is None else self._with_later_moves(parent, goal, size)
+        for each in goals:
+            each.is_busy = True
+            _make_stale(each)
+        return Batch(goals, parent is None or parent.wanted, likelihood)
+
+    def release(self, goals: Iterable[Goal]) -> None:
+        """Their task has ended. Those that are still open may be taken again."""
+        for goal in goals:
+            goal.is_busy = False
+            _make_stale(goal)
+
+    def learn(self, node: Node, bounds: Bounds) -> None:
+        self._close(self._tree.learn(node, bounds))
+
+    def split(self, node: Node) -> None:
+        if node.children is None:
+            self._on_split(node)
+            self._close(self._tree.split(node))
+
+    def _questions(self) -> list[tuple[float, Goal]]:
+        """The goals at the root, each with the chance that it is needed.
+
+        Most margins are near the lead, so it asks from there outwards. From the start, that settles first who wins.
+        """
+        root = self._tree.root
+        if root.low == root.high:
+            return []
+        position = root.position
+        middle = min(max(position.lead + (position.to_move == "second"), root.low + 1), root.high)
+        first = self._root_goal(middle)
+        further = ((first.fails(False), middle + 1), (first.fails(True), middle - 1))
+        return [(1, first), *((p, self._root_goal(t)) for p, t in further if root.reaches(t) is None)]
+
+    def _root_goal(self, target: int) -> Goal:
+        if target not in self._roots:
+            position = self._tree.root.position
+            chance = 0.8 if target <= position.lead else 0.2
+            self._roots[target] = self._goal(self._tree.root, target, chance, self._root_nodes)
+        return _refreshed(self._roots[target])
+
+    def _goal(self, node: Node, target: int, chance: float, nodes: float) -> Goal:
+        goals = self._goals.setdefault(node, {})
+        if target not in goals:
+            goals[target] = Goal(node, target, chance, nodes)
+        return goals[target]
+
+    def _must_split(self, goal: Goal, size: float) -> bool:
+        return goal.node.children is not None or goal.nodes > size or len(goal.node.position.moves) < self._first_ply
+
+    def _open_options(self, goal: Goal) -> None:
+        assert goal.node.children
+        position, goal.options = goal.node.position, []
+        prospects = self._advisor(position, goal.target)
+        children, own_chance = goal.node.children, 1 - goal.fails(goal.wanted)
+        for move, chance, nodes in guesses_after(list(children), prospects, own_chance, goal.nodes):
+            if children[move].reaches(goal.target) is None:
+                option = self._goal(children[move], goal.target, chance if goal.wanted else 1 - chance, nodes)
+                option.parents.append(goal)
+                goal.options.append(option)
+        _make_stale(goal)
+
+    def _with_later_moves(self, parent: Goal, first: Goal, size: float) -> list[Goal]:
+        """A worker stops at the first move that works, so later ones cost nothing unless they are needed."""
+        assert parent.options
+        goals, nodes, wanted = [], 0.0, parent.wanted
+        likelihood = unskipped = 1.0
+        for goal in parent.options[parent.options.index(first) :]:
+            if goal.is_busy or self._must_split(goal, size):
+                unskipped *= goal.fails(wanted)
+                if unskipped < _SKIPPED_MOST:
+                    break
+            elif (nodes := nodes + likelihood * goal.nodes) > size:
+                break
+            else:
+                goals.append(goal)
+                likelihood *= goal.fails(wanted)
+        return goals
+
+    def _close(self, moved: list[Node]) -> None:
+        for node in moved:
+            for goal in list(self._goals.get(node, {}).values()):
+                if node.reaches(goal.target) is not None:
+                    self._drop(goal)
+
+    def _drop(self, goal: Goal) -> None:
+        """Takes with it all the goals that served it alone."""
+        goals = self._goals[goal.node]
+        del goals[goal.target]
+        if not goals:
+            del self._goals[goal.node]
+        for parent in goal.parents:
+            assert parent.options
+            parent.options.remove(goal)
+            _make_stale(parent)
+        for option in goal.options or ():
+            option.parents.remove(goal)
+            if not option.parents:
+                self._drop(option)
+        goal.parents, goal.options = [], None
+
+
+def _make_stale(goal: Goal) -> None:
+    if not goal.is_stale:
+        goal.is_stale = True
+        for parent in goal.parents:
+            _make_stale(parent)
+
+
+def _refreshed(goal: Goal) -> Goal:
+    """Works out its guesses again from its options', where any has changed."""
+    if not goal.is_stale:
+        return goal
+    goal.is_stale = False
+    if goal.options is None:
+        goal.urgency = float(not goal.is_busy)
+        return goal
+    wanted, likelihood, goal.nodes, goal.urgency = goal.wanted, 1.0, 0, 0
+    for option in goal.options:
+        if option.is_stale:
+            _refreshed(option)
+        goal.nodes += likelihood * option.nodes
+        goal.urgency = max(goal.urgency, likelihood * option.urgency)
+        likelihood *= option.fails(wanted)
+    goal.chance = 1 - likelihood if wanted else likelihood
+    return goal
+
+
+def _most_urgent(goal: Goal) -> Goal:
+    assert goal.options
+    wanted, likelihood = goal.wanted, 1.0
+    for option in goal.options:
+        if likelihood * option.urgency == goal.urgency:
+            break
+        likelihood *= option.fails(wanted)
+    return option

@@ -1,0 +1,31 @@
+"""Turns a searcher's opinions of moves into the guesses that the agenda works with. They change only the work."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mijnlieff.core.interface import Prospect
+
+# Moves fail together. So each that has failed lowers the odds of the next: by the power of its rank.
+DOUBT = 1.0
+_FIRST_WORKS = 0.8  # with no opinion: the chance that the first move works, if any does
+_SHRINKS = 3  # with no opinion: how many times smaller a move's search is than its position's, if all are tried
+
+
+class Guess(NamedTuple):
+    move: str
+    chance: float  # that it works, if those before it have failed
+    nodes: float
+
+
+def guesses_after(moves: list[str], prospects: dict[str, Prospect], chance: float, nodes: float) -> Iterator[Guess]:
+    """The moves of a position, in the order to try them. `chance` and `nodes` are the guesses for the position."""
+    ranked = [move for move in prospects if move in moves]
+    for rank, move in enumerate(ranked, 1):
+        opinion = prospects[move]
+        if opinion.chance is None:
+            works = chance * _FIRST_WORKS / rank
+            chance = (chance - works) / (1 - works)
+        else:
+            works = opinion.chance / (opinion.chance + (1 - opinion.chance) * rank**DOUBT)
+        yield Guess(move, works, nodes / _SHRINKS / rank if opinion.nodes is None else opinion.nodes)
+    yield from (Guess(move, 0, 1) for move in moves if move not in prospects)  # the search dismisses these at sight

@@ -1,0 +1,102 @@
+"""The top of a game as a tree of bounds, in which symmetric and transposed positions are one node."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from mijnlieff.core.bounds import Bounds
+from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.core.interface import State
+
+_FAR = 1000  # beyond any margin
+
+
+class Contradiction(MijnlieffError):
+    """Results that can't all be true."""
+
+
+class Node:
+    """The first player's margin here is from `low` to `high`."""
+
+    __slots__ = ("children", "high", "low", "parents", "position")
+
+    def __init__(self, position: State) -> None:
+        self.position = position  # as it was first reached
+        self.children: dict[str, Node] | None = None  # once it is split; one move stands for its twins
+        self.parents: list[Node] = []
+        self.low, self.high = (position.lead,) * 2 if position.is_over else (-_most(position), _most(position))
+
+    @property
+    def bounds(self) -> Bounds:
+        if self.low == self.high:
+            return Bounds(self.low, self.high)
+        most = _most(self.position)
+        return Bounds(self.low if self.low > -most else None, self.high if self.high < most else None)
+
+    def reaches(self, target: int) -> bool | None:
+        """Whether the margin is at least `target`, if that is known."""
+        return True if self.low >= target else False if self.high < target else None
+
+
+class BoundsTree:
+    """Folds results in by minimax, in any order. Each change returns the nodes whose bounds it moved."""
+
+    def __init__(self, root: State) -> None:
+        self._nodes: dict[Hashable, Node] = {}
+        self.root = self.node(root)
+
+    @property
+    def moves_settled(self) -> tuple[int, int]:
+        """How many of the root's distinct moves can't change its margin any more, and of how many."""
+        root = self.root
+        if root.children is None:
+            return 0, len(root.position.distinct_children())
+        is_first, children = root.position.to_move == "first", root.children.values()
+        return sum(child.high <= root.low if is_first else child.low >= root.high for child in children), len(children)
+
+    def find(self, position: State) -> Node | None:
+        return self._nodes.get(position.key)
+
+    def node(self, position: State) -> Node:
+        key = position.key
+        if (node := self._nodes.get(key)) is None:
+            node = self._nodes[key] = Node(position)
+        return node
+
+    def split(self, node: Node) -> list[Node]:
+        if node.children is not None or node.position.is_over:
+            return []
+        moves: dict[Node, str] = {}
+        for move in node.position.legal_moves():
+            moves.setdefault(self.node(node.position.play(move)), move)
+        node.children = {move: child for child, move in moves.items()}
+        for child in moves:
+            child.parents.append(node)
+        return self._tighten(node, *_folded(node))
+
+    def learn(self, node: Node, bounds: Bounds) -> list[Node]:
+        low, high = bounds
+        return self._tighten(node, -_FAR if low is None else low, _FAR if high is None else high)
+
+    def _tighten(self, node: Node, low: int, high: int) -> list[Node]:
+        if low <= node.low and high >= node.high:
+            return []
+        low, high = max(low, node.low), min(high, node.high)
+        if low > high:
+            raise Contradiction(
+                f"the results CONTRADICT each other: after {node.position.text or 'no moves'!r} they make the first "
+                f"player's margin at least {low} and at most {high}"
+            )
+        node.low, node.high = low, high
+        return [node, *(moved for parent in node.parents for moved in self._tighten(parent, *_folded(parent)))]
+
+
+def _most(position: State) -> int:
+    return 1 if position.rules.is_race else _FAR
+
+
+def _folded(node: Node) -> tuple[int, int]:
+    assert node.children
+    # Whose turn it is comes from the position, not the ply, since a pass breaks the alternation.
+    best, children = max if node.position.to_move == "first" else min, node.children.values()
+    return best([child.low for child in children]), best([child.high for child in children])
