@@ -99,7 +99,7 @@ class _Dispatch:
                 self._submit()  # first, so that no core waits for the disk
                 self._store()
                 self._progress.show(self._executor.nodes_in_flight())
-                self._collect(_POLL_SECONDS)
+                self._collect(_POLL_SECONDS if self._in_flight else 0)
             deadline = time.monotonic() + _WIND_UP_SECONDS
             while self._in_flight and time.monotonic() < deadline:  # the stopped tasks, whose work counts too
                 self._collect(_WIND_UP_SECONDS / 10)

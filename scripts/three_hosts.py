@@ -1,10 +1,11 @@
-"""Solves the standard game on three separate hosts, and cuts one worker's link part-way.
+"""Runs a job on three separate hosts, and cuts one worker's link part-way.
 
-    sudo .venv/bin/python scripts/three_hosts.py
+    sudo .venv/bin/python scripts/three_hosts.py [solve | prove]
 
 The hosts are network namespaces on a bridge of their own, with no route out. It needs Linux, root and iproute2.
 """
 
+import argparse
 import contextlib
 import os
 import subprocess
@@ -18,7 +19,7 @@ from mijnlieff.core.errors import InputError
 from mijnlieff.results.store.reader import read_run
 
 HOSTS = {"head": "10.77.0.1", "one": "10.77.0.2", "two": "10.77.0.3"}
-SOLVE = [sys.executable, "-m", "mijnlieff.cli", "solve"]
+JOBS = {"solve": [], "prove": ["--layout=5x4", "--hand=pusher=3,straight=2,diagonal=2,puller=3"]}
 
 
 def namespace(name):
@@ -49,27 +50,33 @@ def network():
 
 def hosts_in(folder):
     try:
-        return Counter(row.host for row in read_run(folder).subtrees)
+        return Counter(row.host for row in read_run(folder).subtrees if row.is_search)
     except InputError:  # not begun yet
         return Counter()
 
 
 def margins_in(folder):
-    return {row.moves: row.margin for row in read_run(folder).subtrees}
+    """A proof's rows depend on the order of its results, so it has only its own margin to compare."""
+    run = read_run(folder)
+    return run.margin, {row.moves: row.margin for row in run.subtrees if row.margin is not None}
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("job", nargs="?", choices=JOBS, default="solve")
+    job = parser.parse_args().job
+    command = [sys.executable, "-m", "mijnlieff.cli", job, *JOBS[job]]
     if os.geteuid() != 0:
         sys.exit("Making network namespaces needs root.")
     with network(), Cluster(HOSTS["head"]) as cluster:
         laptop, warm_up, cut = (cluster.folder / name for name in ("laptop", "warm-up", "cut"))
         subprocess.run(
-            [*on("head"), *SOLVE, "--address=local", f"--out={laptop}"], check=True, stdout=subprocess.DEVNULL
+            [*on("head"), *command, "--address=local", f"--out={laptop}"], check=True, stdout=subprocess.DEVNULL
         )
         for name, address in HOSTS.items():
             own_disk = {"MIJNLIEFF_CACHE": str(cluster.folder / f"cache-{name}")}
             cluster.add_node(0 if name == "head" else 1, address, prefix=on(name), environment=own_disk)
-        drive = [*on("head"), *SOLVE, f"--address={cluster.address}"]
+        drive = [*on("head"), *command, f"--address={cluster.address}"]
         # Compiling takes longer than solving, so let both workers do that first.
         subprocess.run([*drive, f"--out={warm_up}"], env=cluster.environment, check=True, stdout=subprocess.DEVNULL)
 
@@ -79,7 +86,7 @@ def main():
             ip("switch", "link set to-two down")
             before, began = read_run(cut), time.monotonic()
             print(
-                f"Cut the link of {HOSTS['two']} after {len(before.subtrees)} of {before.expected} subtrees.",
+                f"Cut the link of {HOSTS['two']} after {len(before.subtrees)} rows.",
                 flush=True,
             )
             status = driver.wait(300)
@@ -89,7 +96,7 @@ def main():
         print(f"The run ended {time.monotonic() - began:.0f} s later. Subtrees by host: {dict(hosts_in(cut))}")
         checks = {
             "the link was cut before the end": not before.is_finished,
-            "the solve succeeded": status == 0,
+            "the job succeeded": status == 0,
             "the host column tells the workers apart": len(hosts_in(cut)) == 2,
             "the margins match a local run's": margins_in(cut) == margins_in(laptop),
         }

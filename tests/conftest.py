@@ -1,9 +1,12 @@
 import os
 import signal
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from commands import answer
-from runs import make_run, without_timing
+from runs import make_run, repeated_probes, without_timing
 
 from mijnlieff import Rules
 from mijnlieff.jit.cache import CACHE_VARIABLE, cache_folder
@@ -23,12 +26,35 @@ def standard_solve(tmp_path_factory):
     return facts, read_run(facts["out"])
 
 
+class FaultJob(NamedTuple):
+    """One that lasts just long enough to be disturbed."""
+
+    args: list[str]
+    is_right: Callable[[Path], bool]  # given its finished folder
+
+
 @pytest.fixture(scope="session")
-def fault_game(tmp_path_factory):
-    """A game that lasts just long enough to be disturbed: its flags, and the rows of an undisturbed solve."""
+def fault_solve(tmp_path_factory):
     rules = Rules("xxxxx/xxxxx/xxxxx")
-    run = make_run(tmp_path_factory.mktemp("undisturbed"), Job(SOLVE, (rules,), "", 2))
-    return ["--layout", rules.layout], without_timing(run)
+    rows = without_timing(make_run(tmp_path_factory.mktemp("undisturbed"), Job(SOLVE, (rules,), "", 2)))
+    return FaultJob(["solve", "--layout", rules.layout], lambda path: without_timing(read_run(path)) == rows)
+
+
+@pytest.fixture(scope="session")
+def fault_proof():
+    rules = Rules(hand="pusher=3,straight=3,diagonal=3,puller=3")
+    margin = rules.start().margin()
+
+    def is_right(path):
+        run = read_run(path)
+        return run.is_finished and run.margin == margin and not repeated_probes(run)
+
+    return FaultJob(["prove", "--hand", rules.hand, "--depth", "4"], is_right)
+
+
+@pytest.fixture(params=["solve", "proof"])
+def fault_job(request):
+    return request.getfixturevalue(f"fault_{request.param}")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -15,6 +15,7 @@ from mijnlieff.version import __version__
 from ..options import add_json_argument
 from .commands import time_baseline, time_commands, time_peer
 from .mnk_peer import time_mnk_peer
+from .proofs import time_proofs
 from .searches import time_searches, time_wide_boards
 from .summary import as_text, ratios
 
@@ -24,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--mnk-peer", action="store_true", help="time OpenSpiel on 4×4 too (needs the `bench` extra)")
     parser.add_argument("--baseline", type=Path, metavar="PATH", help="the mijnlieff command of another version")
     parser.add_argument("--quick", action="store_true", help="time the short searches only: no whole commands or Ray")
+    parser.add_argument("--prove", action="store_true", help="time `prove` too, on real and on simulated cores")
     add_json_argument(parser)
 
 
@@ -33,6 +35,9 @@ def run(args: argparse.Namespace) -> int:
     if args.baseline and not (args.baseline.is_file() and os.access(args.baseline, os.X_OK)):
         raise InputError(f"baseline: {args.baseline} is not a program; give another install's bin/mijnlieff")
     figures: dict[str, Any] = {"version": __version__, "machine": _machine()}
+    if args.prove:  # first, while this process's memory can still tell what the driver takes
+        with tempfile.TemporaryDirectory() as scratch:
+            figures["proofs"] = time_proofs(Path(scratch), _say)
     if args.mnk_peer:
         _say("OpenSpiel, for up to two minutes")
         if (mnk_peer := time_mnk_peer()) is None:

@@ -87,6 +87,18 @@ def time_baseline(program: Path) -> dict[str, dict[str, float]]:
     return seconds
 
 
+def time_short_proof(scratch: Path) -> dict[str, float]:
+    """The medians of a `prove` that is too short to gain from cores, and of `analyse`, by turns."""
+    game, rounds = ["--game", "mnk:7,7,5", "--json"], []
+    for _ in range(3):
+        printed, proof = _run([*_OURS, "prove", *_LOCAL, *game], cwd=scratch)
+        analysis = _run([*_OURS, *_ANALYSE, *game])[1]
+        rounds.append((proof["seconds"], json.loads(printed)["ray_seconds"], analysis["seconds"]))
+    return dict(
+        zip(("seconds", "ray_seconds", "analyse_seconds"), map(median_low, zip(*rounds, strict=True)), strict=True)
+    )
+
+
 def time_commands(scratch: Path, say: Callable[[str], None]) -> dict[str, dict[str, float]]:
     def ours(args: list[str], cache: str = "cache") -> dict[str, float]:
         environment = {**os.environ, CACHE_VARIABLE: str(scratch / cache)}

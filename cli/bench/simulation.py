@@ -3,11 +3,13 @@
 import heapq
 import time
 from collections import deque
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
 from mijnlieff.cluster.executors.interface import Capacity, Executor, Finished
 from mijnlieff.cluster.tasks import Done, Task, Worker
+from mijnlieff.core.stopping import interruptibly
 from mijnlieff.proof.probe import Probed
 
 
@@ -29,8 +31,9 @@ class _Running(NamedTuple):
 class SimulatedExecutor(Executor):
     """The time that the caller spends between its calls is the driver's, and is charged as it is."""
 
-    def __init__(self, cores: int, charges: Charges) -> None:
-        self._cores, self._charges, self._worker = cores, charges, Worker()
+    def __init__(self, cores: int, charges: Charges, slowdown: float = 1) -> None:
+        """With a `slowdown`, a small job stands in for one whose searches take so many times as long."""
+        self._cores, self._charges, self._slowdown, self._worker = cores, charges, slowdown, Worker()
         self._running: list[_Running] = []  # a heap
         self._waiting: deque[Task] = deque()
         self._arrived: deque[Finished] = deque()
@@ -94,10 +97,10 @@ class SimulatedExecutor(Executor):
             task = self._waiting.popleft()
             self._worker.load(task.work, task.game, task.table_mb)  # a worker's start is not part of the search
             self._dispatched = max(now, self._dispatched) + self._charges.dispatch
-            clock, done, subtrees = self._dispatched, self._worker.run(task), []
+            clock, done, subtrees = self._dispatched, interruptibly(partial(self._worker.run, task)), []
             for probed, _, seconds in done.subtrees:
-                subtrees.append((probed, clock, seconds))
-                clock += seconds
+                subtrees.append((probed, clock, seconds * self._slowdown))
+                clock += seconds * self._slowdown
             ends = clock + self._charges.round_trip
             heapq.heappush(self._running, _Running(ends, next(self._tickets), task, done._replace(subtrees=subtrees)))
 

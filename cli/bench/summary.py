@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..text import table
+from .proofs import SIMULATED_CORES
 from .searches import GRADES
 
 # What a prototype in C took for the margins of the wide boards, with the same cuts and an ordering fitted on 4×4.
@@ -24,6 +25,12 @@ _MEANINGS = {
     },
     "solve_scaling": "solve's search, on every core against one",
     "count_scaling": "count's search, on every core against one",
+    "prove_real_2": "prove's search on two cores, against the sequential search",
+    **{
+        f"prove_simulated_{cores}": f"SIMULATED: prove's search on {cores:,} cores, against the sequential search"
+        for cores in (2, *SIMULATED_CORES)
+    },
+    "prove_short": "prove on mnk:7,7,5, whole command less Ray's start, against analyse --brief",
     "mnk_4_4_4": "4×4 tic-tac-toe, search, against OpenSpiel",
 }
 
@@ -48,6 +55,11 @@ def ratios(figures: dict[str, Any]) -> dict[str, float]:
         for name in ("solve", "count"):
             alone, together = (commands[each]["search_seconds"] for each in (f"{name}_one_worker", name))
             found[f"{name}_scaling"] = alone / together
+    if proofs := figures.get("proofs"):
+        for runs in proofs["jobs"].values():
+            found |= {f"prove_{name}": runs["sequential"]["seconds"] / each["seconds"] for name, each in runs.items()}
+        short = proofs["short"]
+        found["prove_short"] = short["analyse_seconds"] / (short["seconds"] - short["ray_seconds"])
     if "mnk_peer" in figures:
         found["mnk_4_4_4"] = figures["mnk_peer"]["seconds"] / searches["mnk_4_4_4"]["seconds"]
     return {name: found[name] for name in _MEANINGS if name in found}
@@ -80,6 +92,8 @@ def as_text(figures: dict[str, Any]) -> str:
             "worker MB",
         ]
         parts.append(table(header, [_command_row(*item) for item in figures["commands"].items()], "<>>>>>>>>"))
+    if "proofs" in figures:
+        parts += _proof_tables(figures["proofs"])
     notes = []
     if peer := figures.get("peer"):
         notes.append(f"The peer took {peer['seconds']:.1f} s for {peer['games']:,} games.")
@@ -87,6 +101,24 @@ def as_text(figures: dict[str, Any]) -> str:
         notes.append(f"{peer['name']} {'took' if peer['finished'] else 'had not finished in'} {peer['seconds']:.0f} s.")
     notes += [f"Node signature: {figures['signature']}", f"mijnlieff {figures['version']} on {figures['machine']}"]
     return "\n\n".join([*parts, "\n".join(notes)])
+
+
+def _proof_tables(proofs: dict[str, Any]) -> list[str]:
+    def cells(figures: dict[str, float], *keys: str) -> list[object]:
+        return [f"{cell:.2f}" if isinstance(cell, float) else cell for cell in (figures.get(key, "") for key in keys)]
+
+    runs = [
+        [f"{job} {name}", *cells(each, "seconds", "busy_seconds", "driver_seconds", "nodes", "needed_nodes")]
+        for job, runs in proofs["jobs"].items()
+        for name, each in runs.items()
+    ]
+    driver = [cells(each, "rows", "seconds", "mb", "read_seconds") for each in proofs["driver"].values()]
+    charges = ", ".join(f"{name} {1000 * seconds:.1f} ms" for name, seconds in proofs["charges"].items())
+    return [
+        table(["proof", "s", "cores' s", "driver's s", "nodes", "needed"], runs, "<>>>>>"),
+        table(["rows", "driver's s", "driver's MB", "s to read"], driver, ">>>>"),
+        f"The simulation charges each task: {charges}.",
+    ]
 
 
 def _rate(nodes: float, seconds: float) -> str:

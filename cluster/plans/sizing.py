@@ -4,14 +4,14 @@ _TASKS_A_CORE = 8  # in the work that is left: more would lose what searches sha
 _LEAST_SECONDS = 0.05  # Ray's costs need this much
 _LEAST_ROUND_SECONDS = 2  # of all the cores together: with few of them, the driver's own time would be missed
 _MOST_SECONDS = 20
-_PATIENCE = 3  # a probe may take so many times the size, which makes a minute at most
 _PRIOR_SECONDS, _PRIOR_RATE = 0.2, 8e6
 
 
 class Sizing:
+    patience: float = 3  # a probe may take so many times the size, which makes a minute at most
+
     def __init__(self) -> None:
         self.seconds = self.nodes = 0.0
-        self._guessed = 0.0
 
     def note(self, nodes: int, seconds: float) -> None:
         self.nodes += nodes
@@ -27,4 +27,15 @@ class Sizing:
         return min(seconds, _MOST_SECONDS) * self.rate
 
     def budget(self, size: float) -> int:
-        return int(_PATIENCE * size)
+        return int(self.patience * size)
+
+
+class FixedSizing(Sizing):
+    """For measuring the driver: tiny tasks make many rows from a small game."""
+
+    def __init__(self, nodes: int, patience: float = Sizing.patience) -> None:
+        super().__init__()
+        self._size, self.patience = nodes, patience
+
+    def size(self, nodes_left: float, cores: int) -> float:
+        return self._size

@@ -25,6 +25,7 @@ Cell = tuple[int, int]  # column, row
 ORTHOGONALS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 DIAGONALS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
 _AXES = ORTHOGONALS[:2] + DIAGONALS[:2]
+_MOST_SETS = 3  # in a position's key
 
 
 def mask_of(squares: Iterable[int]) -> int:
@@ -133,25 +134,29 @@ class Layout:
         return tuple(dict.fromkeys(tuple(self.numbers[cell] for cell in cells) for cells in fitting))
 
     @cached_property
-    def _byte_images(self) -> list[list[list[int]]]:
-        def images(targets: tuple[int, ...]) -> list[int]:
+    def _byte_images(self) -> list[list[int]]:
+        """For each byte of a set and each value of it, its images under all the symmetries, side by side."""
+        tables = []
+        for low in range(0, len(self), 8):
             table = [0]
-            for target in targets:
-                table += [image | 1 << target for image in table]
-            return table
+            for square in range(low, min(low + 8, len(self))):
+                images = sum(1 << lane + turn[square] for lane, turn in zip(self._lanes, self.symmetries, strict=True))
+                table += [others | images for others in table]
+            tables.append(table)
+        return tables
 
-        return [[images(turn[low : low + 8]) for low in range(0, len(self), 8)] for turn in self.symmetries]
+    @cached_property
+    def _lanes(self) -> range:
+        width = _MOST_SETS * len(self)
+        return range(0, width * len(self.symmetries), width)
 
     def canonical(self, *masks: int) -> int:
-        """One integer shared by exactly those tuples of square sets that are images of each other."""
-        size = len(self)
-        keys = []
-        for tables in self._byte_images:
-            key = 0
-            for mask in masks:
-                key <<= size
-                for table in tables:
-                    key |= table[mask & 255]
-                    mask >>= 8
-            keys.append(key)
-        return min(keys)
+        """One integer shared by exactly those tuples of up to three square sets that are images of each other."""
+        size, lanes, keys = len(self.cells), self._lanes, 0
+        for mask in masks:
+            keys <<= size
+            for table in self._byte_images:
+                keys |= table[mask & 255]
+                mask >>= 8
+        whole = (1 << lanes.step) - 1
+        return min([keys >> lane & whole for lane in lanes])

@@ -29,24 +29,24 @@ def contents(folder):
 
 
 @pytest.mark.ray
-def test_sigkill_at_seeded_moments(fault_game, tmp_path):
-    flags, undisturbed = fault_game
+def test_sigkill_at_seeded_moments(fault_job, tmp_path):
+    args, is_right = fault_job
     for goal in sorted(random.Random(4).sample(range(24), 2)):
-        driver = begin("solve", *flags, "--out", tmp_path)
+        driver = begin(*args, "--out", tmp_path)
         wait_until(lambda: parts(tmp_path) > goal, "more results")  # noqa: B023
         driver.kill()
         assert driver.wait() == -signal.SIGKILL
     kept = stored(tmp_path)
-    assert answer("solve", *flags, *THREADS, "--out", tmp_path)["reused"] == len(kept) < len(undisturbed)
-    assert without_timing(read_run(tmp_path)) == undisturbed
-    assert set(kept) <= set(stored(tmp_path))  # the very rows, timings and all
+    assert answer(*args, *THREADS, "--out", tmp_path)["reused"] == len(kept)
+    assert is_right(tmp_path)
+    assert set(kept) < {row._replace(needed=None) for row in stored(tmp_path)}  # the very rows, timings and all
     assert [path.name for path in tmp_path.iterdir()] == ["subtrees.parquet"]
 
 
 @pytest.mark.ray
-def test_ctrl_c_leaves_no_process_and_prints_the_command_that_resumes(fault_game, tmp_path):
-    flags, undisturbed = fault_game
-    driver = begin("solve", *flags, "--json", cwd=tmp_path, start_new_session=True)
+def test_ctrl_c_leaves_no_process_and_prints_the_command_that_resumes(fault_job, tmp_path):
+    args, is_right = fault_job
+    driver = begin(*args, "--json", cwd=tmp_path, start_new_session=True)
     wait_until(lambda: any(map(parts, tmp_path.glob("runs/*"))), "a result")
     children = psutil.Process(driver.pid).children(recursive=True)
     os.killpg(driver.pid, signal.SIGINT)  # as a terminal does
@@ -56,8 +56,8 @@ def test_ctrl_c_leaves_no_process_and_prints_the_command_that_resumes(fault_game
     assert (driver.returncode, output, alive(children)) == (130, "", [])
     again = shlex.split(errors.partition("To go on: mijnlieff ")[2])
     facts = answer(*again, *THREADS, cwd=tmp_path)
-    assert 0 < facts["reused"] < len(undisturbed)
-    assert without_timing(read_run(tmp_path / facts["out"])) == undisturbed
+    assert 0 < facts["reused"] < facts["subtrees"]
+    assert is_right(tmp_path / facts["out"])
 
 
 @pytest.mark.slow
@@ -123,16 +123,16 @@ def test_a_folder_in_use_is_refused(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_full_disk_keeps_what_was_stored(fault_game, tmp_path):
-    flags, undisturbed = fault_game
+def test_a_full_disk_keeps_what_was_stored(fault_job, tmp_path):
+    args, is_right = fault_job
     (tmp_path / "disk").mkdir()
     prefix = in_private_mounts(
         'mount -t tmpfs -o size=64k small disk; "$@"; status=$?; cp -r disk/run kept; exit $status'
     )
-    errors = mijnlieff("solve", *flags, *THREADS, "--out", "disk/run", prefix=prefix, status=1, cwd=tmp_path).stderr
+    errors = mijnlieff(*args, *THREADS, "--out", "disk/run", prefix=prefix, status=1, cwd=tmp_path).stderr
     assert "No space left on device" in errors and "To go on" in errors
-    assert 0 < answer("solve", *flags, *THREADS, "--out", tmp_path / "kept")["reused"] < len(undisturbed)
-    assert without_timing(read_run(tmp_path / "kept")) == undisturbed
+    facts = answer(*args, *THREADS, "--out", tmp_path / "kept")
+    assert 0 < facts["reused"] < facts["subtrees"] and is_right(tmp_path / "kept")
 
 
 def test_a_read_only_folder(tmp_path):

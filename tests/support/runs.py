@@ -1,5 +1,7 @@
 """Makes run folders in this process, by the real job loop on one thread."""
 
+import contextlib
+from collections import Counter
 from unittest import mock
 
 import pytest
@@ -8,6 +10,8 @@ from mijnlieff.cluster.executors.threads import ThreadExecutor
 from mijnlieff.cluster.loop import run_job
 from mijnlieff.cluster.plans import listed
 from mijnlieff.cluster.plans.count import CountPlan
+from mijnlieff.cluster.plans.prove import ProvePlan
+from mijnlieff.cluster.plans.sizing import FixedSizing
 from mijnlieff.cluster.plans.solve import AtlasPlan, SolvePlan
 from mijnlieff.cluster.progress import Progress
 from mijnlieff.results.store.kinds import ATLAS, COUNT
@@ -57,3 +61,18 @@ def make_runs(folder, jobs, to_stop):
     make_run(folder / "empty", jobs[to_stop], stop_after=0)
     make_run(folder / "empty-count", jobs["count"], stop_after=0)
     return folder
+
+
+def make_proof(path, position, nodes, *, workers=1, executor=None, patience=3, stop_after=None):
+    """With tasks of so many nodes. `stop_after` interrupts it once it has at least so many rows."""
+    plan = ProvePlan(position, sizing=FixedSizing(nodes, patience))
+    progress = Progress(is_shown=False) if stop_after is None else CtrlC(stop_after)
+    with contextlib.nullcontext() if stop_after is None else pytest.raises(KeyboardInterrupt):
+        run_job(plan, executor or ThreadExecutor(workers), path, progress)
+    return read_run(path)
+
+
+def repeated_probes(run):
+    ended = (row for row in run.subtrees if row.outcome in ("answered", "outgrown"))
+    asked = Counter((run.job.games[0].parse(row.moves).key, row.asked) for row in ended)
+    return [probe for probe, times in asked.items() if times > 1]

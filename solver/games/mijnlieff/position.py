@@ -113,7 +113,7 @@ class Position(State):
         child._bits = Bits(
             other, own, other_hand, own_hand, self._rules.masks.reach[tile][square] & empty if other_hand else 0
         )
-        made = sum(own & line == line for line in self._rules.masks.lines_through[square])
+        made = len([line for line in self._rules.masks.lines_through[square] if own & line == line])
         child._lead = self._lead + (-made if self._side else made)
         child._side, child._passed = 1 - self._side, None
         if other_hand and empty and not child._bits.allowed:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import socket
 import subprocess
 import time
@@ -12,7 +13,6 @@ import pytest
 from commands import COMMAND, answer, begin, mijnlieff, parts, stored
 from games import SMALL_FLAGS
 from nodes import RAY, Cluster, free_port, hidden, kill_tree, named, wait_until
-from runs import without_timing
 
 from mijnlieff.results.store.reader import read_run
 
@@ -37,19 +37,13 @@ def worker(cluster):
 
 
 @contextlib.contextmanager
-def solving(cluster, out, *flags):
-    driver = begin("solve", *flags, "--address", cluster.address, "--out", out, "--json", env=cluster.environment)
+def solving(cluster, out, *args):
+    driver = begin(*args, "--address", cluster.address, "--out", out, "--json", env=cluster.environment)
     try:
         yield driver
     finally:
         if driver.poll() is None:
             kill_tree(driver.pid)
-
-
-def finished_rows(driver, out):
-    _, errors = driver.communicate(timeout=200)
-    assert driver.returncode == 0, errors
-    return without_timing(read_run(out))
 
 
 def refusal(*args, status=1, **options):
@@ -59,9 +53,9 @@ def refusal(*args, status=1, **options):
     return message
 
 
-def test_it_waits_for_a_cpu_then_survives_nodes_joining_and_workers_and_nodes_dying(cluster, fault_game, tmp_path):
-    flags, undisturbed = fault_game
-    with solving(cluster, tmp_path, *flags) as driver:
+def test_it_waits_for_a_cpu_then_survives_nodes_joining_and_workers_and_nodes_dying(cluster, fault_job, tmp_path):
+    args, is_right = fault_job
+    with solving(cluster, tmp_path, *args) as driver:
         assert "no free CPU" in driver.stderr.readline()
         first = cluster.add_node(1, modules=named("one"))
         wait_until(lambda: parts(tmp_path), "a result")
@@ -69,11 +63,12 @@ def test_it_waits_for_a_cpu_then_survives_nodes_joining_and_workers_and_nodes_dy
         seen = parts(tmp_path)
         wait_until(lambda: parts(tmp_path) > seen + 5, "a new worker's results")
         cluster.kill(first)
-        assert len(stored(tmp_path)) < len(undisturbed)
+        assert not read_run(tmp_path).is_finished
         second = cluster.add_node(1, modules=named("two"))
-        assert finished_rows(driver, tmp_path) == undisturbed
+        _, errors = driver.communicate(timeout=200)
+        assert driver.returncode == 0 and is_right(tmp_path), errors
         cluster.kill(second)
-    assert {row.host for row in stored(tmp_path)} == {"one", "two"}
+    assert {row.host for row in stored(tmp_path) if row.is_search} == {"one", "two"}
 
 
 def test_ray_address_joins_and_workers_caps_the_tasks_in_flight(cluster, tmp_path):
@@ -103,12 +98,13 @@ def test_a_table_larger_than_any_node(cluster, worker, tmp_path):
     assert not (tmp_path / "run").exists()  # so that the same --out takes a smaller table
 
 
-def test_a_task_that_keeps_killing_its_worker_names_its_subtree(cluster, tmp_path):
+@pytest.mark.parametrize(("job", "moves"), [("solve", "pusher@a1"), ("prove", r"pusher@a1 \S+")])
+def test_a_task_that_keeps_killing_its_worker_names_its_subtree(cluster, tmp_path, job, moves):
     node = cluster.add_node(1, modules={"numba": "import os; os._exit(9)"})
     flags = ["pusher@a1", "--depth", 0, "--address", cluster.address, "--out", tmp_path / "run"]
-    message = mijnlieff("solve", *flags, status=1, env=cluster.environment).stderr
+    message = mijnlieff(job, *flags, status=1, env=cluster.environment).stderr
     cluster.kill(node)
-    assert "subtree 'pusher@a1' keeps failing: WorkerCrashedError" in message
+    assert re.search(f"subtree '{moves}' keeps failing: WorkerCrashedError", message)
 
 
 def test_a_node_without_numba_is_named(cluster, tmp_path):
@@ -147,18 +143,16 @@ def test_something_else_listening(cluster, tmp_path):
         )
 
 
-def test_the_head_is_killed_and_the_run_resumes_on_another_cluster(cluster, worker, fault_game, tmp_path):
-    flags, undisturbed = fault_game
+def test_the_head_is_killed_and_the_run_resumes_on_another_cluster(cluster, worker, fault_job, tmp_path):
+    args, is_right = fault_job
     with Cluster() as doomed:
         head = doomed.add_node(1)
-        with solving(doomed, tmp_path, *flags) as driver:
+        with solving(doomed, tmp_path, *args) as driver:
             wait_until(lambda: parts(tmp_path), "a result")
             doomed.kill(head)
             _, errors = driver.communicate(timeout=70)
     assert driver.returncode == 1
-    assert "lost the cluster" in errors and "To go on: mijnlieff solve" in errors
+    assert "lost the cluster" in errors and f"To go on: mijnlieff {args[0]}" in errors
     kept = len(stored(tmp_path))
-    assert 0 < kept < len(undisturbed)
-    facts = answer("solve", *flags, "--address", cluster.address, "--out", tmp_path, env=cluster.environment)
-    assert facts["reused"] == kept
-    assert without_timing(read_run(tmp_path)) == undisturbed
+    facts = answer(*args, "--address", cluster.address, "--out", tmp_path, env=cluster.environment)
+    assert 0 < facts["reused"] == kept < facts["subtrees"] and is_right(tmp_path)

@@ -9,12 +9,14 @@ from games import SMALL
 
 from mijnlieff import MnkRules, Rules
 from mijnlieff.cluster.executors import make_executor
-from mijnlieff.cluster.tasks import SOLVING, WALKING, Task
+from mijnlieff.cluster.tasks import PROBING, SOLVING, WALKING, Task
+from mijnlieff.proof.probe import Question
 
 ENDLESS = [
     Task(SOLVING, MnkRules(12, 4, 4), 1, ["a1"] * 1000),
     Task(SOLVING, Rules(), 0.0001, [""] * 1000),
     Task(WALKING, Rules(), None, ["diagonal@b1"] * 1000),
+    Task(PROBING, MnkRules(12, 4, 4), 1, ["a1"] * 2, question=Question(1, 10**12, True)),
 ]
 
 
@@ -42,6 +44,11 @@ def test_a_running_task_can_be_stopped_and_its_core_used_again(name):
             executor.submit(waiting)
             executor.stop(waiting)
             executor.stop(endless)
+            stopped = {each.task: each.done for each in (result_of(executor, 10), result_of(executor, 10))}
+            assert set(stopped) == {waiting, endless} and len(stopped[endless].subtrees) < len(endless.lines)
+            if endless.question:  # its work is told, though it found nothing
+                ((probed, _, _),) = stopped[endless].subtrees
+                assert probed.outcome == "stopped" and probed.nodes
             executor.submit(quick)
             again = result_of(executor, 10)
             assert again.task is first.task is quick

@@ -56,9 +56,9 @@ def test_it_stays_on_loopback_and_out_of_the_users_home(tmp_path, has_short_cuts
     [([signal.SIGHUP], False), ([signal.SIGINT] * 2, False), ([signal.SIGKILL], False), ([signal.SIGTERM], True)],
     ids=str,
 )
-def test_no_signal_leaves_a_process_a_folder_or_a_log_line(fault_game, temporary, tmp_path, signals, is_starting):
+def test_no_signal_leaves_a_process_a_folder_or_a_log_line(fault_solve, temporary, tmp_path, signals, is_starting):
     folder, environment = temporary
-    command = begin("solve", *fault_game[0], "--out", tmp_path, env=environment, start_new_session=True)
+    command = begin(*fault_solve.args, "--out", tmp_path, env=environment, start_new_session=True)
     wait_until(lambda: named(command, "raylet") if is_starting else parts(tmp_path), "the moment")
     started = descendants(command)
     assert len(started) > 3 and list(folder.iterdir())

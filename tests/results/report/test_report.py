@@ -9,7 +9,7 @@ from itertools import count
 
 import pytest
 from edited_runs import edited_run
-from runs import make_runs
+from runs import make_proof, make_runs
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
@@ -203,3 +203,16 @@ def test_where_the_page_goes(folder, tmp_path, capsys):
     assert main(["report", str(copy), "--out", str(copy)]) == 2 and read_run(copy).is_finished
     assert main(["report", str(copy), "--out", str(tmp_path / "no" / "page.html")]) == 1
     assert main(["report", str(tmp_path / "nowhere")]) == 2
+
+
+def test_a_proof_shows_bounds_a_best_move_and_its_share_of_the_work(browser, tmp_path):
+    page = Page(browser, make_proof(tmp_path / "part", Rules().start(), 30_000, stop_after=150).path)
+    assert "settled 0 of 8 first moves" in page.one("#unfinished").text
+    assert set(page.squares("#first-moves").values()) == {"?", "2nd by ≥1"}
+    page = Page(browser, make_proof(tmp_path / "part", Rules().start(), 30_000).path)
+    assert page.one("h1").text == "The second player wins by 1 line"
+    assert "A best move: straight@a1. The proof needed" in page.one(".gloss").text
+    assert page.each("#first-moves .best", "e.dataset.move") == [
+        f"straight@{name}" for name in ("a4", "d4", "a1", "d1")
+    ]
+    assert page.each("#timeline rect")
