@@ -17,7 +17,8 @@ from mijnlieff.core.errors import InputError, suggest
 from mijnlieff.core.interface import Game
 from mijnlieff.games import GAME_SETTINGS, make_game
 
-from .options import add_game_arguments, add_json_argument, layout_text, read_text
+from .options import add_game_arguments, add_json_argument, layout_text
+from .reading import read_text
 
 KEYS = (*GAME_SETTINGS, "depth", "workers", "address", "out", "table_mb", "executor")
 _PLURALS = {"games": "game", "layouts": "layout", "hands": "hand", "openings": "opening"}

@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import importlib
 import os
+import re
 import signal
 import sys
 import time
@@ -19,6 +20,10 @@ COMMANDS = {
     "prove": "find one position's exact margin, as soon as the cores allow",
     "count": "reproduce the published count of a billion games",
     "analyse": "give a position's margin, each move's, and a best line",
+    "review": "judge every move of a game",
+    "explore": "open an analysis board in the browser",
+    "certify": "write a proof of a margin that anyone can check",
+    "verify": "check a certificate, or audit a run",
     "compare": "rank a run's openings, or show how two runs differ",
     "report": "write a run's results as one HTML page",
     "play": "play against the solver in the terminal",
@@ -29,6 +34,7 @@ COMMANDS = {
     "book": "make an opening book from a deep solve",
 }
 _CLEANING_SECONDS = 3
+_ROWS = re.compile(r"-[-_.#psdlxo]*/[-_.#/psdlxo]*", re.IGNORECASE)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -51,7 +57,8 @@ def _dispatch(argv: Sequence[str]) -> int:
     summary = COMMANDS[name]
     parser = _Parser(prog=f"mijnlieff {name}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False)
     command.add_arguments(parser)
-    args = parser.parse_intermixed_args(argv[1:])
+    # Rows that begin with a gap are no flag, and with a space in front argparse knows that.
+    args = parser.parse_intermixed_args([" " * bool(_ROWS.fullmatch(each)) + each for each in argv[1:]])
     args.argv = [name, *argv[1:]]
     return int(command.run(args))
 

@@ -1,7 +1,6 @@
 """The flags that several commands share."""
 
 import argparse
-import codecs
 import os
 import shlex
 import sys
@@ -9,13 +8,12 @@ from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import Any
 
-from mijnlieff.core.errors import InputError
 from mijnlieff.core.interface import Game
 from mijnlieff.core.layout_text import RECTANGLE
 from mijnlieff.core.wording import printable
 from mijnlieff.games import GAME_SETTINGS, LAYOUT_NAMES, make_game
 
-MAX_FILE_BYTES = 1 << 20
+from .reading import read_text
 
 
 class _Hand(argparse.Action):
@@ -46,6 +44,10 @@ def add_game_arguments(parser: argparse.ArgumentParser) -> None:
         group.add_argument(f"--{name}", help=meaning, action=_Hand if name == "hand" else "store")
 
 
+def add_position_argument(parser: argparse.ArgumentParser, more: str = "") -> None:
+    parser.add_argument("moves", nargs="*", metavar="MOVES", help=f"the position: moves, a diagram, or both{more}")
+
+
 def add_json_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON alone on standard output")
 
@@ -68,23 +70,3 @@ def layout_text(value: str, folder: Path = Path()) -> str:
     if os.path.exists(path) or (path.suffix[1:].isalnum() and path.suffix.lower().strip(".x")):
         return read_text(path, "layout")
     return value
-
-
-def read_text(path: Path, what: str) -> str:
-    """A small text file, in whichever encoding an editor saved it, with plain line ends."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{what}: can't read {path}: {error.strerror}") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{what}: {path} is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
-    try:
-        text = data.decode(encoding_of(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def encoding_of(start: bytes) -> str:
-    return "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"

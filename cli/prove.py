@@ -10,11 +10,11 @@ from mijnlieff.results.store.proof import ProofTree
 
 from .config import add_run_arguments, settings_from
 from .launch import footer, job_facts, launch
-from .options import advise
+from .options import add_position_argument, advise
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("moves", nargs="*", metavar="MOVES", help="the position, as the moves that lead to it")
+    add_position_argument(parser)
     add_run_arguments(parser, "how many moves to split by at least (default: 1)")
 
 

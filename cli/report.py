@@ -4,12 +4,13 @@ import argparse
 import json
 from pathlib import Path
 
-from mijnlieff.core.errors import InputError, MijnlieffError
+from mijnlieff.core.errors import IllegalMove, InputError, MijnlieffError
 from mijnlieff.core.wording import printable
 from mijnlieff.results.compare.verdicts import progress_in_words
 from mijnlieff.results.report.page import page
 from mijnlieff.results.store.files import write_atomically
 from mijnlieff.results.store.reader import read_run
+from mijnlieff.results.store.run import Run
 
 from .options import add_json_argument
 
@@ -17,6 +18,8 @@ from .options import add_json_argument
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("run", metavar="RUN", type=Path, help="a run's folder, or its Parquet file")
     parser.add_argument("--out", metavar="FILE", type=Path, help="the page to write (default: RUN/report.html)")
+    parser.add_argument("--first-move", metavar="MOVE", help="the move whose replies the page opens on")
+    parser.add_argument("--board", type=int, metavar="N", help="the board of an atlas that the page opens on")
     add_json_argument(parser)
 
 
@@ -27,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
     # Several runs' files may share a folder, so each has a page of its own name.
     is_alone = stored.path.is_dir()
     out = args.out or (stored.path / "report.html" if is_alone else args.run.with_name(f"{args.run.stem}-report.html"))
-    text = page(stored)
+    text = page(stored, _opening_address(stored, args.board, args.first_move))
     try:
         write_atomically(out, text.encode())
     except MijnlieffError as error:
@@ -35,5 +38,24 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps({"out": str(out), "finished": stored.is_finished}))
     else:
-        print(printable(f"Wrote {out}" + ("" if stored.is_finished else f". The run is {progress_in_words(stored)}.")))
+        print(
+            printable(
+                f"Wrote {out.absolute()}" + ("" if stored.is_finished else f". The run is {progress_in_words(stored)}.")
+            )
+        )
     return 0
+
+
+def _opening_address(stored: Run, board: int | None, move: str | None) -> str:
+    games, number = stored.job.games, 1 if board is None else board
+    if not 1 <= number <= len(games):
+        raise InputError(f"--board: the boards are numbered from 1 to {len(games)}")
+    if move is None:
+        return "" if board is None else str(board)
+    tree = stored.tree(games[number - 1])
+    if not tree.depth:
+        raise InputError("--first-move: the run has the value of its starting position only, not of any move")
+    try:
+        return f"{number}/{tree.root.play(move).moves[-1]}"
+    except IllegalMove as error:
+        raise InputError(f"--first-move: {error}") from None

@@ -11,7 +11,7 @@ from mijnlieff.results.store.tree import Tree
 
 from .config import add_run_arguments, settings_from
 from .launch import footer, job_facts, launch
-from .options import advise
+from .options import add_position_argument, advise
 from .text import table
 
 DEFAULT_DEPTH = 2
@@ -19,7 +19,7 @@ _REPLIES_SHOWN = 6
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("moves", nargs="*", metavar="MOVES", help="start from the position after these moves")
+    add_position_argument(parser)
     add_run_arguments(parser, f"how many moves to split by (default: {DEFAULT_DEPTH})")
 
 
@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps({"margin": margin, "winner": winner_of(margin), "depth": depth, **job_facts(finished)}))
         return 0
-    after = f" after {' '.join(root.moves)}" if root.moves else ""
+    after = f" after {root.text}" if root.text else ""
     print(f"With perfect play{after}: {root.rules.in_words(margin)}.\n")
     if depth and not root.is_over:
         print(_first_moves(tree, with_replies=depth > 1), end="\n\n")
@@ -45,7 +45,7 @@ def _first_moves(tree: Tree, with_replies: bool) -> str:
     root = tree.root
     children = [child for child, _ in root.distinct_children()]
     children.sort(key=lambda child: -sign_of(root.to_move) * tree.value(child))
-    header = ["move" if root.moves else "first move", "result"]
+    header = ["move" if root.ply else "first move", "result"]
     rows = [[child.moves[-1], root.rules.in_words(tree.value(child))] for child in children]
     if with_replies:
         header.append("winning replies")

@@ -1,5 +1,6 @@
 """Plain text for the terminal."""
 
+import shutil
 import textwrap
 from collections.abc import Iterable, Sequence
 
@@ -15,5 +16,21 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], align: str = 
     )
 
 
-def wrapped(label: str, words: Iterable[str]) -> str:
-    return textwrap.fill(" ".join(words), 100, initial_indent=label, subsequent_indent=" " * len(label))
+def wrapped(label: str, pieces: Iterable[str], separator: str = "") -> str:
+    """Breaks lines only between the pieces."""
+    lines = [label]
+    for piece in f"{separator}\n".join(pieces).split("\n"):
+        if len(lines[-1]) + len(piece) > _width() and len(lines[-1]) > len(label):
+            lines.append(" " * len(label))
+        lines[-1] += f"{piece} "
+    return "\n".join(map(str.rstrip, lines))
+
+
+def paragraphs(*texts: str, indent: int = 0) -> str:
+    wrapper = textwrap.TextWrapper(_width(), break_long_words=False, break_on_hyphens=False)
+    wrapper.initial_indent = wrapper.subsequent_indent = " " * indent
+    return "\n".join(map(wrapper.fill, texts))
+
+
+def _width() -> int:
+    return min(100, shutil.get_terminal_size((101, 0)).columns - 1)

@@ -68,7 +68,7 @@ def count(
     progress: bool = True,
 ) -> Run:
     """Walks the games of the published search. Their number is the run's `games`."""
-    if isinstance(rules, State) and not rules.moves:
+    if isinstance(rules, State) and not rules.ply:
         rules = rules.rules
     expect("rules", rules, Game | None, "rules")
     plan = CountPlan(rules or make_game(), _positive("table_mb", table_mb))

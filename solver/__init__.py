@@ -2,6 +2,7 @@
 
 from .analysis.oracle import Option
 from .analysis.position import Analysis, analyse
+from .analysis.review import JudgedMove, Review, review
 from .core.errors import IllegalMove, InputError, MijnlieffError
 from .games.mijnlieff.position import Position
 from .games.mijnlieff.rules import Rules
@@ -13,12 +14,15 @@ __all__ = [
     "Analysis",
     "IllegalMove",
     "InputError",
+    "JudgedMove",
     "MijnlieffError",
     "MnkPosition",
     "MnkRules",
     "Option",
     "Position",
+    "Review",
     "Rules",
     "__version__",
     "analyse",
+    "review",
 ]

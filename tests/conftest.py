@@ -26,6 +26,14 @@ def standard_solve(tmp_path_factory):
     return facts, read_run(facts["out"])
 
 
+@pytest.fixture(scope="module")
+def browser():
+    from chromium import chromium
+
+    with chromium() as browser:
+        yield browser
+
+
 class FaultJob(NamedTuple):
     """One that lasts just long enough to be disturbed."""
 

@@ -95,6 +95,7 @@ def test_no_code_outside_its_folder_knows_a_games_tiles():
     tiles = re.compile("|".join(f"\\b{name}\\b" for name in ("pusher", "puller")), re.IGNORECASE)
     sources = [path for layer in LAYERS for path in (ROOT / layer).rglob("*") if path.suffix in (".py", ".js", ".css")]
     sources = [path for path in sources if path.parent.name != "bench"]  # whose workloads name hands, as a user would
+    sources.remove(ROOT / "solver/proof/check.py")  # which states the rules afresh, on purpose
     knowing = {path for path in sources if tiles.search(re.sub(r'(?s)""".*?"""', "", path.read_text()))}
     assert {path.relative_to(ROOT).parts[:3] for path in knowing} == {("solver", "games", "mijnlieff")}
 

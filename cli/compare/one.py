@@ -77,8 +77,9 @@ def _headline(run: Run, surveys: list[Survey]) -> list[str]:
     lines = [
         answer,
         *proof_in_words(run),
-        f"{subject}: {', '.join(sizes)}, {seconds_in_words(work.seconds)} of search.",
+        f"{subject}: {', '.join(sizes)}, {seconds_in_words(work.seconds)} of the workers' time.",
     ]
+    lines += ["It is a copy of a run that ships with mijnlieff."] * run.is_shipped
     return lines if run.is_finished else [f"This run is {progress_in_words(run)}.", *lines]
 
 

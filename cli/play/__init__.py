@@ -9,14 +9,15 @@ from mijnlieff.analysis.opponent import LEVELS, Opponent
 from mijnlieff.core.errors import InputError
 from mijnlieff.core.players import PLAYERS
 
-from ..options import add_game_arguments, game_from
+from ..books import shipped_book
+from ..options import add_game_arguments, add_position_argument, game_from
+from .ending import judged, record
 from .match import Match
 from .prompts import play_by_prompts
-from .review import record, slips_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("moves", nargs="*", metavar="MOVES", help="start from the position after these moves")
+    add_position_argument(parser)
     parser.add_argument("--side", choices=PLAYERS, default="first", help="the player that you are (default: first)")
     parser.add_argument("--level", choices=LEVELS, default="perfect", help="how well it plays (default: perfect)")
     parser.add_argument(
@@ -27,8 +28,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from mijnlieff.results.store.book import opening_book
-
     rules = game_from(args)
     if args.prefer and not rules.is_race:
         raise InputError("--prefer is for games that a line ends at once, such as tictactoe; this one is won on points")
@@ -39,17 +38,17 @@ def run(args: argparse.Namespace) -> int:
     if start.is_over:
         raise InputError(f"that game is already over: {rules.in_words(start.lead)}")
 
-    judge = Judge(opening_book())
+    judge = Judge(shipped_book(rules))
     match = Match(start, args.side, Opponent(level, judge, args.prefer or "fast", random.Random(args.seed)), judge)
     try:
         if not _play_on_screen(match):
             play_by_prompts(match)
     finally:  # however it ends, the moves are not lost
         print(record(match), flush=True)
-    for line in slips_of(match):
-        print(line)
-    if judge.oracle.used_book:
-        print("The first moves were judged from the opening book.")
+    if len(match.history) > 1:
+        print(f"\n{judged(match)}")
+    elif judge.oracle.used_book:
+        print("The hint was from the opening book.")
     return 0
 
 

@@ -2,9 +2,10 @@
 
 from mijnlieff.analysis.judge import Judge, guessed_moves
 from mijnlieff.analysis.opponent import Opponent
-from mijnlieff.core.errors import IllegalMove
+from mijnlieff.core.drawing import moves_in_words
+from mijnlieff.core.errors import IllegalMove, InputError
 from mijnlieff.core.interface import Game, State
-from mijnlieff.core.notation import split_moves
+from mijnlieff.core.notation import read_position
 from mijnlieff.core.players import Player
 from mijnlieff.core.stopping import Stopped, within
 
@@ -16,17 +17,6 @@ def command_in(text: str) -> str:
     """The full name of the command that was typed; any other text as it is, in lower case."""
     word = text.strip().lower()
     return _COMMANDS.get(word, word)
-
-
-def moves_in_words(position: State, moves: list[str]) -> str:
-    """A list of moves, by tile to keep it short: `pusher@a1; puller on b1 c1`."""
-    squares: dict[str | None, list[str]] = {}
-    for tile, square in map(position.rules.parts, moves):
-        squares.setdefault(tile, []).append(position.rules.board.names[square])
-    return "; ".join(
-        (f"{tile} on " if len(names) > 1 else f"{tile}@") * bool(tile) + " ".join(names)
-        for tile, names in squares.items()
-    )
 
 
 def tile_rule(rules: Game, tile: str) -> str:
@@ -88,13 +78,12 @@ class Match:
             self._place(text)
 
     def _place(self, text: str) -> None:
-        words = split_moves(text)
-        if words and words[0].lower() == "pass":
-            self.news.append("You can't pass: a player passes only when no square is legal, and that is done for you.")
-            return
         try:
-            child = self.position.play(("@" if len(words) == 2 and self.position.rules.tiles else " ").join(words))
-        except IllegalMove as error:
+            rows, _, moves = read_position(text)
+            if moves[:1] == ["pass"]:
+                raise IllegalMove("you can't pass: when no square is legal, that is done for you.")
+            child = self.position.play(moves[0] if len(moves) == 1 and not rows else text.strip())
+        except InputError as error:
             self.news.append(f"{str(error)[0].upper()}{str(error)[1:]}")
         else:
             self._advance(child, "You play")
@@ -129,7 +118,7 @@ class Match:
         except Stopped:
             self.hinted = guessed_moves(position)
             outlook = "This would take too long to solve, so the hint is not proved."
-        self.news += [f"Hint: {moves_in_words(position, self.hinted)}.", outlook]
+        self.news += [f"Hint: {moves_in_words(position.rules, self.hinted)}.", outlook]
 
     def _help(self) -> None:
         rules = self.position.rules

@@ -2,7 +2,9 @@
 
 import io
 import sys
+from collections.abc import Iterator
 
+from ..reading import lines_of
 from .match import Match
 
 
@@ -10,7 +12,7 @@ def play_by_prompts(match: Match) -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     print(match.introduction(), "Type a move, or hint, undo, help or quit.")
-    shown = None
+    shown, lines = None, lines_of(sys.stdin) if sys.stdin else iter(())
     while not match.has_quit:
         while match.computer_is_to_move:
             match.let_computer_move()
@@ -21,15 +23,15 @@ def play_by_prompts(match: Match) -> None:
             print(f"\n{shown}\n")
         if match.position.is_over:
             return
-        match.hear(_ask("Your move (* marks the legal squares): "))
+        match.hear(_ask("Your move (* marks the legal squares): ", lines))
 
 
-def _ask(prompt: str) -> str:
+def _ask(prompt: str, lines: Iterator[str]) -> str:
     """The next line; the end of the input means quit."""
     print(prompt, end="", flush=True)
     line = ""
     try:
-        line = sys.stdin.readline() if sys.stdin else ""
+        line = next(lines, "")
     finally:
         if not (line.endswith("\n") and sys.stdin.isatty()):  # no Enter was echoed
             print()

@@ -61,7 +61,7 @@ def _board(match: Match, entry: Entry, *, is_roomy: bool) -> list[Line]:
     board, labels = rules.board, square_labels(position)
     inner = max(4 if rules.tiles else 1, *map(len, labels))
     pad = " " * is_roomy
-    last = rules.parts(position.moves[-1])[1] if position.moves else None
+    last = rules.parts(position.moves[-1])[1] if position.moves else position.picture.last
     hinted = {square for tile, square in map(rules.parts, match.hinted) if tile == entry.tile}
     is_choosing = position.to_move == match.human
 
@@ -101,7 +101,7 @@ def _tiles(match: Match, entry: Entry, width: int) -> list[Line]:
 
 def _keys(match: Match) -> list[str]:
     if match.position.is_over:
-        return ["Enter leaves, and shows where you lost ground. Or type undo."]
+        return ["Enter leaves, and shows the review. Or type undo."]
     tile = "Tab or a digit picks a tile, " if match.position.rules.tiles else ""
     return [
         f"Arrows pick a square (* is legal), {tile}Enter places.",

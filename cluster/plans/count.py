@@ -37,8 +37,7 @@ class CountPlan(ListedPlan):
         while len(frontier) < self._enough and not all(each.is_over for each in frontier):
             frontier = self._deepen(frontier, lambda position, player: searcher.secures(position, player, 1))
         return [
-            Piece(self._rules, " ".join(each.moves), 1, _WALK_EFFORT * each.effort(), searcher.winner(each))
-            for each in frontier
+            Piece(self._rules, each.text, 1, _WALK_EFFORT * each.effort(), searcher.winner(each)) for each in frontier
         ]
 
     def rows(self) -> Rows:
@@ -52,7 +51,7 @@ class CountPlan(ListedPlan):
         frontier = [tree.root]
         for _ in range(tree.depth):
             frontier = self._deepen(frontier, lambda position, player: tree.winner(position) == player)
-        if odd := {row.moves for row in rows} ^ {" ".join(each.moves) for each in frontier}:
+        if odd := {row.moves for row in rows} ^ {each.text for each in frontier}:
             raise MijnlieffError(
                 f"the walks and the solver DISAGREE on whether the search visits {min(odd)!r}: this is a bug"
             )

@@ -28,7 +28,7 @@ class SolvePlan(ListedPlan):
         self._roots, self._is_auto = roots, depth == "auto"
         plies = 0 if depth == "auto" else depth
         refuse_too_deep(roots, plies)
-        super().__init__(Job(self.kind, tuple(root.rules for root in roots), " ".join(roots[0].moves), plies, table_mb))
+        super().__init__(Job(self.kind, tuple(root.rules for root in roots), roots[0].text, plies, table_mb))
 
     def settle(self, stored: Job | None, cores: Callable[[], int]) -> None:
         if self._is_auto:

@@ -24,7 +24,7 @@ class Piece(NamedTuple):
 
     @classmethod
     def of(cls, position: State, copies: int) -> "Piece":
-        return cls(position.rules, " ".join(position.moves), copies, position.effort())
+        return cls(position.rules, position.text, copies, position.effort())
 
 
 def _leaves(position: State, depth: int, copies: int) -> Iterator[Piece]:

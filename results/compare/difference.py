@@ -8,7 +8,7 @@ from itertools import product
 from typing import NamedTuple
 
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.errors import IllegalMove
+from mijnlieff.core.errors import InputError
 from mijnlieff.core.interface import State
 
 from ..store.run import Run
@@ -90,7 +90,7 @@ def _settings(run: Run) -> dict[str, object]:
 
 
 def _shared(a: Survey, b: Survey) -> Iterator[State]:
-    floor = min(len(each.root.moves) + each.depth for each in (a, b))
+    floor = min(each.root.ply + each.depth for each in (a, b))
     theirs = b.positions(floor)
     return (position for key, position in a.positions(floor).items() if key in theirs)
 
@@ -98,7 +98,7 @@ def _shared(a: Survey, b: Survey) -> Iterator[State]:
 def _find(survey: Survey, moves: str) -> Opening | None:
     try:
         return survey.find(survey.game.parse(moves))
-    except IllegalMove:
+    except InputError:
         return None
 
 

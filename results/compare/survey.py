@@ -81,6 +81,7 @@ class Survey:
     def __init__(self, run: Run, game: Game) -> None:
         self.run, self.game, self.rows = run, game, run.rows[game]
         self.root = game.parse(run.job.moves)
+        self._extra_words = len(self.root.text.split()) - self.root.ply
         self._levels = [{self.root.key: (self.root, 1)}]
         self._groups: dict[int, dict[Hashable, tuple[State, list[Subtree]]]] = {}
 
@@ -100,8 +101,8 @@ class Survey:
 
     def claims(self, position: State) -> set[Value]:
         """The value, and that of every row that reaches this position in any order: the same, unless one is wrong."""
-        _, rows = self._group(len(position.moves)).get(position.key, (None, ()))
-        own = (row for row in rows if len(row.moves.split()) == len(position.moves))
+        _, rows = self._group(position.ply).get(position.key, (None, ()))
+        own = (row for row in rows if len(row.moves.split()) == self._words(position.ply))
         return {self.value(position), *(Value(row.margin, row.winner) for row in own if not row.outcome)}
 
     def whole(self) -> Opening:
@@ -114,7 +115,7 @@ class Survey:
 
     def find(self, position: State) -> Opening | None:
         """The opening that is this position in some symmetric form, if the run covers it."""
-        depth = len(position.moves) - len(self.root.moves)
+        depth = position.ply - self.root.ply
         found = self._level(depth).get(position.key) if 0 <= depth <= self.depth else None
         return self._opening(*found) if found else None
 
@@ -122,23 +123,23 @@ class Survey:
         """The openings at this depth that can follow a position."""
         stored = self.find(position)  # so that every symmetric form gives the same order
         reached = {position.key: stored.position} if stored else {}
-        for _ in range(len(self.root.moves) + depth - len(position.moves)):
+        for _ in range(self.root.ply + depth - position.ply):
             later = ([*map(each.play, each.legal_moves())] or [each] for each in reached.values())
             reached = {child.key: child for children in later for child in children}
         return [opening for opening in map(self.find, reached.values()) if opening]
 
-    def positions(self, most_moves: int) -> dict[Hashable, State]:
-        """Every position of up to so many moves that the run covers."""
-        depths = range(min(self.depth, most_moves - len(self.root.moves)) + 1)
+    def positions(self, most_tiles: int) -> dict[Hashable, State]:
+        """Every position of up to so many tiles that the run covers."""
+        depths = range(min(self.depth, most_tiles - self.root.ply) + 1)
         return {key: each[0] for depth in depths for key, each in self._level(depth).items()}
 
     def _opening(self, position: State, copies: int) -> Opening:
-        group = self._group(len(position.moves)).get(position.key)
+        group = self._group(position.ply).get(position.key)
         work = Work.of(group[1] if group else [])
         return Opening(position, self.value(position), self._replies(position), copies, work)
 
     def _replies(self, position: State) -> Replies | None:
-        if position.is_over or len(position.moves) >= len(self.root.moves) + self.depth:
+        if position.is_over or position.ply >= self.root.ply + self.depth:
             return None
         winners = Counter(self.tree.winner(position.play(move)) for move in position.legal_moves())
         opponent = winner_of(-sign_of(position.to_move))
@@ -147,7 +148,7 @@ class Survey:
 
     def _level(self, depth: int) -> dict[Hashable, tuple[State, int]]:
         while len(self._levels) <= depth:
-            stored = self._group(len(self.root.moves) + len(self._levels))
+            stored = self._group(self.root.ply + len(self._levels))
             level: dict[Hashable, tuple[State, int]] = {}
             for position, copies in self._levels[-1].values():
                 for child in map(position.play, position.legal_moves()):
@@ -158,16 +159,20 @@ class Survey:
             self._levels.append(level)
         return self._levels[depth]
 
+    def _words(self, ply: int) -> int:
+        """How many a row has at that ply: a diagram is one or two, whatever it holds."""
+        return ply + self._extra_words
+
     def _group(self, ply: int) -> dict[Hashable, tuple[State, list[Subtree]]]:
-        """The rows by the position after so many of their moves, with that position as the rows spell it."""
+        """The rows by the position at that ply, with that position as the rows spell it."""
         if ply not in self._groups:
             _ = self.tree  # which refuses illegal moves
             by_line: dict[str, list[Subtree]] = {}
             for row in self.rows:
-                if len(moves := row.moves.split()) >= ply:
-                    by_line.setdefault(" ".join(moves[:ply]), []).append(row)
+                if len(words := row.moves.split()) >= self._words(ply):
+                    by_line.setdefault(" ".join(words[: self._words(ply)]), []).append(row)
             groups = self._groups[ply] = {}
-            for position, rows in zip(replay(self.game.start(), by_line), by_line.values(), strict=True):
+            for position, rows in zip(replay(self.root, by_line), by_line.values(), strict=True):
                 groups.setdefault(position.key, (position, []))[1].extend(rows)
         return self._groups[ply]
 

@@ -6,22 +6,20 @@ and else the number of its outcome, counted from `A`. That keeps an atlas's 100,
 
 from typing import Any
 
-from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.drawing import square_labels
 from mijnlieff.core.interface import State
-from mijnlieff.core.players import sign_of
 from mijnlieff.games import rules_in_words
 
 from ..compare.ranking import sort_key
-from ..compare.survey import Survey
-from ..compare.verdicts import value_in_words, varying_settings
+from ..compare.survey import Opening, Survey
+from ..compare.verdicts import varying_settings
+from .outcomes import cells_of, looks_of, outcome_of, placed_in
 
 
 def map_data(surveys: list[Survey]) -> dict[str, Any]:
     outcomes = _Outcomes()
     varying = varying_settings(survey.game for survey in surveys)
     boards = [_board(survey, outcomes, varying) for survey in surveys]
-    looks = {name: tile._asdict() for survey in surveys for name, tile in survey.game.tiles.items()}
+    looks = {name: look for survey in surveys for name, look in looks_of(survey.game).items()}
     return {"boards": boards, "outcomes": outcomes.listed, "looks": looks}
 
 
@@ -33,28 +31,11 @@ class _Outcomes:
         self._codes: dict[object, str] = {}
 
     def code(self, survey: Survey, position: State) -> str:
-        margin, winner, bounds = value = survey.value(position)
-        key = value, survey.game.is_race
+        key = survey.value(position), survey.game.is_race
         if key not in self._codes:
             self._codes[key] = chr(ord("A") + len(self.listed))
-            by = abs(margin) if margin and not survey.game.is_race else None
-            order = None if winner is None else 0 if winner == "draw" else sign_of(winner) * (by or 1)
-            outcome = {"winner": winner, "by": by, "order": order, "exact": margin is not None}
-            limit = _limit(bounds) if bounds and margin is None else None
-            self.listed.append({**outcome, "limit": limit, "words": value_in_words(survey.game, *value)})
+            self.listed.append(outcome_of(survey.game, key[0]))
         return self._codes[key]
-
-
-def _limit(bounds: Bounds) -> tuple[str, str] | None:
-    """Bounds in the two short lines that fit on a square: whose lead, and how large."""
-    low, high = bounds
-    if low is not None and high is not None:
-        return ("2nd", f"{-high}…{-low}") if high <= 0 else ("1st", f"{low}…{high}")
-    if low is not None:
-        return ("1st by", f"≥{low}") if low >= 0 else ("2nd by", f"≤{-low}")
-    if high is not None:
-        return ("2nd by", f"≥{-high}") if high <= 0 else ("1st by", f"≤{high}")
-    return None
 
 
 def _board(survey: Survey, outcomes: _Outcomes, varying: list[str]) -> dict[str, Any]:
@@ -76,23 +57,22 @@ def _board(survey: Survey, outcomes: _Outcomes, varying: list[str]) -> dict[str,
         }
 
     children = {move: root.play(move) for move in root.legal_moves()} if survey.depth else {}
-    ranked = sorted(survey.openings(1), key=sort_key("margin", root.to_move)) if root.to_move and survey.depth else []
-    labels = square_labels(root)
     return {
         "rules": rules_in_words(game),
+        "name": game.board_name,
         "label": ", ".join(game.settings().get(name, "") for name in varying if name != "layout"),
-        "cells": [[x, y, name] for (x, y), name in zip(game.board.cells, game.board.names, strict=True)],
+        "cells": cells_of(game),
         "tiles": tiles,
-        "moves": root.moves,
-        "placed": {
-            square: ["first" if root.owners[0] >> square & 1 else "second", labels[square]]
-            for _, square in map(game.parts, root.moves)
-        },
+        "isStart": not root.ply,
+        "placed": placed_in(root),
         "outcome": outcomes.code(survey, root),
         "start": step(root, survey.depth >= 1),
-        "after": {
-            move: {**step(child, survey.depth >= 2), "label": square_labels(child)[game.parts(move)[1]]}
-            for move, child in children.items()
-        },
-        "ranking": [[each.position.moves[-1], each.copies, each.replies] for each in ranked],
+        "after": {move: step(child, survey.depth >= 2) for move, child in children.items()},
+        "ranking": [[each.position.moves[-1], each.copies, each.replies] for each in first_moves(survey)],
     }
+
+
+def first_moves(survey: Survey) -> list[Opening]:
+    """The best first."""
+    player = survey.root.to_move
+    return sorted(survey.openings(1), key=sort_key("margin", player)) if player and survey.depth else []

@@ -3,25 +3,30 @@
 import base64
 import hashlib
 import json
+import re
 from importlib.resources import files
 
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.wording import counted, sentence
-from mijnlieff.games import rules_in_words
+from mijnlieff.games import rules_in_words, unusual_settings
 
 from ..compare.survey import Survey, Work, surveys_of
 from ..compare.verdicts import progress_in_words, proof_in_words, tally_in_words, value_in_words
 from ..store.run import Run
-from .maps import map_data
+from .maps import first_moves, map_data
 from .markup import Html, joined, tag
 from .work import work_section
 
+_SHIPPED = "This is a copy of a run that ships with mijnlieff. The work below was done when that was made, not here."
 
-def page(run: Run) -> str:
+
+def page(run: Run, opens_on: str = "") -> str:
+    """`opens_on` is what to show if the address doesn't say: `BOARD` or `BOARD/MOVE`."""
     surveys = surveys_of(run)
-    style, script = (files(__package__).joinpath(name).read_text("utf-8") for name in ("report.css", "report.js"))
+    style, script = (shared_file(f"board.{kind}") + shared_file(f"report.{kind}") for kind in ("css", "js"))
+    script = re.sub("(?m)^import .*", "", script)  # they are one module here
     # With no "<" in it, the data can't end its own element.
-    data = json.dumps(map_data(surveys), separators=(",", ":")).replace("<", "\\u003c")
+    data = json.dumps({**map_data(surveys), "opensOn": opens_on}, separators=(",", ":")).replace("<", "\\u003c")
     subject, answer = _subject(surveys), _answer(surveys)
     policy = f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}"
     head = tag(
@@ -37,23 +42,52 @@ def page(run: Run) -> str:
         tag("p", subject, class_="subject"),
         tag("h1", answer),
         tag("p", _gloss(run, surveys[0]), class_="gloss"),
-        "" if run.is_finished else tag("p", progress, id="unfinished"),
+        "" if run.is_finished else tag("p", progress, id="unfinished", class_="notice"),
+        tag("p", _SHIPPED, id="shipped") if run.is_shipped else "",
     )
-    boards = joined(tag("noscript", "The boards need JavaScript."), tag("div", id="gallery"), tag("div", id="board"))
+    boards = joined(
+        tag("p", id="astray", class_="notice", role="alert", hidden=""),
+        _plain_results(surveys),
+        tag("div", id="gallery"),
+        tag("div", id="board"),
+    )
     body = tag(
         "body",
         tag("main", header, boards, work_section(run, surveys), _footer(run)),
         tag("script", Html(data), id="data", type="application/json"),
-        tag("script", Html(script)),
+        tag("script", Html(script), type="module"),
     )
     return f"<!doctype html>\n{tag('html', head, body, lang='en')}\n"
 
 
+def shared_file(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")
+
+
+def _plain_results(surveys: list[Survey]) -> Html:
+    """For a reader without JavaScript."""
+    first, *others = surveys
+    if others:
+        names = (f"{number}: {_name(each)}" for number, each in enumerate(surveys, 1))
+        rows = [(name, each.game, each.value(each.root)) for name, each in zip(names, surveys, strict=True)]
+    else:
+        rows = [(each.position.moves[-1], first.game, each.value) for each in first_moves(first)]
+    head = tag("tr", tag("th", "board" if others else "move"), tag("th", "result"))
+    body = (tag("tr", tag("td", name), tag("td", value_in_words(game, *value))) for name, game, value in rows)
+    return tag("noscript", tag("p", "The pictures need JavaScript."), tag("table", head, *body) if rows else "")
+
+
+def _name(survey: Survey) -> str:
+    game = survey.game
+    words = rules_in_words(game)
+    if not game.tiles:
+        return f"{game.board_name or words}, on a {game.board.width}×{game.board.height} board"
+    return f"{words} ({game.board_name})" if game.board_name and "layout" in unusual_settings(game) else words
+
+
 def _subject(surveys: list[Survey]) -> str:
     survey = surveys[0]
-    subject = "The atlas" if len(surveys) > 1 else rules_in_words(survey.game)
-    if len(surveys) == 1 and not survey.game.tiles:
-        subject = f"On a {survey.game.board.width}×{survey.game.board.height} board ({subject})"
+    subject = "The atlas" if len(surveys) > 1 else _name(survey)
     return sentence(subject) + (f", after {survey.root.text}" if survey.root.text else "")
 
 

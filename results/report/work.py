@@ -1,5 +1,8 @@
 """Where the work went: nodes per subtree, the timeline, and a count's games per opening."""
 
+from statistics import median
+from typing import NamedTuple
+
 from mijnlieff.core.wording import counted, seconds_in_words
 
 from ..compare.survey import Survey, Work, hosts_of
@@ -12,6 +15,12 @@ _HEAVIEST = 8
 _MOST_OPENINGS = 40
 
 
+class _Size(NamedTuple):
+    name: str
+    size: int
+    more: tuple[str, str]  # for a table's last columns
+
+
 def work_section(run: Run, surveys: list[Survey]) -> Html:
     rows = [row for row in run.subtrees if row.is_search]
     if not rows:
@@ -21,7 +30,7 @@ def work_section(run: Run, surveys: list[Survey]) -> Html:
         "subtrees": f"{work.subtrees:,}",
         "positions searched (nodes)": f"{work.nodes:,}",
         **({"finished games reached": f"{work.games:,}"} if work.games else {}),
-        f"of search, on {counted(len(hosts_of(rows)), 'host')}": seconds_in_words(work.seconds),
+        f"of the workers' time, summed, on {counted(len(hosts_of(rows)), 'host')}": seconds_in_words(work.seconds),
     }
     return tag(
         "section",
@@ -37,24 +46,29 @@ def work_section(run: Run, surveys: list[Survey]) -> Html:
 
 def _games_per_opening(survey: Survey) -> Html:
     openings = sorted(survey.openings(min(2, survey.depth)), key=lambda each: -each.work.games)
-    sizes = [(each.moves or "the start", each.work.games) for each in openings]
-    if len(sizes) > _MOST_OPENINGS:
-        rest = sizes[_MOST_OPENINGS - 1 :]
-        sizes[_MOST_OPENINGS - 1 :] = [(f"{len(rest):,} others", sum(games for _, games in rest))]
+    works = [(each.moves or "the start", each.work) for each in openings]
+    if len(works) > _MOST_OPENINGS:
+        rest = [work for _, work in works[_MOST_OPENINGS - 1 :]]
+        works[_MOST_OPENINGS - 1 :] = [(f"{len(rest):,} others", Work(*map(sum, zip(*rest, strict=True))))]
+    sizes = [_Size(name, work.games, (f"{work.nodes:,}", seconds_in_words(work.seconds))) for name, work in works]
     note = "The search stops at the first winning reply, so it enters only these openings."
-    table = _bar_table("games", ("opening", "games"), sizes, sum(games for _, games in sizes))
+    table = _bar_table("games", ("opening", "games", "nodes", "time"), sizes, sum(each.size for each in sizes))
     return joined(tag("h3", "Games per opening"), tag("p", note, class_="note"), table)
 
 
 def _nodes_per_subtree(surveys: list[Survey]) -> Html:
     sizes = [
-        (f"board {number}: " * (len(surveys) > 1) + (row.moves or "the start"), row.nodes)
+        _Size(
+            f"board {number}: " * (len(surveys) > 1) + (row.moves or "the start"),
+            row.nodes,
+            (seconds_in_words(row.seconds), row.host),
+        )
         for number, survey in enumerate(surveys, 1)
         for row in survey.rows
         if row.is_search
     ]
-    sizes.sort(key=lambda each: -each[1])
-    most, step = sizes[0][1], -(-len(sizes) // MOST_BARS)
+    sizes.sort(key=lambda each: -each.size)
+    most, step = sizes[0].size, -(-len(sizes) // MOST_BARS)
     bars = [
         tag(
             "rect",
@@ -65,26 +79,31 @@ def _nodes_per_subtree(surveys: list[Survey]) -> Html:
             height=f"{height:.1f}",
             class_="even",
         )
-        for index, (name, nodes) in enumerate(sizes[::step])
+        for index, (name, nodes, _) in enumerate(sizes[::step])
     ]
-    note = f"Heaviest first: from {most:,} down to {sizes[-1][1]:,}, with a median of {sizes[len(sizes) // 2][1]:,}."
+    middle = f"{median(each.size for each in sizes):,.1f}".removesuffix(".0")
+    note = f"Heaviest first: from {most:,} down to {sizes[-1].size:,}, with a median of {middle}."
     if step > 1:
         note += f" Each bar is the heaviest of {step:,} subtrees."
     box = f"0 0 {max(len(bars), 12)} 100"
     return joined(
         tag("p", note, class_="note"),
         tag("svg", *bars, id="nodes", viewBox=box, preserveAspectRatio="none", height=120, role="img", aria_label=note),
-        _bar_table("heaviest", ("the heaviest", "nodes"), sizes[:_HEAVIEST], sum(nodes for _, nodes in sizes)),
+        _bar_table(
+            "heaviest", ("the heaviest", "nodes", "time", "host"), sizes[:_HEAVIEST], sum(each.size for each in sizes)
+        ),
     )
 
 
-def _bar_table(name: str, header: tuple[str, str], sizes: list[tuple[str, int]], total: int) -> Html:
-    most = max(size for _, size in sizes) or 1
+def _bar_table(name: str, header: tuple[str, ...], sizes: list[_Size], total: int) -> Html:
+    most = max(each.size for each in sizes) or 1
 
-    def row(label: str, size: int) -> Html:
+    def row(label: str, size: int, more: tuple[str, str]) -> Html:
         bar = tag("svg", tag("rect", width=f"{100 * size / most:.1f}%", height="100%", class_="even"), height=12)
-        figures = (tag("td", text, class_="number") for text in (f"{size:,}", f"{size / (total or 1):.1%}"))
+        figures = (tag("td", text, class_="number") for text in (f"{size:,}", f"{size / (total or 1):.1%}", *more))
         return tag("tr", tag("td", label), *figures, tag("td", bar, class_="bar", aria_hidden="true"))
 
-    head = tag("tr", tag("th", header[0]), tag("th", header[1], class_="number"), tag("th", "share", class_="number"))
-    return tag("table", tag("thead", head), tag("tbody", *(row(*each) for each in sizes)), id=name)
+    first, measure, *others = header
+    head = tag("tr", tag("th", first), *(tag("th", each, class_="number") for each in (measure, "share", *others)))
+    table = tag("table", tag("thead", head), tag("tbody", *(row(*each) for each in sizes)), id=name)
+    return tag("div", table, class_="wide")

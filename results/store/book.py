@@ -13,6 +13,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from mijnlieff.analysis.oracle import best_child
+from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import InputError, expect
 from mijnlieff.core.heartbeat import set_stage, with_heartbeat
 from mijnlieff.core.interface import Game, State
@@ -35,6 +36,8 @@ def _turned(rules: Game, moves: Iterable[str], turn: tuple[int, ...]) -> tuple[s
 class OpeningBook:
     """Pass one to `analyse`. It answers None for other rules, and beyond its depth."""
 
+    name = "the opening book"
+
     def __init__(self, path: Path) -> None:
         table, description = read_parquet(path)
         stored = read_stamp(description, path, ["book"])
@@ -48,6 +51,9 @@ class OpeningBook:
     def margin(self, position: State) -> int | None:
         found = self._find(position)
         return found and int(self._table["margin"][found[0]].as_py())
+
+    def bounds(self, position: State) -> Bounds:
+        return Bounds.of_value(self.margin(position), None)
 
     def line(self, position: State) -> tuple[str, ...] | None:
         found = self._find(position)
@@ -63,7 +69,7 @@ class OpeningBook:
 
     def _find(self, position: State) -> tuple[int, tuple[int, ...]] | None:
         """The position's row, and the symmetry that turns its moves into the row's."""
-        if position.rules == self.rules and len(position.moves) <= self.depth:
+        if position.rules == self.rules and position.setup is None and position.ply <= self.depth:
             for turn in self.rules.board.symmetries:
                 index = self._rows.get(" ".join(_turned(self.rules, position.moves, turn)))
                 if index is not None:

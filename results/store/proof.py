@@ -20,9 +20,9 @@ class ProofTree(Tree):
         """`folded` spares the work, if the caller has these very rows folded already."""
         super().__init__(root, [], 0)
         self.rows, self.folded = rows, folded or BoundsTree(root)
-        self._nodes = [self.folded.node(each) for each in replay(root.rules.start(), (row.moves for row in rows))]
+        self._nodes = [self.folded.node(each) for each in replay(root, (row.moves for row in rows))]
         for row, node in zip(rows, self._nodes, strict=True):
-            self.depth = max(self.depth, len(node.position.moves) - len(root.moves) + (row.outcome == "split"))
+            self.depth = max(self.depth, node.position.ply - root.ply + (row.outcome == "split"))
             if row.outcome == "split":
                 self.folded.split(node)
             else:

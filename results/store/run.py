@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import filecmp
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +16,7 @@ from mijnlieff.core.interface import Game, State
 from mijnlieff.core.players import Winner
 from mijnlieff.core.wording import counted, printable
 
+from ..data import ATLASES
 from .proof import ProofTree
 from .schema import Job, Rows, Subtree, rows_to_table
 from .tree import SparseTree, Tree
@@ -49,6 +51,12 @@ class Run:
     def is_finished(self) -> bool:
         has_every_row = sum(map(len, self.rows.values())) >= self.expected
         return has_every_row and not (self.job.kind.has_probes and self.margin is None)
+
+    @property
+    def is_shipped(self) -> bool:
+        """Whether it is a copy of one that comes with the package."""
+        file = self.path / RESULT_FILE if self.path.is_dir() else self.path
+        return file.is_file() and any(filecmp.cmp(file, each, shallow=False) for each in ATLASES.values())
 
     @property
     def margin(self) -> int | None:

@@ -14,6 +14,7 @@ import pyarrow as pa
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import InputError
 from mijnlieff.core.interface import Game
+from mijnlieff.core.notation import moves_in
 from mijnlieff.core.players import Winner
 from mijnlieff.games import GAME_SETTINGS, make_game
 from mijnlieff.version import __version__
@@ -59,7 +60,7 @@ class Subtree(NamedTuple):
 
 def named(moves: str) -> tuple[str, str | None, str | None]:
     """A row's first three cells."""
-    first_move, reply, *_ = [*moves.split(), None, None]
+    first_move, reply, *_ = [*moves_in(moves), None, None]
     return moves, first_move, reply
 
 

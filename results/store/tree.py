@@ -12,15 +12,17 @@ from mijnlieff.core.players import Winner, sign_of, winner_of
 from .schema import Subtree
 
 
-def replay(start: State, lines: Iterable[str]) -> Iterator[State]:
-    """The position after each line of moves, playing the beginnings that they share only once."""
-    known = {"": start}
+def replay(root: State, lines: Iterable[str]) -> Iterator[State]:
+    """The position after each line, which begins with the root's set-up. Shared beginnings are played only once."""
+    known = {"": root.rules.start(), **{each.text: each for each in root.history()}}
 
     def reach(moves: str) -> State:
+        if moves in known:
+            return known[moves]
         before, _, last = moves.rpartition(" ")
         if before not in known:
             known[before] = reach(before)
-        return known[before].play(last) if moves else start
+        return known[before].play(last)
 
     return map(reach, lines)
 
@@ -30,7 +32,7 @@ class Tree:
 
     def __init__(self, root: State, rows: list[Subtree], depth: int) -> None:
         self.root, self.depth = root, depth
-        positions = replay(root.rules.start(), (row.moves for row in rows))
+        positions = replay(root, (row.moves for row in rows))
         self._rows = {position.key: row for position, row in zip(positions, rows, strict=True)}
         self._margins: dict[Hashable, int | None] = {}
         self._winners: dict[Hashable, Winner | None] = {}
@@ -73,7 +75,7 @@ class Tree:
         return self._winners[key]
 
     def _has_rows_below(self, position: State, key: Hashable) -> bool:
-        return len(position.moves) < len(self.root.moves) + self.depth
+        return position.ply < self.root.ply + self.depth
 
     def _children(self, position: State, key: Hashable) -> list[State]:
         return [position.play(move) for move in position.legal_moves()] if self._has_rows_below(position, key) else []
@@ -108,7 +110,7 @@ class SparseTree(Tree):
         lines = [row.moves.split() for row in rows]
         super().__init__(root, rows, max([0, *(len(line) - len(root.moves) for line in lines)]))
         above = {" ".join(line[:ply]) for line in lines for ply in range(len(line))}
-        self._entered = {each.key for each in replay(root.rules.start(), above)}
+        self._entered = {each.key for each in replay(root, above)}
 
     def has_every_move(self, position: State) -> bool:
         return False

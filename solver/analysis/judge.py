@@ -2,8 +2,10 @@
 
 from collections.abc import Hashable, Iterable
 
-from mijnlieff.core.interface import Preference, State, shared_searcher
+from mijnlieff.core.bounds import Bounds
+from mijnlieff.core.interface import Preference, State, Twins
 from mijnlieff.core.players import sign_of
+from mijnlieff.core.sharing import shared_searcher
 from mijnlieff.core.stopping import interruptibly
 
 from .oracle import Book, Oracle
@@ -11,37 +13,40 @@ from .oracle import Book, Oracle
 
 class Judge:
     def __init__(self, book: Book | None) -> None:
-        self._book = book
         self.oracle = Oracle(book)
         self.margin = self.oracle.margin
 
     def keeps(self, position: State, margin: int, child: State) -> bool:
         """Whether the move from `position`, which is worth `margin`, to `child` gives nothing away."""
         assert position.to_move is not None
-        known = child.lead if child.is_over else self._book.margin(child) if self._book else None
-        if known is not None:
-            return known == margin
+        known = self.oracle.known(child)
+        if known.margin is not None or known.contradicts(Bounds(margin, margin)):
+            return known.margin == margin
         return shared_searcher(position.rules).keeps(child, position.to_move, margin)
 
     def a_best_move(self, position: State) -> str:
         """One that keeps the margin, which takes little more than the margin did."""
         margin = self.margin(position)
         moves = position.legal_moves()
-        if not (self._book and self._book.margin(position) is not None):
+        if self.oracle.known(position).margin is None:
             moves = (*filter(None, [shared_searcher(position.rules).guess(position)]), *moves)
         return next(move for move in moves if self.keeps(position, margin, position.play(move)))
 
+    def keeping_moves(self, position: State) -> list[str]:
+        """Every move that keeps the margin."""
+        kept = {move for _, twins in self._kept(position) for move in twins}
+        return [move for move in position.legal_moves() if move in kept]
+
     def best_moves(self, position: State, prefer: Preference = "fast") -> list[str]:
-        """Every move that keeps the margin. In a race the loser delays, and the winner does as it prefers."""
-        margin = self.margin(position)
-        kept = [(twins, child) for child, twins in position.distinct_children() if self.keeps(position, margin, child)]
+        """The same, but in a race the loser delays, and the winner does as it prefers."""
+        margin, kept = self.margin(position), self._kept(position)
         if position.rules.is_race and margin:
             is_winning = margin * sign_of(position.to_move) > 0
             pace = prefer if is_winning else "fast"  # a loser must expect the opponent to hurry
-            lengths = [shared_searcher(position.rules).moves_to_end(child, pace) for _, child in kept]
+            lengths = [shared_searcher(position.rules).moves_to_end(child, pace) for child, _ in kept]
             wanted = min(lengths) if is_winning and prefer == "fast" else max(lengths)
             kept = [each for each, length in zip(kept, lengths, strict=True) if length == wanted]
-        best = {move for twins, _ in kept for move in twins}
+        best = {move for _, twins in kept for move in twins}
         return [move for move in position.legal_moves() if move in best]
 
     def trickiest(self, position: State, moves: Iterable[str]) -> str:
@@ -69,6 +74,10 @@ class Judge:
                 if (total - sound, -sound) > to_beat:
                     chosen, to_beat = child, (total - sound, -sound)
         return chosen.moves[-1]
+
+    def _kept(self, position: State) -> list[Twins]:
+        margin = self.margin(position)
+        return [each for each in position.distinct_children() if self.keeps(position, margin, each.child)]
 
 
 def guessed_moves(position: State) -> list[str]:

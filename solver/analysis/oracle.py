@@ -1,18 +1,22 @@
 """Exact answers about moves, from a book or from the search."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
-from mijnlieff.core.interface import State, shared_searcher
+from mijnlieff.core.bounds import Bounds
+from mijnlieff.core.interface import State
 from mijnlieff.core.players import sign_of
+from mijnlieff.core.sharing import shared_searcher
 
 
 @runtime_checkable
 class Book(Protocol):
     """Stored answers, which spare the search."""
 
-    def margin(self, position: State) -> int | None: ...
+    name: str  # for people, such as "the opening book"
+
+    def bounds(self, position: State) -> Bounds: ...
 
     def line(self, position: State) -> tuple[str, ...] | None: ...
 
@@ -31,12 +35,23 @@ class Oracle:
 
     def __init__(self, book: Book | None = None) -> None:
         self._book = book
+        self._proved: dict[Hashable, Bounds] = {}
         self.used_book = False
 
+    def remember(self, position: State, bounds: Bounds) -> None:
+        self._proved[position.key] = bounds
+
+    def known(self, position: State) -> Bounds:
+        """Without a search."""
+        if position.is_over:
+            return Bounds(position.lead, position.lead)
+        stored = self._book.bounds(position) if self._book else Bounds()
+        self.used_book |= stored != Bounds()
+        return stored.within(self._proved.get(position.key, Bounds())) if self._proved else stored
+
     def margin(self, position: State) -> int:
-        stored = self._book.margin(position) if self._book else None
-        self.used_book |= stored is not None
-        return position.margin() if stored is None else stored
+        margin = self.known(position).margin
+        return position.margin() if margin is None else margin
 
     def options(self, position: State, tell: Callable[[int, int], None]) -> tuple[Option, ...]:
         """Every legal move, best first: by margin, then with the winner hurrying and the loser delaying.
@@ -53,15 +68,15 @@ class Oracle:
             sorted(options, key=lambda each: (-side * each.margin, side * each.margin * (each.moves_to_end or 0)))
         )
 
-    def line(self, position: State, best: Option) -> tuple[str, ...]:
-        """Perfect play to the end of the game, given a best move."""
+    def line(self, position: State, best: Option | None = None) -> tuple[str, ...]:
+        """Perfect play to the end of the game, beginning with a best move if one is given."""
         stored = self._book.line(position) if self._book else None
         if stored is not None:
             self.used_book = True
             return stored
-        end = position.play(best.move)
+        end, margin = (position.play(best.move), best.margin) if best else (position, self.margin(position))
         while not end.is_over:
-            end = best_child(end, best.margin)
+            end = best_child(end, margin)
         return end.moves[len(position.moves) :]
 
 

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 
 from mijnlieff.core.errors import expect
 from mijnlieff.core.heartbeat import set_stage, with_heartbeat
-from mijnlieff.core.interface import Game, State, shared_searcher
+from mijnlieff.core.interface import Game, State
 from mijnlieff.core.notation import Moves
 from mijnlieff.core.players import Player, Winner, winner_of
+from mijnlieff.core.sharing import shared_searcher
 from mijnlieff.games import as_position
 
 from .oracle import Book, Option, Oracle
@@ -39,6 +40,12 @@ class Analysis:
         """Every move that keeps the margin."""
         return tuple(option.move for option in self.options if option.margin == self.margin)
 
+    @property
+    def strongest(self) -> tuple[str, ...]:
+        """The best moves that also hurry a win or delay a loss. Where length doesn't count, all of them."""
+        lengths = {option.move: option.moves_to_end for option in self.options}
+        return tuple(move for move in self.best if not self.margin or lengths[move] == self.options[0].moves_to_end)
+
 
 def analyse(position: State | Game | Moves, *, brief: bool = False, book: Book | None = None) -> Analysis:
     """Analyses a position exactly. With `brief`, finds its margin only.
@@ -47,14 +54,13 @@ def analyse(position: State | Game | Moves, *, brief: bool = False, book: Book |
     """
     position = as_position("position", position)
     expect("book", book, Book | None, "a book from opening_book()")
-    return analyse_in_stages(position, book, brief=brief)
+    return analyse_in_stages(position, Oracle(book), brief=brief)
 
 
 def analyse_in_stages(
-    position: State, book: Book | None, *, brief: bool, on_margin: Callable[[Analysis], None] = lambda _: None
+    position: State, oracle: Oracle, *, brief: bool, on_margin: Callable[[Analysis], None] = lambda _: None
 ) -> Analysis:
     """`on_margin` gets the position's own value as soon as that is known, which can be long before its moves'."""
-    oracle = Oracle(book)
 
     def value() -> Analysis:
         margin = position.lead if position.is_over else oracle.margin(position)

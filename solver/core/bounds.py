@@ -32,6 +32,16 @@ class Bounds(NamedTuple):
             return "first"
         return "second" if high is not None and high < 0 else "draw" if low == high == 0 else None
 
+    def within(self, other: Bounds) -> Bounds:
+        """What the two prove together."""
+        lows, highs = ([edge for edge in edges if edge is not None] for edges in zip(self, other, strict=True))
+        return Bounds(max(lows, default=None), min(highs, default=None))
+
+    def next_target(self, likeliest: int) -> int:
+        """The nearest to the likeliest of which it isn't known whether the margin reaches it."""
+        target = likeliest if self.at_least is None else max(likeliest, self.at_least + 1)
+        return target if self.at_most is None else min(target, self.at_most)
+
     def contradicts(self, other: Bounds) -> bool:
         edges = (self.at_least, other.at_most), (other.at_least, self.at_most)
         return any(low is not None and high is not None and low > high for low, high in edges)

@@ -2,29 +2,49 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from html import escape
 from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .interface import State
+    from .interface import Game, State
 
+_SHORT: dict[str | None, str] = {"first": "1st", "second": "2nd"}
 _FILLS = ("#0b5cad", "#b35900")  # blue and orange stay apart for colour-blind readers
 
 
 def square_labels(position: State) -> list[str]:
     """What each square shows: its tile, `*` if it is legal to place there, or `.`."""
     rules = position.rules
-    labels = ["."] * len(rules.board)
+    words = {tile.letter: tile.label.upper() for tile in rules.tiles.values()}
+    words |= {letter.lower(): word.lower() for letter, word in words.items()}
+    labels = [words.get(letter, letter) for letter in position.picture.letters]
     for move in position.legal_moves():
         labels[rules.parts(move)[1]] = "*"
-    for tile, square in map(rules.parts, position.moves):
-        firsts = position.owners[0] >> square & 1
-        if tile:
-            labels[square] = rules.tiles[tile].label.upper() if firsts else rules.tiles[tile].label
-        else:
-            labels[square] = "X" if firsts else "O"
     return labels
+
+
+def line_of_play(position: State, moves: Iterable[str]) -> list[str]:
+    """Each move with whose it is, and each pass. It can be read back as moves."""
+    steps = []
+    for move in moves:
+        steps.append(f"{_SHORT[position.to_move]} {move}")
+        position = position.play(move)
+        if position.passed:
+            steps.append(f"{_SHORT[position.passed]} passes")
+    return steps
+
+
+def moves_in_words(rules: Game, moves: Iterable[str]) -> str:
+    """A choice of moves, by tile to keep it short: `pusher@a1; puller on b1 c1`."""
+    squares: dict[str | None, list[str]] = {}
+    for tile, square in map(rules.parts, moves):
+        squares.setdefault(tile, []).append(rules.board.names[square])
+    return "; ".join(
+        (f"{tile} on " if len(names) > 1 else f"{tile}@") * bool(tile) + " ".join(names)
+        for tile, names in squares.items()
+    )
 
 
 def status_line(position: State) -> str:

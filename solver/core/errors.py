@@ -18,6 +18,10 @@ class IllegalMove(InputError):
     """A move that can't be played, with its number, the reason and what is legal."""
 
 
+class TooLarge(InputError):
+    """Work that would pass a stated limit."""
+
+
 class WrongType(InputError, TypeError):
     """An argument from a program that is not of a type that we take."""
 

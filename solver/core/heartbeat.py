@@ -20,14 +20,17 @@ _current: ContextVar[_Heartbeat | None] = ContextVar("heartbeat", default=None)
 
 
 class _Heartbeat:
-    def __init__(self) -> None:
+    def __init__(self, limit: float | None) -> None:
+        self._limit = limit
         self.searcher: Searcher | None = None
         self.nodes_before = 0
         self.stage: str | None = None
         self.line = StatusLine(has_bar=False)
         self._began = time.monotonic()
 
-    def beat(self, _: Halt) -> None:
+    def beat(self, halt: Halt) -> None:
+        if self._limit is not None and halt.seconds > self._limit:
+            halt.set()
         seconds = time.monotonic() - self._began
         if seconds < QUIET_SECONDS:
             return
@@ -38,11 +41,11 @@ class _Heartbeat:
         self.line.show(f"{duration(seconds)}, {nodes} nodes: {self.stage or self.searcher.bounds.in_words()}")
 
 
-def with_heartbeat(work: Callable[[], _Result]) -> _Result:
-    """Like `interruptibly`. Within a task or another heartbeat it adds nothing."""
+def with_heartbeat(work: Callable[[], _Result], seconds: float | None = None) -> _Result:
+    """Like `interruptibly`, or with `seconds` like `within`. Inside a task or another heartbeat it adds nothing."""
     if is_haltable():
         return work()
-    heartbeat = _Heartbeat()
+    heartbeat = _Heartbeat(seconds)
 
     def watched() -> _Result:
         _current.set(heartbeat)  # for this thread, which ends with the work

@@ -7,17 +7,19 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import lru_cache
-from typing import ClassVar, Literal, NamedTuple, Protocol, Self
+from itertools import accumulate
+from typing import ClassVar, Literal, NamedTuple, Protocol, Self, cast
 
 from .bounds import Bounds
+from .diagram import Diagram
 from .drawing import board_svg, board_text
 from .errors import IllegalMove, InputError
-from .heartbeat import follow, with_heartbeat
+from .heartbeat import with_heartbeat
 from .layout import Layout
 from .masks import Masks
-from .notation import Moves, split_moves
+from .notation import Moves, read_position
 from .players import Player, Winner, sign_of
+from .sharing import shared_searcher
 
 INSTANT = 0.01  # seconds, by `State.effort`: such a search is not worth a thread
 
@@ -28,6 +30,7 @@ class Tile(NamedTuple):
     """A kind of tile, as people see it."""
 
     label: str  # on a board drawn in text
+    letter: str  # in a diagram, where upper case is the first player's
     rule: str  # where the opponent must place next
     icon: str  # an SVG path, 24 units square
 
@@ -60,6 +63,11 @@ class Prospect(NamedTuple):
     nodes: float | None = None  # that finding out will take
 
 
+class Strategy(NamedTuple):
+    moves: list[str]  # the owner's, in the order that a checker meets their positions
+    positions: int  # of either player
+
+
 class Game(ABC):
     """A complete set of rules. Immutable, hashable and picklable.
 
@@ -67,6 +75,7 @@ class Game(ABC):
     """
 
     is_race: ClassVar[bool] = False  # whether a win ends the game at once, so that its length matters
+    is_certifiable: ClassVar[bool] = False  # whether `proof/check.py` knows its rules
 
     @property
     @abstractmethod
@@ -124,7 +133,7 @@ class Game(ABC):
         raise InputError(f"game: {name} has no published search to repeat; `mijnlieff census` counts all its games")
 
     def parse(self, text: Moves) -> State:
-        """The position after these moves."""
+        """The position after these moves, which may follow a diagram."""
         return self.start().after(text)
 
     def move(self, tile: str | None, square: int) -> str:
@@ -138,7 +147,7 @@ class Game(ABC):
 
 
 class State(ABC):
-    """An immutable position, with the moves that led to it. Forced passes are already made."""
+    """An immutable position: a set-up, by default the empty board, and the moves since. Forced passes are made."""
 
     __slots__ = ("_lead", "_moves")
     _lead: int
@@ -150,13 +159,51 @@ class State(ABC):
 
     @property
     def moves(self) -> tuple[str, ...]:
-        """The placements so far, in standard notation."""
+        """The placements since the set-up, in standard notation."""
         return self._moves
+
+    @property
+    def setup(self) -> Diagram | None:
+        """None for the empty board."""
+        return None
 
     @property
     def text(self) -> str:
         """What `Game.parse` takes to give this position."""
-        return " ".join(self._moves)
+        return " ".join([str(self.setup), *self._moves] if self.setup else self._moves)
+
+    @property
+    def ply(self) -> int:
+        """The tiles on the board."""
+        return sum(squares.bit_count() for squares in self.owners)
+
+    @property
+    def picture(self) -> Diagram:
+        """What stands on each square."""
+        rules, (firsts, _) = self.rules, self.owners
+        letters = list(self.setup.letters if self.setup else "." * len(rules.board))
+        last = self.setup.last if self.setup else None
+        for tile, square in map(rules.parts, self._moves):
+            if tile:
+                last, letter = square, rules.tiles[tile].letter
+                letters[square] = letter if firsts >> square & 1 else letter.lower()
+            else:
+                letters[square] = "X" if firsts >> square & 1 else "O"
+        return Diagram(rules.board, tuple(letters), last)
+
+    @property
+    def diagram(self) -> str:
+        """This position as a set-up."""
+        return str(self.picture)
+
+    def history(self) -> list[Self]:
+        """The set-up, and the position after each move."""
+        start = self.rules.parse(str(self.setup or ""))
+        return list(accumulate(self._moves, lambda position, move: position.play(move), initial=cast(Self, start)))
+
+    def set_up(self, rows: str, last: str | None) -> Self:
+        """The position that a diagram shows, under this one's rules."""
+        raise InputError("diagram: this game has none; give its moves")
 
     @property
     @abstractmethod
@@ -194,6 +241,11 @@ class State(ABC):
         """Who had to pass after the last move, if anyone."""
         return None
 
+    @property
+    def hands(self) -> tuple[dict[str, int], dict[str, int]]:
+        """How many tiles of each kind the first and the second player still hold, in a game that has tiles."""
+        return {}, {}
+
     def notes(self) -> list[str]:
         """Lines that go under the board, such as the hands and the score."""
         return []
@@ -204,9 +256,13 @@ class State(ABC):
 
     def after(self, text: Moves) -> Self:
         """The position after several moves. Forced passes may be written or left out."""
-        position, may_pass = self, False
-        for word in split_moves(text):
-            if word.lower() != "pass":
+        rows, last, moves = read_position(text)
+        if rows and self.ply:
+            raise InputError("diagram: it goes before any moves")
+        position = self.set_up(rows, last) if rows else self
+        may_pass = position.passed is not None
+        for word in moves:
+            if word != "pass":
                 position = position.play(word)
                 may_pass = position.passed is not None
             elif may_pass:
@@ -241,10 +297,10 @@ class State(ABC):
         return with_heartbeat(lambda: shared_searcher(self.rules).margin(self))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, State) and (self.rules, self._moves) == (other.rules, other._moves)
+        return isinstance(other, State) and (self.rules, self.text) == (other.rules, other.text)
 
     def __hash__(self) -> int:
-        return hash((self.rules, self._moves))
+        return hash((self.rules, self.text))
 
     def __str__(self) -> str:
         return board_text(self)
@@ -282,6 +338,10 @@ class Searcher(ABC):
         """The moves that `reaches` would try, in its order, whatever the table holds. Found at once."""
         return dict.fromkeys(position.legal_moves(), Prospect())
 
+    def strategy(self, position: State, player: Player, lines: int, most_positions: int) -> Strategy:
+        """For a certificate that `player` can end `lines` ahead. Raises `TooLarge`."""
+        raise NotImplementedError("only a game that `is_certifiable` writes out strategies")
+
     def keeps(self, child: State, mover: Player, margin: int) -> bool:
         """Whether `mover`, whose position is worth `margin`, keeps that by moving to `child`."""
         return self.secures(child, mover, sign_of(mover) * margin)
@@ -318,15 +378,3 @@ class PublishedSearch(Protocol):
 
     def walker(self) -> Callable[[State], Walked]:
         """Walks the games below a position that has a tile on the board. This is what loads numba."""
-
-
-def shared_searcher(rules: Game) -> Searcher:
-    """The searcher that casual questions about these rules share, so that they help each other."""
-    searcher = _kept_searcher(rules)
-    follow(searcher)
-    return searcher
-
-
-@lru_cache(maxsize=2)
-def _kept_searcher(rules: Game) -> Searcher:
-    return rules.searcher()

@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from typing import TypeVar
 
 _Result = TypeVar("_Result")
@@ -89,7 +89,15 @@ def is_haltable() -> bool:
 
 def within(seconds: float, work: Callable[[], _Result]) -> _Result:
     """Raises `Stopped` if the work's kernels take longer."""
-    return interruptibly(work, lambda halt: halt.set() if halt.seconds > seconds else None)
+    outer = _halt.get()
+
+    def watch(halt: Halt) -> None:
+        if halt.seconds > seconds or (outer and outer.is_set):
+            halt.set()
+
+    context = copy_context()
+    context.run(_halt.set, None)  # the work needs a halt of its own
+    return context.run(interruptibly, work, watch)
 
 
 def interruptibly(
@@ -111,7 +119,7 @@ def interruptibly(
         except BaseException as error:
             outcome.set_exception(error)
 
-    thread = threading.Thread(target=run, name="mijnlieff-kernel", daemon=True)
+    thread = threading.Thread(target=copy_context().run, args=(run,), name="mijnlieff-kernel", daemon=True)
     try:
         thread.start()
         while not wait([outcome], _POLL_SECONDS).done:

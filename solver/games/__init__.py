@@ -59,6 +59,12 @@ def unusual_settings(game: Game) -> dict[str, str]:
     return {name: value for name, value in settings.items() if value != usual[name]}
 
 
+def chosen_settings(game: Game) -> dict[str, str]:
+    """The fewest from which `make_game` rebuilds it."""
+    name = game.settings()["game"]
+    return ({} if name == make_game().settings()["game"] else {"game": name}) | unusual_settings(game)
+
+
 def rules_in_words(game: Game) -> str:
     """The game's name, and whichever rules are not its usual ones."""
     return ", ".join([game.settings()["game"], *(f"{name} {value}" for name, value in unusual_settings(game).items())])

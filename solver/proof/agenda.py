@@ -59,7 +59,7 @@ class Agenda:
     ) -> None:
         """`nodes` is a guess at one question about the root. No probe is nearer to the root than `depth` moves."""
         self._tree, self._advisor, self._on_split, self._root_nodes = tree, advisor, on_split, nodes
-        self._first_ply = len(tree.root.position.moves) + depth
+        self._first_ply = tree.root.position.ply + depth
         self._goals: dict[Node, dict[int, Goal]] = {}
         self._roots: dict[int, Goal] = {}
 
@@ -114,7 +114,7 @@ class Agenda:
         if root.low == root.high:
             return []
         position = root.position
-        middle = min(max(position.lead + (position.to_move == "second"), root.low + 1), root.high)
+        middle = Bounds(root.low, root.high).next_target(position.lead + (position.to_move == "second"))
         first = self._root_goal(middle)
         further = ((first.fails(False), middle + 1), (first.fails(True), middle - 1))
         return [(1, first), *((p, self._root_goal(t)) for p, t in further if root.reaches(t) is None)]
@@ -133,7 +133,7 @@ class Agenda:
         return goals[target]
 
     def _must_split(self, goal: Goal, size: float) -> bool:
-        return goal.node.children is not None or goal.nodes > size or len(goal.node.position.moves) < self._first_ply
+        return goal.node.children is not None or goal.nodes > size or goal.node.position.ply < self._first_ply
 
     def _open_options(self, goal: Goal) -> None:
         assert goal.node.children

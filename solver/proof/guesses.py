@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from mijnlieff.core.interface import Prospect
 
-# Moves fail together. So each that has failed lowers the odds of the next: by the power of its rank.
-DOUBT = 1.0
 _FIRST_WORKS = 0.8  # with no opinion: the chance that the first move works, if any does
 _SHRINKS = 3  # with no opinion: how many times smaller a move's search is than its position's, if all are tried
 
@@ -26,6 +24,6 @@ def guesses_after(moves: list[str], prospects: dict[str, Prospect], chance: floa
             works = chance * _FIRST_WORKS / rank
             chance = (chance - works) / (1 - works)
         else:
-            works = opinion.chance / (opinion.chance + (1 - opinion.chance) * rank**DOUBT)
+            works = opinion.chance / (opinion.chance + (1 - opinion.chance) * rank)  # moves tend to fail together
         yield Guess(move, works, nodes / _SHRINKS / rank if opinion.nodes is None else opinion.nodes)
     yield from (Guess(move, 0, 1) for move in moves if move not in prospects)  # the search dismisses these at sight

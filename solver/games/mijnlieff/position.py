@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
-from mijnlieff.core.errors import expect, suggest
+from mijnlieff.core.diagram import Diagram
+from mijnlieff.core.errors import InputError, expect, suggest
 from mijnlieff.core.interface import State
 from mijnlieff.core.masks import hand_size, held
 from mijnlieff.core.notation import Moves
@@ -14,11 +15,12 @@ from mijnlieff.core.wording import counted
 
 from .effort import seconds_to_solve
 from .masks import reach_of
-from .tiles import TILE_NUMBERS, TILES
+from .tiles import LOOKS, TILE_NUMBERS, TILES
 
 if TYPE_CHECKING:
     from .rules import Rules
 
+_LETTERS = "".join(LOOKS[name].letter for name in TILES)
 _DEMANDS = ("away from its neighbours", "in its row or column", "on one of its diagonals", "on one of its neighbours")
 
 
@@ -31,32 +33,34 @@ class Bits(NamedTuple):
     other_hand: int
     allowed: int  # empty when the game is over
 
-    def passing(self, allowed: int) -> Bits:
-        return Bits(self.other, self.own, self.other_hand, self.own_hand, allowed)
-
 
 class Position(State):
     """An immutable position. `Position()` is the standard game's start; `play` returns a new one."""
 
-    __slots__ = ("_bits", "_passed", "_rules", "_side")
+    __slots__ = ("_bits", "_passed", "_rules", "_setup", "_side")
     usual_rules: ClassVar[Rules]  # set where `Rules` is, so that the import goes one way
 
     def __init__(self, rules: Rules | None = None) -> None:
         self._rules = self.usual_rules if rules is None else rules
         expect("rules", self._rules, type(self.usual_rules), "Rules")
         self._moves = ()
+        self._setup: Diagram | None = None
         self._bits = Bits(0, 0, *self._rules.masks.hands, self._rules.masks.first_squares)
         self._side = self._lead = 0
         self._passed: Player | None = None
 
     @classmethod
     def parse(cls, text: Moves, rules: Rules | None = None) -> Self:
-        """The position after moves such as `pusher@a1 puller@c3`."""
+        """The position after moves such as `pusher@a1 puller@c3`, which may follow a diagram."""
         return cls(rules).after(text)
 
     @property
     def rules(self) -> Rules:
         return self._rules
+
+    @property
+    def setup(self) -> Diagram | None:
+        return self._setup
 
     @property
     def bits(self) -> Bits:
@@ -82,7 +86,6 @@ class Position(State):
 
     @property
     def hands(self) -> tuple[dict[str, int], dict[str, int]]:
-        """How many tiles of each kind the first and the second player still hold."""
         hands = self._first_and_second(self._bits.own_hand, self._bits.other_hand)
         first, second = ({name: held(hand, TILE_NUMBERS[name]) for name in self._rules.tiles} for hand in hands)
         return first, second
@@ -104,22 +107,32 @@ class Position(State):
         if not (allowed >> square & 1 and held(own_hand, tile)):
             raise self.refusal(move, self._objection(tile, square))
         own |= 1 << square
-        own_hand -= 1 << 2 * tile
-        empty = self._rules.board.everywhere & ~(own | other)
-
-        child = object.__new__(type(self))
-        child._rules = self._rules
-        child._moves = (*self._moves, self._rules.move(TILES[tile], square))
-        child._bits = Bits(
-            other, own, other_hand, own_hand, self._rules.masks.reach[tile][square] & empty if other_hand else 0
-        )
         made = len([line for line in self._rules.masks.lines_through[square] if own & line == line])
+        child = object.__new__(type(self))
+        child._rules, child._setup = self._rules, self._setup
+        child._moves = (*self._moves, self._rules.move(TILES[tile], square))
         child._lead = self._lead + (-made if self._side else made)
-        child._side, child._passed = 1 - self._side, None
-        if other_hand and empty and not child._bits.allowed:
-            child._bits = child._bits.passing(empty if own_hand else 0)
-            child._side, child._passed = self._side, PLAYERS[1 - self._side]
+        child._follow(self._side, Bits(own, other, own_hand - (1 << 2 * tile), other_hand, 0), tile, square)
         return child
+
+    def set_up(self, rows: str, last: str | None) -> Self:
+        position = type(self)(self._rules)
+        diagram = Diagram.read(self._rules.board, rows, last, dict(zip(_LETTERS, TILES, strict=True)))
+        squares = [square for square, letter in enumerate(diagram.letters) if letter != "."]
+        if not squares:
+            return position
+        if diagram.last is None and len(squares) > 1:
+            example = self._rules.board.names[squares[0]]
+            raise InputError(f"diagram: name the square of the last tile after it, as in last={example}")
+        square = squares[0] if diagram.last is None else diagram.last
+        letter = diagram.letters[square]
+        side, owners = int(letter.islower()), (diagram.squares_of(_LETTERS), diagram.squares_of(_LETTERS.lower()))
+        hands = [self._hand_left(diagram, each) for each in (0, 1)]
+        position._setup = diagram._replace(last=square)
+        placer = Bits(owners[side], owners[1 - side], hands[side], hands[1 - side], 0)
+        position._follow(side, placer, _LETTERS.index(letter.upper()), square)
+        position._lead = position.score[0] - position.score[1]
+        return position
 
     def effort(self) -> float:
         own, other, own_hand, other_hand, allowed = self._bits
@@ -137,7 +150,28 @@ class Position(State):
 
     def __repr__(self) -> str:
         rules = "" if self._rules == self.usual_rules else f", {self._rules!r}"
-        return f"Position.parse({' '.join(self._moves)!r}{rules})"
+        return f"Position.parse({self.text!r}{rules})"
+
+    def _follow(self, side: int, placer: Bits, tile: int, square: int) -> None:
+        """Works out who places next, and where, once the player on this side has placed this tile."""
+        own, other, own_hand, other_hand, _ = placer
+        empty = self._rules.board.everywhere & ~(own | other)
+        allowed = self._rules.masks.reach[tile][square] & empty if other_hand else 0
+        if other_hand and empty and not allowed:
+            self._bits = Bits(own, other, own_hand, other_hand, empty if own_hand else 0)
+            self._side, self._passed = side, PLAYERS[1 - side]
+        else:
+            self._bits = Bits(other, own, other_hand, own_hand, allowed)
+            self._side, self._passed = 1 - side, None
+
+    def _hand_left(self, diagram: Diagram, side: int) -> int:
+        hand = self._rules.masks.hands[side]
+        for tile, letter in enumerate(_LETTERS.lower() if side else _LETTERS):
+            if (placed := diagram.letters.count(letter)) > held(hand, tile):
+                tiles = f"{counted(placed, TILES[tile])} ({letter})"
+                raise InputError(f"diagram: the {PLAYERS[side]} player has {tiles}, but a hand of {held(hand, tile)}")
+            hand -= placed << 2 * tile
+        return hand
 
     def _first_and_second(self, own: int, other: int) -> tuple[int, int]:
         return (other, own) if self._side else (own, other)
@@ -159,9 +193,11 @@ class Position(State):
             return f"{self._rules.board.names[square]} is taken"
         if not held(self._bits.own_hand, tile):
             return f"the {self.to_move} player has no {TILES[tile]} left"
-        if not self._moves:
+        picture = self.picture
+        if (last_square := picture.last) is None:
             return "the first tile goes on an outside square"
-        last_tile, last_square = self._rules.placements[self._moves[-1]]
+        last_tile = _LETTERS.index(picture.letters[last_square].upper())
+        last = self._rules.move(TILES[last_tile], last_square)
         if reach_of(self._rules.board, cross_gaps=True)[last_tile][last_square] >> square & 1:
-            return f"a gap in the board stops {self._moves[-1]}"
-        return f"after {self._moves[-1]} the next tile goes {_DEMANDS[last_tile]}"
+            return f"a gap in the board stops {last}"
+        return f"after {last} the next tile goes {_DEMANDS[last_tile]}"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from mijnlieff.core.errors import InputError, expect, suggest
 from mijnlieff.core.interface import Game, PublishedSearch, Searcher, Tile
@@ -34,6 +34,8 @@ class Rules(Game):
     hand: str = "pusher=2,straight=2,diagonal=2,puller=2"
     gaps: str = "block"
     opening: str = "outside"
+
+    is_certifiable: ClassVar[bool] = True
 
     def __init__(
         self, layout: str | Sequence[str] = layout, hand: Hands = hand, gaps: str = gaps, opening: str = opening

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, ClassVar, Self
 
-from mijnlieff.core.errors import expect
+from mijnlieff.core.diagram import Diagram
+from mijnlieff.core.errors import InputError, expect
 from mijnlieff.core.interface import State
 from mijnlieff.core.layout import squares_in
 from mijnlieff.core.notation import Moves
@@ -20,19 +21,20 @@ if TYPE_CHECKING:
 class MnkPosition(State):
     """An immutable position. `MnkPosition()` is the start of tic-tac-toe; `play` returns a new one."""
 
-    __slots__ = ("_other", "_own", "_rules")
+    __slots__ = ("_other", "_own", "_rules", "_setup")
     usual_rules: ClassVar[MnkRules]  # set where `MnkRules` is, so that the import goes one way
 
     def __init__(self, rules: MnkRules | None = None) -> None:
         self._rules = self.usual_rules if rules is None else rules
         expect("rules", self._rules, type(self.usual_rules), "MnkRules")
         self._moves = ()
+        self._setup: Diagram | None = None
         self._own = self._other = 0  # the squares of the player whose turn it is, and of the opponent
         self._lead = 0
 
     @classmethod
     def parse(cls, text: Moves, rules: MnkRules | None = None) -> Self:
-        """The position after moves such as `b2 a1`."""
+        """The position after moves such as `b2 a1`, which may follow a diagram."""
         return cls(rules).after(text)
 
     @property
@@ -40,8 +42,16 @@ class MnkPosition(State):
         return self._rules
 
     @property
+    def setup(self) -> Diagram | None:
+        return self._setup
+
+    @property
+    def ply(self) -> int:
+        return (self._own | self._other).bit_count()
+
+    @property
     def to_move(self) -> Player | None:
-        return PLAYERS[len(self._moves) % 2] if self._allowed else None
+        return PLAYERS[self.ply % 2] if self._allowed else None
 
     @property
     def key(self) -> Hashable:
@@ -49,7 +59,7 @@ class MnkPosition(State):
 
     @property
     def owners(self) -> tuple[int, int]:
-        return (self._other, self._own) if len(self._moves) % 2 else (self._own, self._other)
+        return (self._other, self._own) if self.ply % 2 else (self._own, self._other)
 
     def legal_moves(self) -> tuple[str, ...]:
         return tuple(self._rules.board.names[square] for square in squares_in(self._allowed))
@@ -62,11 +72,30 @@ class MnkPosition(State):
             raise self.refusal(move, self._objection(name))
         held = self._own | 1 << square
         child = type(self)(self._rules)
-        child._moves = (*self._moves, name)
+        child._setup, child._moves = self._setup, (*self._moves, name)
         child._own, child._other = self._other, held
         if any(held & line == line for line in self._rules.masks.lines_through[square]):
             child._lead = sign_of(self.to_move)
         return child
+
+    def set_up(self, rows: str, last: str | None) -> Self:
+        meanings = {"X": "the first player", "O": "the second"}
+        diagram = Diagram.read(self._rules.board, rows.upper(), last, meanings)._replace(last=None)
+        crosses, noughts = map(diagram.squares_of, meanings)
+        ahead = crosses.bit_count() - noughts.bit_count()
+        if ahead not in (0, 1):
+            counts = f"{crosses.bit_count()} X and {noughts.bit_count()} O"
+            raise InputError(f"diagram: it has {counts}; X moves first, and so has as many as O or one more")
+        position = type(self)(self._rules)
+        position._setup = diagram if crosses else None
+        position._own, position._other = (noughts, crosses) if ahead else (crosses, noughts)
+        if any(position._own & line == line for line in self._rules.masks.lines):
+            raise InputError(
+                f"diagram: {'XO'[ahead]} has {self._rules.k} in a row, so {'OX'[ahead]} can't have moved since"
+            )
+        if any(position._other & line == line for line in self._rules.masks.lines):
+            position._lead = 1 if ahead else -1
+        return position
 
     def effort(self) -> float:
         return 0.0 if self.is_over else seconds_to_solve(self._rules.masks, self._rules.k, self._own, self._other)
@@ -76,7 +105,7 @@ class MnkPosition(State):
 
     def __repr__(self) -> str:
         rules = "" if self._rules == self.usual_rules else f", {self._rules!r}"
-        return f"MnkPosition.parse({' '.join(self._moves)!r}{rules})"
+        return f"MnkPosition.parse({self.text!r}{rules})"
 
     @property
     def _allowed(self) -> int:

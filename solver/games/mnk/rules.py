@@ -63,6 +63,10 @@ class MnkRules(Game):
     def masks(self) -> Masks:
         return masks_of(self.board, self.k)
 
+    @property
+    def board_name(self) -> str | None:
+        return "tic-tac-toe" if self == MnkRules() else None
+
     def settings(self) -> dict[str, str]:
         return {"game": self._name}
 

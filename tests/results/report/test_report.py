@@ -1,7 +1,6 @@
 """`report`, with its page opened in the system's Chromium."""
 
 import json
-import os
 import re
 import shutil
 from datetime import UTC, datetime, timedelta
@@ -10,7 +9,6 @@ from itertools import count
 import pytest
 from edited_runs import edited_run
 from runs import make_proof, make_runs
-from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 
@@ -34,35 +32,11 @@ JOBS = {
     "atlas": Job(ATLAS, BOARDS, depth=2),
     "margins": Job(ATLAS, BOARDS, depth=0),
 }
-QUIET = (
-    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync"
-)
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     return make_runs(tmp_path_factory.mktemp("runs"), JOBS, "solve")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    binary = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    driver = shutil.which("chromedriver")
-    if not (binary and driver):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium and chromedriver are not both on the PATH")
-    options = webdriver.ChromeOptions()
-    options.binary_location = binary
-    # Resolving any name, even localhost, makes Chromium look for a route out.
-    no_names = ["--remote-debugging-pipe", "--host-resolver-rules=MAP * ^NOTFOUND"]
-    for flag in [*QUIET.split(), *no_names, *["--no-sandbox"] * (os.geteuid() == 0)]:
-        options.add_argument(flag)
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with pytest.MonkeyPatch.context() as patch:  # given a driver's path, selenium runs no manager; these make sure
-        patch.setenv("SE_OFFLINE", "true")
-        patch.setenv("SE_AVOID_STATS", "true")
-        with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
-            yield browser
 
 
 class Page:

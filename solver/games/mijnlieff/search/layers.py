@@ -12,7 +12,6 @@ from .features import MOVE_FEATURES, SQUARE_FEATURES
 
 NETWORK_FROM = 36  # twice the placements left, plus the empty squares: below this it costs more than it saves
 MOST_LEFT = 14  # placements: the fit saw little beyond, so the network is told no more
-GROWTH = 2.5  # of a search's nodes, for each placement beyond that
 UNITS = 32  # in every layer
 ROUNDS = 3  # of looking a move ahead: our next move, the reply, and the move in question
 POSITION_INPUTS = 8 + 2 * KINDS

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.interface import INSTANT, Prospect, Searcher, Solved, State
+from mijnlieff.core.interface import INSTANT, Prospect, Searcher, Solved, State, Strategy
 from mijnlieff.core.masks import Masks, hand_size
 from mijnlieff.core.players import Player, sign_of
 from mijnlieff.core.stopping import Brake, Stopped
@@ -16,7 +16,7 @@ from mijnlieff.core.stopping import Brake, Stopped
 from ..position import Position
 from ..tiles import TILES
 from . import width_for
-from .layers import GROWTH, MOST_LEFT
+from .strategy import StrategyWriter
 
 if TYPE_CHECKING:
     from .kernels.engine import Engine
@@ -29,6 +29,7 @@ _NODES_A_BUCKET = 16  # most nodes are in the endgame, which stores nothing
 class MarginSearcher(Searcher):
     def __init__(self, masks: Masks, table_mb: float, *, is_wide: bool = False) -> None:
         """`is_wide` takes the wide form even for a board that the narrow one holds."""
+        self._masks = masks
         self._squares, self._tiles = len(masks.board), sum(map(hand_size, masks.hands))
         width = "wide" if is_wide else width_for(self._squares)
         self._new_engine = partial(import_module(f".{width}.engine", __package__).Engine, masks)
@@ -48,7 +49,7 @@ class MarginSearcher(Searcher):
 
     def solve(self, position: State) -> Solved:
         def afresh() -> Solved:
-            self.engine.clear(min(self._squares, self._tiles + 2) - len(position.moves))
+            self.engine.clear(min(self._squares, self._tiles + 2) - position.ply)
             try:
                 return Solved(self._margin(position), self.nodes, self.engine.games)
             finally:
@@ -83,18 +84,19 @@ class MarginSearcher(Searcher):
     def prospects(self, position: State, target: int) -> dict[str, Prospect]:
         assert isinstance(position, Position)
         opinions = self._ranker.opinions(position.bits, _need(position, "first", target))
-        own, other, own_hand, other_hand, _ = position.bits
-        left = min(self._squares - (own | other).bit_count(), hand_size(own_hand) + hand_size(other_hand))
-        scale = GROWTH ** max(0, left - MOST_LEFT)
-        return {
-            position.rules.move(TILES[tile], square): Prospect(chance, nodes and nodes * scale)
-            for tile, square, chance, nodes in opinions
-        }
+        return {position.rules.move(TILES[tile], square): Prospect(*opinion) for tile, square, *opinion in opinions}
 
     @cached_property
     def _ranker(self) -> Engine:
         """Its table stays empty, and so hides no move."""
         return self._new_engine(0)
+
+    def strategy(self, position: State, player: Player, lines: int, most_positions: int) -> Strategy:
+        assert isinstance(position, Position)
+        writer = StrategyWriter(self._masks, self.engine, self._new_engine(0.25), lines, most_positions)
+        self._brake.run(lambda: writer.visit((position.to_move == player, *position.bits)))
+        names = {placement: move for move, placement in position.rules.placements.items()}
+        return Strategy([names[move] for move in writer.moves], len(writer.seen))
 
     def guess(self, position: State) -> str | None:
         assert isinstance(position, Position)

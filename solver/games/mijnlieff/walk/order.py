@@ -32,7 +32,7 @@ class MorleysSearch:
         squares = {
             move: position.rules.parts(move)[1] for move in position.legal_moves()
         }  # each square's tiles in order
-        tried = [move for move, at in squares.items() if position.moves or at == min(turn[at] for turn in turns)]
+        tried = [move for move, at in squares.items() if position.ply or at == min(turn[at] for turn in turns)]
         return sorted(tried, key=lambda move: self._order.index(squares[move]))
 
     def walker(self) -> Callable[[State], Walked]:

@@ -134,4 +134,4 @@ class _Proofs:
 
 
 def _empties(position: State) -> int:
-    return len(position.rules.board) - len(position.moves)
+    return len(position.rules.board) - position.ply

@@ -1,0 +1,39 @@
+"""`mijnlieff explore`: the analysis board, in the browser."""
+
+import argparse
+import asyncio
+import threading
+import webbrowser
+from urllib.parse import quote, urlencode
+
+from mijnlieff.core.errors import InputError
+from mijnlieff.games import chosen_settings
+
+from ..options import add_game_arguments, add_position_argument, game_from
+from .server import serve
+
+DEFAULT_PORT = 8416  # a fixed one, so that bookmarks work
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_position_argument(parser)
+    port = f"on this machine's loopback; 0 for any that is free (default: {DEFAULT_PORT})"
+    parser.add_argument("--port", type=int, default=DEFAULT_PORT, metavar="N", help=port)
+    parser.add_argument("--no-browser", action="store_true", help="print the address, and open nothing")
+    add_game_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    position = game_from(args).parse(" ".join(args.moves))
+    if not 0 <= args.port < 1 << 16:
+        raise InputError(f"--port: {args.port} should be from 0 to 65535")
+    fields = {**chosen_settings(position.rules), **({"moves": position.text} if position.text else {})}
+
+    def announce(port: int) -> None:
+        address = f"http://127.0.0.1:{port}/" + f"#{urlencode(fields, safe='@/,:', quote_via=quote)}" * bool(fields)
+        print(f"The analysis board is at {address}", "Ctrl-C stops it.", sep="\n", flush=True)
+        if not args.no_browser:
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+    asyncio.run(serve(args.port, position.rules, announce))
+    return 0

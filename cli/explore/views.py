@@ -1,0 +1,65 @@
+"""Games and positions as the page takes them. Nothing here searches."""
+
+from typing import Any
+
+from mijnlieff.analysis.opponent import LEVELS
+from mijnlieff.core.drawing import status_line
+from mijnlieff.core.interface import State
+from mijnlieff.core.layout import squares_in
+from mijnlieff.core.players import PLAYERS
+from mijnlieff.games import LAYOUT_NAMES, chosen_settings, make_game, rules_in_words
+from mijnlieff.results.report.outcomes import cells_of, looks_of, placed_in
+
+_SIZES = ("3x3", "5x4", "6x3", "6x4", "5x5")
+
+
+def choices() -> dict[str, Any]:
+    usual = make_game()
+    return {
+        "levels": list(LEVELS),
+        "layouts": {name: make_game(layout=name).settings()["layout"] for name in (*LAYOUT_NAMES, *_SIZES)},
+        "usual": usual.settings(),
+        "hands": usual.start().hands,
+    }
+
+
+def game_view(position: State) -> dict[str, Any]:
+    """The rules, and each position from the set-up to this one."""
+    rules = position.rules
+    return {
+        "rules": chosen_settings(rules),
+        "settings": rules.settings(),
+        "name": rules_in_words(rules),
+        "cells": cells_of(rules),
+        "looks": looks_of(rules),
+        "hands": rules.start().hands,
+        "isRace": rules.is_race,
+        "setup": str(position.setup or ""),
+        "line": position.moves,
+        "positions": list(map(_position_view, position.history())),
+    }
+
+
+def _position_view(position: State) -> dict[str, Any]:
+    made = [[line for line in position.rules.masks.lines if held & line == line] for held in position.owners]
+    return {
+        "text": position.text,
+        "diagram": position.diagram,
+        "toMove": position.to_move,
+        "passed": position.passed,
+        "status": status_line(position),
+        "placed": placed_in(position),
+        "last": position.rules.parts(position.moves[-1])[1] if position.moves else position.picture.last,
+        "hands": dict(zip(PLAYERS, position.hands, strict=True)),
+        "lines": {
+            player: [list(squares_in(each)) for each in lines] for player, lines in zip(PLAYERS, made, strict=True)
+        },
+        "sends": {move: _sends(position.play(move)) for move in position.legal_moves()},
+    }
+
+
+def _sends(child: State) -> list[int] | None:
+    """The squares left to the opponent: none if they must pass, and None if the game is over."""
+    if child.is_over:
+        return None
+    return [] if child.passed else sorted({child.rules.parts(move)[1] for move in child.legal_moves()})

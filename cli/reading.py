@@ -1,0 +1,72 @@
+"""Reads small text files and standard input, as editors and shells really give them."""
+
+import codecs
+import io
+import os
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TextIO
+
+from mijnlieff.core.errors import InputError
+from mijnlieff.core.notation import MAX_CHARACTERS
+
+MAX_FILE_BYTES = 1 << 20
+
+_COMMENT = re.compile(r"(\{[^{}]*\})|(?<![0-9])#.*")  # but not inside braces, nor the mark of a winning move
+
+
+def read_text(path: Path, what: str) -> str:
+    """A small text file, in whichever encoding an editor saved it, with plain line ends."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{what}: can't read {path}: {error.strerror}") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{what}: {path} is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
+    try:
+        text = data.decode(_encoding_of(data))
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding_of(start: bytes) -> str:
+    return "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+
+
+def lines_of(stream: TextIO) -> Iterator[str]:
+    """A line that passes the limit is cut just beyond it, and the rest is skipped without being kept."""
+    while line := stream.readline(MAX_CHARACTERS + 2):
+        yield line
+        while line and not line.endswith("\n"):
+            line = stream.readline(MAX_CHARACTERS)
+
+
+def input_lines() -> Iterator[tuple[int, str]]:
+    """The numbered lines of standard input, without comments and empty rows."""
+    for number, line in enumerate(lines_of(_standard_input()), 1):
+        if len(line.rstrip("\n")) > MAX_CHARACTERS or (line := _COMMENT.sub(r"\1", line).strip()).strip(",; \t"):
+            yield number, line
+
+
+def game_text(words: list[str]) -> str:
+    """Moves as they were typed, or from the file or the standard input that they name."""
+    if words == ["-"]:
+        text = _standard_input().read(MAX_CHARACTERS + 1)
+    elif len(words) == 1 and os.path.isfile(words[0]):
+        text = read_text(Path(words[0]), "game")
+    else:
+        return " ".join(words)
+    return _COMMENT.sub(r"\1", text) if len(text) <= MAX_CHARACTERS else text
+
+
+def _standard_input() -> TextIO:
+    try:
+        source = sys.stdin.buffer
+        assert isinstance(source, io.BufferedReader)
+        return io.TextIOWrapper(source, _encoding_of(source.peek(2)), errors="replace")
+    except (AttributeError, OSError):
+        raise InputError("standard input is closed, so there is nothing for - to read") from None

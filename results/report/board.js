@@ -1,0 +1,86 @@
+// Draws boards, for the report and the analysis board, from the data of outcomes.py. Text is never parsed as HTML.
+
+export const SHORT = { first: "1st", second: "2nd" };
+const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const DRAWN = ["svg", "path", "circle", "text", "title", "g"];
+const PLAIN_MARKS = { first: "M6 6l12 12M18 6L6 18", second: "M12 5a7 7 0 1 0 0 14a7 7 0 1 0 0-14" };
+
+// An attribute that is false or missing is left out, and so is such a child.
+export function make(name, attributes, ...children) {
+  const element = DRAWN.includes(name) ? document.createElementNS("http://www.w3.org/2000/svg", name) : document.createElement(name);
+  for (const [key, value] of Object.entries(attributes)) {
+    if (key === "style") Object.entries(value).forEach((property) => element.style.setProperty(...property));
+    else if (key.startsWith("on")) element[key] = value;
+    else if (key.startsWith("aria-") ? value != null : value !== false && value != null) element.setAttribute(key, value);
+  }
+  return fill(element, children);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child));
+  return element;
+}
+
+export const capital = (words) => words[0].toUpperCase() + words.slice(1);
+export const moveName = (tile, cell) => (tile ? `${tile}@${cell[2]}` : cell[2]);
+export const extent = (board, axis) => 1 + Math.max(...board.cells.map((cell) => cell[axis]));
+export const shade = ({ winner, by, limit }) => `${winner ?? "unknown"} by${limit ? 1 : Math.min(by ?? 2, 3)}${limit ? " partial" : ""}`;
+export const icon = (path) => make("svg", { viewBox: "0 0 24 24", class: "icon", "aria-hidden": true }, make("path", { d: path }));
+export const symbol = (looks, player, tile) => icon(tile ? looks[tile].icon : PLAIN_MARKS[player]);
+
+// Who wins is written on each square, so that neither a colour nor a sign has to be read.
+export function marks({ winner, by, limit, length }) {
+  const lines = (small, large) => [make("small", {}, small), make("b", {}, String(large))];
+  if (limit) return lines(...limit);
+  if (!winner) return [make("b", {}, "?")];
+  if (winner === "draw") return [make("small", {}, "draw")];
+  if (by || length) return lines(`${SHORT[winner]} ${by ? "by" : "in"}`, by ?? length);
+  return [make("b", {}, SHORT[winner]), make("small", {}, "wins")];
+}
+
+export function grid(board, drawSquare) {
+  const [columns, rows] = [extent(board, 0), extent(board, 1)];
+  const at = (element, x, y) => {
+    element.style.gridArea = `${rows - y} / ${x + 2}`;
+    return element;
+  };
+  const edge = (text, x, y) => at(make("span", { class: "edge", "aria-hidden": true }, text), x, y);
+  const inReadingOrder = [...board.cells.entries()].sort(([, a], [, b]) => b[1] - a[1] || a[0] - b[0]);
+  const squares = inReadingOrder.map(([square, cell]) => at(Object.assign(drawSquare(square, cell), { cell }), cell[0], cell[1]));
+  return make(
+    "div",
+    { class: "grid", style: { "--columns": columns } },
+    squares,
+    Array.from({ length: rows }, (_, y) => edge(String(y + 1), -1, y)),
+    Array.from({ length: columns }, (_, x) => edge(String.fromCharCode(97 + x), x, -1)),
+  );
+}
+
+export const placedInWords = (cell, [player, tile]) => `${cell[2]}: the ${player} player's ${tile ?? "mark"}`;
+
+// A tile on the board. The players' tiles differ in shape as well as in colour.
+export const piece = (looks, [player, tile]) => make("span", { class: `piece of-${player}` }, symbol(looks, player, tile));
+
+export function plainSquare(looks, cell, placed) {
+  if (!placed) return make("div", { class: "square closed" });
+  const words = placedInWords(cell, placed);
+  return make("div", { class: "square closed", role: "img", "aria-label": words, title: words }, piece(looks, placed));
+}
+
+// A board is one stop for Tab. An arrow goes to the next square in line, or else to the nearest on that side.
+export function steerByArrows(squares) {
+  const buttons = [...squares.querySelectorAll("button")];
+  const rest = (stop) => buttons.forEach((button) => (button.tabIndex = button === stop ? 0 : -1));
+  rest(buttons[0]);
+  squares.addEventListener("focusin", (event) => rest(event.target));
+  squares.addEventListener("keydown", (event) => {
+    if (!STEPS[event.key] || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    const [[dx, dy], [x, y]] = [STEPS[event.key], event.target.cell];
+    const ahead = ({ cell }) => (cell[0] - x) * dx + (cell[1] - y) * dy;
+    const aside = ({ cell }) => Math.abs((cell[0] - x) * dy + (cell[1] - y) * dx);
+    const beyond = buttons.filter((button) => ahead(button) > 0);
+    beyond.sort((a, b) => aside(a) - aside(b) || ahead(a) - ahead(b))[0]?.focus();
+  });
+  return squares;
+}

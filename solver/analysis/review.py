@@ -1,0 +1,82 @@
+"""Judges every move of a game."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from numbers import Real
+
+from mijnlieff.core.errors import expect
+from mijnlieff.core.heartbeat import set_stage, with_heartbeat
+from mijnlieff.core.interface import State
+from mijnlieff.core.notation import Moves
+from mijnlieff.core.players import Player, winner_of
+from mijnlieff.core.stopping import Stopped
+from mijnlieff.games import as_position
+
+from .judge import Judge
+from .oracle import Book
+
+
+@dataclass(frozen=True)
+class JudgedMove:
+    """`before` and `after` are the first player's margins: None if there was no time to find them."""
+
+    move: str
+    player: Player
+    before: int | None = None
+    after: int | None = None
+    best: tuple[str, ...] = ()  # every move that would keep the margin
+    strongest: tuple[str, ...] = ()  # those of them that also hurry a win or delay a loss
+    refutation: tuple[str, ...] = ()  # after a slip, perfect play to the end
+
+    @property
+    def is_slip(self) -> bool:
+        return self.before != self.after
+
+    @property
+    def changes_result(self) -> bool:
+        return self.before is not None and self.after is not None and winner_of(self.before) != winner_of(self.after)
+
+
+@dataclass(frozen=True)
+class Review:
+    position: State  # after the last move
+    moves: tuple[JudgedMove, ...]
+    from_book: bool = False
+
+    @property
+    def decisive(self) -> int | None:
+        """The index of the last move that changed who wins with perfect play, if one is known to have."""
+        return max((index for index, each in enumerate(self.moves) if each.changes_result), default=None)
+
+
+def review(game: State | Moves, *, book: Book | None = None, seconds: float | None = None) -> Review:
+    """Reviews the moves that led to a position. With `seconds`, it goes back from the end as far as it can in time."""
+    position = as_position("game", game)
+    expect("book", book, Book | None, "a book from opening_book()")
+    expect("seconds", seconds, Real | None, "a number")
+    judge = Judge(book)
+    moves = [JudgedMove(after.moves[-1], before.to_move or "first") for before, after in pairwise(position.history())]
+
+    def work() -> None:
+        for index, judged in judge_backwards(position, judge):
+            moves[index] = judged
+            set_stage(f"{len(moves) - index} of {len(moves)} moves are judged")
+
+    with contextlib.suppress(Stopped):
+        with_heartbeat(work, seconds)
+    return Review(position, tuple(moves), judge.oracle.used_book)
+
+
+def judge_backwards(position: State, judge: Judge) -> Iterator[tuple[int, JudgedMove]]:
+    """Each move with its index, the last first: those are the quickest, and leave the table to the earlier ones."""
+    for index, (before, after) in reversed(list(enumerate(pairwise(position.history())))):
+        assert before.to_move is not None
+        became, was = judge.margin(after), judge.margin(before)
+        best = tuple(judge.keeping_moves(before))
+        strongest = tuple(judge.best_moves(before)) if position.rules.is_race else best
+        refutation = judge.oracle.line(after) if was != became else ()
+        yield index, JudgedMove(after.moves[-1], before.to_move, was, became, best, strongest, refutation)

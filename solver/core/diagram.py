@@ -1,0 +1,50 @@
+"""A board as one word: its rows from the top, between slashes, with a letter for each tile."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from .errors import InputError
+from .layout import Layout, mask_of
+
+_BLANKS = "._-"
+
+
+class Diagram(NamedTuple):
+    board: Layout
+    letters: tuple[str, ...]  # on each square; "." if it is empty
+    last: int | None  # the square of the last tile, where that matters
+
+    @classmethod
+    def read(cls, board: Layout, rows: str, last: str | None, meanings: Mapping[str, str]) -> "Diagram":
+        """`meanings` has the letters that may be used, in upper case. Gaps at the end of a row may be left out."""
+        lines = rows.strip("/").split("/")
+        if len(lines) != board.height:
+            raise InputError(f"diagram: it should have {board.height} rows between slashes, and has {len(lines)}")
+        letters = {}
+        for y, line in zip(reversed(range(board.height)), lines, strict=True):
+            least = 1 + max((x for x, row in board.cells if row == y), default=-1)
+            if not least <= len(line) <= board.width:
+                raise InputError(f"diagram: row {y + 1} should have {board.width} marks, and has {len(line)}")
+            for x, mark in enumerate(line):
+                if mark in _BLANKS:
+                    continue
+                if mark.upper() not in meanings:
+                    known = ", ".join(f"{letter} for {meaning}" for letter, meaning in meanings.items())
+                    raise InputError(f"diagram: row {y + 1} holds {mark!r}; write {known}, and . for an empty square")
+                if (x, y) not in board.numbers:
+                    raise InputError(f"diagram: the {mark} in row {y + 1} is on a gap; is the layout right?")
+                letters[board.numbers[x, y]] = mark
+        square = None if last is None else board.by_name.get(last.lower())
+        if last is not None and square not in letters:
+            fault = f"this board has no square {last[:20]!r}" if square is None else f"{last} is empty"
+            raise InputError(f"diagram: last= names the square of the last tile, and {fault}")
+        return cls(board, tuple(letters.get(each, ".") for each in range(len(board))), square)
+
+    def squares_of(self, letters: str) -> int:
+        return mask_of(square for square, letter in enumerate(self.letters) if letter in letters)
+
+    def __str__(self) -> str:
+        board, marks = self.board, dict(zip(self.board.cells, self.letters, strict=True))
+        rows = ("".join(marks.get((x, y), "_") for x in range(board.width)) for y in reversed(range(board.height)))
+        slash = "/" * (len(board) == 1)  # or a lone letter would read as a move
+        return "/".join(rows) + slash + ("" if self.last is None else f" last={board.names[self.last]}")

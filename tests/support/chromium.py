@@ -1,0 +1,33 @@
+"""The system's Chromium, kept off the network."""
+
+import contextlib
+import os
+import shutil
+
+import pytest
+from selenium import webdriver
+
+QUIET = (
+    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync"
+)
+
+
+@contextlib.contextmanager
+def chromium():
+    binary = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    driver = shutil.which("chromedriver")
+    if not (binary and driver):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium and chromedriver are not both on the PATH")
+    options = webdriver.ChromeOptions()
+    options.binary_location = binary
+    # Resolving any name, even localhost, makes Chromium look for a route out.
+    no_names = ["--remote-debugging-pipe", "--host-resolver-rules=MAP * ^NOTFOUND, EXCLUDE 127.0.0.1"]
+    for flag in [*QUIET.split(), *no_names, *["--no-sandbox"] * (os.geteuid() == 0)]:
+        options.add_argument(flag)
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    with pytest.MonkeyPatch.context() as patch:  # given a driver's path, selenium runs no manager; these make sure
+        patch.setenv("SE_OFFLINE", "true")
+        patch.setenv("SE_AVOID_STATS", "true")
+        with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
+            yield browser
