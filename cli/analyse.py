@@ -12,14 +12,12 @@ from mijnlieff.core.drawing import line_of_play
 from mijnlieff.core.errors import InputError
 from mijnlieff.core.interface import Game, State
 from mijnlieff.core.status import warn_if_long
-from mijnlieff.core.wording import counted, sentence
+from mijnlieff.core.wording import counted, sentence, shortened
 
 from .books import add_book_arguments, book_from
 from .options import add_game_arguments, add_json_argument, add_position_argument, game_from
 from .reading import input_lines
 from .text import wrapped
-
-_ECHOED = 1000  # characters of a bad line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,7 +46,7 @@ def _answer_lines(rules: Game, book: Book | None, args: argparse.Namespace) -> i
             failed = True
             print(f"mijnlieff: line {number}: {error}", file=sys.stderr, flush=True)
             if args.json:  # so that answers and positions stay in step
-                print(json.dumps({"input": line[:_ECHOED], "error": str(error)}), flush=True)
+                print(json.dumps({"input": shortened(line), "error": str(error)}), flush=True)
             continue
         _answer(position, book, args, label=f"{position.text or 'the start'}: ")
         if not (args.json or args.brief):

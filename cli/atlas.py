@@ -7,13 +7,14 @@ from functools import partial
 from itertools import zip_longest
 
 from mijnlieff.cluster.jobs import atlas
+from mijnlieff.cluster.places import run_folder
 from mijnlieff.core.errors import InputError
 from mijnlieff.core.interface import Game
 from mijnlieff.core.players import winner_of
 from mijnlieff.results.compare.verdicts import tally_in_words, varying_settings
 from mijnlieff.results.data import ATLASES
 from mijnlieff.results.store.files import write_atomically
-from mijnlieff.results.store.folder import RunFolder, new_folder
+from mijnlieff.results.store.folder import RunFolder
 from mijnlieff.results.store.reader import read_run
 from mijnlieff.results.store.run import RESULT_FILE, Cost, Run
 
@@ -42,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
             json.dumps({"boards": boards, "depth": finished.job.depth, "shipped": args.shipped, **job_facts(finished)})
         )
     else:
-        copied = f"These are the shipped results, not a new search. Copied to {finished.path / RESULT_FILE}"
+        copied = f"These are the shipped results, not a new search. Copied to {finished.path.absolute() / RESULT_FILE}"
         print(
             f"With perfect play, {tally_in_words(map(winner_of, margins.values()))}.",
             _table(margins),
@@ -68,7 +69,7 @@ def _copy_shipped(settings: Settings, args: argparse.Namespace) -> Run:
         raise InputError("--shipped has fixed boards, hands and depth: only --gaps chooses among its results")
     source = ATLASES[settings.game().settings()["gaps"]]
     shipped = read_run(source)
-    with RunFolder(settings.out or new_folder("atlas")) as folder:
+    with RunFolder(run_folder(settings.out, "atlas")) as folder:
         if folder.stored:
             raise InputError(f"{folder.path} already holds a run; choose another --out")
         write_atomically(folder.path / RESULT_FILE, source.read_bytes())
@@ -77,13 +78,12 @@ def _copy_shipped(settings: Settings, args: argparse.Namespace) -> Run:
 
 def _table(margins: dict[Game, int]) -> str:
     """A row for each game, with the settings in which they differ."""
-    settings = [game.settings() for game in margins]
-    shown = varying_settings(margins) or list(settings[0])
+    shown = varying_settings(margins) or list(next(iter(margins)).settings())
     rows = [
-        [*(each.get(key, "") for key in shown), game.in_words(margin)]
-        for each, (game, margin) in zip(settings, margins.items(), strict=True)
+        [number, *(game.settings().get(key, "") for key in shown), game.in_words(margin)]
+        for number, (game, margin) in enumerate(margins.items(), 1)
     ]
     if "layout" not in shown:
-        return table([*shown, "result"], rows)
+        return table(["board", *shown, "result"], rows, ">")
     named = [[*row, game.board_name or ""] for row, game in zip(rows, margins, strict=True)]
-    return table([*shown, "result", "name"], named)
+    return table(["board", *shown, "result", "name"], named, ">")

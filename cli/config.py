@@ -7,7 +7,7 @@ import os
 import re
 import tomllib
 from dataclasses import dataclass
-from itertools import product
+from itertools import accumulate, product
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,12 @@ from .reading import read_text
 KEYS = (*GAME_SETTINGS, "depth", "workers", "address", "out", "table_mb", "executor")
 _PLURALS = {"games": "game", "layouts": "layout", "hands": "hand", "openings": "opening"}
 MAX_BOARDS = 10_000
+_MAX_NESTING, _MAX_DOTS, _MAX_WORD = 5, 200, 100
+_STRINGS_AND_COMMENTS = re.compile(
+    r'"{3}(?:[^"\\]|\\.|"(?!""))*+(?:"{3,5})?|"(?:[^"\\\n]|\\.)*+"?'  # basic strings, long and short
+    r"|'{3}.*?(?:'{3,5}|$)|'[^'\n]*'?|#[^\n]*",  # literal ones, and comments
+    re.DOTALL,
+)
 
 
 def add_run_arguments(parser: argparse.ArgumentParser, depth_help: str | None = None) -> None:
@@ -83,6 +89,7 @@ def settings_from(args: argparse.Namespace, default_depth: int = 0) -> Settings:
 
 def read_config(path: Path) -> dict[str, Any]:
     text = read_text(path, "config").replace("\xa0", " ")
+    _refuse_extremes(path, text)
     try:
         table = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -99,6 +106,17 @@ def read_config(path: Path) -> dict[str, Any]:
             raise InputError(f"config: {path} sets {key} twice")
         config[key] = value
     return config
+
+
+def _refuse_extremes(path: Path, text: str) -> None:
+    """What no config needs, and would take the parser all its stack, time or memory."""
+    bare = _STRINGS_AND_COMMENTS.sub("", text)
+    nesting = accumulate(1 if mark in "[{" else -1 for mark in re.findall(r"[][{}]", bare))
+    if max(nesting, default=0) > _MAX_NESTING or bare.count(".") > _MAX_DOTS:
+        limits = f"{_MAX_NESTING} brackets deep and {_MAX_DOTS} dots outside quotes"
+        raise InputError(f"config: {path} is nested beyond the limits of {limits}")
+    if max(map(len, re.findall(r"\w+", bare)), default=0) > _MAX_WORD:
+        raise InputError(f"config: {path} has a number or a key that passes the limit of {_MAX_WORD} characters")
 
 
 def _offending_line(text: str, error: Exception) -> str:

@@ -47,5 +47,5 @@ def footer(run: Run) -> str:
     return (
         f"{counted(facts['subtrees'], run.job.kind.row_name)}{reused}, {counted(facts['nodes'], 'node')}, "
         f"{cost.seconds:.1f} s ({start}search {cost.search_seconds:.1f} s)\n"
-        f"Results: {run.path / RESULT_FILE}"
+        f"Results: {run.path.absolute() / RESULT_FILE}"
     )

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from mijnlieff.core.errors import InputError, MijnlieffError, suggest
+from mijnlieff.core.wording import shortened
 from mijnlieff.version import __version__
 
 # Each is a module here with `add_arguments(parser)` and `run(args) -> int`, imported only when it is asked for.
@@ -73,7 +74,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (MijnlieffError, OSError) as error:
-        _complain(str(error), error)
+        _complain(shortened(str(error)), error)
         return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt as interrupt:
         _complain("interrupted", interrupt)

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Self
 
 from mijnlieff.core.errors import InputError, MijnlieffError
-from mijnlieff.jit.cache import is_compiled
-from mijnlieff.results.store.folder import RunFolder, new_folder
+from mijnlieff.jit.cache import is_compiled, require_jit
+from mijnlieff.results.store.folder import RunFolder
 from mijnlieff.results.store.run import Cost, Run
 from mijnlieff.results.store.schema import Job
 
 from .executors.interface import Capacity, Executor, Finished
+from .places import run_folder
 from .plans.interface import Plan
 from .progress import Progress
 from .tasks import Done, SubtreeFailed, Task, Worker, task_mb
@@ -38,7 +39,7 @@ class ResumeNote(str):
 def run_job(plan: Plan, executor: Executor, out: Path | None, progress: Progress) -> Run:
     """Searches what the folder lacks. Without `out` it makes a new one."""
     began = time.perf_counter()
-    path = out or new_folder(plan.job.kind.name)
+    path = run_folder(out, plan.job.kind.name)
     is_new = not (out and path.exists())
     folder = RunFolder(path)
     try:
@@ -46,7 +47,7 @@ def run_job(plan: Plan, executor: Executor, out: Path | None, progress: Progress
             run = _complete(plan, executor, folder, progress)
     except (KeyboardInterrupt, MijnlieffError, OSError) as error:
         if folder.is_begun and not isinstance(error, InputError):
-            error.add_note(ResumeNote.of(path))
+            error.add_note(ResumeNote.of(path.absolute()))
         elif is_new:
             with contextlib.suppress(OSError):
                 path.rmdir()  # only if nothing was stored in it
@@ -56,7 +57,7 @@ def run_job(plan: Plan, executor: Executor, out: Path | None, progress: Progress
 
 def _complete(plan: Plan, executor: Executor, folder: RunFolder, progress: Progress) -> Run:
     stored = folder.stored
-    plan.settle(stored.job if stored else None, lambda: executor.capacity().cores)
+    plan.settle(stored.job if stored else None, lambda: executor.capacity().expected_cores)
     folder.check(plan.job)
     if stored and folder.is_finished:
         if not stored.is_finished:
@@ -67,6 +68,8 @@ def _complete(plan: Plan, executor: Executor, folder: RunFolder, progress: Progr
     plan.begin(stored.rows if stored else {}, executor.start)
     cost = Cost(reused=plan.standing.rows)
     if not plan.is_done:
+        if executor.is_local:
+            require_jit()
         executor.start()
         if executor.is_local:
             _compile_meanwhile(plan)

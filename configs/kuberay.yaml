@@ -8,6 +8,7 @@ metadata:
   name: mijnlieff
 spec:
   rayVersion: "2.61.0"
+  enableInTreeAutoscaling: true  # between minReplicas and maxReplicas
   authOptions:
     mode: token
   headGroupSpec:
@@ -15,6 +16,8 @@ spec:
       num-cpus: "0"  # the head drives and stores; the workers search
     template:
       spec:
+        securityContext:
+          fsGroup: 100  # the group of the image's user, so that it can write to the volume
         containers:
           - name: ray-head
             image: registry.example.com/mijnlieff:latest
@@ -36,5 +39,7 @@ spec:
           containers:
             - name: ray-worker
               image: registry.example.com/mijnlieff:latest
+              env:
+                - {name: RAY_worker_niceness, value: "0"}
               resources:
                 limits: {cpu: "8", memory: 8Gi}

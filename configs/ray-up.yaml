@@ -25,8 +25,10 @@ setup_commands:
   - ~/venv/bin/pip install "ray[default]==2.61.0" ~/mijnlieff
   - grep -q venv/bin ~/.bashrc || echo 'export PATH=~/venv/bin:$PATH' >> ~/.bashrc
 
+# A second `ray up` fails here, since Ray is running already. On machines that run no other Ray, put `- ray stop` first
+# in both lists: it ends every Ray process there.
 head_start_ray_commands:
-  - ray start --head --port=6379 --disable-usage-stats --autoscaling-config=~/ray_bootstrap_config.yaml
+  - RAY_worker_niceness=0 ray start --head --port=6379 --disable-usage-stats --autoscaling-config=~/ray_bootstrap_config.yaml
 
 worker_start_ray_commands:
-  - ray start --address=$RAY_HEAD_IP:6379
+  - RAY_worker_niceness=0 ray start --address=$RAY_HEAD_IP:6379

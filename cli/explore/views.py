@@ -4,10 +4,10 @@ from typing import Any
 
 from mijnlieff.analysis.opponent import LEVELS
 from mijnlieff.core.drawing import status_line
-from mijnlieff.core.interface import State
+from mijnlieff.core.interface import Game, State
 from mijnlieff.core.layout import squares_in
 from mijnlieff.core.players import PLAYERS
-from mijnlieff.games import LAYOUT_NAMES, chosen_settings, make_game, rules_in_words
+from mijnlieff.games import LAYOUT_NAMES, chosen_settings, make_game
 from mijnlieff.results.report.outcomes import cells_of, looks_of, placed_in
 
 _SIZES = ("3x3", "5x4", "6x3", "6x4", "5x5")
@@ -29,7 +29,7 @@ def game_view(position: State) -> dict[str, Any]:
     return {
         "rules": chosen_settings(rules),
         "settings": rules.settings(),
-        "name": rules_in_words(rules),
+        "name": _name(rules),
         "cells": cells_of(rules),
         "looks": looks_of(rules),
         "hands": rules.start().hands,
@@ -38,6 +38,15 @@ def game_view(position: State) -> dict[str, Any]:
         "line": position.moves,
         "positions": list(map(_position_view, position.history())),
     }
+
+
+def _name(rules: Game) -> str:
+    """The board and the hands are there to be seen."""
+    chosen = chosen_settings(rules)
+    if not rules.tiles:
+        return rules.board_name or chosen["game"]
+    words = [rules.settings()["game"], *[rules.board_name or "a drawn board"] * ("layout" in chosen)]
+    return ", ".join([*words, *(f"{name} {chosen[name]}" for name in ("gaps", "opening") if name in chosen)])
 
 
 def _position_view(position: State) -> dict[str, Any]:

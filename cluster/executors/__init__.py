@@ -25,12 +25,22 @@ def make_executor(name: str, address: str | None, workers: int | None) -> Execut
     if address in (None, "auto"):
         if "ray" in sys.modules and sys.modules["ray"].is_initialized():
             return RayExecutor(BorrowedRay(), workers)
-        address = os.environ.get("RAY_ADDRESS", "").strip() or address
+        address = _from_environment() or address
     if os.name != "posix":
         raise InputError("executor: starting Ray needs a Unix; on this system choose threads")
     if address in (None, "local"):
         return RayExecutor(DriverProcess(None, _local(workers)), None)
     return RayExecutor(DriverProcess(address, None), workers)
+
+
+def _from_environment() -> str:
+    address = os.environ.get("RAY_ADDRESS", "").strip()
+    if "://" in address:  # as for `ray job submit`
+        raise InputError(
+            f"address: RAY_ADDRESS is {address!r}, which is not the head's HOST:PORT. To run on this machine, add "
+            "--address local; to use that cluster, run on one of its nodes, or through `ray job submit`"
+        )
+    return address
 
 
 def _local(workers: int | None) -> int | None:

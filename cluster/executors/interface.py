@@ -16,6 +16,11 @@ class Capacity(NamedTuple):
     window: int  # the tasks to keep in flight, which hides the round trips
     most_mb: float | None = None  # that the roomiest node offers a task, if known
     has_free_core: bool = True
+    hoped_for: int = 0  # cores, on a cluster that has none yet and may scale up
+
+    @property
+    def expected_cores(self) -> int:
+        return self.hoped_for or self.cores
 
 
 class Finished(NamedTuple):

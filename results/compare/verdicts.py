@@ -54,6 +54,8 @@ def progress_in_words(run: Run) -> str:
     if isinstance(tree := run.tree(), ProofTree):
         settled, moves = tree.folded.moves_settled
         return f"unfinished: it has settled {settled} of {counted(moves, 'first move')}"
+    if len(run.subtrees) >= run.expected:
+        return "unfinished: its rows don't cover every move"
     return f"unfinished: it has {len(run.subtrees):,} of {counted(run.expected, 'subtree')}"
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.interface import Game, State
-from mijnlieff.proof.audit import Cover, Fact, sample_of, search_again
+from mijnlieff.proof.audit import AuditFailed, Cover, Fact, sample_of, search_again
 
 from .run import Run
 from .tree import replay
@@ -18,6 +18,8 @@ class Audit(NamedTuple):
 
 def audit(run: Run, seed: int = 0, sample: int | None = None) -> Audit:
     """Checks what the run says of its start and of each first move. Raises `AuditFailed`."""
+    if 0 < run.expected <= len(run.subtrees) and not run.is_finished:
+        raise AuditFailed("it was stored as finished, but its rows don't cover every move that the result depends on")
     used: list[Fact] = []
     claims = 0
     for game in run.job.games:

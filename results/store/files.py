@@ -17,7 +17,7 @@ UNFINISHED_SUFFIX = ".writing"
 
 def write_atomically(path: Path, data: bytes) -> None:
     """After a crash or a full disk, `path` is as it was or is complete."""
-    draft = path.with_name(path.name + UNFINISHED_SUFFIX)
+    draft = path.with_name(f".{path.name}{UNFINISHED_SUFFIX}")  # other programs skip a hidden file
     try:
         with draft.open("wb") as file:
             file.write(data)

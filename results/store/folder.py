@@ -23,11 +23,11 @@ _LOCK_FILE = ".lock"
 _QUICK_TO_WRITE: dict[str, Any] = {"compression": "none", "use_dictionary": False, "write_statistics": False}
 
 
-def new_folder(kind: str) -> Path:
+def new_folder(kind: str, base: Path) -> Path:
     """Makes a folder under `runs/` that no other run has."""
     stem = f"{kind}-{datetime.now():%Y%m%d-%H%M%S}"
     for attempt in count(1):
-        path = Path("runs", stem if attempt == 1 else f"{stem}-{attempt}")
+        path = Path(base, "runs", stem if attempt == 1 else f"{stem}-{attempt}")
         try:
             path.mkdir(parents=True)
             return path
@@ -129,9 +129,9 @@ class RunFolder:
         """Removes what a finished run no longer needs."""
         if self.is_begun:
             shutil.rmtree(self.path / PARTS_FOLDER, ignore_errors=True)
-            for name in (MANIFEST_FILE + UNFINISHED_SUFFIX, MANIFEST_FILE):
+            for file in (*self.path.glob(f"*{MANIFEST_FILE}{UNFINISHED_SUFFIX}"), self.path / MANIFEST_FILE):
                 with contextlib.suppress(OSError):
-                    (self.path / name).unlink()
+                    file.unlink()
 
 
 def _differences(stored: Job, wanted: Job) -> list[str]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections import Counter
 from math import isfinite
 from pathlib import Path
 from typing import get_args
@@ -34,6 +35,10 @@ def read_run(path: Path | str) -> Run:
     for number, row in enumerate(run.subtrees, 1):
         if fault := _fault(row) or (_probe_fault if run.job.kind.has_probes else _value_fault)(row):
             raise InputError(f"{path} is damaged: in row {number}, {fault}")
+    for rows in run.rows.values() if not run.job.kind.has_probes else ():
+        for moves, times in Counter(row.moves for row in rows).most_common(1):
+            if times > 1:
+                raise InputError(printable(f"{path} is damaged: it has {times} rows for {moves!r}"))
     return run
 
 

@@ -47,10 +47,12 @@ class Run:
     rows: Rows  # a list for each of the job's games
     cost: Cost = field(default=Cost(), compare=False)
 
-    @property
+    @cached_property
     def is_finished(self) -> bool:
-        has_every_row = sum(map(len, self.rows.values())) >= self.expected
-        return has_every_row and not (self.job.kind.has_probes and self.margin is None)
+        """Enough rows are not enough: they must be the right ones."""
+        if sum(map(len, self.rows.values())) < self.expected:
+            return False
+        return self.winner is not None if self.job.kind.counts_games else None not in self.margins.values()
 
     @property
     def is_shipped(self) -> bool:

@@ -149,7 +149,7 @@ def read_stamp(text: bytes | None, source: Path, kinds: Sequence[str]) -> dict[s
     try:
         stored: dict[str, Any] = json.loads(text)
         is_newer = stored["format"] > FORMAT
-    except (LookupError, TypeError, ValueError):
+    except (LookupError, RecursionError, TypeError, ValueError):
         raise InputError(f"{source} is damaged: its description can't be read") from None
     if is_newer:
         raise InputError(f"{source} has format {stored['format']}, and this mijnlieff reads up to {FORMAT}: upgrade it")

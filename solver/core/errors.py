@@ -29,8 +29,14 @@ class WrongType(InputError, TypeError):
 def suggest(word: str, known: Iterable[str]) -> str:
     """What to append to a complaint about an unknown word: the nearest known one, or all of them."""
     choices = list(known)
-    close = difflib.get_close_matches(word.lower(), choices, n=1)
+    close = difflib.get_close_matches(word[:100].lower(), choices, n=1)
     return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(choices)}"
+
+
+def limit_length(name: str, text: str, most: int) -> None:
+    """Before any pattern is tried on it."""
+    if len(text) > most:
+        raise TooLarge(f"{name}: the text passes the limit of {most:,} characters")
 
 
 def expect(name: str, value: object, kinds: type | UnionType, wanted: str) -> None:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 from string import ascii_lowercase
 
-from .errors import InputError, suggest
+from .errors import InputError, limit_length, suggest
 
 MAX_SIDE = len(ascii_lowercase)  # a column is named by one letter
+MAX_CHARACTERS = 20_000  # room for the largest, saved from a spreadsheet under a long title
 
 RECTANGLE = re.compile(r"([0-9]{1,9}) *[x×] *([0-9]{1,9})", re.IGNORECASE)  # columns by rows
 
@@ -17,6 +18,7 @@ _SEPARATORS = "[\t,;]"
 
 def read_cells(text: str, names: Mapping[str, str]) -> list[tuple[int, int]]:
     """The (column, row) of each square, with rows counted upwards from any origin."""
+    limit_length("layout", text, MAX_CHARACTERS)
     text = text.removeprefix("\ufeff").replace("\xa0", " ")
     word = text.strip().lower()
     if sides := RECTANGLE.fullmatch(word):

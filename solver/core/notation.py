@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import dropwhile
 from typing import NamedTuple
 
-from .errors import InputError, expect
+from .errors import InputError, expect, limit_length
 
 Moves = str | Iterable[str]
 
@@ -59,8 +59,7 @@ def _as_text(moves: Moves) -> str:
         for move in moves:
             expect("moves", move, str, "each move as text")
         moves = " ".join(moves)
-    if len(moves) > MAX_CHARACTERS:
-        raise InputError(f"moves: they pass the limit of {MAX_CHARACTERS:,} characters")
+    limit_length("moves", moves, MAX_CHARACTERS)
     return moves.replace("\ufeff", "")
 
 

@@ -36,3 +36,8 @@ def rounded(number: int) -> str:
 
 def signed(margin: int) -> str:
     return f"{margin:+}" if margin else "0"
+
+
+def shortened(message: str, most: int = 1000) -> str:
+    """Without the middle, if it quotes something long."""
+    return message if len(message) <= most else f"{message[: most // 4]} ... {message[-most // 4 :]}"

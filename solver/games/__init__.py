@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from mijnlieff.core.errors import InputError, expect, suggest
+from mijnlieff.core.errors import InputError, expect, limit_length, suggest
 from mijnlieff.core.interface import Game, State
 from mijnlieff.core.notation import Moves
 from mijnlieff.core.wording import sentence
@@ -42,6 +42,7 @@ GAMES = {
 def make_game(game: str | None = None, **settings: Any) -> Game:
     """The inverse of `Game.settings`. A setting that is None takes its default."""
     name = (game or "mijnlieff").strip().lower()
+    limit_length("game", name, 100)
     given = {key: value for key, value in settings.items() if value is not None}
     maker = next((each for each in GAMES.values() if re.fullmatch(each.pattern, name)), None)
     if maker is None:

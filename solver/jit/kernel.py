@@ -2,12 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numba
 import numpy as np
+from numba.core.typeinfer import register_dispatcher
 
-from .cache import cache_folder
+from .cache import cache_folder, go_without, require_jit
+from .checked import CheckedCache
+
+require_jit(numba.config.DISABLE_JIT)
 
 
 def kernel(signature: Any = None, *, inline: bool = False, allocates: bool = False) -> Callable[[Any], Any]:
@@ -22,16 +27,33 @@ def kernel(signature: Any = None, *, inline: bool = False, allocates: bool = Fal
         options = {"nogil": True, "error_model": "numpy", "_nrt": allocates, "no_cfunc_wrapper": True}
         if inline:
             return numba.njit(signature, forceinline=True, no_cpython_wrapper=True, **options)(function)
-        folder = cache_folder()
-        # One file may be two modules, compiled differently, so each has its own folder.
-        # numba reads this setting as it decorates. Putting it back leaves the user's own kernels alone.
-        users, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder / function.__module__ if folder else "")
-        try:
-            return numba.njit(signature, cache=folder is not None, **options)(function)
-        finally:
-            numba.config.CACHE_DIR = users
+        dispatcher = numba.njit(**options)(function)
+        _keep_on_disk(dispatcher, function)
+        if signature is not None:
+            with register_dispatcher(dispatcher):  # as `njit` does, so that it can call itself
+                dispatcher.compile(signature)
+            dispatcher.disable_compile()
+        return dispatcher
 
     return decorate
+
+
+def _keep_on_disk(dispatcher: Any, function: Any) -> None:
+    if (root := cache_folder()) is None:
+        return go_without("no folder for it can be written")
+    folder = root / function.__module__  # one file may be two modules, compiled differently
+    # numba reads this setting as it makes a cache. Putting it back leaves the user's own kernels alone.
+    users, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        checked = CheckedCache(function)
+        if Path(checked.cache_path).is_relative_to(folder.absolute()):  # else numba has fallen back on a shared one
+            dispatcher._cache = checked
+            return None
+    except (OSError, RuntimeError):
+        pass
+    finally:
+        numba.config.CACHE_DIR = users
+    return go_without(f"{folder} can't be written")
 
 
 def bound_to(compiled: Any, *records: Any) -> Callable[..., Any]:

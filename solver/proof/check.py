@@ -122,7 +122,7 @@ def without(hand: str, tile: str) -> str:
 
 def check_strategy(game: Game, start: Position, prover: int, goal: int, strategy: str, deadline: float) -> int:
     """Returns its number of positions, if `prover` always ends at least `goal` lines ahead."""
-    moves, whose = re.finditer(r"\S+", strategy), f"the {PLAYERS[prover]} player's strategy"
+    moves, whose = enumerate(re.finditer(r"\S+|$", strategy), 1), f"the {PLAYERS[prover]} player's strategy"
     seen: set[Position] = set()
 
     def visit(position: Position) -> None:
@@ -139,16 +139,16 @@ def check_strategy(game: Game, start: Position, prover: int, goal: int, strategy
         require(len(seen) <= MAX_POSITIONS, "it passes the limit of positions")
         require(time.monotonic() < deadline, "it passes the limit of time")
         if player == prover:
-            move = next(moves, [""])[0]
-            tile, square = move[:1], game.names.get(move[1:], 0)
-            require(tile in TILES and square & allowed, f"{whose} lacks a legal move in its position {len(seen)}")
+            number, move = next(moves)
+            tile, square = move[0][:1], game.names.get(move[0][1:], 0)
+            require(tile in set(hand) and square & allowed, f"move {number} of {whose} is missing or illegal")
             return visit(game.place(position, tile, square))
         for square, tile in product(game.names.values(), dict.fromkeys(hand)):
             if square & allowed:
                 visit(game.place(position, tile, square))
 
     visit(start)
-    require(next(moves, None) is None, f"{whose} has moves left over")
+    require(not next(moves)[1][0], f"{whose} has moves left over")
     return len(seen)
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import socket
 
 import pytest
 from selenium import webdriver
@@ -14,15 +15,19 @@ QUIET = (
 
 
 @contextlib.contextmanager
-def chromium():
+def chromium(*, reaches_loopback=False):
+    """Resolving anything, even 127.0.0.1, makes it look for a route out. So it may only where there is none."""
+    assert not reaches_loopback or [name for _, name in socket.if_nameindex()] == ["lo"]
     binary = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     driver = shutil.which("chromedriver")
     if not (binary and driver):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium and chromedriver are not both on the PATH")
     options = webdriver.ChromeOptions()
     options.binary_location = binary
-    # Resolving any name, even localhost, makes Chromium look for a route out.
-    no_names = ["--remote-debugging-pipe", "--host-resolver-rules=MAP * ^NOTFOUND, EXCLUDE 127.0.0.1"]
+    no_names = [
+        "--remote-debugging-pipe",
+        "--host-resolver-rules=MAP * ^NOTFOUND" + ", EXCLUDE 127.0.0.1" * reaches_loopback,
+    ]
     for flag in [*QUIET.split(), *no_names, *["--no-sandbox"] * (os.geteuid() == 0)]:
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})

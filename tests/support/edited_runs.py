@@ -6,10 +6,10 @@ from mijnlieff.results.store.run import RESULT_FILE
 from mijnlieff.results.store.schema import Manifest, rows_to_table
 
 
-def edited_run(source, folder, edit, *, version=None, repeat=1):
-    """Writes the run to `folder`, with each row passed through `edit`, `repeat` times over."""
+def edited_run(source, folder, edit, *, version=None):
+    """Writes the run to `folder`, with each row passed through `edit`."""
     run = read_run(source)
-    rows = {game: [edit(row) for row in rows * repeat] for game, rows in run.rows.items()}
-    manifest = Manifest(run.job, run.expected * repeat, version or run.version)
+    rows = {game: [edit(row) for row in rows] for game, rows in run.rows.items()}
+    manifest = Manifest(run.job, run.expected, version or run.version)
     (folder / RESULT_FILE).write_bytes(parquet_bytes(rows_to_table(run.job, rows), manifest.to_json()))
     return folder

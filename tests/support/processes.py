@@ -44,16 +44,20 @@ def named(process, part):
     return found
 
 
-def traced_on_loopback(trace):
-    """A prefix that runs a command where only loopback exists, and writes its connections to a file."""
+def on_loopback_alone():
+    """A prefix that runs a command where only loopback exists."""
     isolated = ["unshare", "--net", *([] if os.geteuid() == 0 else ["--map-root-user"])]
     has_tools = sys.platform == "linux" and shutil.which("strace") and shutil.which("ip")
     if not has_tools or subprocess.call([*isolated, "true"]):
         assert not os.environ.get("CI")
         pytest.skip("needs strace, ip and a network namespace")
-    prefix = [*isolated, "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+    return [*isolated, "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+
+
+def traced_on_loopback(trace):
+    """The same, and it writes the command's connections to a file."""
     return [
-        *prefix,
+        *on_loopback_alone(),
         "strace",
         "-f",
         "-s",

@@ -15,9 +15,10 @@ const byId = (id) => document.getElementById(id);
 let choices, game, tree, at, tile, settings;
 let reviewed = []; // the line under review, which side lines leave alone
 let wasGuess = false;
+let [isPressed, isOverdue] = [false, false]; // a square that was replaced in mid-click would lose the click
 let latest = 0; // numbers the loads, so that a slow one can't undo a later one
 
-const values = new Inquiry("values", drawValues, complain);
+const values = new Inquiry("values", () => (isPressed ? (isOverdue = true) : drawValues()), complain);
 const review = new Inquiry("review", drawSide, complain);
 const reply = new Inquiry("reply", hearReply, complain);
 const paste = pasteForm((moves) => load({ ...game.rules, moves, mode: "review" }, { isFresh: true }));
@@ -133,7 +134,7 @@ function drawSide() {
 function draw() {
   const mode = ([name, words]) => action(words, () => change({ mode: name, values: null, ...(name === "play" && { moves: position().text, at: null }) }), { "aria-pressed": name === settings.mode });
   redraw("modes", Object.entries(MODES).map(mode));
-  fill(byId("rules"), capital(game.name).replaceAll(/,(?! )/g, ", "));
+  fill(byId("rules"), capital(game.name));
   if (settings.mode !== "setup") return drawValues(), drawSide();
   fill(byId("stage"), editor(game, position(), (moves) => load({ ...game.rules, moves })));
   fill(byId("panel"), rulesForm(game, choices, (rules) => load({ ...rules, mode: "setup" })));
@@ -161,6 +162,14 @@ async function start() {
   byId("trouble").hidden = false;
 }
 
+function release() {
+  isPressed = false;
+  if (isOverdue && settings.mode !== "setup") setTimeout(drawValues);
+  isOverdue = false;
+}
+
+addEventListener("pointerdown", () => (isPressed = true));
+["pointerup", "pointercancel"].forEach((name) => addEventListener(name, release));
 addEventListener("keydown", press);
 addEventListener("popstate", start);
 start();

@@ -2,7 +2,7 @@
 import { capital, make } from "./board.js";
 import { steps } from "./moves.js";
 
-const [WIDTH, HEIGHT, LEFT, PAD] = [360, 150, 54, 16];
+const [WIDTH, HEIGHT, LEFT, PAD] = [380, 150, 70, 16];
 
 export const slipMark = (move) => (move?.cost ? (move.changesResult ? "??" : "?") : null);
 
@@ -43,7 +43,7 @@ function chart(moves, at, onChoose) {
   const y = (margin) => HEIGHT / 2 - ((HEIGHT / 2 - PAD) * margin) / most;
   const known = [...margins.entries()].filter(([, margin]) => margin != null);
   const course = known.map(([ply, margin]) => `${x(ply)} ${y(margin)}`).join("L");
-  const label = (margin, words) => make("text", { x: LEFT - 8, y: y(margin) + 4, "text-anchor": "end" }, words);
+  const label = (margin, words) => make("text", { x: LEFT - 12, y: y(margin) + 4, "text-anchor": "end" }, words);
   const bar = ([ply, margin]) => margin !== 0 && make("path", { class: `bar by-${margin > 0 ? "first" : "second"}`, d: `M${x(ply)} ${y(0)}V${y(margin)}` });
   const dot = ([ply, margin]) => {
     const [move, mark] = [moves[ply - 1], slipMark(moves[ply - 1])];

@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib
+import json
 import logging
 import os
 import pickle
@@ -26,6 +27,7 @@ SHORT_CUTS: list[tuple[str, str, Any]] = [
     ("ray._private.node:Node", "start_log_monitor", lambda *_, **__: None),
     ("ray._private.utils", "get_dashboard_dependency_error", ImportError),
 ]
+_JOB_CONFIG = "RAY_JOB_CONFIG_JSON_ENV_VAR"
 _QUIETLY = {"log_to_driver": False, "logging_level": logging.CRITICAL}
 
 
@@ -78,7 +80,17 @@ def _join(address: str) -> None:
         source = Path(str(importlib.import_module(name).__file__)).parent
         ignore = shutil.ignore_patterns("__pycache__", *skipped)
         shutil.copytree(source, shipped.parent.joinpath(*name.split(".")), ignore=ignore)
-    ray.init(address, runtime_env={"py_modules": [str(shipped)]}, **_QUIETLY)
+    ray.init(address, runtime_env={"py_modules": [str(shipped), *_take_jobs_modules()]}, **_QUIETLY)
+
+
+def _take_jobs_modules() -> list[str]:
+    """Under `ray job submit`, the job's own `py_modules`. Ray won't merge two lists, so they move to ours."""
+    if _JOB_CONFIG not in os.environ:
+        return []
+    config = json.loads(os.environ[_JOB_CONFIG])
+    modules = (config.get("runtime_env") or {}).pop("py_modules", None)
+    os.environ[_JOB_CONFIG] = json.dumps(config)
+    return list(modules or ())
 
 
 def _explain(error: Exception, address: str | None) -> str:
@@ -89,7 +101,7 @@ def _explain(error: Exception, address: str | None) -> str:
         return f"Ray failed to start: {detail}"
     if type(error).__name__ == "AuthenticationError":
         return (
-            f"the cluster at {address} needs its token, and ours is missing or wrong: copy the head's "
-            "~/.ray/auth_token here, or set RAY_AUTH_TOKEN"
+            f"can't join Ray at {address}: our token is missing or wrong. If the cluster has authentication off, set "
+            "RAY_AUTH_MODE=disabled here too. Otherwise copy the head's ~/.ray/auth_token here, or set RAY_AUTH_TOKEN"
         )
     return f"can't join Ray at {address}: {detail}"

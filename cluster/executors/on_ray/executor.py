@@ -12,6 +12,7 @@ from .link import Link
 from .messages import Answer, Nodes, Order, Searched
 
 SILENCE_SECONDS = 45  # from a head that still accepts connections; Ray itself ends the driver at 60
+_CORES_TO_COME = 64  # on a cluster with no workers yet, unless `workers` says
 _KNOCK_SECONDS = 5
 _POLL_SECONDS = 0.2
 
@@ -42,7 +43,8 @@ class RayExecutor(Executor):
         cores, most = max(1, self._nodes.cores), self._most_in_flight
         # A task in reserve for each core hides the round trip, and shows an autoscaler that there is more to do.
         window = most or 2 * max(4, cores)
-        return Capacity(min(cores, most or cores), window, self._nodes.most_mb, self._nodes.has_free_core)
+        hoped_for = 0 if self._nodes.cores else most or _CORES_TO_COME
+        return Capacity(min(cores, most or cores), window, self._nodes.most_mb, self._nodes.has_free_core, hoped_for)
 
     def submit(self, task: Task) -> None:
         ticket = self._tickets[task] = next(self._numbers)

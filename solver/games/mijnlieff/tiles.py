@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from mijnlieff.core.errors import InputError, expect, suggest
+from mijnlieff.core.errors import InputError, expect, limit_length, suggest
 from mijnlieff.core.interface import Tile
 from mijnlieff.core.masks import MAX_OF_A_KIND, held
 
@@ -28,6 +28,7 @@ TILE_NUMBERS = {name: tile for tile, others in enumerate(_OTHER_NAMES) for name 
 Hand = str | Mapping[str, int]
 Hands = Hand | tuple[Hand, Hand] | list[Hand]
 
+_MAX_CHARACTERS = 1000
 _FILLING = ("pusher", "puller", "straight", "diagonal")  # the order in which a larger hand gains tiles
 
 
@@ -57,6 +58,7 @@ def parse_hand(hand: Hand) -> int:
     """Reads `pusher=2,straight=2,...`, or counts by name. A kind that is left out counts as none."""
     expect("hand", hand, str | Mapping, 'text, or counts such as {"pusher": 2}')
     text = hand if isinstance(hand, str) else ",".join(f"{name}={count}" for name, count in hand.items())
+    limit_length("hand", text, _MAX_CHARACTERS)
     counts: dict[int, int] = {}
     for entry in re.findall(r"[^\s,;]+", re.sub(r"\s*[=:]\s*", "=", text.lower())):
         name, _, count = entry.partition("=")

@@ -140,8 +140,8 @@ def test_a_piped_game_ends_with_a_command_that_analyse_accepts(play, capsys):
 
 def test_the_standard_game_finds_the_one_first_move_that_loses_ground(play):
     _, out, _ = play("--seed", "1", typed=b"diagonal@a1\n")
-    assert "Before it: the second player wins by 1 line. After it: the second player wins by 2 lines." in out
-    assert "You lost no ground" in play("--seed", "1", typed=b"pusher@a1\n")[1]
+    assert "Move 1, the first player's diagonal@a1, gives up 1 line." in out and "from the opening book" in out
+    assert "gives up" not in play("--seed", "1", typed=b"1.push a1!?\n")[1]
 
 
 def test_a_seed_repeats_the_game(play):
@@ -161,7 +161,7 @@ def test_rubbish_is_refused_and_the_game_goes_on(play):
 def test_a_board_too_large_to_solve_can_be_played_and_nothing_unproved_passes_for_proved(
     play, monkeypatch, rules, move
 ):
-    for name in ("analysis.opponent.THINKING", "cli.play.match.HINT", "cli.play.review.REVIEW"):
+    for name in ("analysis.opponent.THINKING", "cli.play.match.HINT", "cli.play.ending.REVIEW"):
         monkeypatch.setattr(f"mijnlieff.{name}_SECONDS", 0.1)
     status, out, _ = play(*rules.split(), typed=f"hint\n{move}\n".encode())
     assert status == 0 and "the hint is not proved" in out and "too long to judge" in out

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import re
 import socket
 import subprocess
@@ -14,6 +15,7 @@ from commands import COMMAND, answer, begin, mijnlieff, parts, stored
 from games import SMALL_FLAGS
 from nodes import RAY, Cluster, free_port, hidden, kill_tree, named, wait_until
 
+from mijnlieff.results.report.page import page
 from mijnlieff.results.store.reader import read_run
 
 pytestmark = pytest.mark.ray
@@ -69,6 +71,10 @@ def test_it_waits_for_a_cpu_then_survives_nodes_joining_and_workers_and_nodes_dy
         assert driver.returncode == 0 and is_right(tmp_path), errors
         cluster.kill(second)
     assert {row.host for row in stored(tmp_path) if row.is_search} == {"one", "two"}
+    heaviest = max(stored(tmp_path), key=lambda row: row.nodes)
+    assert re.search(
+        f"<td>{heaviest.moves}</td>(<td[^>]*>[^<]*</td>){{3}}<td[^>]*>{heaviest.host}<", page(read_run(tmp_path))
+    )
 
 
 def test_ray_address_joins_and_workers_caps_the_tasks_in_flight(cluster, tmp_path):
@@ -83,13 +89,22 @@ def test_ray_address_joins_and_workers_caps_the_tasks_in_flight(cluster, tmp_pat
     assert all((later.started - row.started).total_seconds() > row.seconds - 1e-3 for row, later in pairwise(rows))
 
 
-def test_ray_job_submit(cluster, worker, tmp_path):
-    submit = [*RAY, "job", "submit", f"--address=http://127.0.0.1:{cluster.dashboard}", "--"]
-    command = [*submit, *COMMAND, "solve", *SMALL_FLAGS, "--depth", "auto", "--out", tmp_path, "--json"]
+def test_ray_job_submit_with_a_working_folder_and_modules_of_its_own(cluster, worker, tmp_path):
+    (tmp_path / "theirs").mkdir()
+    (tmp_path / "theirs" / "__init__.py").touch()
+    own = ["--working-dir", tmp_path, "--runtime-env-json", json.dumps({"py_modules": [str(tmp_path / "theirs")]})]
+    submit = [*RAY, "job", "submit", f"--address=http://127.0.0.1:{cluster.dashboard}", *own, "--"]
+    command = [*submit, *COMMAND, "solve", *SMALL_FLAGS, "--depth", "auto", "--out", "runs/job", "--json"]
     done = subprocess.run(command, env=cluster.environment, capture_output=True, text=True, timeout=200)
     assert done.returncode == 0, done.stdout + done.stderr
     assert next(json.loads(line) for line in done.stdout.splitlines() if line.startswith("{"))["margin"] == 0
-    assert all(row.host == "one" for row in read_run(tmp_path).subtrees)
+    assert all(row.host == "one" for row in read_run(cluster.folder / "runs/job").subtrees)  # the head's home
+
+
+def test_an_automatic_depth_expects_a_cluster_without_workers_to_grow(cluster, tmp_path):
+    with solving(cluster, tmp_path, "solve", "--depth", "auto") as driver:
+        assert "no free CPU" in driver.stderr.readline()
+        assert read_run(tmp_path).job.depth == 3  # one core would get 2
 
 
 def test_a_table_larger_than_any_node(cluster, worker, tmp_path):
@@ -118,7 +133,13 @@ def test_a_node_without_numba_is_named(cluster, tmp_path):
 
 def test_a_wrong_token(cluster, tmp_path):
     environment = {**cluster.environment, "RAY_AUTH_TOKEN": "0" * 64}
-    assert "token" in refusal("--address", cluster.address, "--out", tmp_path, env=environment)
+    message = refusal("--address", cluster.address, "--out", tmp_path, env=environment)
+    assert "auth_token" in message and "RAY_AUTH_MODE=disabled" in message
+
+
+def test_a_dashboards_address_in_the_environment(tmp_path):
+    environment = {**os.environ, "RAY_ADDRESS": "http://127.0.0.1:8265"}
+    assert "--address local" in refusal("--out", tmp_path, status=2, env=environment)
 
 
 def test_mismatched_versions(cluster, tmp_path):

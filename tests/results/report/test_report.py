@@ -3,11 +3,14 @@
 import json
 import re
 import shutil
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import count
+from statistics import median
 
 import pytest
 from edited_runs import edited_run
+from nodes import wait_until
 from runs import make_proof, make_runs
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
@@ -15,6 +18,8 @@ from selenium.webdriver.common.by import By
 from mijnlieff import Rules
 from mijnlieff.cli.main import main
 from mijnlieff.games import make_game
+from mijnlieff.results.data import ATLASES
+from mijnlieff.results.report.page import page as page_of
 from mijnlieff.results.store.kinds import ATLAS, COUNT, SOLVE
 from mijnlieff.results.store.reader import read_run
 from mijnlieff.results.store.schema import Job
@@ -40,10 +45,10 @@ def folder(tmp_path_factory):
 
 
 class Page:
-    def __init__(self, browser, run, width=1100, address=""):
-        assert main(["report", str(run)]) == 0
+    def __init__(self, browser, run, width=1100, address="", height=800, is_written=False, flags=()):
+        assert is_written or main(["report", str(run), *flags]) == 0
         self.browser = browser
-        size = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+        size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
         browser.get("about:blank")
         browser.get((run / "report.html").as_uri() + address)
@@ -123,6 +128,9 @@ def test_where_the_work_went(open_page, folder):
     page, rows = open_page("solve"), read_run(folder / "solve").subtrees
     assert len(page.each("#nodes rect")) == len(page.each("#timeline rect")) == len(rows)
     assert page.each("#heaviest td")[1] == f"{max(row.nodes for row in rows):,}"
+    assert page.each("#heaviest td")[4] == rows[0].host
+    assert f"a median of {median(row.nodes for row in rows):,g}." in page.one("main").text
+    assert open_page("count").each("#games th")[3:] == ["nodes", "time"]
     games = open_page("count").each("#games td:nth-child(2)")
     assert sum(int(each.replace(",", "")) for each in games) == sum(
         row.games for row in read_run(folder / "count").subtrees
@@ -143,6 +151,7 @@ def test_every_kind_of_run_fits_a_phone(open_page, name):
     page = open_page(name, width=340)
     assert page.each("html", "e.scrollWidth <= e.clientWidth") == [True]
     assert min(page.each(".square", "e.offsetWidth")) >= 24
+    assert min(page.each(":is(small, b, .edge, td)", "parseFloat(getComputedStyle(e).fontSize)")) >= 11
     assert not re.search(r"undefined|null|NaN|false", page.one("main").text)
 
 
@@ -162,7 +171,10 @@ def test_a_run_of_100_000_rows_on_many_hosts_makes_a_small_page(open_page, folde
         return row._replace(host=f"node{number % 50}", started=started, seconds=0.9)
 
     repeat = 100_000 // len(read_run(folder / "solve").subtrees) + 1
-    page = open_page(edited_run(folder / "solve", tmp_path, spread, repeat=repeat))
+    run = read_run(folder / "solve")
+    many = replace(run, rows={SMALL: [spread(row) for row in run.subtrees * repeat]})
+    (tmp_path / "report.html").write_text(page_of(many))
+    page = open_page(tmp_path, is_written=True)
     assert (tmp_path / "report.html").stat().st_size < 150_000
     assert page.each(".host b")[-1] == "27 other hosts" and "up to 2 at once" in page.each(".host")[0]
     assert re.fullmatch(r"1,00\d\.\d s", page.each(".axis span")[-1])  # without the night
@@ -190,3 +202,50 @@ def test_a_proof_shows_bounds_a_best_move_and_its_share_of_the_work(browser, tmp
         f"straight@{name}" for name in ("a4", "d4", "a1", "d1")
     ]
     assert page.each("#timeline rect")
+
+
+def test_an_address_in_any_case_works_and_a_wrong_one_is_said_to_be(open_page):
+    page = open_page("solve", address="#1/Pusher@C1")
+    assert page.one("#replies h2").text.startswith("After pusher@c1") and not page.one("#astray").text
+    assert "no move pusher@b2" in open_page("solve", address="#1/pusher@b2").one("#astray").text
+    assert "no board 4" in open_page("atlas", address="#4/pusher@a1").one("#astray").text
+
+
+def test_back_returns_to_the_gallery_which_keeps_the_board(open_page):
+    page = open_page("atlas")
+    for number in (2, 3):
+        page.one(f".card:nth-child({number})").click()
+    page.browser.back()
+    wait_until(lambda: page.one("#chosen").text.startswith("Board 2"), "the last board", 5)
+    page.one("#board .note .link").click()
+    assert page.each(".card:focus small") == page.each('.card[aria-pressed="true"] small')
+    page.browser.back()
+    assert page.browser.current_url.endswith("report.html") and page.one("#chosen").text.startswith("Board 2")
+
+
+@pytest.mark.parametrize("size", [{"width": 1366, "height": 640}, {"width": 360, "height": 640}])
+def test_a_file_opens_on_a_chosen_move_with_its_replies_in_sight(open_page, size):
+    def is_in_sight():
+        return 0 <= page.each("#replies .square", "e.getBoundingClientRect().top")[0] < size["height"] - 36
+
+    page = open_page("solve", flags=["--first-move", "Diag@C2"], **size)
+    assert page.one("#replies h2").text.startswith("After diagonal@c2") and is_in_sight()
+    page.browser.execute_script("scrollTo(0, 0)")
+    page.each('#first-moves [data-move="pusher@a3"]', "e.click()")
+    assert is_in_sight()
+
+
+def test_squares_invite_no_click_without_replies_and_results_need_no_script(open_page, folder):
+    page = open_page("later")
+    assert page.squares("#first-moves") and not page.each("#board button")
+    plain = (folder / "later" / "report.html").read_text().partition("<noscript>")[2].partition("</noscript>")[0]
+    after = SMALL.parse("pusher@c3 pusher@a1")
+    assert f"<td>pusher@a1</td><td>{SMALL.in_words(after.margin())}</td>" in plain
+
+
+def test_boards_have_their_names_and_the_shipped_atlas_says_that_it_is(open_page, tmp_path):
+    assert open_page("tictactoe").one(".subject").text.startswith("Tic-tac-toe")
+    assert not open_page("atlas").each("#shipped")
+    shutil.copy(ATLASES["cross"], tmp_path / "subtrees.parquet")
+    page = open_page(tmp_path)
+    assert "ships with" in page.one("#shipped").text and "(ring)" in page.one("#gallery").text

@@ -61,6 +61,7 @@ def test_the_book_answers_without_numba_or_ray_and_says_so():
 def test_the_json():
     assert answer("analyse", "", "--brief", "--no-book") == {
         "moves": "",
+        "diagram": "..../..../..../....",
         "margin": -1,
         "winner": "second",
         "to_move": "first",
@@ -101,3 +102,31 @@ def test_a_book_of_ones_own(tmp_path):
 def test_only_a_solve_from_the_start_makes_a_book(tmp_path, job):
     make_run(tmp_path, job)
     assert "can't make a book" in mijnlieff("book", tmp_path, tmp_path / "book.parquet", status=2).stderr
+
+
+def test_people_are_shown_the_moves_that_also_keep_the_pace():
+    facts = answer("analyse", "a1 c1 b1 a2 b2 a3", "--game", "tictactoe")
+    assert (set(facts["best"]), set(facts["strongest"])) == ({"c2", "b3", "c3"}, {"b3", "c3"})
+    assert "Best moves: c3\n" in mijnlieff("analyse", "a1 b1 b2", "--game", "tictactoe").stdout
+    result = analyse("straight@a1")
+    assert result.strongest == result.best
+
+
+def test_a_printed_line_says_whose_each_move_is_shows_passes_and_can_be_pasted_back():
+    moves = "pusher@b1 straight@d3 straight@a3 puller@a4 pusher@b3 puller@d4 puller@c4"
+    printed = mijnlieff("analyse", moves).stdout
+    line = printed.partition("A best line: ")[2].partition("\n\n")[0]
+    assert "Diagram: l.Ll/SP.s/..../.P.. last=c4" in printed
+    assert line.startswith("2nd ") and line.count("2nd passes") >= 2
+    assert Position.parse(f"{moves} {line}").is_over
+
+
+def test_oversized_lines_are_refused_at_once_and_not_echoed():
+    lines = ["start", "x" + " " * 19_000 + "y", " " * 5_000_000 + "pusher@a1", "z" * 3_000_000, "1.push a1 {#1} # why"]
+    done = mijnlieff("analyse", "-", "--brief", "--json", input="\n".join(lines), status=2)
+    answers = list(map(json.loads, done.stdout.splitlines()))
+    assert ["margin" in each for each in answers] == [True, False, False, False, True]
+    assert "limit of 20,000 characters" in answers[3]["error"] and len(done.stdout + done.stderr) < 5000
+    assert (
+        "standard input is closed" in mijnlieff("analyse", "-", prefix=["sh", "-c", '"$@" <&-', "sh"], status=2).stderr
+    )

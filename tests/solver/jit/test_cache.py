@@ -1,8 +1,14 @@
 """The compiled-code cache."""
 
 import os
+import random
 import subprocess
 import sys
+from itertools import product
+
+import pytest
+from commands import mijnlieff
+from processes import in_private_mounts
 
 from mijnlieff.jit.cache import CACHE_VARIABLE, source_digest
 
@@ -31,3 +37,68 @@ def test_compiled_code_goes_stale_with_any_source_of_the_solver(tmp_path):
             (tmp_path / name).write_text(text)
             digests.append(source_digest(tmp_path))
     assert len(set(digests[:6])) == 6 and len(set(digests[5:])) == 1
+
+
+TINY_KERNEL = """
+from numba import int64
+from mijnlieff.jit.kernel import kernel
+
+@kernel(int64(int64))
+def factorial(n):
+    return n * factorial(n - 1) if n else 1
+
+print(factorial(5), "loaded" if factorial.stats.cache_hits else "compiled")
+"""
+
+
+@pytest.fixture
+def run_kernel(tmp_path):
+    (tmp_path / "tiny.py").write_text(TINY_KERNEL)
+
+    def run(prefix=(), **variables):
+        environment = {**os.environ, CACHE_VARIABLE: str(tmp_path / "cache"), **variables}
+        done = subprocess.run(
+            [*prefix, sys.executable, tmp_path / "tiny.py"], env=environment, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip(), done.stderr
+
+    return run
+
+
+@pytest.mark.slow
+def test_a_damaged_file_is_compiled_again_and_mended(run_kernel, tmp_path):
+    rng = random.Random(1)
+    assert [run_kernel()[0] for _ in range(2)] == ["120 compiled", "120 loaded"]
+    for suffix, is_emptied in product(("nbi", "nbc"), (True, False)):
+        (file,) = (tmp_path / "cache").rglob(f"*.{suffix}")
+        data = bytearray(file.read_bytes())
+        data[rng.randrange(len(data))] ^= 4
+        file.write_bytes(b"" if is_emptied else data)
+        assert run_kernel() == ("120 compiled", "")
+    assert run_kernel() == ("120 loaded", "")
+
+
+@pytest.mark.slow
+def test_unlike_processors_keep_their_code_apart(run_kernel, tmp_path):
+    assert [run_kernel(**each)[0] for each in ({}, {"NUMBA_CPU_NAME": "generic"}, {})][1:] == [
+        "120 compiled",
+        "120 loaded",
+    ]
+    assert len(list((tmp_path / "cache").iterdir())) == 2
+
+
+@pytest.mark.slow
+def test_with_the_caches_disk_full_it_answers_and_says_so_once(tmp_path):
+    prefix = in_private_mounts(
+        f'mount -t tmpfs -o size=4k small {tmp_path}; head -c 4096 /dev/zero > {tmp_path}/x; "$@"'
+    )
+    done = mijnlieff("analyse", "--game", "tictactoe", prefix=prefix, env={**os.environ, CACHE_VARIABLE: str(tmp_path)})
+    assert "a draw" in done.stdout and done.stderr.count("compiled code won't be kept") == 1
+
+
+@pytest.mark.parametrize("args", [["analyse", "--no-book"], ["analyse", "--game", "tictactoe"], ["solve"], ["census"]])
+@pytest.mark.slow
+def test_without_the_jit_it_refuses_in_one_line(args, tmp_path):
+    errors = mijnlieff(*args, status=2, env={**os.environ, "NUMBA_DISABLE_JIT": "1"}, cwd=tmp_path).stderr
+    assert errors.count("\n") == 1 and "NUMBA_DISABLE_JIT" in errors

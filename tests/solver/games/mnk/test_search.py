@@ -1,3 +1,4 @@
+import os
 import random
 import signal
 import subprocess
@@ -140,9 +141,10 @@ assert attacker_wins.stats.cache_hits
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == str(expected)
 
 
+@pytest.mark.slow
 def test_the_peer_is_timed_or_bounded():
     if (small := time_mnk_peer(sizes=(3, 3, 3))) is None:
-        pytest.skip("needs the bench extra")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs the bench extra")
     assert small.finished and small.name.startswith("OpenSpiel")
     bounded = time_mnk_peer(limit=0.2)
     assert not bounded.finished and bounded.seconds >= 0.2

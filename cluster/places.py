@@ -1,0 +1,25 @@
+"""Keeps results out of Ray's temporary copy of a working folder, which `ray job submit --working-dir` runs in."""
+
+import sys
+from pathlib import Path
+
+from mijnlieff.core.errors import InputError
+from mijnlieff.results.store.folder import new_folder
+
+_RAYS_COPY = "runtime_resources/working_dir_files/"
+
+
+def run_folder(out: Path | None, kind: str) -> Path:
+    """Without `out` it makes a new one. In that copy, a relative path starts from the home folder instead."""
+    is_moved = _is_temporary(Path()) and not (out and out.is_absolute())
+    base = Path.home() if is_moved else Path()
+    path = base / out if out else new_folder(kind, base)
+    if _is_temporary(path):
+        raise InputError(f"out: {path} is in Ray's temporary copy of the working folder, where it would be lost")
+    if is_moved:
+        print(f"The current folder is Ray's temporary copy, so the results go to {path}.", file=sys.stderr)
+    return path
+
+
+def _is_temporary(path: Path) -> bool:
+    return _RAYS_COPY in path.resolve().as_posix()

@@ -1,0 +1,64 @@
+"""numba's cache, made safe to lose: a damaged file is compiled again, and one that can't be written is done without."""
+
+import contextlib
+import hashlib
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from numba.core.caching import FunctionCache, IndexDataCacheFile
+
+from mijnlieff.core.locks import file_lock
+
+from .cache import go_without
+
+_DIGEST_BYTES = hashlib.sha256().digest_size
+_LOCK_SECONDS = 10
+
+
+class CheckedCache(FunctionCache):
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        self._cache_file = _CheckedFiles(
+            self.cache_path, self._impl.filename_base, self._impl.locator.get_source_stamp()
+        )
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        try:
+            with file_lock(Path(self.cache_path, "writing.lock"), _LOCK_SECONDS):
+                super().save_overload(signature, compiled)
+        except OSError as error:
+            go_without(f"{self.cache_path} can't be written ({error.strerror or 'it is locked'})")
+
+
+class _CheckedFiles(IndexDataCacheFile):
+    """Each file ends with its SHA-256. Loading code with one wrong bit would crash the process, or worse."""
+
+    def save(self, key: Any, data: Any) -> None:
+        super().save(key, (key, data))  # a new index may name a file that an old one left
+
+    def load(self, key: Any) -> Any:
+        stored_key, data = super().load(key) or (None, None)
+        return data if stored_key == key else None
+
+    def _load_index(self) -> Any:
+        return super()._load_index() if _is_intact(self._index_path) else {}
+
+    def _load_data(self, name: str) -> Any:
+        return super()._load_data(name) if _is_intact(self._data_path(name)) else None
+
+    @contextlib.contextmanager
+    def _open_for_write(self, path: str) -> Iterator[IO[bytes]]:
+        content = io.BytesIO()
+        yield content
+        with super()._open_for_write(path) as file:
+            file.write(content.getvalue() + hashlib.sha256(content.getvalue()).digest())
+
+
+def _is_intact(path: str) -> bool:
+    try:
+        data = Path(path).read_bytes()
+    except OSError:
+        return False
+    return hashlib.sha256(data[:-_DIGEST_BYTES]).digest() == data[-_DIGEST_BYTES:]

@@ -1,0 +1,81 @@
+"""`verify RUN`, and the reader's view of rows that are not the right ones."""
+
+import shutil
+
+import pyarrow.dataset
+import pytest
+from commands import answer, mijnlieff
+from edited_runs import edited_run
+from games import SMALL
+from paths import DATA
+from runs import make_proof, make_run
+
+from mijnlieff import MnkRules, Rules
+from mijnlieff.core.bounds import Bounds
+from mijnlieff.proof.audit import AuditFailed, Cover, Fact
+from mijnlieff.results import read_run
+from mijnlieff.results.store.audit import audit
+from mijnlieff.results.store.files import UNFINISHED_SUFFIX
+from mijnlieff.results.store.kinds import ATLAS, COUNT, SOLVE
+from mijnlieff.results.store.schema import Job
+
+OPENING = Rules().parse("straight@a1 pusher@c1")
+
+
+@pytest.mark.parametrize("stop_after", [None, 30])
+@pytest.mark.parametrize(
+    "job", [Job(SOLVE, (SMALL,), "", 2), Job(COUNT, (SMALL,)), Job(ATLAS, (SMALL, MnkRules()), "", 2)]
+)
+def test_every_kind_of_sound_run_passes(tmp_path, job, stop_after):
+    if stop_after and job.kind == ATLAS:
+        job = Job(ATLAS, (SMALL,), "", 2)
+    run = make_run(tmp_path, job, stop_after=stop_after)
+    found = audit(run, sample=25)
+    assert found.rows_searched == min(25, found.rows_used) and (found.claims or stop_after)
+
+
+def test_it_says_what_it_checked_and_what_it_trusted(tmp_path):
+    run = make_proof(tmp_path, OPENING, 1000)
+    printed = " ".join(mijnlieff("verify", tmp_path, "--sample", 7, "--seed", 3).stdout.split())
+    facts = answer("verify", tmp_path)
+    assert (facts["verified"], facts["margin"], facts["rows_searched"]) == (True, run.margin, facts["rows_used"])
+    assert "Searched again: 7 of those, chosen by seed 3" in printed
+    assert f"Taken on trust: the other {facts['rows_used'] - 7} rows" in printed
+
+
+def test_a_false_row_is_found_when_it_is_sampled(tmp_path):
+    run = make_run(tmp_path / "run", Job(SOLVE, (SMALL,), "", 1))
+    edited_run(run.path, tmp_path, lambda row: row._replace(margin=3, winner="first"))
+    assert "that is FALSE" in mijnlieff("verify", tmp_path, "--sample", 1, status=1).stderr
+
+
+def test_a_claim_needs_every_move_of_the_player_that_it_goes_against():
+    root = MnkRules().start()
+    facts = [Fact(root.play(move), Bounds(0, 0), 1) for move in ("a1", "b1", "b2")]
+    Cover(facts, [root]).require(root, Bounds(0, 0))
+    Cover(facts[:1], [root]).require(root, Bounds(0, None))
+    for some, claim in ((facts[:2], Bounds(None, 0)), (facts, Bounds(1, None)), (facts, Bounds(None, -1))):
+        with pytest.raises(AuditFailed, match="don't prove"):
+            Cover(some, [root]).require(root, claim)
+
+
+def test_a_finished_file_that_has_lost_a_needed_row_does_not_pass(tmp_path):
+    run = make_proof(tmp_path / "run", OPENING, 1000)
+    lost = next(row for row in run.subtrees if row.needed and row.outcome == "answered")
+    nothing = {"outcome": "stopped", "at_least": None, "at_most": None, "winner": None}
+    edited_run(run.path, tmp_path, lambda row: row._replace(**nothing) if row == lost else row)
+    assert not read_run(tmp_path).is_finished
+    assert "don't cover" in mijnlieff("verify", tmp_path, status=1).stderr
+
+
+def test_rows_that_stand_twice_are_damage_and_twins_do_not_finish_a_run(tmp_path):
+    assert "has 2 rows for" in mijnlieff("compare", DATA / "rows-twice.parquet", status=2).stderr
+    run = make_run(tmp_path / "run", Job(SOLVE, (MnkRules(),), "", 1))
+    edited_run(run.path, tmp_path, lambda row: row._replace(moves="c3") if row.moves == "b2" else row)
+    assert "unfinished: its rows don't cover every move" in mijnlieff("compare", tmp_path).stdout
+
+
+def test_other_programs_can_read_the_parts_while_one_is_being_written(tmp_path):
+    shutil.copytree(DATA / "format-1" / "unfinished", tmp_path / "run")
+    (tmp_path / "run" / "parts" / f".next.parquet{UNFINISHED_SUFFIX}").write_bytes(b"PAR1")
+    assert pyarrow.dataset.dataset(tmp_path / "run" / "parts").count_rows() == 5

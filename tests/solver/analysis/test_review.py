@@ -1,0 +1,65 @@
+import random
+
+import plain_rules
+import pytest
+from commands import answer, mijnlieff
+from games import SMALL, random_game
+
+from mijnlieff import MnkRules, Position, Rules, review
+from mijnlieff.analysis.oracle import Oracle
+from mijnlieff.analysis.values import move_values
+
+GAME = "pusher@b1 straight@d3 straight@a3 puller@a4 pusher@b3 puller@d4 puller@c4"
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_each_move_is_judged_as_plain_minimax_would(seed):
+    positions, plains = zip(*list(random_game(random.Random(seed), SMALL))[3:], strict=True)
+    game = SMALL.parse(positions[0].diagram).after(positions[-1].moves[3:])
+    for judged, before, plain, then in zip(review(game).moves, positions, plains, plains[1:], strict=False):
+        margins = {move: plain_rules.minimax(child) for move, child in plain_rules.children(plain).items()}
+        assert (judged.player, judged.before) == (before.to_move, plain_rules.minimax(plain))
+        assert judged.after == plain_rules.minimax(then) == margins[judged.move]
+        assert set(judged.best) == {move for move, margin in margins.items() if margin == judged.before}
+        end = before.play(judged.move).after(judged.refutation)
+        assert (end.is_over and end.lead == judged.after) if judged.is_slip else not judged.refutation
+
+
+def test_it_opens_with_the_move_that_decided_the_game(tmp_path):
+    printed = mijnlieff("review", GAME).stdout
+    assert printed.startswith("Move 4 decided the game: the second player's puller@a4.")
+    assert "Punished by: 1st" in printed and "passes" in printed
+    (tmp_path / "game.txt").write_text(f"Club night\n{GAME}  # adjourned\n", "utf-16")
+    facts = answer("review", tmp_path / "game.txt")
+    assert facts == answer("review", "-", input=GAME)
+    assert [move["after"] for move in facts["moves"]] == [-1, 1, -1, 1, 1, 2, 2] and facts["decisive"] == 3
+    assert {"move", "player", "before", "after", "best", "refutation"} <= set(facts["moves"][0])
+
+
+def test_in_a_race_the_better_moves_keep_the_pace():
+    judged = review(MnkRules().parse("a1 c1 b1 a2 b2 a3 c2")).moves[-1]
+    assert (set(judged.best), set(judged.strongest), judged.is_slip) == ({"c2", "b3", "c3"}, {"b3", "c3"}, False)
+
+
+@pytest.mark.slow
+def test_what_there_is_no_time_for_is_left_unjudged():
+    judged = review(Rules("6x4", "pusher=3,straight=3,diagonal=3,puller=3").parse("pusher@a1 pusher@c3"), seconds=0.1)
+    assert [(move.move, move.before) for move in judged.moves] == [("pusher@a1", None), ("pusher@c3", None)]
+
+
+def test_values_fill_in_with_true_bounds_until_all_are_exact(monkeypatch):
+    monkeypatch.setattr("mijnlieff.analysis.values._FIRST_BUDGET", 30)
+    position, latest, partial = Rules("5x3").parse("pusher@a1 puller@c3 straight@b2"), {}, 0
+    found = list(move_values(position, Oracle()))
+    for moves, (low, high), whole in found:
+        margin = position.play(moves[0]).margin()
+        assert (low is None or low <= margin) and (high is None or margin <= high)
+        assert whole.margin in (None, position.margin())
+        latest |= dict.fromkeys(moves, low == high)
+        partial += low != high
+    assert partial and latest == dict.fromkeys(position.legal_moves(), True)
+
+
+def test_a_game_without_moves_is_refused():
+    assert review(Position()).moves == ()
+    assert "no moves" in mijnlieff("review", "start", status=2).stderr
