@@ -7,10 +7,10 @@ import tempfile
 from itertools import groupby
 from pathlib import Path
 
+from mijnlieff.cluster.places import run_folder
 from mijnlieff.core.errors import InputError
 from mijnlieff.games import GAME_SETTINGS, make_game, rules_in_words
 from mijnlieff.results.store.ablation import FILE_NAME, as_record, write_ablation
-from mijnlieff.results.store.folder import new_folder
 from mijnlieff.studies.ablation import MAX_SQUARES
 from mijnlieff.studies.ablation.row import Row
 
@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
         for row in measure(rules, args.budget):
             print(f"{rules_in_words(rules)}, {row.technique}: {row.nodes:,} nodes, {row.method}", file=sys.stderr)
             rows.append(row)
-    folder = args.out or new_folder("ablation")
+    folder = run_folder(args.out, "ablation")
     path = write_ablation(folder, rows, args.budget)
     if args.json:
         print(json.dumps({"rows": list(map(as_record, rows)), "budget": args.budget, "out": str(folder)}))

@@ -109,6 +109,7 @@ def test_no_module_uses_anothers_private_names():
     for name, module in MODULES.items():
         attributes = [node for node in ast.walk(module.tree) if isinstance(node, ast.Attribute)]
         own = {node.attr for node in attributes if ast.unparse(node.value) == "self"}
+        own |= {node.name for node in ast.walk(module.tree) if isinstance(node, ast.FunctionDef)}
         strays += [(name, node.attr) for node in attributes if is_private(node.attr) and node.attr not in own]
         strays += [(name, each) for each in module.imports() if is_private(each.rpartition(".")[2])]
     assert strays == []

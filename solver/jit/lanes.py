@@ -1,11 +1,11 @@
 """Vectors for kernels: one lane for each square, or for each move.
 
-`Lanes` values take `+ - * & | << >> ~` and `== != < > >=`, lane by lane, and a plain number stands for itself in every
+`Lanes` values take `+ - * & | ^ << >> ~` and `== != < > >=`, lane by lane, and a plain number stands for itself in each
 lane. They are LLVM's portable vectors, so they become AVX2 or NEON where the processor has it, and work where not.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from math import prod
 from typing import Any
 
@@ -89,6 +89,7 @@ for _function, _build in {
     operator.mul: ir.IRBuilder.mul,
     operator.and_: ir.IRBuilder.and_,
     operator.or_: ir.IRBuilder.or_,
+    operator.xor: ir.IRBuilder.xor,
     operator.iand: ir.IRBuilder.and_,
     operator.ior: ir.IRBuilder.or_,
     operator.lshift: ir.IRBuilder.shl,
@@ -218,6 +219,52 @@ def widened(_: Any, lanes: Any) -> Any:
     return kind(lanes), lambda context, builder, signature, args: builder.sext(args[0], kind.llvm)
 
 
+@intrinsic(prefer_literal=True)
+def regrouped(_: Any, lanes: Any, bits: Any) -> Any:
+    """The same bits, in lanes of another width. The first of the narrow lanes is the lowest part of a wide one."""
+    kind = Lanes(lanes.count * lanes.bits // bits.literal_value, bits.literal_value)
+    return kind(lanes, bits), lambda context, builder, signature, args: builder.bitcast(args[0], kind.llvm)
+
+
+@intrinsic
+def picked(_: Any, lanes: Any, indexes: Any) -> Any:
+    """`lanes[index]` for each lane of `indexes`."""
+    kind = Lanes(indexes.count, lanes.bits)
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if (lanes, kind) == (Lanes(16, 8), Lanes(32, 8)) and "+avx2" in context.codegen().magic_tuple()[2]:
+            # One instruction, where LLVM would make four of the portable form.
+            shuffler = ir.FunctionType(kind.llvm, [kind.llvm, kind.llvm])
+            function = cgutils.get_or_insert_function(builder.module, shuffler, "llvm.x86.avx2.pshuf.b")
+            return builder.call(function, [shuffle(builder, args[0], list(range(16)) * 2), args[1]])
+        places = (builder.extract_element(args[1], _I32(each)) for each in range(kind.count))
+        return _joined(builder, kind, (builder.extract_element(args[0], place) for place in places))
+
+    return kind(lanes, indexes), generate
+
+
+@intrinsic
+def gathered(_: Any, array: Any, base: Any, offsets: Any, index: Any) -> Any:
+    """`array[base + offset]` for each of `offsets[index]`, which are unsigned."""
+    kind, of_offsets = Lanes(offsets.shape[1], array.dtype.bitwidth), Lanes(offsets.shape[1], offsets.dtype.bitwidth)
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        first = builder.gep(context.make_array(array)(context, builder, args[0]).data, [args[1]])
+        start = row_address(context, builder, args[2], offsets, args[3], of_offsets)
+        start = builder.bitcast(start, ir.IntType(of_offsets.bits).as_pointer())
+        places = (builder.load(builder.gep(start, [_I64(each)])) for each in range(kind.count))
+        return _joined(builder, kind, (builder.load(builder.gep(first, [builder.zext(each, _I64)])) for each in places))
+
+    return kind(array, types.int64, offsets, types.int64), generate
+
+
+def _joined(builder: Any, kind: Lanes, numbers: Iterable[Any]) -> Any:
+    vector = kind.llvm(ir.Undefined)
+    for place, number in enumerate(numbers):
+        vector = builder.insert_element(vector, number, _I32(place))
+    return vector
+
+
 @intrinsic
 def fourfold(_: Any, lanes: Any) -> Any:
     """The lanes four times over: from one for each square to one for each move."""
@@ -244,13 +291,19 @@ def least_of_four(_: Any, lanes: Any) -> Any:
 @intrinsic
 def largest(_: Any, lanes: Any) -> Any:
     """The maximum of all the lanes."""
+    return types.int64(lanes), lambda context, builder, signature, args: _reduced(builder, "smax", args[0])
 
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        kind = ir.FunctionType(ir.IntType(lanes.bits), [lanes.llvm])
-        name = f"llvm.vector.reduce.smax.v{lanes.count}i{lanes.bits}"
-        return builder.sext(builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args), _I64)
 
-    return types.int64(lanes), generate
+@intrinsic
+def total(_: Any, lanes: Any) -> Any:
+    """The sum of all the lanes, which must fit in one."""
+    return types.int64(lanes), lambda context, builder, signature, args: _reduced(builder, "add", args[0])
+
+
+def _reduced(builder: Any, operation: str, vector: Any) -> Any:
+    kind, name = vector.type, f"llvm.vector.reduce.{operation}.v{vector.type.count}i{vector.type.element.width}"
+    function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(kind.element, [kind]), name)
+    return builder.sext(builder.call(function, [vector]), _I64)
 
 
 @intrinsic

@@ -63,7 +63,7 @@ def test_flags_win_over_the_config_and_it_over_the_environment(monkeypatch):
     assert not is_local() and not is_local("--config", CONFIGS / "cluster.toml")
     assert is_local("--config", CONFIGS / "laptop.toml")
     read = settings("--config", CONFIGS / "cluster.toml", "--address", "127.0.0.1:2", "--depth", 1)
-    assert (read.address, read.depth, read.out) == ("127.0.0.1:2", 1, Path("runs/cluster"))
+    assert (read.address, read.depth, read.out) == ("127.0.0.1:2", 1, Path.home() / "runs/cluster")
 
 
 def test_the_shipped_configs():

@@ -68,7 +68,7 @@ def test_a_whole_game_ends_with_its_moves_and_the_review():
     assert status == 0
     assert "You lose: the first player wins." in output
     assert "mijnlieff analyse 'b2 b1 " in output
-    assert "Move 2, b1. Before it: a draw. After it: the first player wins." in output
+    assert "Move 2 decided the game: the second player's b1. Before it: a draw." in output
     assert "Better: a1 c1 a3 c3" in output
 
 

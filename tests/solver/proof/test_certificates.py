@@ -82,8 +82,8 @@ def sound():
 def test_a_losing_move_is_refused_however_the_rest_goes(sound, checked):
     claim, (first, second) = sound
     losing = [move for move in OPENING.legal_moves() if OPENING.play(move).margin() < claim["margin"]]
-    assert len(losing) > 5 and checked(claim, [first, second])
-    for move in random.Random(1).sample(losing, 5):
+    assert len(losing) == 4 and checked(claim, [first, second])
+    for move in losing:
         tile, square = move.split("@")
         spelt = OPENING.rules.tiles[tile].letter + square
         best_after_it = parts_of(OPENING.play(move))[1][0]

@@ -1,0 +1,133 @@
+"""The fixed tables of the walk. They hold the board's geometry and what hands can play, and nothing of positions.
+
+Squares are renumbered into the order of trying, and a set of moves has four bits for each square, so the lowest bit
+set is always the next move:
+
+    bit   ...   7 6 5 4    3 2 1 0
+                square 1   square 0, with puller, diagonal, straight, pusher
+"""
+
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from itertools import combinations, permutations, product
+from math import comb
+from typing import Any
+
+import numba
+import numpy as np
+
+from mijnlieff.core.layout import squares_in
+from mijnlieff.core.masks import HANDS, KINDS, MAX_OF_A_KIND, Masks
+from mijnlieff.jit.records import new_record
+from mijnlieff.jit.sets import all_sets, lines_within
+
+from . import MAX_SQUARES
+
+LOSS, DRAW, WIN = 0, 1, 2
+EVERY_TILE = 15  # the four bits of one square
+AT_ONCE, ROUNDS = 4, 3  # `last_four.py` takes so many moves at a time, at most so many times
+LANES = 8 * AT_ONCE  # for each move: three second squares with two kinds each, and two that are idle
+_MOST_KINDS = 3
+_FOURS = comb(MAX_SQUARES, 4)
+
+
+class OfSquares(IntEnum):
+    """Rows for the allowed squares and the number of kinds in hand: each lane's order of squares."""
+
+    FIRST, SECOND, LOW, HIGH = range(4)  # as subsets; the last two are those that are left
+    FIRST_SECOND, FIRST_LOW, FIRST_HIGH, SECOND_LOW, SECOND_HIGH, LOW_HIGH = range(4, 10)  # as indexes of `links`
+
+
+class OfHand(IntEnum):
+    """Rows for a hand: each lane's kinds, as bits. 0 where there is no such tile."""
+
+    FIRST, AFTER_FIRST = range(2)  # what the player to move places, and then holds
+    AGAIN, AFTER_AGAIN = range(2, 4)  # likewise next, if the opponent passes
+    REPLY, AFTER_REPLY = range(4, 6)  # likewise the opponent
+
+
+SQUARE_ROWS, HAND_ROWS = len(OfSquares), len(OfHand)
+_FIELDS = np.dtype(
+    [
+        ("score", np.int8, (1 << MAX_SQUARES,)),  # the lines within a set of squares
+        ("reach", np.int64, (KINDS * MAX_SQUARES,)),  # the moves that each move allows
+        ("playable", np.int64, (HANDS,)),  # the moves whose tile is in a hand
+        ("kinds", np.int8, (HANDS,)),  # a bit for each that it holds
+        ("size", np.int8, (HANDS,)),
+        # The rest serves `last_four.py`. For each set of four squares:
+        ("four", np.int16, (1 << MAX_SQUARES,)),  # its number
+        ("moves_on", np.int64, (_FOURS, 4)),  # each square's moves
+        ("subsets", np.uint16, (_FOURS, 16)),
+        ("links", np.int8, (_FOURS, 16)),  # for each pair, the kinds that on one square allow the other
+        ("square_rows", np.int8, (_MOST_KINDS * 16 * ROUNDS * len(OfSquares), LANES)),
+        ("hand_rows", np.int8, (HANDS * ROUNDS * len(OfHand), LANES)),
+        ("move_bits", np.int64, (1, AT_ONCE)),
+        ("everywhere", np.int64),
+        ("nodes", np.int64),
+        ("stop", np.bool_),
+    ],
+    align=True,
+)
+TABLES = numba.from_dtype(_FIELDS)
+
+
+def moves_on(squares: Iterable[int], kinds: int = EVERY_TILE) -> int:
+    return int(np.uint64(sum(kinds << KINDS * square for square in squares)).view(np.int64))
+
+
+def tables_of(masks: Masks, order: tuple[int, ...]) -> Any:
+    tables, squares = new_record(_FIELDS), range(len(order))
+    lines = [sum(1 << order.index(square) for square in squares_in(line)) for line in masks.lines]
+    allows = np.array(masks.reach)[:, order, None] >> np.array(order) & 1  # by kind, square and square
+    counts = np.arange(HANDS)[:, None] >> 2 * np.arange(KINDS) & MAX_OF_A_KIND
+    tables["everywhere"], tables["score"] = masks.board.everywhere, lines_within(lines, all_sets(MAX_SQUARES))
+    for kind, square in np.ndindex(KINDS, len(order)):
+        tables["reach"][KINDS * square + kind] = moves_on(np.flatnonzero(allows[kind, square]).tolist())
+    tables["kinds"], tables["size"] = (counts > 0) @ (1 << np.arange(KINDS)), counts.sum(axis=1)
+    tables["playable"] = [moves_on(squares, kinds) for kinds in tables["kinds"].tolist()]
+    _fill_fours(tables, np.array(list(combinations(squares, 4)), int).reshape(-1, 4), allows)
+    _fill_square_rows(tables)
+    _fill_hand_rows(tables)
+    tables["move_bits"] = 1 << np.arange(AT_ONCE)
+    return tables
+
+
+def _fill_fours(tables: Any, fours: Any, allows: Any) -> None:
+    count, links = len(fours), np.tensordot(1 << np.arange(KINDS), allows, 1)
+    tables["four"][(1 << fours).sum(axis=1)] = range(count)
+    tables["moves_on"][:count] = EVERY_TILE << KINDS * fours
+    tables["subsets"][:count] = (1 << fours) @ (np.arange(16) >> np.arange(4)[:, None] & 1)
+    tables["links"][:count] = links[fours[:, :, None], fours[:, None, :]].reshape(count, 16)
+
+
+def _lanes() -> Iterator[tuple[int, int, int, int, int]]:
+    """Each round and lane that isn't idle, with the number of its first move, second square and second kind."""
+    for move, second, kind in product(range(ROUNDS * AT_ONCE), range(3), range(2)):
+        yield move // AT_ONCE, 8 * (move % AT_ONCE) + 2 * second + kind, move, second, kind
+
+
+def _fill_square_rows(tables: Any) -> None:
+    rows = tables["square_rows"].reshape(_MOST_KINDS, 16, ROUNDS, SQUARE_ROWS, LANES)
+    orders = [each for each in permutations(range(4)) if each[2] < each[3]]  # three for each first square
+    cells = np.array([[*(1 << at for at in each), *(4 * a + b for a, b in combinations(each, 2))] for each in orders])
+    rounds, lanes, moves, seconds, _ = np.transpose(list(_lanes()))
+    for kinds, allowed in product(range(_MOST_KINDS), range(1, 16)):
+        firsts = np.take(list(squares_in(allowed)), moves // (kinds + 1), mode="clip")
+        rows[kinds, allowed, rounds, :, lanes] = cells[3 * firsts + seconds]
+
+
+def _fill_hand_rows(tables: Any) -> None:
+    def placing(hand: int, number: int) -> tuple[int, int, int]:
+        """The kind of that number in the hand, the kinds left, and the hand left."""
+        for kind in list(squares_in(int(tables["kinds"][hand])))[number : number + 1]:
+            return 1 << kind, tables["kinds"][hand - (1 << 2 * kind)], hand - (1 << 2 * kind)
+        return 0, 0, 0
+
+    rows = tables["hand_rows"].reshape(HANDS, ROUNDS, HAND_ROWS, LANES)
+    for hand in np.flatnonzero((tables["size"] > 0) & (tables["size"] <= _MOST_KINDS)).tolist():
+        firsts = [placing(hand, number) for number in range(int(tables["kinds"][hand]).bit_count())]
+        cells = np.array(
+            [[[*each[:2], *placing(each[2], n)[:2], *placing(hand, n)[:2]] for n in (0, 1)] for each in firsts]
+        )
+        rounds, lanes, moves, _, kinds = np.transpose(list(_lanes()))
+        rows[hand, rounds, :, lanes] = cells[moves % len(firsts), kinds]
