@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import importlib
 import os
 import re
@@ -35,6 +36,7 @@ COMMANDS = {
     "book": "make an opening book from a deep solve",
 }
 _CLEANING_SECONDS = 3
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # at Python's 700, collecting takes a tenth of numba's import
 _ROWS = re.compile(r"-[-_.#psdlxo]*/[-_.#/psdlxo]*", re.IGNORECASE)
 
 
@@ -104,6 +106,8 @@ def _take_signals() -> None:
 def script() -> NoReturn:
     """Ends the process without Python's clean-up, which with numba loaded takes longer than most searches."""
     _take_signals()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads spin as numpy loads, and nothing here uses them
     status = main()
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(OSError):

@@ -2,10 +2,12 @@
 
 import time
 
-from mijnlieff.core.status import QUIET_SECONDS, StatusLine, warn_if_long
+from mijnlieff.core.status import LINE_SECONDS, QUIET_SECONDS, StatusLine, warn_if_long
 from mijnlieff.core.wording import duration, rounded
 
 from .plans.interface import Plan
+
+_TELLING = 0.03  # of the effort: a smaller share says little of the time left, unless it took long
 
 
 class Progress:
@@ -35,7 +37,7 @@ class Progress:
         status, share = self.plan.tally(), min(1, effort_done / (effort or 1))
         if nodes + nodes_in_flight:
             status += f", {rounded(nodes + nodes_in_flight)} nodes"
-        if self._began is not None and share:
+        if self._began is not None and share and (share > _TELLING or time.monotonic() > self._began + LINE_SECONDS):
             left = duration((time.monotonic() - self._began) * (1 / share - 1))
             status += f", about {left} left" if expected else f", {left} left if the likeliest moves work"
         if time.monotonic() >= self._fold_at:

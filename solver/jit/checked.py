@@ -18,11 +18,17 @@ _LOCK_SECONDS = 10
 
 
 class CheckedCache(FunctionCache):
-    def __init__(self, function: Any) -> None:
+    def __init__(self, function: Any, *, allocates: bool) -> None:
         super().__init__(function)
+        self._allocates = allocates
         self._cache_file = _CheckedFiles(
             self.cache_path, self._impl.filename_base, self._impl.locator.get_source_stamp()
         )
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba would first import all that it can compile, which takes longer than most searches. Code that is
+        # compiled already needs none of that, unless it uses numba's allocator.
+        return (super().load_overload if self._allocates else self._load_overload)(signature, context)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         try:

@@ -28,7 +28,7 @@ def kernel(signature: Any = None, *, inline: bool = False, allocates: bool = Fal
         if inline:
             return numba.njit(signature, forceinline=True, no_cpython_wrapper=True, **options)(function)
         dispatcher = numba.njit(**options)(function)
-        _keep_on_disk(dispatcher, function)
+        _keep_on_disk(dispatcher, function, allocates)
         if signature is not None:
             with register_dispatcher(dispatcher):  # as `njit` does, so that it can call itself
                 dispatcher.compile(signature)
@@ -38,14 +38,14 @@ def kernel(signature: Any = None, *, inline: bool = False, allocates: bool = Fal
     return decorate
 
 
-def _keep_on_disk(dispatcher: Any, function: Any) -> None:
+def _keep_on_disk(dispatcher: Any, function: Any, allocates: bool) -> None:
     if (root := cache_folder()) is None:
         return go_without("no folder for it can be written")
     folder = root / function.__module__  # one file may be two modules, compiled differently
     # numba reads this setting as it makes a cache. Putting it back leaves the user's own kernels alone.
     users, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        checked = CheckedCache(function)
+        checked = CheckedCache(function, allocates=allocates)
         if Path(checked.cache_path).is_relative_to(folder.absolute()):  # else numba has fallen back on a shared one
             dispatcher._cache = checked
             return None
