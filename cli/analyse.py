@@ -8,6 +8,7 @@ from typing import Any
 
 from mijnlieff.analysis.oracle import Book, Option, Oracle
 from mijnlieff.analysis.position import Analysis, analyse_in_stages
+from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.drawing import line_of_play
 from mijnlieff.core.errors import InputError
 from mijnlieff.core.interface import Game, State
@@ -15,7 +16,7 @@ from mijnlieff.core.status import warn_if_long
 from mijnlieff.core.wording import counted, sentence, shortened
 
 from .books import add_book_arguments, book_from
-from .options import add_game_arguments, add_json_argument, add_position_argument, game_from
+from .options import add_game_arguments, add_json_argument, add_position_argument, game_from, warn
 from .reading import input_lines
 from .text import wrapped
 
@@ -57,9 +58,13 @@ def _answer_lines(rules: Game, book: Book | None, args: argparse.Namespace) -> i
 def _answer(position: State, book: Book | None, args: argparse.Namespace, label: str = "") -> None:
     def print_headline(analysis: Analysis) -> None:
         if not args.json:
-            print(label + _headline(analysis), flush=True)
+            print(label + _headline(analysis, book), flush=True)
 
-    warn_if_long(position.effort() * (1 if args.brief else len(position.legal_moves()) / 4))
+    known = book.bounds(position) if book else Bounds()
+    if book and known.margin is None and known != Bounds():
+        warn(f"from {book.name}, {known.in_words()}; searching for the rest")
+    if known.margin is None or not args.brief:
+        warn_if_long(position.effort() * (1 if args.brief else len(position.legal_moves()) / 4))
     analysis = analyse_in_stages(position, Oracle(book), brief=args.brief, on_margin=print_headline)
     if args.json:
         print(json.dumps(_as_json(analysis, args.brief)), flush=True)
@@ -90,9 +95,9 @@ def _in_words(rules: Game, margin: int, moves_to_end: int | None) -> str:
     return rules.in_words(margin) + (f", in {counted(moves_to_end, 'move')}" if moves_to_end else "")
 
 
-def _headline(analysis: Analysis) -> str:
+def _headline(analysis: Analysis, book: Book | None) -> str:
     verdict = _in_words(analysis.position.rules, analysis.margin, analysis.moves_to_end)
-    source = " (from the opening book)" if analysis.from_book else ""
+    source = f" (from {book.name})" if book and analysis.from_book else ""
     return f"The game is over: {verdict}." if analysis.position.is_over else f"With perfect play: {verdict}{source}."
 
 

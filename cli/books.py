@@ -7,9 +7,11 @@ from mijnlieff.core.errors import InputError
 from mijnlieff.core.interface import Game
 from mijnlieff.games import make_game
 
+_LARGE_SECONDS = 1
+
 
 def add_book_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--no-book", action="store_true", help="search, even where the opening book has the answer")
+    parser.add_argument("--no-book", action="store_true", help="search, even where a shipped book or proof knows")
     parser.add_argument("--book", metavar="FILE", help="use this book, made by `mijnlieff book`, not the shipped one")
 
 
@@ -25,8 +27,13 @@ def book_from(rules: Game, args: argparse.Namespace) -> Book | None:
 
 
 def shipped_book(rules: Game) -> Book | None:
-    if rules != make_game():
-        return None
-    from mijnlieff.results.store.book import opening_book  # which loads pyarrow
+    """Loading one takes pyarrow, so a game that can have none is spared that."""
+    if rules == make_game():
+        from mijnlieff.results.store.book import opening_book
 
-    return opening_book()
+        return opening_book()
+    if rules.tiles and rules.start().effort() > _LARGE_SECONDS:
+        from mijnlieff.results.store.shipped import shipped_proof
+
+        return shipped_proof(rules)
+    return None

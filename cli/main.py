@@ -17,24 +17,33 @@ from mijnlieff.core.wording import shortened
 from mijnlieff.version import __version__
 
 # Each is a module here with `add_arguments(parser)` and `run(args) -> int`, imported only when it is asked for.
-COMMANDS = {
-    "solve": "solve a game exactly, and write each subtree's margin to Parquet",
-    "prove": "find one position's exact margin, as soon as the cores allow",
-    "count": "reproduce the published count of a billion games",
-    "analyse": "give a position's margin, each move's, and a best line",
-    "review": "judge every move of a game",
-    "explore": "open an analysis board in the browser",
-    "certify": "write a proof of a margin that anyone can check",
-    "verify": "check a certificate, or audit a run",
-    "compare": "rank a run's openings, or show how two runs differ",
-    "report": "write a run's results as one HTML page",
-    "play": "play against the solver in the terminal",
-    "atlas": "solve many boards and hands in one job",
-    "census": "count move sequences per ply, and all possible games",
-    "ablation": "measure what each search technique saves",
-    "bench": "run the benchmarks, beside a peer",
-    "book": "make an opening book from a deep solve",
+GROUPS = {
+    "to solve": {
+        "solve": "solve a game exactly, and write each subtree's margin to Parquet",
+        "prove": "find one position's exact margin, as soon as the cores allow",
+        "atlas": "solve many boards and hands in one job",
+        "book": "make an opening book from a deep solve",
+    },
+    "to ask": {
+        "explore": "open an analysis board in the browser",
+        "analyse": "give a position's margin, each move's, and a best line",
+        "review": "judge every move of a game",
+        "play": "play against the solver in the terminal",
+    },
+    "to check": {
+        "verify": "check a certificate, or audit a run",
+        "certify": "write a proof of a margin that anyone can check",
+        "count": "reproduce the published count of a billion games",
+    },
+    "to study": {
+        "compare": "rank a run's openings, or show how two runs differ",
+        "report": "write a run's results as one HTML page",
+        "census": "count move sequences per ply, and all possible games",
+        "ablation": "measure what each search technique saves",
+        "bench": "run the benchmarks, beside a peer",
+    },
 }
+COMMANDS = {name: summary for group in GROUPS.values() for name, summary in group.items()}
 _CLEANING_SECONDS = 3
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000  # at Python's 700, collecting takes a tenth of numba's import
 _ROWS = re.compile(r"-[-_.#psdlxo]*/[-_.#/psdlxo]*", re.IGNORECASE)
@@ -45,17 +54,24 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message} (see {self.prog} --help)")
 
 
+def _overview() -> _Parser:
+    groups = (
+        "\n".join([f"{aim}:", *(f"  {name:<10}{summary}" for name, summary in group.items())])
+        for aim, group in GROUPS.items()
+    )
+    text = "\n\n".join(["Exact answers about Mijnlieff and tic-tac-toe.", *groups])
+    parser = _Parser(prog="mijnlieff", description=text, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--version", action="version", version=f"mijnlieff {__version__}")
+    parser.add_argument("command", metavar="COMMAND", choices=COMMANDS, help="one of those; each has its own --help")
+    return parser
+
+
 def _dispatch(argv: Sequence[str]) -> int:
     name = {"analyze": "analyse"}.get(argv[0], argv[0]) if argv else "--help"
     if name not in COMMANDS and not name.startswith("-"):
         raise InputError(f"{name!r} is not a command; {suggest(name, COMMANDS)}")
     if name not in COMMANDS:
-        overview = _Parser(prog="mijnlieff", description="Exact answers about Mijnlieff and tic-tac-toe.")
-        overview.add_argument("--version", action="version", version=f"mijnlieff {__version__}")
-        commands = overview.add_subparsers(title="commands", metavar="COMMAND", required=True)
-        for each, summary in COMMANDS.items():
-            commands.add_parser(each, help=summary)
-        overview.parse_args([name])  # prints the help, the version or an error, and ends
+        _overview().parse_args([name])  # prints the help, the version or an error, and ends
     command = importlib.import_module(f"{__package__}.{name}")
     summary = COMMANDS[name]
     parser = _Parser(prog=f"mijnlieff {name}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False)

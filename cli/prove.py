@@ -2,19 +2,23 @@
 
 import argparse
 import json
+from dataclasses import replace
 from functools import partial
 
 from mijnlieff.cluster.jobs import prove
+from mijnlieff.cluster.places import run_folder
 from mijnlieff.results.compare.verdicts import proof_in_words
 from mijnlieff.results.store.proof import ProofTree
+from mijnlieff.results.store.shipped import shipped_run, start_from
 
 from .config import add_run_arguments, settings_from
 from .launch import footer, job_facts, launch
-from .options import add_position_argument, advise
+from .options import add_position_argument, advise, warn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_position_argument(parser)
+    parser.add_argument("--shipped", action="store_true", help="begin with the rows of this board's shipped proof")
     add_run_arguments(parser, "how many moves to split by at least (default: 1)")
 
 
@@ -22,6 +26,12 @@ def run(args: argparse.Namespace) -> int:
     settings = settings_from(args, 1)
     root = settings.game().parse(" ".join(args.moves))
     advise([root.rules], settings.rules)
+    if args.shipped:
+        shipped = shipped_run(root)
+        out = run_folder(settings.out, "prove")
+        start_from(shipped, out)
+        settings, args.argv = replace(settings, out=out), [*args.argv, *["--out", str(out)] * (settings.out is None)]
+        warn("this run begins with the shipped proof's rows, and searches only what they lack")
     finished = launch(partial(prove, root, settings.depth), settings, args)
     tree = finished.tree()
     assert isinstance(tree, ProofTree)

@@ -4,6 +4,7 @@ import argparse
 import json
 from dataclasses import asdict
 
+from mijnlieff.analysis.oracle import Book
 from mijnlieff.analysis.review import JudgedMove, Review, review
 from mijnlieff.core.drawing import line_of_play, moves_in_words
 from mijnlieff.core.errors import InputError
@@ -37,16 +38,17 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("the game has no moves to review; `mijnlieff analyse` takes a position")
     if not args.seconds > 0:
         raise InputError(f"--seconds: {args.seconds:g} should be more than 0")
-    judged = review(position, book=book_from(rules, args), seconds=args.seconds)
+    book = book_from(rules, args)
+    judged = review(position, book=book, seconds=args.seconds)
     if args.json:
         facts = {"decisive": judged.decisive, "is_over": position.is_over, "book": judged.from_book}
         print(json.dumps({**facts, "moves": list(map(asdict, judged.moves))}))
     else:
-        print(review_in_words(judged))
+        print(review_in_words(judged, book))
     return 0
 
 
-def review_in_words(judged: Review) -> str:
+def review_in_words(judged: Review, book: Book | None) -> str:
     history, moves = judged.position.history(), judged.moves
     rows = []
     for number, (each, after) in enumerate(zip(moves, history[1:], strict=True), 1):
@@ -58,7 +60,7 @@ def review_in_words(judged: Review) -> str:
         table(["", "player", "move", "before", "after", ""], rows, "><<>><"),
         paragraphs("Before and after: the first player's margin with perfect play."),
         *(_slip(index + 1, each, history[index]) for index, each in enumerate(moves) if each.is_slip),
-        *["The first moves were judged from the opening book."] * judged.from_book,
+        *[f"The first moves were judged from {book and book.name}."] * judged.from_book,
     ]
     return "\n\n".join(parts)
 

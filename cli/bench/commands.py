@@ -21,12 +21,12 @@ from .searches import GRADES, TEN_TILES
 _OURS = [sys.executable, "-m", "mijnlieff.cli"]
 _BASELINE_ROUNDS = 5
 _ANALYSE = ["analyse", "", "--brief", "--no-book"]
-_LOCAL = ["--address", "local"]
+_LOCAL, _THREADS = ["--address", "local"], ["--executor", "threads"]
 _SOLVE, _COUNT = ["solve", *_LOCAL], ["count", *_LOCAL]
 # How many rounds, and each name's arguments. Commands that are compared take turns, as a machine's speed drifts.
 _WARM = [
     (5, {"analyse": _ANALYSE}),
-    (7, {"solve": _SOLVE, "solve_one_worker": [*_SOLVE, "--workers", "1"]}),
+    (5, {"solve": _SOLVE, "solve_one_worker": [*_SOLVE, "--workers", "1"], "solve_threads": [*_SOLVE, *_THREADS]}),
     (3, {"count": _COUNT, "count_one_worker": [*_COUNT, "--workers", "1"]}),
     (1, {"analyse_5x4": [*_ANALYSE, "--layout", "5x4", "--hand", TEN_TILES]}),
     (1, {"atlas": ["atlas", *_LOCAL], "census": ["census"]}),

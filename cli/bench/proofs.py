@@ -28,8 +28,8 @@ from .commands import time_short_proof
 from .searches import TEN_TILES
 from .simulation import Charges, SimulatedExecutor
 
-HALF_A_MINUTE = {"layout": "7x3", "hand": TEN_TILES}
-A_BILLION_NODES = {"layout": "5x5", "hand": "pusher=3,straight=2,diagonal=2,puller=2"}
+HALF_A_MINUTE = {"layout": "7x3", "hand": TEN_TILES}, ""
+A_BILLION_NODES = {"layout": "5x5", "hand": TEN_TILES}, "straight@a1"
 SIMULATED_CORES = (8, 64, 1024)
 DRIVER_ROWS = (10_000, 100_000)
 
@@ -42,8 +42,8 @@ def time_proofs(scratch: Path, say: Callable[[str], None]) -> dict[str, Any]:
     say("a short proof, and Ray's costs")
     charges = measure_charges()
     figures |= {"short": time_short_proof(scratch), "charges": charges._asdict(), "jobs": {}}
-    for name, rules, simulated in (("7x3", HALF_A_MINUTE, (2,)), ("5x5", A_BILLION_NODES, SIMULATED_CORES)):
-        root = make_game(**rules).start()
+    for name, (rules, moves), simulated in (("7x3", HALF_A_MINUTE, (2,)), ("5x5", A_BILLION_NODES, SIMULATED_CORES)):
+        root = make_game(**rules).parse(moves)
         say(f"{name} by the sequential search")
         runs = figures["jobs"][name] = {"sequential": _sequential(root)}
         if 2 in simulated:
@@ -59,7 +59,7 @@ def time_proofs(scratch: Path, say: Callable[[str], None]) -> dict[str, Any]:
 
 def measure_charges() -> Charges:
     """On a private Ray with one worker, from probes that end at once and from one that would not end for hours."""
-    game = make_game(**A_BILLION_NODES)
+    game = make_game(**A_BILLION_NODES[0])
     instant = Task(PROBING, game, None, [""], question=Question(-99, 1, True))
     endless = replace(instant, question=Question(1, 10**12, True))
     with contextlib.closing(make_executor("ray", "local", 1)) as executor:

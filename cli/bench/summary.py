@@ -13,6 +13,7 @@ _MEANINGS = {
     "who_wins": "who wins, search on one core, against the peer",
     "analyse": "analyse --brief --no-book, whole command, against the peer",
     "solve": "solve, whole command, against the peer",
+    "solve_threads": "solve --executor threads, whole command, against the peer",
     "first_solve": "the first solve, compiling included, against the peer",
     "count_one_core": "count, games a second on one core, against the peer",
     "count": "count, whole command, against the peer",
@@ -47,7 +48,7 @@ def ratios(figures: dict[str, Any]) -> dict[str, float]:
     if peer:
         found["who_wins"] = peer["seconds"] / searches["who_wins"]["seconds"]
     if peer and commands:
-        for name in ("analyse", "solve", "first_solve", "count", "atlas", "analyse_5x4"):
+        for name in ("analyse", "solve", "solve_threads", "first_solve", "count", "atlas", "analyse_5x4"):
             found[name] = peer["seconds"] / commands[name]["seconds"]
         alone = commands["count_one_worker"]
         found["count_one_core"] = (alone["games"] / alone["search_seconds"]) / (peer["games"] / peer["seconds"])
@@ -93,7 +94,7 @@ def as_text(figures: dict[str, Any]) -> str:
         ]
         parts.append(table(header, [_command_row(*item) for item in figures["commands"].items()], "<>>>>>>>>"))
     if "proofs" in figures:
-        parts += _proof_tables(figures["proofs"])
+        parts += proof_tables(figures["proofs"])
     notes = []
     if peer := figures.get("peer"):
         notes.append(f"The peer took {peer['seconds']:.1f} s for {peer['games']:,} games.")
@@ -103,7 +104,7 @@ def as_text(figures: dict[str, Any]) -> str:
     return "\n\n".join([*parts, "\n".join(notes)])
 
 
-def _proof_tables(proofs: dict[str, Any]) -> list[str]:
+def proof_tables(proofs: dict[str, Any]) -> list[str]:
     def cells(figures: dict[str, float], *keys: str) -> list[object]:
         return [f"{cell:.2f}" if isinstance(cell, float) else cell for cell in (figures.get(key, "") for key in keys)]
 

@@ -38,7 +38,8 @@ def run(args: argparse.Namespace) -> int:
     if start.is_over:
         raise InputError(f"that game is already over: {rules.in_words(start.lead)}")
 
-    judge = Judge(shipped_book(rules))
+    book = shipped_book(rules)
+    judge = Judge(book)
     match = Match(start, args.side, Opponent(level, judge, args.prefer or "fast", random.Random(args.seed)), judge)
     try:
         if not _play_on_screen(match):
@@ -47,8 +48,8 @@ def run(args: argparse.Namespace) -> int:
         print(record(match), flush=True)
     if len(match.history) > 1:
         print(f"\n{judged(match)}")
-    elif judge.oracle.used_book:
-        print("The hint was from the opening book.")
+    elif book and judge.oracle.used_book:
+        print(f"The hint was from {book.name}.")
     return 0
 
 

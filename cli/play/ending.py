@@ -24,7 +24,8 @@ def record(match: Match) -> str:
 
 def judged(match: Match) -> str:
     """As far back as can be solved in good time."""
-    return review_in_words(review(match.position, book=shipped_book(match.position.rules), seconds=REVIEW_SECONDS))
+    book = shipped_book(match.position.rules)
+    return review_in_words(review(match.position, book=book, seconds=REVIEW_SECONDS), book)
 
 
 def _flags(rules: Game) -> list[str]:

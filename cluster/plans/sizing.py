@@ -1,8 +1,11 @@
 """How large a proof's tasks should be, from what its searches have cost so far."""
 
+from math import sqrt
+
 _TASKS_A_CORE = 8  # in the work that is left: more would lose what searches share, and fewer would leave cores idle
 _LEAST_SECONDS = 0.05  # Ray's costs need this much
 _LEAST_ROUND_SECONDS = 2  # of all the cores together: with few of them, the driver's own time would be missed
+_DRIVER_SECONDS = 0.0005  # a third of what the driver spends on a task
 _MOST_SECONDS = 20
 _PRIOR_SECONDS, _PRIOR_RATE = 0.2, 8e6
 
@@ -23,8 +26,10 @@ class Sizing:
         return (self.nodes + _PRIOR_SECONDS * _PRIOR_RATE) / (self.seconds + _PRIOR_SECONDS)
 
     def size(self, nodes_left: float, cores: int) -> float:
-        seconds = max(nodes_left / self.rate / (_TASKS_A_CORE * cores), _LEAST_SECONDS, _LEAST_ROUND_SECONDS / cores)
-        return min(seconds, _MOST_SECONDS) * self.rate
+        left = nodes_left / self.rate
+        # However many the cores, it is best if handing out the tasks takes no longer than a few of them do.
+        least = max(_LEAST_SECONDS, _LEAST_ROUND_SECONDS / cores, sqrt(left * _DRIVER_SECONDS))
+        return min(max(left / (_TASKS_A_CORE * cores), least), _MOST_SECONDS) * self.rate
 
     def budget(self, size: float) -> int:
         return int(self.patience * size)

@@ -5,3 +5,4 @@ from pathlib import Path
 OPENING_BOOK = Path(__file__).with_name("opening-book.parquet")
 ATLASES = {gaps: Path(__file__).with_name(f"atlas-{gaps}.parquet") for gaps in ("block", "cross")}
 CERTIFICATE = OPENING_BOOK.with_name("standard-certificate.xz")
+PROOFS = sorted(OPENING_BOOK.with_name("proofs").glob("*.parquet"))

@@ -16,7 +16,7 @@ from mijnlieff.core.interface import Game, State
 from mijnlieff.core.players import Winner
 from mijnlieff.core.wording import counted, printable
 
-from ..data import ATLASES
+from ..data import ATLASES, PROOFS
 from .proof import ProofTree
 from .schema import Job, Rows, Subtree, rows_to_table
 from .tree import SparseTree, Tree
@@ -58,7 +58,7 @@ class Run:
     def is_shipped(self) -> bool:
         """Whether it is a copy of one that comes with the package."""
         file = self.path / RESULT_FILE if self.path.is_dir() else self.path
-        return file.is_file() and any(filecmp.cmp(file, each, shallow=False) for each in ATLASES.values())
+        return file.is_file() and any(filecmp.cmp(file, each, shallow=False) for each in (*ATLASES.values(), *PROOFS))
 
     @property
     def margin(self) -> int | None:

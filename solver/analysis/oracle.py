@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
 from mijnlieff.core.bounds import Bounds
+from mijnlieff.core.heartbeat import set_stage, with_heartbeat
 from mijnlieff.core.interface import State
 from mijnlieff.core.players import sign_of
 from mijnlieff.core.sharing import shared_searcher
@@ -50,8 +51,10 @@ class Oracle:
         return stored.within(self._proved.get(position.key, Bounds())) if self._proved else stored
 
     def margin(self, position: State) -> int:
-        margin = self.known(position).margin
-        return position.margin() if margin is None else margin
+        known = self.known(position)
+        if known == Bounds():
+            return position.margin()
+        return with_heartbeat(lambda: _margin_within(position, known)) if known.margin is None else known.margin
 
     def options(self, position: State, tell: Callable[[int, int], None]) -> tuple[Option, ...]:
         """Every legal move, best first: by margin, then with the winner hurrying and the loser delaying.
@@ -78,6 +81,15 @@ class Oracle:
         while not end.is_over:
             end = best_child(end, margin)
         return end.moves[len(position.moves) :]
+
+
+def _margin_within(position: State, bounds: Bounds) -> int:
+    searcher = shared_searcher(position.rules)
+    while bounds.margin is None:
+        target = bounds.next_target(position.lead)
+        set_stage(bounds.in_words())
+        bounds = bounds.within(Bounds.of_answer(target, searcher.secures(position, "first", target)))
+    return bounds.margin
 
 
 def best_child(position: State, margin: int) -> State:

@@ -106,15 +106,11 @@ class Agenda:
             self._close(self._tree.split(node))
 
     def _questions(self) -> list[tuple[float, Goal]]:
-        """The goals at the root, each with the chance that it is needed.
-
-        Most margins are near the lead, so it asks from there outwards. From the start, that settles first who wins.
-        """
+        """The goals at the root, each with the chance that it is needed."""
         root = self._tree.root
         if root.low == root.high:
             return []
-        position = root.position
-        middle = Bounds(root.low, root.high).next_target(position.lead + (position.to_move == "second"))
+        middle = self._tree.target
         first = self._root_goal(middle)
         further = ((first.fails(False), middle + 1), (first.fails(True), middle - 1))
         return [(1, first), *((p, self._root_goal(t)) for p, t in further if root.reaches(t) is None)]

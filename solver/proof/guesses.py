@@ -1,10 +1,14 @@
 """Turns a searcher's opinions of moves into the guesses that the agenda works with. They change only the work."""
 
 from collections.abc import Iterator
+from math import sqrt
 from typing import NamedTuple
 
 from mijnlieff.core.interface import Prospect
 
+# Nodes. Beyond the sizes that it was fitted on, a searcher's order favours moves that are cheap but hopeless, while its
+# chances stay fair.
+_HUGE = 3e6
 _FIRST_WORKS = 0.8  # with no opinion: the chance that the first move works, if any does
 _SHRINKS = 3  # with no opinion: how many times smaller a move's search is than its position's, if all are tried
 
@@ -18,6 +22,8 @@ class Guess(NamedTuple):
 def guesses_after(moves: list[str], prospects: dict[str, Prospect], chance: float, nodes: float) -> Iterator[Guess]:
     """The moves of a position, in the order to try them. `chance` and `nodes` are the guesses for the position."""
     ranked = [move for move in prospects if move in moves]
+    if all((prospects[move].nodes or 0) > _HUGE for move in ranked):
+        ranked.sort(key=lambda move: -(prospects[move].chance or 0) / sqrt(prospects[move].nodes or 1))
     for rank, move in enumerate(ranked, 1):
         opinion = prospects[move]
         if opinion.chance is None:

@@ -47,12 +47,18 @@ class BoundsTree:
 
     @property
     def moves_settled(self) -> tuple[int, int]:
-        """How many of the root's distinct moves can't change its margin any more, and of how many."""
+        """For how many of the root's distinct moves the present question is settled, and of how many."""
         root = self.root
         if root.children is None:
             return 0, len(root.position.distinct_children())
-        is_first, children = root.position.to_move == "first", root.children.values()
-        return sum(child.high <= root.low if is_first else child.low >= root.high for child in children), len(children)
+        children = root.children.values()
+        return sum(root.low == root.high or child.reaches(self.target) is not None for child in children), len(children)
+
+    @property
+    def target(self) -> int:
+        """The present question. Most margins are near the lead, so from the start it settles first who wins."""
+        root = self.root
+        return Bounds(root.low, root.high).next_target(root.position.lead + (root.position.to_move == "second"))
 
     def find(self, position: State) -> Node | None:
         return self._nodes.get(position.key)

@@ -100,7 +100,8 @@ def test_compare_reads_it_finished_or_not_and_checks_it_against_a_solve(tmp_path
     facts = answer("compare", tmp_path / "part")
     assert (facts["finished"], facts["margin"], facts["at_least"], len(facts["openings"])) == (False, None, None, 8)
     assert any(each["at_most"] == -1 for each in facts["openings"])
-    assert "unfinished: it has settled 0 of 8 first moves" in mijnlieff("compare", tmp_path / "part").stdout
+    settled = sum(each["at_most"] == -1 for each in facts["openings"])
+    assert f"unfinished: it has settled {settled} of 8 first moves" in mijnlieff("compare", tmp_path / "part").stdout
 
     facts = answer("prove", *THREADS, "--out", tmp_path / "part")
     assert [facts[key] for key in ("margin", "at_least", "at_most", "winner")] == [-1, -1, -1, "second"]

@@ -193,7 +193,7 @@ def test_where_the_page_goes(folder, tmp_path, capsys):
 
 def test_a_proof_shows_bounds_a_best_move_and_its_share_of_the_work(browser, tmp_path):
     page = Page(browser, make_proof(tmp_path / "part", Rules().start(), 30_000, stop_after=150).path)
-    assert "settled 0 of 8 first moves" in page.one("#unfinished").text
+    assert re.search("settled [1-7] of 8 first moves", page.one("#unfinished").text)
     assert set(page.squares("#first-moves").values()) == {"?", "2nd by ≥1"}
     page = Page(browser, make_proof(tmp_path / "part", Rules().start(), 30_000).path)
     assert page.one("h1").text == "The second player wins by 1 line"

@@ -105,3 +105,12 @@ print(position.margin(), Rules().published_search().walker()(position).winner, h
     environment = {**os.environ, CACHE_VARIABLE: str(tmp_path)}
     printed = [subprocess.check_output([sys.executable, "-c", program], env=environment, text=True) for _ in range(2)]
     assert printed == ["-2 second [0, 0]\n", "-2 second [1, 1]\n"]
+
+
+@pytest.mark.slow
+def test_the_portable_form_of_the_walk_counts_the_same():
+    program = "from mijnlieff import Rules; rules = Rules(); print(rules.published_search().walker()(rules.parse(%r)))"
+    moves = "pusher@a1 pusher@c3 straight@b1 puller@b2 diagonal@c2"
+    environment = {**os.environ, "NUMBA_CPU_NAME": "generic"}
+    printed = subprocess.check_output([sys.executable, "-c", program % moves], env=environment, text=True)
+    assert printed.strip() == str(Rules().published_search().walker()(Rules().parse(moves)))

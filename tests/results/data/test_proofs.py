@@ -1,0 +1,41 @@
+"""The shipped proofs of large boards."""
+
+import pytest
+from commands import THREADS, answer, mijnlieff
+from paths import ROOT
+
+from mijnlieff.cli.books import shipped_book
+from mijnlieff.cli.config import read_config
+from mijnlieff.games import make_game
+from mijnlieff.proof.audit import Fact, search_again
+from mijnlieff.results import read_run
+from mijnlieff.results.data import PROOFS
+from mijnlieff.results.store.audit import audit
+
+CONFIGS = ROOT / "configs/large"
+TEN_TILES = ["--layout", "5x4", "--hand", "pusher=3,straight=2,diagonal=2,puller=3"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", PROOFS, ids=lambda path: path.stem)
+def test_each_has_its_config_covers_what_it_claims_and_agrees_with_the_search(path):
+    run, config = read_run(path), read_config(CONFIGS / f"{path.stem}.toml")
+    rules = make_game(layout=config["layout"], hand=config["hand"])
+    assert run.job.games == (rules,) and shipped_book(rules).run == run and path.stat().st_size < 1e6
+    assert audit(run, sample=0).claims
+    cheapest = sorted((row for row in run.subtrees if row.outcome == "answered"), key=lambda row: row.nodes)[:2]
+    search_again([Fact(rules.parse(row.moves), row.bounds, row.nodes) for row in cheapest])
+
+
+def test_the_boards_that_an_independent_solver_knows_are_draws():
+    assert [read_run(path).margin for path in PROOFS if path.stem in ("5x4-ten", "5x5-eight")] == [0, 0]
+
+
+def test_analyse_uses_one_and_says_so():
+    assert mijnlieff("analyse", "--brief", *TEN_TILES).stdout == "With perfect play: a draw (from the shipped proof).\n"
+
+
+def test_a_run_can_begin_with_one(tmp_path):
+    facts = answer("prove", "--shipped", *TEN_TILES, *THREADS, "--out", tmp_path / "run")
+    assert (facts["margin"], facts["reused"], facts["search_seconds"]) == (0, facts["subtrees"], 0)
+    assert "no proof of this" in mijnlieff("prove", "--shipped", cwd=tmp_path, status=2).stderr
