@@ -144,6 +144,7 @@ class _Dispatch:
             self.first_start, self.last_end = min(self.first_start, started), max(self.last_end, started + seconds)
         self.worker_mb = max(self.worker_mb, done.peak_mb)
         self._progress.advance(sum(seconds for _, _, seconds in done.subtrees))
+        self._progress.show(self._executor.nodes_in_flight())
 
 
 def _lack_of_memory(job: Job, capacity: Capacity) -> str | None:

@@ -42,7 +42,7 @@ GAMES = {
 def make_game(game: str | None = None, **settings: Any) -> Game:
     """The inverse of `Game.settings`. A setting that is None takes its default."""
     name = (game or "mijnlieff").strip().lower()
-    limit_length("game", name, 100)
+    limit_length("game", name, 10_000)
     given = {key: value for key, value in settings.items() if value is not None}
     maker = next((each for each in GAMES.values() if re.fullmatch(each.pattern, name)), None)
     if maker is None:

@@ -48,7 +48,7 @@ def test_an_interrupted_call_says_how_to_go_on_and_its_run_can_be_read(monkeypat
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt) as raised:
         patch.setattr(Progress, "advance", lambda *_: signal.raise_signal(signal.SIGINT))
         solve(SMALL, out="part", executor="threads")
-    assert "call again with out='part'" in raised.value.__notes__[0]
+    assert f"call again with out='{Path.cwd() / 'part'}'" in raised.value.__notes__[0]
     part = read_run("part")
     assert (part.is_finished, part.margin) == (False, None) and part.table.num_rows > 0
     assert solve(SMALL, out="part", executor="threads").cost.reused == part.table.num_rows

@@ -55,6 +55,13 @@ def refusal(*args, status=1, **options):
     return message
 
 
+def test_an_automatic_depth_expects_a_cluster_without_workers_to_grow(cluster, tmp_path):
+    """It comes first, since Ray takes seconds to miss a worker that another test has ended."""
+    with solving(cluster, tmp_path, "solve", "--depth", "auto") as driver:
+        assert "no free CPU" in driver.stderr.readline()
+        assert read_run(tmp_path).job.depth == 3  # one core would get 2
+
+
 def test_it_waits_for_a_cpu_then_survives_nodes_joining_and_workers_and_nodes_dying(cluster, fault_job, tmp_path):
     args, is_right = fault_job
     with solving(cluster, tmp_path, *args) as driver:
@@ -99,12 +106,6 @@ def test_ray_job_submit_with_a_working_folder_and_modules_of_its_own(cluster, wo
     assert done.returncode == 0, done.stdout + done.stderr
     assert next(json.loads(line) for line in done.stdout.splitlines() if line.startswith("{"))["margin"] == 0
     assert all(row.host == "one" for row in read_run(cluster.folder / "runs/job").subtrees)  # the head's home
-
-
-def test_an_automatic_depth_expects_a_cluster_without_workers_to_grow(cluster, tmp_path):
-    with solving(cluster, tmp_path, "solve", "--depth", "auto") as driver:
-        assert "no free CPU" in driver.stderr.readline()
-        assert read_run(tmp_path).job.depth == 3  # one core would get 2
 
 
 def test_a_table_larger_than_any_node(cluster, worker, tmp_path):

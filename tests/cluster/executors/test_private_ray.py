@@ -78,12 +78,12 @@ def test_the_first_worker_is_killed_while_ray_starts(tmp_path):
     command = begin("solve", *SMALL_FLAGS, "--out", tmp_path, "--json")
     wait_until(lambda: workers_of(command), "a worker")[0].kill()
     output, errors = command.communicate(timeout=100)
-    assert (command.returncode, json.loads(output)["margin"]) == (0, 0), errors
+    assert command.returncode == 0 and json.loads(output)["margin"] == 0, errors
 
 
 def workers_of(command):
-    raylets = [each for each in named(command, "raylet_socket_name") if each.name() == "raylet"]
-    return [each for each in named(command, "default_worker.py") if each not in raylets]
+    """The raylet's own arguments name their script too."""
+    return [each for each in named(command, "default_worker.py") if each.name() != "raylet"]
 
 
 def test_a_driver_that_hangs_meets_the_deadline(tmp_path, monkeypatch):
