@@ -1,6 +1,7 @@
 """Turns orders into Ray tasks, and hands back each result as it arrives. Ray places and retries them."""
 
 import contextlib
+import signal
 import textwrap
 import threading
 import time
@@ -33,7 +34,12 @@ def run_task(task: Task, ticket: int, tally: Any) -> Done:
             due = time.monotonic() + SURVEY_SECONDS
             tally.note.remote(ticket, _worker.nodes)
 
-    return interruptibly(lambda: _worker.run(task, address), report, winds_up=True)
+    # A Ray that was started in a shell's background inherits a SIGINT that is ignored, and then can't cancel.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return interruptibly(lambda: _worker.run(task, address), report, winds_up=True)
+    finally:
+        signal.signal(signal.SIGINT, inherited or signal.SIG_DFL)
 
 
 class Tally:

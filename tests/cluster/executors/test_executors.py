@@ -1,6 +1,7 @@
 """Both executors keep the promises of their interface."""
 
 import contextlib
+import signal
 import time
 from dataclasses import replace
 
@@ -29,7 +30,9 @@ def result_of(executor, seconds):
 
 
 @pytest.mark.parametrize("name", ["threads", pytest.param("ray", marks=pytest.mark.ray)])
-def test_a_running_task_can_be_stopped_and_its_core_used_again(name):
+def test_a_running_task_can_be_stopped_and_its_core_used_again(name, request):
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # as in a shell's background job
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, handler))
     with contextlib.closing(make_executor(name, "local", 1)) as executor:
         assert executor.capacity().cores == 1
         for endless in ENDLESS:
