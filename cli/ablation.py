@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
     for _, group in groupby(rows, lambda row: row.rules):
         print(_describe(list(group)), end="\n\n")
     notes = [note for method, note in _NOTES.items() if any(row.method == method for row in rows)]
-    print(*notes, f"Wrote {path}.", sep="\n")
+    print(*notes, f"Wrote {path.absolute()}.", sep="\n")
     return 0
 
 

@@ -14,5 +14,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     rows = write_book(read_run(args.run), args.file)
-    print(f"Wrote {args.file}: {rows:,} positions in {args.file.stat().st_size / 1000:,.0f} kB.")
+    print(f"Wrote {args.file.absolute()}: {rows:,} positions in {args.file.stat().st_size / 1000:,.0f} kB.")
     return 0

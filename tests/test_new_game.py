@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mijnlieff import analyse
 from mijnlieff.cli.main import main
-from mijnlieff.cluster import solve
+from mijnlieff.cluster import prove, solve
 from mijnlieff.core.interface import Game, Searcher, Solved, State
 from mijnlieff.core.layout import Layout, mask_of
 from mijnlieff.core.players import PLAYERS, winner_of
@@ -80,6 +80,7 @@ def test_it_is_solved_compared_and_reported(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     run = solve(Coins("3912"), executor="threads")  # 2 and then 9, against 3 and 1
     assert (run.margin, analyse(Coins("3912")).best) == (7, ("d1",))
+    assert prove(Coins("3912"), executor="threads").margin == 7
     assert "is 7 richer" in printed(
         "solve", "--game", "coins:3912", "--depth", 1, "--executor", "threads", "--out", "b"
     )

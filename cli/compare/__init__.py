@@ -3,6 +3,7 @@
 import argparse
 
 from mijnlieff.core.errors import InputError
+from mijnlieff.core.notation import one_move
 from mijnlieff.results.compare.ranking import ORDERS
 from mijnlieff.results.store.reader import read_run
 
@@ -17,7 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--depth", type=int, metavar="N", help="moves in each opening (default: 1; 2 with --first-move; 0 for boards)"
     )
-    parser.add_argument("--first-move", metavar="MOVE", help="only what follows this move, in any symmetric form")
+    parser.add_argument(
+        "--first-move", type=one_move, metavar="MOVE", help="only what follows this move, in any symmetric form"
+    )
     parser.add_argument("--board", type=int, metavar="N", help="only this board of an atlas, by its number in RUN")
     parser.add_argument("--sort", choices=ORDERS, default="margin", help="the order of the rows (default: margin)")
     parser.add_argument("--csv", action="store_true", help="print the rows as CSV alone on standard output")

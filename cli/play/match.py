@@ -5,7 +5,7 @@ from mijnlieff.analysis.opponent import Opponent
 from mijnlieff.core.drawing import moves_in_words
 from mijnlieff.core.errors import IllegalMove, InputError
 from mijnlieff.core.interface import Game, State
-from mijnlieff.core.notation import read_position
+from mijnlieff.core.notation import one_move
 from mijnlieff.core.players import Player
 from mijnlieff.core.stopping import Stopped, within
 
@@ -79,10 +79,9 @@ class Match:
 
     def _place(self, text: str) -> None:
         try:
-            rows, _, moves = read_position(text)
-            if moves[:1] == ["pass"]:
+            if (move := one_move(text)) == "pass":
                 raise IllegalMove("you can't pass: when no square is legal, that is done for you.")
-            child = self.position.play(moves[0] if len(moves) == 1 and not rows else text.strip())
+            child = self.position.play(move)
         except InputError as error:
             self.news.append(f"{str(error)[0].upper()}{str(error)[1:]}")
         else:

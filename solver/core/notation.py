@@ -17,9 +17,7 @@ _RESULT = re.compile(r"\*|(?:[0-9]+|1/2|½)[-–:](?:[0-9]+|1/2|½)")
 _DIAGRAM = re.compile(r"[^0-9]*[-./_][^0-9]*|[psdlxo]{2,}", re.IGNORECASE)
 _SQUARE = re.compile(r"[a-z][0-9]+", re.IGNORECASE)
 _TAG = re.compile(r' *\[\w+ "')
-_PLAY = re.compile(
-    r"@|\b[a-z][0-9]{1,2}\b|[-._psdlxo]/[-._psdlxo]+(?:/|\s|$)|^ *[-._psdlxo]+\s*(?:$|last)", re.IGNORECASE
-)
+_PLAY = re.compile(r"@|[a-z][0-9]|[-._psdlxo]/[-._psdlxo]+(?:/|\s|$)|^ *[-._psdlxo]+\s*(?:$|last)", re.IGNORECASE)
 _TILE = re.compile(r"(?!pass)(?:[a-z]+|\+)", re.IGNORECASE)
 
 
@@ -42,6 +40,12 @@ def read_position(text: Moves) -> Written:
         elif moves or word.lower() != "start":
             moves.append("pass" if word.lower() in ("pass", "passes") else word)
     return Written(rows, last, moves)
+
+
+def one_move(text: str) -> str:
+    """A move as people write one. Anything else is left for `play` to refuse."""
+    rows, _, moves = read_position(text)
+    return moves[0] if len(moves) == 1 and not rows else text.strip()
 
 
 def moves_in(text: str) -> list[str]:

@@ -228,7 +228,7 @@ def test_a_file_opens_on_a_chosen_move_with_its_replies_in_sight(open_page, size
     def is_in_sight():
         return 0 <= page.each("#replies .square", "e.getBoundingClientRect().top")[0] < size["height"] - 36
 
-    page = open_page("solve", flags=["--first-move", "Diag@C2"], **size)
+    page = open_page("solve", flags=["--first-move", "1.Diag C2!"], **size)
     assert page.one("#replies h2").text.startswith("After diagonal@c2") and is_in_sight()
     page.browser.execute_script("scrollTo(0, 0)")
     page.each('#first-moves [data-move="pusher@a3"]', "e.click()")

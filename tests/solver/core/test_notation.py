@@ -37,7 +37,12 @@ def test_pasted_moves_of_a_race_and_of_tiles_with_signs_for_names():
 
 @pytest.mark.parametrize(
     ("text", "complaint"),
-    [("pusher@a1 {oops", "one { and one }"), ("pusher@a1 1-0 pusher@c3", "move 2"), ("pusher@a1 start", "move 2")],
+    [
+        ("pusher@a1 {oops", "one { and one }"),
+        ("pusher@a1 1-0 pusher@c3", "move 2"),
+        ("pusher@a1 start", "move 2"),
+        ("pushera1\npusher@a4", "move 1"),
+    ],
 )
 def test_what_is_unclear_is_refused(text, complaint):
     with pytest.raises(InputError, match=complaint):
