@@ -52,7 +52,8 @@ def gains(
     scratch.nodes += 1
     lines = lines_of(tables, own, other, empty)
     key = key_of(lines, own, other, own_hand, other_hand, empty, need)
-    bucket = bucket_of(scratch, key)
+    size = 2 * left + popcount(empty)
+    bucket = bucket_of(scratch, key, size)
     table = words_at(scratch.table)
     prefetch(table, bucket)
     answer = settle(tables, scratch, lines, own, other, own_hand, other_hand, allowed, empty, need)
@@ -73,7 +74,7 @@ def gains(
     find_features(tables, scratch, lines, own_hand, other_hand, empty)
     ranks = rank_moves(tables, scratch, moves, stage_of(popcount(empty), left, need))
     if HAS_NETWORK:  # noqa: SIM102  (alone, so that numba drops the branch)
-        if 2 * left + popcount(empty) >= tables.network_from:
+        if size >= tables.network_from:
             ranks = judge_moves(tables, scratch, moves, own, other, own_hand, other_hand, allowed, need)
     if scratch.nodes > scratch.limit:
         set_row(scratch.ranks, 0, ranks)  # for `Engine.moves_to_try`

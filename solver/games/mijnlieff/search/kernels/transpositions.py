@@ -20,10 +20,11 @@ from mijnlieff.jit.kernel import kernel
 from mijnlieff.jit.lanes import mask
 
 from .cuts import Lines
-from .width import BITS
+from .width import BITS, CORNER_BELOW
 
 BUCKET_WORDS = 4
 _SPREAD = (3 << 63) - isqrt(5 << 126) | 1  # Fibonacci hashing: 2**64 over the golden ratio squared
+_CORNER_SHIFT = 64 - 13  # 256 kB
 _SET = (1 << BITS) - 1
 
 Key = tuple[int, int]
@@ -37,8 +38,10 @@ def key_of(lines: Lines, own: int, other: int, own_hand: int, other_hand: int, e
 
 
 @kernel(inline=True)
-def bucket_of(scratch: Any, key: Key) -> int:
-    return int(shift_down((key[0] + key[1]) * _SPREAD, scratch.table_shift) * BUCKET_WORDS)
+def bucket_of(scratch: Any, key: Key, size: int) -> int:
+    """Small positions are most of all, and seldom return after long. So they keep to a corner that stays cached."""
+    shift = choose(size < CORNER_BELOW, max(scratch.table_shift, _CORNER_SHIFT), scratch.table_shift)
+    return int(shift_down((key[0] + key[1]) * _SPREAD, shift) * BUCKET_WORDS)
 
 
 @kernel(inline=True)

@@ -5,6 +5,7 @@ from typing import Any
 BITS: int  # in a set of squares
 SQUARES: int  # lanes in a vector of squares
 HAS_NETWORK: bool  # whether the top of the tree is ordered by `network.py`
+CORNER_BELOW: int  # twice the placements left, plus the empty squares: see `transpositions.bucket_of`
 MOVE_SET: Any  # the numpy type of a set of moves
 LINE_FIELDS: list[Any]  # the tables behind `through` and `score`
 

@@ -22,6 +22,7 @@ from .. import MAX_SQUARES
 
 BITS, SQUARES = MAX_SQUARES, 32
 HAS_NETWORK = True
+CORNER_BELOW = 33
 MOVE_SET = np.dtype((np.int32, (KINDS,)))
 
 _PART = 8  # squares; the last part has one more
