@@ -20,6 +20,7 @@ from .tree import BoundsTree, Node
 Advisor = Callable[[State, int], dict[str, Prospect]]  # like `Searcher.prospects`
 
 _NEVER_SURE = 1e-3  # so that no guess can rule a move out
+_LATER_QUESTION = 0.5  # of its guessed chance: at the root, so many moves might work that the guess is too hopeful
 _SKIPPED_MOST = 0.5  # a batch doesn't reach past busy moves that are likelier than this to work
 
 
@@ -113,7 +114,7 @@ class Agenda:
         middle = self._tree.target
         first = self._root_goal(middle)
         further = ((first.fails(False), middle + 1), (first.fails(True), middle - 1))
-        return [(1, first), *((p, self._root_goal(t)) for p, t in further if root.reaches(t) is None)]
+        return [(1, first), *((p * _LATER_QUESTION, self._root_goal(t)) for p, t in further if root.reaches(t) is None)]
 
     def _root_goal(self, target: int) -> Goal:
         if target not in self._roots:
