@@ -1,4 +1,4 @@
-"""Draws the chart in docs/ablation.md: python scripts/chart_ablation.py RUN/ablation.parquet > docs/ablation.svg"""
+"""Draws the chart in docs/studies.md: python scripts/chart_ablation.py RUN/ablation.parquet > docs/ablation.svg"""
 
 import argparse
 from collections.abc import Iterator
