@@ -9,6 +9,7 @@ from mijnlieff.core.interface import Prospect
 # Nodes. Beyond the sizes that it was fitted on, a searcher's order favours moves that are cheap but hopeless, while its
 # chances stay fair.
 _HUGE = 3e6
+_TRUSTED = 1e9  # nodes; on 5×5 its guesses grew beyond this about as the square of the truth
 _FIRST_WORKS = 0.8  # with no opinion: the chance that the first move works, if any does
 _SHRINKS = 3  # with no opinion: how many times smaller a move's search is than its position's, if all are tried
 
@@ -31,5 +32,6 @@ def guesses_after(moves: list[str], prospects: dict[str, Prospect], chance: floa
             chance = (chance - works) / (1 - works)
         else:
             works = opinion.chance / (opinion.chance + (1 - opinion.chance) * rank)  # moves tend to fail together
-        yield Guess(move, works, nodes / _SHRINKS / rank if opinion.nodes is None else opinion.nodes)
+        size = nodes / _SHRINKS / rank if opinion.nodes is None else min(opinion.nodes, sqrt(opinion.nodes * _TRUSTED))
+        yield Guess(move, works, size)
     yield from (Guess(move, 0, 1) for move in moves if move not in prospects)  # the search dismisses these at sight
