@@ -22,6 +22,7 @@ from .tasks import Done, SubtreeFailed, Task, Worker, task_mb
 
 _POLL_SECONDS = 0.25
 _WIND_UP_SECONDS = 0.5
+_TASKS_A_ROUND = 32  # filling a large cluster takes seconds, and the results that come meanwhile change what is needed
 
 
 class ResumeNote(str):
@@ -99,17 +100,18 @@ class _Dispatch:
         self._progress.begin(self._plan, self._executor.capacity().cores)
         try:
             while not self._plan.is_done:
-                self._submit()  # first, so that no core waits for the disk
+                has_more = self._submit()  # first, so that no core waits for the disk
                 self._store()
                 self._progress.show(self._executor.nodes_in_flight())
-                self._collect(_POLL_SECONDS if self._in_flight else 0)
+                self._collect(_POLL_SECONDS if self._in_flight and not has_more else 0)
             deadline = time.monotonic() + _WIND_UP_SECONDS
             while self._in_flight and time.monotonic() < deadline:  # the stopped tasks, whose work counts too
                 self._collect(_WIND_UP_SECONDS / 10)
         finally:
             self._store()
 
-    def _submit(self) -> None:
+    def _submit(self) -> bool:
+        """Returns whether there may be more to submit at once."""
         capacity, seen = self._executor.capacity(), self._capacity
         if capacity != seen:
             if shortage := _lack_of_memory(self._plan.job, capacity):
@@ -117,9 +119,12 @@ class _Dispatch:
             if not capacity.has_free_core and (seen is None or seen.has_free_core):
                 self._progress.tell("The cluster has no free CPU yet; waiting for one.")
             self._capacity = capacity
-        while self._in_flight < capacity.window and (task := self._plan.next_task(capacity.cores)):
+        for _ in range(_TASKS_A_ROUND):
+            if self._in_flight >= capacity.window or not (task := self._plan.next_task(capacity.cores)):
+                return False
             self._executor.submit(task)
             self._in_flight += 1
+        return True
 
     def _store(self) -> None:
         if rows := self._plan.take_new_rows():

@@ -128,3 +128,19 @@ def test_more_simulated_cores_give_the_answer_sooner(tmp_path):
 
     (alone, work), (together, more_work) = seconds(1), seconds(8)
     assert alone >= work and 8 * together >= more_work and together < alone / 2
+
+
+def test_results_are_taken_in_while_a_large_cluster_is_still_being_filled(tmp_path):
+    calls = []
+
+    class Watched(SimulatedExecutor):
+        def submit(self, task):
+            calls.append("submit")
+            super().submit(task)
+
+        def next_result(self, timeout):
+            calls.append("result")
+            return super().next_result(timeout)
+
+    assert make_proof(tmp_path, OPENING, 300, executor=Watched(1024, Charges(0, 0, 0))).margin == OPENING.margin()
+    assert calls.count("submit") > 100 and calls.index("result") < 100
