@@ -111,9 +111,10 @@ class Worker:
         subtrees: list[tuple[Any, float, float]] = []
         self._nodes_done, self._running = 0, None
         try:
-            self._running = search = self.load(task.work, task.game, task.table_mb)
+            game, search = self.load(task.work, task.game, task.table_mb)
+            self._running = search
             started, clock = time.time(), time.perf_counter()
-            for finding in search.run(map(task.game.parse, task.lines), task.question):
+            for finding in search.run(map(game.parse, task.lines), task.question):
                 subtrees.append((finding, started, time.perf_counter() - clock))
                 self._nodes_done += finding.nodes
                 started, clock = time.time(), time.perf_counter()
@@ -127,10 +128,10 @@ class Worker:
         return Done(subtrees, host, _peak_mb())
 
 
-def _load(work: Work, game: Game, table_mb: float | None) -> Search:
-    """Compiles the kernels if this machine never has."""
+def _load(work: Work, game: Game, table_mb: float | None) -> tuple[Game, Search]:
+    """Compiles the kernels if this machine never has. The game is kept, as a task's copy lacks its masks."""
     with compiling_once(work.kernels(game)):
-        return work.load(game, table_mb)
+        return game, work.load(game, table_mb)
 
 
 def _peak_mb() -> float:

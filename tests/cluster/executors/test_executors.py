@@ -1,6 +1,7 @@
 """Both executors keep the promises of their interface."""
 
 import contextlib
+import copy
 import signal
 import time
 from dataclasses import replace
@@ -10,7 +11,7 @@ from games import SMALL
 
 from mijnlieff import MnkRules, Rules
 from mijnlieff.cluster.executors import make_executor
-from mijnlieff.cluster.tasks import PROBING, SOLVING, WALKING, Task
+from mijnlieff.cluster.tasks import PROBING, SOLVING, WALKING, Task, Worker
 from mijnlieff.proof.probe import Question
 
 ENDLESS = [
@@ -58,3 +59,9 @@ def test_a_running_task_can_be_stopped_and_its_core_used_again(name, request):
             assert again.done.subtrees[0][0] == first.done.subtrees[0][0]
         executor.submit(Task(SOLVING, SMALL, None, ["pusher@z9"]))
         assert "subtree 'pusher@z9' failed on" in str(result_of(executor, 60).error)
+
+
+def test_a_worker_derives_a_games_masks_once_and_not_for_each_copy_that_arrives():
+    worker, tasks = Worker(), [copy.deepcopy(Task(SOLVING, SMALL, 1, ["pusher@a1"])) for _ in range(2)]
+    first, second = (worker.run(task).subtrees[0][0] for task in tasks)
+    assert first == second and ["masks" in vars(task.game) for task in tasks] == [True, False]
