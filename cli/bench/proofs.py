@@ -32,6 +32,7 @@ HALF_A_MINUTE = {"layout": "7x3", "hand": TEN_TILES}, ""
 A_BILLION_NODES = {"layout": "5x5", "hand": TEN_TILES}, "straight@a1"
 SIMULATED_CORES = (8, 64, 1024)
 DRIVER_ROWS = (10_000, 100_000)
+_INSTANT_TASKS = 1000
 
 Figures = dict[str, float]
 
@@ -78,8 +79,10 @@ def measure_charges() -> Charges:
 
         executor.capacity()
         timed([instant])
+        before = _cpu_outside_workers()
+        timed([replace(instant) for _ in range(_INSTANT_TASKS)])
         return Charges(
-            dispatch=timed([replace(instant) for _ in range(1000)]),
+            dispatch=(_cpu_outside_workers() - before) / _INSTANT_TASKS,
             round_trip=median(timed([instant]) for _ in range(100)),
             stop=median(timed([endless], 0.2 + turn / 300) for turn in range(7)),
         )
@@ -107,6 +110,13 @@ def time_driver(folder: Path, sizes: tuple[int, ...]) -> dict[int, Figures]:
     read_run(folder).tree()
     found[sizes[-1]]["read_seconds"] = time.perf_counter() - began
     return found
+
+
+def _cpu_outside_workers() -> float:
+    """In seconds. The time that passes would measure the one worker, whose share a cluster spreads over its cores."""
+    caller = psutil.Process()
+    processes = [each for each in (caller, *caller.children(recursive=True)) if not each.name().startswith("ray::")]
+    return float(sum(each.cpu_times().user + each.cpu_times().system for each in processes))
 
 
 def _sequential(root: State) -> Figures:

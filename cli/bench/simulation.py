@@ -16,7 +16,7 @@ from mijnlieff.proof.probe import Probed
 class Charges(NamedTuple):
     """In seconds, as measured on Ray."""
 
-    dispatch: float  # for each task, in the one process that talks to Ray
+    dispatch: float  # for each task, outside the workers: charged as if one core did all of it
     round_trip: float  # for each task, on its core
     stop: float  # from the order until the core is free
 
