@@ -13,6 +13,7 @@ from mijnlieff.results.data import PROOFS
 from mijnlieff.results.store.audit import audit
 
 CONFIGS = ROOT / "configs/large"
+ATLAS_PAGE = ROOT / "docs/atlas.md"
 TEN_TILES = ["--layout", "5x4", "--hand", "pusher=3,straight=2,diagonal=2,puller=3"]
 
 
@@ -29,6 +30,16 @@ def test_each_has_its_config_covers_what_it_claims_and_agrees_with_the_search(pa
 
 def test_the_boards_that_an_independent_solver_knows_are_draws():
     assert [read_run(path).margin for path in PROOFS if path.stem in ("5x4-ten", "5x5-eight")] == [0, 0]
+
+
+def test_the_atlas_page_gives_what_each_proves():
+    results = {0: "draw", 1: "first player by 1", -1: "second player by 1"}
+    table = [line.replace("*", "").replace("`", "").split(" | ") for line in ATLAS_PAGE.read_text().splitlines()]
+    published = {cells[0].removeprefix("| "): cells[3:6] for cells in table}
+    for path in PROOFS:
+        run = read_run(path)
+        millions = f"{sum(row.nodes for row in run.subtrees) / 1e6:,.0f}"
+        assert published[path.stem] == [results[run.margin], run.tree().best_move, millions]
 
 
 def test_analyse_uses_one_and_says_so():
