@@ -72,7 +72,7 @@ def test_a_repeated_hand_takes_the_last_and_shows_how_to_give_two(printed):
 @pytest.mark.parametrize(
     ("args", "heartbeat"),
     [
-        (["analyse", "--json", *ENDLESS], r"\d+ s, [\d.,]+( million)? nodes: no bound is proved yet"),
+        (["analyse", "--json", "--no-book", *ENDLESS], r"\d+ s, [\d.,]+( million)? nodes: no bound is proved yet"),
         (
             ["analyse", "--game", "mnk:7,7,5"],
             r"nodes: (a draw; \d+ of 49 moves are judged|the first player's margin is )",
