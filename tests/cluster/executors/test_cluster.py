@@ -32,6 +32,14 @@ def cluster():
 
 
 @pytest.fixture
+def bare_cluster():
+    """A head that has never had a worker: Ray takes seconds to miss one that another test has ended."""
+    with Cluster() as cluster:
+        cluster.add_node(0, with_project=True)
+        yield cluster
+
+
+@pytest.fixture
 def worker(cluster):
     node = cluster.add_node(1, modules=named("one"))
     yield node
@@ -55,15 +63,14 @@ def refusal(*args, status=1, **options):
     return message
 
 
-def test_an_automatic_depth_expects_a_cluster_without_workers_to_grow(cluster, tmp_path):
-    """It comes first, since Ray takes seconds to miss a worker that another test has ended."""
-    with solving(cluster, tmp_path, "solve", "--depth", "auto") as driver:
+def test_an_automatic_depth_expects_a_cluster_without_workers_to_grow(bare_cluster, tmp_path):
+    with solving(bare_cluster, tmp_path, "solve", "--depth", "auto") as driver:
         assert "no free CPU" in driver.stderr.readline()
         assert read_run(tmp_path).job.depth == 3  # one core would get 2
 
 
-def test_it_waits_for_a_cpu_then_survives_nodes_joining_and_workers_and_nodes_dying(cluster, fault_job, tmp_path):
-    args, is_right = fault_job
+def test_it_waits_for_a_cpu_then_survives_nodes_joining_and_workers_and_nodes_dying(bare_cluster, fault_job, tmp_path):
+    cluster, (args, is_right) = bare_cluster, fault_job
     with solving(cluster, tmp_path, *args) as driver:
         assert "no free CPU" in driver.stderr.readline()
         first = cluster.add_node(1, modules=named("one"))
