@@ -75,7 +75,7 @@ def measure_charges() -> Charges:
                     executor.stop(task)
                 while executor.next_result(1) is None:
                     pass
-            return (time.perf_counter() - began) / len(tasks)
+            return time.perf_counter() - began
 
         executor.capacity()
         timed([instant])
@@ -116,7 +116,7 @@ def _cpu_outside_workers() -> float:
     """In seconds. The time that passes would measure the one worker, whose share a cluster spreads over its cores."""
     caller = psutil.Process()
     processes = [each for each in (caller, *caller.children(recursive=True)) if not each.name().startswith("ray::")]
-    return float(sum(each.cpu_times().user + each.cpu_times().system for each in processes))
+    return float(sum(used.user + used.system for used in map(psutil.Process.cpu_times, processes)))
 
 
 def _sequential(root: State) -> Figures:
