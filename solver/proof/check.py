@@ -1,4 +1,4 @@
-"""Checks a certificate of a Mijnlieff margin: `python check.py FILE`. It needs nothing but this file and Python.
+"""Checks a certificate of a Mijnlieff margin: `python check.py FILE`, or `-`. It needs only this file and Python.
 
 A certificate gives each player a strategy. We play each against every legal move of the opponent, and see that every
 game ends as well for its owner as is claimed. A set of squares is an integer, with a bit for each square.
@@ -12,7 +12,7 @@ import time
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import product
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 MAX_BYTES, MAX_POSITIONS, MAX_SECONDS = 32 << 20, 4_000_000, 600  # which keep it within about 1 GB
 PLAYERS = ("first", "second")
@@ -41,15 +41,17 @@ class Position(NamedTuple):
 class Game:
     def __init__(self, layout: str, hands: list[str], gaps: str, opening: str) -> None:
         require(re.fullmatch(r"[x.]{1,26}(/[x.]{1,26}){0,25}", layout) and layout.count("x") <= 25, "a bad layout")
-        require(len(hands) == 2 and all(re.fullmatch("P{0,3}S{0,3}D{0,3}L{0,3}", each) for each in hands), "a bad hand")
+        require(type(hands) is list and len(hands) == 2 and all(hands), "a bad hand: each player needs a tile")
+        require(all(re.fullmatch("P{0,3}S{0,3}D{0,3}L{0,3}", each) for each in hands), "a bad hand")
         require(gaps in ("block", "cross") and opening in ("outside", "anywhere"), "an unknown rule")
-        self.hands, self.gaps = hands, gaps
-        cells = [cell for cell, mark in marks(layout).items() if mark == "x"]
+        self.hands, self.gaps, self.grid = hands, gaps, marks(layout)
+        cells = [cell for cell, mark in self.grid.items() if mark == "x"]
+        require(any(x == 0 for x, _ in cells) and any(y == 0 for _, y in cells), "a bad layout: it has an empty edge")
         self.bit = bit = {cell: 1 << number for number, cell in enumerate(cells)}
         self.names = {f"{chr(ord('a') + x)}{y + 1}": square for (x, y), square in bit.items()}
+        outside = sum(bit[x, y] for x, y in cells if any((x + dx, y + dy) not in bit for dx, dy in STRAIGHT))
         self.board = sum(bit.values())
-        inside = sum(bit[x, y] for x, y in cells if all((x + dx, y + dy) in bit for dx, dy in STRAIGHT))
-        self.first_squares = self.board if opening == "anywhere" else self.board & ~inside
+        self.first_squares = self.board if opening == "anywhere" else outside
         # A run of n scores n - 2, which is the number of lines of three in it.
         threes = ([(x + i * dx, y + i * dy) for i in (-1, 0, 1)] for x, y in cells for dx, dy in STRAIGHT + DIAGONAL)
         lines = {sum(bit[cell] for cell in three) for three in threes if all(cell in bit for cell in three)}
@@ -90,8 +92,12 @@ class Game:
     def set_up(self, diagram: str) -> Position:
         """Lays out every tile but the last, and then places that."""
         rows, _, last = diagram.partition(" last=")
-        require(re.fullmatch("[PSDLpsdl._/]{1,702}( last=[a-z][0-9]+)?", diagram), "a bad diagram")
-        tiles = {self.bit[cell]: mark for cell, mark in marks(rows.strip("/")).items() if mark.isalpha()}
+        require(re.fullmatch("[PSDLpsdl._]+(/[PSDLpsdl._]+)*/?( last=[a-z][0-9]+)?", diagram), "a bad diagram")
+        drawn = marks(rows.removesuffix("/"))
+        require(self.bit.keys() <= drawn.keys() <= self.grid.keys(), "the diagram is not the shape of the layout")
+        tiles = {self.bit.get(cell, 0): mark for cell, mark in drawn.items() if mark.isalpha()}
+        require(0 not in tiles, "the diagram has a tile on a gap")
+        require(self.names.get(last) in tiles if tiles else not last, "the diagram's last= must name one of its tiles")
         if not tiles:
             return Position(0, 0, 0, self.hands[0], self.hands[1], self.first_squares)
         held, hands, final = [0, 0], list(self.hands), tiles.pop(self.names[last])
@@ -136,8 +142,7 @@ def check_strategy(game: Game, start: Position, prover: int, goal: int, strategy
         if key in seen:
             return  # shortcut 2: this position has been checked already, or a mirror image of it has
         seen.add(key)
-        require(len(seen) <= MAX_POSITIONS, "it passes the limit of positions")
-        require(time.monotonic() < deadline, "it passes the limit of time")
+        require(len(seen) <= MAX_POSITIONS and time.monotonic() < deadline, "it passes the limit of positions or time")
         if player == prover:
             number, move = next(moves)
             tile, square = move[0][:1], game.names.get(move[0][1:], 0)
@@ -152,18 +157,17 @@ def check_strategy(game: Game, start: Position, prover: int, goal: int, strategy
     return len(seen)
 
 
-def check(path: str) -> dict[str, Any]:
+def check(file: IO[bytes]) -> dict[str, Any]:
     """The file's claim and its number of positions, or `Refused`."""
     try:
-        with open(path, "rb") as file:
-            data = file.read(MAX_BYTES + 1)
+        data = file.read(MAX_BYTES + 1)
         if data.startswith(b"\xfd7zXZ"):
             unpacker = lzma.LZMADecompressor(memlimit=128 << 20)
             data = unpacker.decompress(data, MAX_BYTES + 1)
             require(len(data) > MAX_BYTES or (unpacker.eof and not unpacker.unused_data), "it is cut short or added to")
         require(len(data) <= MAX_BYTES, f"it passes the limit of {MAX_BYTES >> 20} MB")
         header, *strategies = data.decode("utf-8-sig").split("\n", 2)
-        claim = json.loads(header[:10_000])
+        claim = json.loads(header) if len(header) <= 10_000 else {}
         require(claim["kind"] == "mijnlieff certificate" and claim["format"] == 1, "it is no certificate of format 1")
         require(type(claim["margin"]) is int and len(strategies) == 2, "it lacks a whole margin or a strategy")
         game, deadline = Game(**claim["rules"]), time.monotonic() + MAX_SECONDS
@@ -177,7 +181,7 @@ def check(path: str) -> dict[str, Any]:
 def in_words(claim: dict[str, Any]) -> str:
     rules, margin = claim["rules"], claim["margin"]
     hands = [", ".join(f"{hand.count(tile)} {name}" for tile, name in TILES.items()) for hand in rules["hands"]]
-    result = f"the {PLAYERS[margin < 0]} player wins by {abs(margin)} line{'s' * (abs(margin) > 1)}"
+    result = f"the {PLAYERS[margin < 0]} player wins by {abs(margin)} {'line' if abs(margin) == 1 else 'lines'}"
     return (
         f"Verified. With perfect play: {result if margin else 'a draw'}.\n"
         f"Position: {claim['position']}, with the first player's tiles in upper case.\n"
@@ -190,6 +194,7 @@ def in_words(claim: dict[str, Any]) -> str:
 if __name__ == "__main__":
     try:
         require(len(sys.argv) == 2, "give one file: python check.py FILE")
-        print(in_words(check(sys.argv[1])))
-    except Refused as refusal:
+        with open(0 if sys.argv[1] == "-" else sys.argv[1], "rb") as certificate:
+            print(in_words(check(certificate)))
+    except (OSError, Refused) as refusal:
         sys.exit(f"NOT verified: {refusal}")

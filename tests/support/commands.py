@@ -1,9 +1,13 @@
-"""Runs the command as a user would, in a process of its own."""
+"""Runs the command: in this process, unless it is given a prefix or an environment."""
 
+import contextlib
+import io
 import json
 import subprocess
 import sys
+from unittest import mock
 
+from mijnlieff.cli.main import main
 from mijnlieff.core.errors import InputError
 from mijnlieff.results.store.reader import read_run
 
@@ -11,8 +15,19 @@ COMMAND = [sys.executable, "-m", "mijnlieff.cli"]
 THREADS = ["--executor", "threads"]
 
 
+def _called(args, cwd=".", input=""):
+    out, err = io.StringIO(), io.StringIO()
+    stdin = io.TextIOWrapper(io.BufferedReader(io.BytesIO(input.encode())))
+    with contextlib.chdir(cwd), mock.patch.multiple(sys, stdin=stdin, stdout=out, stderr=err):
+        return subprocess.CompletedProcess(args, main(args), out.getvalue(), err.getvalue())
+
+
 def mijnlieff(*args, status=0, prefix=(), **options):
-    done = subprocess.run([*prefix, *COMMAND, *map(str, args)], capture_output=True, text=True, timeout=400, **options)
+    args = list(map(str, args))
+    if prefix or "env" in options:
+        done = subprocess.run([*prefix, *COMMAND, *args], capture_output=True, text=True, timeout=400, **options)
+    else:
+        done = _called(args, **options)
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr
     return done

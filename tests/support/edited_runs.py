@@ -7,9 +7,9 @@ from mijnlieff.results.store.schema import Manifest, rows_to_table
 
 
 def edited_run(source, folder, edit, *, version=None):
-    """Writes the run to `folder`, with each row passed through `edit`."""
+    """Writes the run to `folder`, with each row passed through `edit`, which drops one by returning None."""
     run = read_run(source)
-    rows = {game: [edit(row) for row in rows] for game, rows in run.rows.items()}
+    rows = {game: list(filter(None, map(edit, rows))) for game, rows in run.rows.items()}
     manifest = Manifest(run.job, run.expected, version or run.version)
     (folder / RESULT_FILE).write_bytes(parquet_bytes(rows_to_table(run.job, rows), manifest.to_json()))
     return folder

@@ -1,17 +1,19 @@
 """The checker must say yes to what `certify` writes, and no to everything false."""
 
 import ast
+import io
 import json
 import lzma
 import random
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from itertools import product
 
 import plain_rules
 import pytest
-from commands import answer, mijnlieff
+from commands import COMMAND, answer, mijnlieff
 from games import SMALL, SMALL_FLAGS, plain_start, random_game, random_rules, random_wide_rules
 from paths import DATA, ROOT
 
@@ -21,7 +23,12 @@ from mijnlieff.proof.certify import certify
 from mijnlieff.results.data import CERTIFICATE
 
 CHECKER = ROOT / "solver/proof/check.py"
+HEADER = {"kind": "mijnlieff certificate", "format": 1}
 OPENING = Rules().parse("pusher@b1 straight@d3 straight@a3 puller@a4 pusher@b3 puller@d4")
+
+
+def checking(content):
+    return check.check(io.BytesIO(content))
 
 
 def parts_of(position):
@@ -30,11 +37,10 @@ def parts_of(position):
 
 
 @pytest.fixture
-def checked(tmp_path):
+def checked():
     def check_these(claim, strategies):
         text = "\n".join([json.dumps(claim), *map(" ".join, strategies)])
-        (tmp_path / "proof.xz").write_bytes(lzma.compress(text.encode(), preset=0))
-        return check.check(tmp_path / "proof.xz")
+        return checking(text.encode())
 
     return check_these
 
@@ -141,7 +147,7 @@ def test_no_strategy_at_all_proves_too_much_of_a_tiny_game(layout, hand):
         assert can_prove(player, truth, []) and not can_prove(player, truth + 1, [])
 
 
-def test_damaged_cut_and_oversized_files_are_refused_clearly(tmp_path):
+def test_damaged_cut_and_oversized_files_are_refused_clearly():
     data, rng = certify(SMALL.start()).data, random.Random(2)
     text = lzma.decompress(data)
     flipped = [data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :] for at in rng.sample(range(len(data)), 20)]
@@ -150,11 +156,9 @@ def test_damaged_cut_and_oversized_files_are_refused_clearly(tmp_path):
     bomb = lzma.compress(b" " * (check.MAX_BYTES + 9), preset=0)
     odd = [b"", b"[" * 100_000, b"7\n\n", data[:-1], data[: len(data) // 2], data + b"more", bomb]
     for content in [*flipped, *odd, *(text.replace(*edit) for edit in edits)]:
-        (tmp_path / "proof").write_bytes(content)
         with pytest.raises(check.Refused):
-            check.check(tmp_path / "proof")
-    (tmp_path / "proof").write_bytes(b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"))  # unpacked, and saved by an editor
-    assert check.check(tmp_path / "proof")["margin"] == 0
+            checking(content)
+    assert checking(b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"))["margin"] == 0  # unpacked, and saved by an editor
 
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_POSITIONS", 50), ("MAX_SECONDS", -1)])
@@ -189,4 +193,98 @@ def test_one_that_would_be_too_large_is_refused_with_the_limit(most):
 
 
 def test_certificates_of_format_1_still_pass():
-    assert check.check(DATA / "format-1" / "certificate.xz")["margin"] == 0
+    assert checking((DATA / "format-1" / "certificate.xz").read_bytes())["margin"] == 0
+
+
+@pytest.mark.parametrize(
+    ("rules", "position", "complaint"),
+    [
+        ({"hands": ["", "P"]}, ".../.../...", "each player needs a tile"),
+        ({"hands": "PP"}, ".../.../...", "a bad hand"),
+        ({"layout": ".xxx/.xxx/.xxx"}, "_.../_.../_...", "empty edge"),
+        ({}, "PPP./s...// last=c2", "diagram"),
+        ({}, "PPP./s.../.... last=c3", "not the shape"),
+        ({}, "PPP/s.. last=c2", "not the shape"),
+        ({}, ".../PPP/s../... last=c3", "not the shape"),
+        ({"layout": "xxx/x.x/xxx"}, ".../.P./... last=b2", "on a gap"),
+        ({}, ".../.../... last=a1", "last= must name"),
+        ({}, "P../.../... last=a1", "last= must name"),
+        ({}, "DD./.../... last=a3", "doesn't hold"),
+    ],
+)
+def test_a_header_that_the_rules_forbid_is_refused(checked, rules, position, complaint):
+    usual = {"layout": "xxx/xxx/xxx", "hands": ["PPPD", "S"], "gaps": "block", "opening": "outside"}
+    with pytest.raises(check.Refused, match=complaint):
+        checked({**HEADER, "rules": usual | rules, "position": position, "margin": 1}, [[], []])
+
+
+def random_claim(rng):
+    """Often with an empty hand, a finished game, or a diagram that doesn't fit."""
+    layout = rng.choice(["xxx", "xxxx", "xx/xx", "xxx/x..", "x.x/x..", "x"])
+    hands = ["".join(sorted(rng.choices("PSDL", k=rng.choice([0, 1, 1, 2, 2, 3, 3])), key="PSDL".index)) for _ in "12"]
+    tiles = [*hands[0], *hands[1].lower(), *"." * rng.choice([0, 2, 6, 20]), *"." * layout.count("x")]
+    rng.shuffle(tiles)
+    rows = "".join(tiles.pop() if mark == "x" else mark for mark in layout) + rng.choice([""] * 9 + [".", "/P"])
+    taken = [f"{chr(97 + x)}{y + 1}" for (x, y), mark in check.marks(rows).items() if mark.isalpha()]
+    position = rows + "/" * (len(rows) == 1) + (f" last={rng.choice(taken)}" if taken else "")
+    rules = {"layout": layout, "hands": hands, "gaps": rng.choice(["block", "cross"]), "opening": "outside"}
+    return {**HEADER, "rules": rules, "position": position}
+
+
+def plain_margin(claim):
+    """None if the rules or the position are impossible."""
+    rules = claim["rules"]
+    try:
+        hands = [{name: hand.count(tile) for tile, name in check.TILES.items()} for hand in rules["hands"]]
+        game = Rules(rules["layout"], hands, rules["gaps"])
+        diagram = game.parse(claim["position"]).picture
+    except InputError:
+        return None
+    plain = plain_start(game)
+    placed = [(square, letter) for square, letter in enumerate(diagram.letters) if letter != "."]
+    for square, letter in sorted(placed, key=lambda each: each[0] == diagram.last):
+        plain = plain._replace(player=int(letter.islower()))
+        plain = plain_rules.place(plain, check.TILES[letter.upper()], game.board.cells[square])
+    return plain_rules.minimax(plain)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_strategy_lines_make_a_wrong_margin_pass(seed, checked):
+    """It tries all the lines that the checker doesn't refuse part-way."""
+    rng, seen = random.Random(seed), Counter()
+
+    def line_for(claim, done, line):
+        """One for the next player, after which the checker has no complaint about that player or the header."""
+        player = len(done)
+        try:
+            checked(claim, [*done, line, []][:2])
+        except check.Refused as refusal:
+            if str(refusal).startswith(f"move {len(line) + 1} of the {check.PLAYERS[player]}"):
+                moves = map("".join, product(set(claim["rules"]["hands"][player]), check.Game(**claim["rules"]).names))
+                return next(filter(None, (line_for(claim, done, [*line, move]) for move in moves)), None)
+            if player or "second player's" not in str(refusal):
+                return None
+        return [*done, line]
+
+    def passes(claim):
+        first = line_for(claim, [], [])
+        return first and line_for(claim, first, [])
+
+    for _ in range(60):
+        claim = random_claim(rng)
+        truth = plain_margin(claim)
+        passing = [margin for margin in (-1000, -1, 0, 1, 2) if passes({**claim, "margin": margin})]
+        assert passing == ([] if truth is None else [truth]), claim
+        seen[truth is None, "" in claim["rules"]["hands"]] += 1
+    assert len(seen) == 3
+
+
+@pytest.mark.slow
+def test_a_certificate_may_come_through_a_pipe():
+    sound, false = DATA / "format-1" / "certificate.xz", DATA / "false-certificate.txt"
+    for command, name in product(([*COMMAND, "verify"], [sys.executable, CHECKER]), ("-", "/dev/stdin")):
+        assert subprocess.check_output([*command, name], input=sound.read_bytes()).startswith(b"Verified.")
+        done = subprocess.run([*command, name], input=false.read_bytes(), capture_output=True)
+        assert done.returncode == 1 and b"NOT verified: a bad hand" in done.stderr
+    facts = answer("verify", sound)
+    assert (facts["complete"], facts["rows_trusted"], facts["engine"]) == (True, 0, "independent")
