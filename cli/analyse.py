@@ -13,6 +13,7 @@ from mijnlieff.core.drawing import line_of_play
 from mijnlieff.core.errors import InputError
 from mijnlieff.core.interface import Game, State
 from mijnlieff.core.status import warn_if_long
+from mijnlieff.core.verdicts import verdict
 from mijnlieff.core.wording import counted, sentence, shortened
 
 from .books import add_book_arguments, book_from
@@ -62,7 +63,7 @@ def _answer(position: State, book: Book | None, args: argparse.Namespace, label:
 
     known = book.bounds(position) if book else Bounds()
     if book and known.margin is None and known != Bounds():
-        warn(f"from {book.name}, {known.in_words()}; searching for the rest")
+        warn(f"from {book.name}, {verdict(position.rules, known)}; searching for the rest")
     if known.margin is None or not args.brief:
         warn_if_long(position.effort() * (1 if args.brief else len(position.legal_moves()) / 4))
     analysis = analyse_in_stages(position, Oracle(book), brief=args.brief, on_margin=print_headline)
@@ -96,9 +97,9 @@ def _in_words(rules: Game, margin: int, moves_to_end: int | None) -> str:
 
 
 def _headline(analysis: Analysis, book: Book | None) -> str:
-    verdict = _in_words(analysis.position.rules, analysis.margin, analysis.moves_to_end)
+    result = _in_words(analysis.position.rules, analysis.margin, analysis.moves_to_end)
     source = f" (from {book.name})" if book and analysis.from_book else ""
-    return f"The game is over: {verdict}." if analysis.position.is_over else f"With perfect play: {verdict}{source}."
+    return f"The game is over: {result}." if analysis.position.is_over else f"With perfect play: {result}{source}."
 
 
 def _details(analysis: Analysis) -> str:

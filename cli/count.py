@@ -11,7 +11,12 @@ from mijnlieff.results.compare.verdicts import value_in_words
 
 from .config import add_run_arguments, settings_from
 from .launch import footer, job_facts, launch
-from .text import table
+from .text import paragraphs, table
+
+_WHAT_IT_COUNTS = (
+    "Those are the finished games that one search plays out, trying moves in a fixed order and stopping at each first "
+    "win; they are not all possible games, which `mijnlieff census` counts."
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,6 +42,7 @@ def run(args: argparse.Namespace) -> int:
             None: "for which there is no published count",
         }
         print(f"The search reaches {games:,} games, {comparison[matches]}.")
+        print(paragraphs(_WHAT_IT_COUNTS))
         print(f"With perfect play: {value_in_words(rules, None, winner)}.\n")
         rows = [(move, share, f"{share / games:.1%}") for move, share in by_first_move.items()]
         print(table(["first move", "games", "share"], rows, "<>>"), footer(finished), sep="\n\n")

@@ -94,6 +94,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (MijnlieffError, OSError) as error:
         _complain(shortened(str(error)), error)
         return 2 if isinstance(error, InputError) else 1
+    except MemoryError as error:
+        _complain("out of memory", error)
+        return 1
     except KeyboardInterrupt as interrupt:
         _complain("interrupted", interrupt)
         return 130

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TextIO
 
 from mijnlieff.core.errors import InputError
-from mijnlieff.core.notation import MAX_CHARACTERS
+from mijnlieff.core.notation import MAX_CHARACTERS, looks_like_a_file
 
 MAX_FILE_BYTES = 1 << 20
 
@@ -56,17 +56,28 @@ def game_text(words: list[str]) -> str:
     """Moves as they were typed, or from the file or the standard input that they name."""
     if words == ["-"]:
         text = _standard_input().read(MAX_CHARACTERS + 1)
-    elif len(words) == 1 and os.path.isfile(words[0]):
+    elif len(words) == 1 and _names_a_file(words[0]):
         text = read_text(Path(words[0]), "game")
     else:
         return " ".join(words)
     return _COMMENT.sub(r"\1", text) if len(text) <= MAX_CHARACTERS else text
 
 
+def _names_a_file(word: str) -> bool:
+    """A pipe counts, and so does a name that is mistyped. `../..` is a diagram, though it is a folder too."""
+    return (os.path.exists(word) and not os.path.isdir(word)) or looks_like_a_file(word)
+
+
 def _standard_input() -> TextIO:
+    source = standard_input()
+    return io.TextIOWrapper(source, _encoding_of(source.peek(2)), errors="replace")
+
+
+def standard_input() -> io.BufferedReader:
     try:
         source = sys.stdin.buffer
         assert isinstance(source, io.BufferedReader)
-        return io.TextIOWrapper(source, _encoding_of(source.peek(2)), errors="replace")
+        source.peek()
+        return source
     except (AttributeError, OSError):
         raise InputError("standard input is closed, so there is nothing for - to read") from None

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 from pathlib import Path
 
 from mijnlieff.core.errors import IllegalMove, InputError, MijnlieffError
@@ -13,12 +14,12 @@ from mijnlieff.results.store.files import write_atomically
 from mijnlieff.results.store.reader import read_run
 from mijnlieff.results.store.run import Run
 
-from .options import add_json_argument
+from .options import add_json_argument, warn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("run", metavar="RUN", type=Path, help="a run's folder, or its Parquet file")
-    parser.add_argument("--out", metavar="FILE", type=Path, help="the page to write (default: RUN/report.html)")
+    parser.add_argument("--out", metavar="FILE", type=Path, help="the page to write (default: RUN-report.html)")
     parser.add_argument("--first-move", type=one_move, metavar="MOVE", help="the move whose replies the page opens on")
     parser.add_argument("--board", type=int, metavar="N", help="the board of an atlas that the page opens on")
     add_json_argument(parser)
@@ -28,9 +29,11 @@ def run(args: argparse.Namespace) -> int:
     if args.out and args.out.suffix.lower() not in (".html", ".htm"):  # so that a slip can't overwrite a result
         raise InputError(f"--out: name a file that ends in .html, such as {args.out / 'report.html'}")
     stored = read_run(args.run)
-    # Several runs' files may share a folder, so each has a page of its own name.
-    is_alone = stored.path.is_dir()
-    out = args.out or (stored.path / "report.html" if is_alone else args.run.with_name(f"{args.run.stem}-report.html"))
+    # Beside the run, since a page inside its folder would stop pandas from reading that.
+    path = Path(os.path.abspath(stored.path))
+    out = args.out or path.with_name(f"{path.name if path.is_dir() else path.stem}-report.html")
+    if not args.out and (path / "report.html").exists():
+        warn(f"{path / 'report.html'} is not brought up to date, and stops pandas from reading that folder; remove it")
     text = page(stored, _opening_address(stored, args.board, args.first_move))
     try:
         write_atomically(out, text.encode())

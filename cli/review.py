@@ -8,7 +8,7 @@ from mijnlieff.analysis.oracle import Book
 from mijnlieff.analysis.review import JudgedMove, Review, review
 from mijnlieff.core.drawing import line_of_play, moves_in_words
 from mijnlieff.core.errors import InputError
-from mijnlieff.core.interface import State
+from mijnlieff.core.interface import Game, State
 from mijnlieff.core.players import Player, winner_of
 from mijnlieff.core.wording import counted, signed
 
@@ -53,7 +53,8 @@ def review_in_words(judged: Review, book: Book | None) -> str:
     rows = []
     for number, (each, after) in enumerate(zip(moves, history[1:], strict=True), 1):
         margins = ("?" if margin is None else signed(margin) for margin in (each.before, each.after))
-        remarks = [cost_in_words(each), f"then the {after.passed} player passes" if after.passed else ""]
+        passing = f"then the {after.passed} player passes" if after.passed else ""
+        remarks = [cost_in_words(each), missed_win_in_words(after.rules, each), passing]
         rows.append([str(number), each.player, each.move, *margins, "; ".join(filter(None, remarks))])
     parts = [
         paragraphs(_headline(judged), _ending(judged)),
@@ -95,6 +96,10 @@ def cost_in_words(move: JudgedMove) -> str:
     if not move.changes_result:
         return f"gives up {counted(abs(move.before - move.after), 'line')}"
     return f"turns {_result(move.player, move.before)} into {_result(move.player, move.after)}"
+
+
+def missed_win_in_words(rules: Game, move: JudgedMove) -> str:
+    return f"passes up a win on the spot ({moves_in_words(rules, move.missed_win)})" if move.missed_win else ""
 
 
 def _result(player: Player, margin: int) -> str:

@@ -18,7 +18,7 @@ from .executors.interface import Capacity, Executor, Finished
 from .places import run_folder
 from .plans.interface import Plan
 from .progress import Progress
-from .tasks import Done, SubtreeFailed, Task, Worker, task_mb
+from .tasks import WORKER_MB, Done, SubtreeFailed, Task, Worker, task_mb
 
 _POLL_SECONDS = 0.25
 _WIND_UP_SECONDS = 0.5
@@ -155,6 +155,8 @@ class _Dispatch:
 def _lack_of_memory(job: Job, capacity: Capacity) -> str | None:
     """Ray would wait for ever on a task that fits no node."""
     needed = max(task_mb(game, job.table_mb) for game in job.games)
+    if capacity.shared_mb is not None and (tables := capacity.cores * (needed - WORKER_MB)) > capacity.shared_mb:
+        return f"the workers' tables need {tables:,} MB together, and this machine has {capacity.shared_mb:,} MB"
     if capacity.most_mb is None or capacity.most_mb >= needed:
         return None
     return f"with its table a task needs {needed:,} MB, and no node offers more than {capacity.most_mb:,} MB"

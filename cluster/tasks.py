@@ -120,6 +120,9 @@ class Worker:
                 started, clock = time.time(), time.perf_counter()
         except Stopped:
             pass
+        except MemoryError:
+            table_mb = task.table_mb or task.game.table_mb()
+            raise SubtreeFailed(f"{host} has no room for a table of {table_mb:,} MB; choose a smaller one") from None
         except Exception as error:
             moves = task.lines[len(subtrees)]
             raise SubtreeFailed(f"subtree {moves!r} failed on {host}: {type(error).__name__}: {error}") from None

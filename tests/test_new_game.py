@@ -3,7 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from mijnlieff import analyse
+import pytest
+
+from mijnlieff import MijnlieffError, analyse
 from mijnlieff.cli.main import main
 from mijnlieff.cluster import prove, solve
 from mijnlieff.core.interface import Game, Searcher, Solved, State
@@ -89,6 +91,15 @@ def test_it_is_solved_compared_and_reported(tmp_path, monkeypatch, capsys):
     )
     assert "agree on every position that both know: 3" in printed("compare", run.path, "b")
     printed("report", run.path)
-    assert "<h1>The first player is 7 richer</h1>" in (run.path / "report.html").read_text()
+    assert "<h1>The first player is 7 richer</h1>" in run.path.with_name(f"{run.path.name}-report.html").read_text()
     assert "no published search" in printed("count", "--game", "coins:3912", status=2)
     assert "not a game of making lines" in printed("census", "--game", "coins:3912", status=2)
+    monkeypatch.delitem(GAMES, "coins:WORTHS")
+    refusal = printed("compare", run.path, status=2)
+    assert "a game that this install doesn't know (game: 'coins:3912'" in refusal and "damaged" not in refusal
+
+
+@pytest.mark.ray
+def test_on_ray_a_game_that_the_workers_cannot_import_gets_a_remedy(tmp_path):
+    with pytest.raises(MijnlieffError, match=r'Define it in a module that every node can import, .*executor="threads"'):
+        solve(Coins("3912"), out=tmp_path)

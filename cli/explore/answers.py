@@ -20,7 +20,7 @@ from mijnlieff.results.compare.survey import Value
 from mijnlieff.results.report.outcomes import outcome_of
 
 from ..books import shipped_book
-from ..review import cost_in_words
+from ..review import cost_in_words, missed_win_in_words
 from .searches import Finding
 
 Search = Callable[[dict[str, Any]], Iterator[Finding]]
@@ -66,6 +66,7 @@ def _review(position: State) -> Iterator[Finding]:
             "index": index,
             "changesResult": move.changes_result,
             "cost": cost_in_words(move),
+            "missed": missed_win_in_words(position.rules, move),
             "words": [words(move.before), words(move.after)],
             "better": moves_in_words(position.rules, move.strongest),
             "steps": line_of_play(history[index], [move.move, *move.refutation])[1:],

@@ -97,7 +97,8 @@ async def _choices(_: web.Request) -> web.Response:
 
 
 async def _game(request: web.Request) -> web.Response:
-    return web.json_response(game_view(position_in(await _fields(request))))
+    fields = await _fields(request)
+    return web.json_response(game_view(position_in(fields), fields.get("moves", "")))
 
 
 async def _stream(searches: Searches, search: Search, request: web.Request) -> web.StreamResponse:

@@ -1,11 +1,15 @@
 """Games and positions as the page takes them. Nothing here searches."""
 
+import contextlib
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mijnlieff.analysis.opponent import LEVELS
 from mijnlieff.core.drawing import status_line
+from mijnlieff.core.errors import InputError
 from mijnlieff.core.interface import Game, State
 from mijnlieff.core.layout import squares_in
+from mijnlieff.core.notation import read_position
 from mijnlieff.core.players import PLAYERS
 from mijnlieff.games import LAYOUT_NAMES, chosen_settings, make_game
 from mijnlieff.results.report.outcomes import cells_of, looks_of, placed_in
@@ -23,9 +27,10 @@ def choices() -> dict[str, Any]:
     }
 
 
-def game_view(position: State) -> dict[str, Any]:
-    """The rules, and each position from the set-up to this one."""
-    rules = position.rules
+def game_view(position: State, text: str) -> dict[str, Any]:
+    """The rules, each position from the set-up to this one, and the side lines in the text that gave it."""
+    rules, history = position.rules, position.history()
+    lines = [position.moves, *read_position(text, rules.tile_names).side_lines]
     return {
         "rules": chosen_settings(rules),
         "settings": rules.settings(),
@@ -36,8 +41,17 @@ def game_view(position: State) -> dict[str, Any]:
         "isRace": rules.is_race,
         "setup": str(position.setup or ""),
         "line": position.moves,
-        "positions": list(map(_position_view, position.history())),
+        "lines": [list(_steps(history[0], line)) for line in lines],
+        "positions": list(map(_position_view, history)),
     }
+
+
+def _steps(position: State, line: Iterable[str]) -> Iterator[dict[str, Any]]:
+    """As far as the line is legal: brackets may hold a remark instead."""
+    with contextlib.suppress(InputError):
+        for move in line:
+            player, position = position.to_move, position.play(move)
+            yield {"move": position.moves[-1], "player": player, "passed": position.passed}
 
 
 def _name(rules: Game) -> str:

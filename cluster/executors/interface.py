@@ -17,6 +17,7 @@ class Capacity(NamedTuple):
     most_mb: float | None = None  # that the roomiest node offers a task, if known
     has_free_core: bool = True
     hoped_for: int = 0  # cores, on a cluster that has none yet and may scale up
+    shared_mb: int | None = None  # that all the tasks share, where nothing holds one back until there is room
 
     @property
     def expected_cores(self) -> int:

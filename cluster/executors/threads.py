@@ -4,6 +4,8 @@ import queue
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
+
 from mijnlieff.core.stopping import Halt
 
 from ..tasks import Done, SubtreeFailed, Task, Worker
@@ -14,13 +16,14 @@ class ThreadExecutor(Executor):
     def __init__(self, workers: int | None) -> None:
         self._cores = workers or usable_cores()
         self._pool = ThreadPoolExecutor(self._cores, "mijnlieff-worker")
+        self._memory_mb = psutil.virtual_memory().total >> 20
         self._own = threading.local()
         self._halts: dict[Task, Halt] = {}
         self._busy: dict[Task, Worker] = {}
         self._results: queue.SimpleQueue[Finished | Failed] = queue.SimpleQueue()
 
     def capacity(self) -> Capacity:
-        return Capacity(self._cores, window=4 * self._cores)
+        return Capacity(self._cores, window=4 * self._cores, shared_mb=self._memory_mb)
 
     def submit(self, task: Task) -> None:
         self._halts[task] = Halt()

@@ -21,7 +21,7 @@ class Standing(NamedTuple):
     effort_done: float
     effort: float
     longest: float  # the effort of the largest single search
-    nodes: int = 0  # of the rows that this call has added
+    nodes: int = 0  # of all its rows
 
 
 class Plan(ABC):

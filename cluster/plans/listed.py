@@ -29,7 +29,8 @@ class ListedPlan(Plan):
         self._waiting: deque[Batch] | None = None  # dealt once the cores are known
         self._running: dict[Task, Batch] = {}
         efforts, rows = [piece.effort for piece in self._missing], len(self._pieces) - len(self._missing)
-        self._standing = Standing(rows, len(self._pieces), 0, sum(efforts), max(efforts, default=0))
+        nodes = sum(row.nodes for found in self._found.values() for row in found.values())
+        self._standing = Standing(rows, len(self._pieces), 0, sum(efforts), max(efforts, default=0), nodes)
 
     @property
     def standing(self) -> Standing:

@@ -44,6 +44,7 @@ class ProvePlan(Plan):
 
     def begin(self, stored: Rows, warm_up: Callable[[], None]) -> None:
         self._rows = list(stored.get(self._root.rules, ()))
+        self._stored_nodes = sum(row.nodes for row in self._rows)
         self._tree = ProofTree(self._root, self._rows).folded
         if not self.is_done:
             warm_up()
@@ -54,9 +55,9 @@ class ProvePlan(Plan):
 
     @property
     def standing(self) -> Standing:
-        sizing = self._sizing
+        sizing, nodes = self._sizing, self._stored_nodes + int(self._sizing.nodes)
         left = 0 if self.is_done else self._agenda.nodes_left / sizing.rate
-        return Standing(len(self._rows), 0, sizing.seconds, sizing.seconds + left, 0, int(sizing.nodes))
+        return Standing(len(self._rows), 0, sizing.seconds, sizing.seconds + left, 0, nodes)
 
     @property
     def is_done(self) -> bool:

@@ -128,6 +128,17 @@ class Survey:
             reached = {child.key: child for children in later for child in children}
         return [opening for opening in map(self.find, reached.values()) if opening]
 
+    def rows_after(self, opening: Opening) -> list[Subtree]:
+        """Those whose moves lead through it."""
+        return self._group(opening.position.ply).get(opening.position.key, (None, []))[1]
+
+    def best_reply(self, position: State) -> str | None:
+        """A move from here that is proved to give its player all that the run proves for them."""
+        side = int(position.to_move == "second")
+        sure = self.tree.bounds(position)[side]
+        moves = position.legal_moves() if sure is not None else ()
+        return next((move for move in moves if self.tree.bounds(position.play(move))[side] == sure), None)
+
     def positions(self, most_tiles: int) -> dict[Hashable, State]:
         """Every position of up to so many tiles that the run covers."""
         depths = range(min(self.depth, most_tiles - self.root.ply) + 1)

@@ -6,28 +6,17 @@ from collections.abc import Iterable
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.interface import Game
 from mijnlieff.core.players import PLAYERS, Winner
-from mijnlieff.core.wording import counted, signed
+from mijnlieff.core.verdicts import verdict
+from mijnlieff.core.wording import counted
 
 from ..store.proof import ProofTree
 from ..store.run import Run
 
 
 def value_in_words(game: Game, margin: int | None, winner: Winner | None, bounds: Bounds | None = None) -> str:
-    if margin is not None:
-        return game.in_words(margin)
-    if bounds is not None and bounds != Bounds():
-        return _bounds_in_words(bounds)
-    return "not known" if winner is None else "a draw" if winner == "draw" else f"the {winner} player wins"
-
-
-def _bounds_in_words(bounds: Bounds) -> str:
-    low, high = bounds
-    if low is not None and high is not None:
-        return f"the first player's margin is from {signed(low)} to {signed(high)}"
-    player, edge = ("first", low) if low is not None else ("second", -(high or 0))
-    if edge == 0:
-        return f"the {player} player draws or wins"
-    return f"the {player} player {'wins by at least' if edge > 0 else 'loses by at most'} {counted(abs(edge), 'line')}"
+    if bounds is None and margin is None and winner in PLAYERS:  # as in a count, which asks no more
+        return f"the {winner} player wins"
+    return verdict(game, bounds or Bounds.of_value(margin, winner))
 
 
 def proof_in_words(run: Run) -> list[str]:
@@ -51,6 +40,8 @@ def tally_in_words(winners: Iterable[Winner | None]) -> str:
 
 
 def progress_in_words(run: Run) -> str:
+    if run.is_stored_as_finished and len(run.subtrees) < run.expected:
+        return f"damaged: it finished with {counted(run.expected, 'row')}, and has {len(run.subtrees):,}"
     if isinstance(tree := run.tree(), ProofTree):
         settled, moves = tree.folded.moves_settled
         return f"unfinished: it has settled {settled} of {counted(moves, 'first move')}"

@@ -31,7 +31,7 @@ export const symbol = (looks, player, tile) => icon(tile ? looks[tile].icon : PL
 // Who wins is written on each square, so that neither a colour nor a sign has to be read.
 export function marks({ winner, by, limit, length }) {
   const lines = (small, large) => [make("small", {}, small), make("b", {}, String(large))];
-  if (limit) return lines(...limit);
+  if (limit) return winner ? lines(...limit) : limit.map((words) => make("small", {}, words));
   if (!winner) return [make("b", {}, "?")];
   if (winner === "draw") return [make("small", {}, "draw")];
   if (by || length) return lines(`${SHORT[winner]} ${by ? "by" : "in"}`, by ?? length);

@@ -7,6 +7,7 @@ and else the number of its outcome, counted from `A`. That keeps an atlas's 100,
 from typing import Any
 
 from mijnlieff.core.interface import State
+from mijnlieff.core.wording import seconds_in_words
 from mijnlieff.games import rules_in_words
 
 from ..compare.ranking import sort_key
@@ -68,8 +69,16 @@ def _board(survey: Survey, outcomes: _Outcomes, varying: list[str]) -> dict[str,
         "outcome": outcomes.code(survey, root),
         "start": step(root, survey.depth >= 1),
         "after": {move: step(child, survey.depth >= 2) for move, child in children.items()},
-        "ranking": [[each.position.moves[-1], each.copies, each.replies] for each in first_moves(survey)],
+        "ranking": [_ranked(survey, each) for each in first_moves(survey)],
     }
+
+
+def _ranked(survey: Survey, opening: Opening) -> list[Any]:
+    """A proof tries too few replies for a tally to say much, so it gives the one that it rests on, and its time."""
+    move = [opening.position.moves[-1], opening.copies]
+    if survey.run.job.kind.has_probes:
+        return [*move, None, survey.best_reply(opening.position), seconds_in_words(opening.work.seconds)]
+    return [*move, opening.replies]
 
 
 def first_moves(survey: Survey) -> list[Opening]:

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.interface import Game, State
 from mijnlieff.core.players import sign_of
+from mijnlieff.core.verdicts import short_verdict
 from mijnlieff.core.wording import counted
 
 from ..compare.survey import Value
@@ -31,6 +31,8 @@ def placed_in(position: State) -> dict[int, tuple[str, str | None]]:
 
 def outcome_of(game: Game, value: Value, moves_to_end: int | None = None) -> dict[str, Any]:
     margin, winner, bounds = value
+    if bounds and margin is None:
+        margin = bounds.within(game.margins).margin
     by = abs(margin) if margin and not game.is_race else None
     length = f", in {counted(moves_to_end, 'move')}" if margin and moves_to_end else ""
     return {
@@ -38,19 +40,7 @@ def outcome_of(game: Game, value: Value, moves_to_end: int | None = None) -> dic
         "by": by,
         "order": None if winner is None else 0 if winner == "draw" else sign_of(winner) * (by or 1),
         "exact": margin is not None,
-        "limit": _limit(bounds) if bounds and margin is None else None,
+        "limit": short_verdict(game, bounds) if bounds and margin is None else None,
         "length": moves_to_end if margin else None,
         "words": value_in_words(game, *value) + length,
     }
-
-
-def _limit(bounds: Bounds) -> tuple[str, str] | None:
-    """Bounds in the two short lines that fit on a square: whose lead, and how large."""
-    low, high = bounds
-    if low is not None and high is not None:
-        return ("2nd", f"{-high}…{-low}") if high <= 0 else ("1st", f"{low}…{high}")
-    if low is not None:
-        return ("1st by", f"≥{low}") if low >= 0 else ("2nd by", f"≤{-low}")
-    if high is not None:
-        return ("2nd by", f"≥{-high}") if high <= 0 else ("1st by", f"≤{high}")
-    return None

@@ -65,6 +65,8 @@ function replies(board, move) {
 
 function ranking(board, choose) {
   const hasReplies = board.ranking.some(([, , tally]) => tally);
+  const isProof = board.ranking.some(([, , , , time]) => time);
+  const answer = (move, reply) => reply && [reply, outcomeAfter(board, move).winner === board.after[move].toMove && make("small", {}, " wins")];
   const shares = ([total, win, draw, lose], replier) => {
     const other = replier === "first" ? "second" : "first";
     const parts = [[win, replier, "win"], [draw, "draw", "draw"], [lose, other, "lose"], [total - win - draw - lose, "unknown", "not known"]];
@@ -72,7 +74,7 @@ function ranking(board, choose) {
     const bar = present.map(([count, kind]) => make("i", { class: `${kind} by2`, style: { "flex-grow": count } }));
     return [make("div", { class: "shares" }, bar), make("small", {}, present.map(([count, , verb]) => `${count} ${verb}`).join(", "))];
   };
-  const row = ([move, copies, tally]) => {
+  const row = ([move, copies, tally, reply, time]) => {
     const twins = copies > 1 && make("small", {}, ` and ${copies - 1} like it`);
     return make(
       "tr",
@@ -80,25 +82,28 @@ function ranking(board, choose) {
       make("td", {}, choose ? make("button", { class: "link", onclick: () => choose(move) }, move) : move, twins),
       make("td", {}, outcomeAfter(board, move).words),
       hasReplies && make("td", { class: "bar" }, tally && shares(tally, board.after[move].toMove)),
+      isProof && [make("td", { class: "reply", "data-name": reply && "reply" }, answer(move, reply)), make("td", { class: "number", "data-name": "time" }, time)],
     );
   };
-  const names = ["move", "result", hasReplies && "replies, for the player who makes them"].filter((name) => name);
-  const head = make("thead", {}, make("tr", {}, names.map((name) => make("th", {}, name))));
-  const table = make("table", { id: "ranking" }, head, make("tbody", {}, board.ranking.map(row)));
+  const names = ["move", "result", hasReplies && "replies, for the player who makes them", isProof && "the proof's reply"].filter((name) => name);
+  const head = make("thead", {}, make("tr", {}, names.map((name) => make("th", {}, name)), isProof && make("th", { class: "number" }, "time")));
+  const table = make("table", { id: "ranking", class: isProof && "sizes" }, head, make("tbody", {}, board.ranking.map(row)));
   return make("section", {}, make("h2", {}, `The ${board.start.toMove} player's moves, best first`), table);
 }
 
-// Scrolls only if the heading and the top of the maps aren't in sight.
+// Scrolls no further than it takes to show all the replies, or on a short screen their top.
 function reveal(panel) {
-  const { top } = panel.getBoundingClientRect();
-  if (top < 0 || top > innerHeight - 220) panel.scrollIntoView({ block: panel.offsetHeight > innerHeight ? "start" : "nearest" });
+  panel.scrollIntoView({ block: panel.offsetHeight > innerHeight ? "start" : "nearest" });
 }
+
+// Opening a board is one step from the gallery however many are opened, so Back always returns there.
+const openAddress = (hash) => history[history.state?.isFromGallery ? "replaceState" : "pushState"]({ isFromGallery: true }, "", hash);
+const backToGallery = () => document.querySelector('.card[aria-pressed="true"]')?.focus();
 
 function boardHeading(number) {
   const board = boards[number - 1];
-  const back = () => document.querySelectorAll(".card")[number - 1].focus();
   const title = make("h2", { id: "chosen", tabindex: -1 }, `${titleOf(number)}: ${outcomeOf(board.outcome).words}`);
-  return make("section", {}, title, make("p", { class: "note" }, board.rules, " · ", make("button", { class: "link", onclick: back }, "back to the boards")));
+  return make("section", {}, title, make("p", { class: "note" }, board.rules, " · ", make("button", { class: "link", onclick: backToGallery }, "back to the boards")));
 }
 
 function showBoard(number, wanted) {
@@ -120,12 +125,12 @@ function showBoard(number, wanted) {
     byId("astray").hidden = true;
     select(move);
     reveal(panel);
-    history.replaceState(null, "", `#${number}/${move}`); // so that the address can be shared
+    history.replaceState(history.state, "", `#${number}/${move}`); // so that the address can be shared
   };
   const maps = heatMaps(board, board.start, board.placed, hasReplies && choose);
   const name = board.isStart ? "Every first move" : `Every move by the ${board.start.toMove} player`;
   const more = hasReplies ? "Choose one to see the replies." : "This run has no replies: a solve or an atlas with --depth 2 has them.";
-  const note = make("p", { class: "note" }, `Each square shows how the game ends if both then play perfectly. ${more}`);
+  const note = make("p", { class: "note" }, `Each square shows what the run proves of how the game ends if both then play perfectly. ${more}`);
   const first = make("section", { id: "first-moves" }, make("h2", {}, name), note, maps);
   const pair = make("div", { class: board.tiles.length > 1 ? "stacked" : "abreast" }, first, (hasReplies || wanted) && panel);
   show(pair, legend(board), board.ranking.length && ranking(board, hasReplies && choose));
@@ -138,7 +143,8 @@ function showGallery() {
     const [outcome, columns, rows] = [outcomeOf(board.outcome), extent(board, 0), extent(board, 1)];
     const outline = board.cells.map(([x, y]) => `M${x} ${rows - 1 - y}h.9v.9h-.9z`).join("");
     const open = () => {
-      history.pushState(null, "", `#${index + 1}`);
+      if (!history.state?.isFromGallery) history.replaceState(null, "", "#boards");
+      openAddress(`#${index + 1}`);
       followAddress();
       byId("chosen").focus({ preventScroll: true });
     };
@@ -149,10 +155,11 @@ function showGallery() {
   fill(byId("gallery"), make("p", { class: "note" }, "Choose a board to open it."), make("div", { class: "cards" }, boards.map(card)));
 }
 
-// The address ends with #BOARD or #BOARD/MOVE. One that names neither is said to be wrong, not passed over.
+// The address ends with #boards, #BOARD or #BOARD/MOVE. Any other is said to be wrong, not passed over.
 function followAddress() {
-  const address = location.hash.slice(1).replaceAll("%40", "@").replaceAll("%20", "") || opensOn;
-  if (!address && byId("board").hasChildNodes()) return; // back at the gallery, which keeps the last board
+  const isGallery = location.hash === "#boards";
+  if (isGallery && byId("board").hasChildNodes()) return backToGallery(); // which keeps the last board
+  const address = isGallery ? "" : location.hash.slice(1).replaceAll("%40", "@").replaceAll("%20", "") || opensOn;
   const [named, move] = address.toLowerCase().split("/");
   const isBoard = /^[1-9]\d*$/.test(named) && named <= boards.length;
   const number = isBoard ? Number(named) : 1;
@@ -164,6 +171,9 @@ function followAddress() {
   if (isMove) reveal(byId("replies"));
 }
 
-if (boards.length > 1) showGallery();
+if (boards.length > 1) {
+  history.scrollRestoration = "manual"; // Back goes to the last board's card, not to the first's
+  showGallery();
+}
 followAddress();
 addEventListener("hashchange", followAddress);

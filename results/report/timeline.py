@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import heapq
+from collections import defaultdict
+from itertools import groupby
 from typing import NamedTuple
 
 from mijnlieff.core.wording import counted, seconds_in_words
@@ -14,6 +16,9 @@ MOST_TASKS = 600  # beyond this a task is thinner than a pixel, and each host's 
 MOST_HOSTS = 24
 _WIDTH, _COLUMNS = 1000, 125
 _LONG_PAUSE = 60.0  # seconds in which nothing ran, as between a stop and a resumption
+_GREYS, _ORANGE = ("#5d6d80", "#93a1b1"), "#f0a04b"
+_HUES = (210, 140, 280, 180, 330, 100, 245)  # none near orange
+_NEEDLESS = "work that the proof did not need"
 
 
 class _Task(NamedTuple):
@@ -25,8 +30,20 @@ class _Task(NamedTuple):
         return self.start + self.row.seconds
 
 
-def timeline(rows: list[Subtree]) -> Html:
+def timeline(rows: list[Subtree], first_moves: dict[Subtree, str] | None = None) -> Html:
+    """A proof keeps every core busy, so its tasks are coloured by their `first_moves`, to show how it went."""
     tasks, pauses = _without_pauses(rows)
+    names = (
+        {task.row: _NEEDLESS if task.row.needed is False else first_moves.get(task.row, "") for task in tasks}
+        if first_moves
+        else {}
+    )
+    moves = [name for name in dict.fromkeys(names.values()) if name != _NEEDLESS]
+    colours = {
+        name: f"hsl({_HUES[index % len(_HUES)]} 40% {(42, 62, 78)[index % 3]}%)" for index, name in enumerate(moves)
+    }
+    colours |= {_NEEDLESS: _ORANGE} if _NEEDLESS in names.values() else {}
+    fills = {row: colours[name] for row, name in names.items()}
     length = max(task.end for task in tasks)
     scale = _WIDTH / (length or 1)
     is_detailed = len(tasks) <= MOST_TASKS
@@ -34,7 +51,7 @@ def timeline(rows: list[Subtree]) -> Html:
     strips = []
     for host, own in _by_host(tasks).items():
         lanes = _lanes(own)
-        shapes = _bars(lanes, scale) if is_detailed else _load(own, length or 1, len(lanes))
+        shapes = _bars(lanes, scale, fills) if is_detailed else _load(own, length or 1, len(lanes), fills)
         busy = seconds_in_words(sum(task.row.seconds for task in own))
         words = f"{counted(len(own), 'subtree')}, {busy}, up to {len(lanes):,} at once"
         height = min(max(24 * len(lanes), 36), 120)
@@ -52,12 +69,14 @@ def timeline(rows: list[Subtree]) -> Html:
             ),
         ]
     note = "Each bar is a subtree." if is_detailed else "The height shows how many subtrees were being searched."
-    if is_detailed and any(row.needed is False for row in rows):
-        note += " The proof did not need the orange ones."
+    if colours:
+        note += " The colours tell the first moves apart."
     if pauses:
         note += f" Dashed lines mark where nothing ran for a minute or more: {counted(len(pauses), 'pause')}, left out."
     axis = tag("p", *(tag("span", seconds_in_words(length * part / 2)) for part in range(3)), class_="axis")
-    return joined(tag("p", note, class_="note"), tag("div", *strips, axis, id="timeline"))
+    keys = (tag("li", tag("svg", tag("circle", cx=6, cy=6, r=6, fill=fill)), name) for name, fill in colours.items())
+    legend = tag("ul", *keys, class_="legend") if colours else ""
+    return joined(tag("p", note, class_="note"), tag("div", *strips, axis, legend, id="timeline"))
 
 
 def _without_pauses(rows: list[Subtree]) -> tuple[list[_Task], list[float]]:
@@ -102,7 +121,7 @@ def _lanes(tasks: list[_Task]) -> list[list[_Task]]:
     return lanes
 
 
-def _bars(lanes: list[list[_Task]], scale: float) -> list[Html]:
+def _bars(lanes: list[list[_Task]], scale: float, fills: dict[Subtree, str]) -> list[Html]:
     height = 100 / len(lanes)
     return [
         tag(
@@ -112,18 +131,24 @@ def _bars(lanes: list[list[_Task]], scale: float) -> list[Html]:
             y=f"{(number + 0.08) * height:.1f}",
             width=f"{max(task.row.seconds * scale, 1):.1f}",
             height=f"{0.84 * height:.1f}",
-            class_="needless" if task.row.needed is False else "odd" if index % 2 else "even",
+            fill=fills.get(task.row, _GREYS[index % 2]),
         )
         for number, lane in enumerate(lanes)
         for index, task in enumerate(lane)
     ]
 
 
-def _load(tasks: list[_Task], length: float, most: int) -> list[Html]:
-    step = length / _COLUMNS
-    busy = [0.0] * _COLUMNS
+def _load(tasks: list[_Task], length: float, most: int, fills: dict[Subtree, str]) -> list[Html]:
+    """A layer for each colour, stacked."""
+    step, layers = length / _COLUMNS, defaultdict[str, list[_Task]](list)
     for task in tasks:
-        for column in range(int(task.start / step), min(int(task.end / step) + 1, _COLUMNS)):
-            busy[column] += min(task.end, (column + 1) * step) - max(task.start, column * step)
-    outline = "".join(f"V{100 - 100 * seconds / step / most:.0f}h{_WIDTH // _COLUMNS}" for seconds in busy)
-    return [tag("path", d=f"M0 100{outline}V100z", class_="even")]
+        layers[fills.get(task.row, _GREYS[0])].append(task)
+    busy, shapes = [0.0] * _COLUMNS, []
+    for fill in sorted(layers, key=_ORANGE.__eq__):
+        for task in layers[fill]:
+            for column in range(int(task.start / step), min(int(task.end / step) + 1, _COLUMNS)):
+                busy[column] += min(task.end, (column + 1) * step) - max(task.start, column * step)
+        runs = groupby(round(100 - 100 * seconds / step / most) for seconds in busy)
+        outline = "".join(f"V{top}h{len(list(columns)) * _WIDTH // _COLUMNS}" for top, columns in runs)
+        shapes.append(tag("path", d=f"M0 100{outline}V100z", fill=fill))
+    return shapes[::-1]  # each hides the lower part of the one behind it

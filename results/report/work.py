@@ -7,18 +7,20 @@ from mijnlieff.core.wording import counted, seconds_in_words
 
 from ..compare.survey import Survey, Work, hosts_of
 from ..store.run import Run
+from ..store.schema import Subtree
 from .markup import Html, joined, tag
 from .timeline import timeline
 
 MOST_BARS = 250
 _HEAVIEST = 8
-_MOST_OPENINGS = 40
+_MOST_OPENINGS, _MOST_HOSTS = 40, 3
 
 
 class _Size(NamedTuple):
     name: str
     size: int
-    more: tuple[str, str]  # for a table's last columns
+    more: tuple[str, ...]  # for a table's last columns
+    hosts: str
 
 
 def work_section(run: Run, surveys: list[Survey]) -> Html:
@@ -40,19 +42,28 @@ def work_section(run: Run, surveys: list[Survey]) -> Html:
         tag("h3", "Nodes per subtree"),
         _nodes_per_subtree(surveys),
         tag("h3", "Timeline"),
-        timeline(rows),
+        timeline(rows, _first_move_of(surveys[0]) if run.job.kind.has_probes else None),
     )
+
+
+def _first_move_of(survey: Survey) -> dict[Subtree, str]:
+    return {row: opening.position.moves[-1] for opening in survey.openings(1) for row in survey.rows_after(opening)}
 
 
 def _games_per_opening(survey: Survey) -> Html:
     openings = sorted(survey.openings(min(2, survey.depth)), key=lambda each: -each.work.games)
-    works = [(each.moves or "the start", each.work) for each in openings]
-    if len(works) > _MOST_OPENINGS:
-        rest = [work for _, work in works[_MOST_OPENINGS - 1 :]]
-        works[_MOST_OPENINGS - 1 :] = [(f"{len(rest):,} others", Work(*map(sum, zip(*rest, strict=True))))]
-    sizes = [_Size(name, work.games, (f"{work.nodes:,}", seconds_in_words(work.seconds))) for name, work in works]
+    groups = [(each.moves or "the start", survey.rows_after(each)) for each in openings]
+    if len(rest := groups[_MOST_OPENINGS - 1 :]) > 1:
+        groups[_MOST_OPENINGS - 1 :] = [(f"{len(rest):,} others", [row for _, rows in rest for row in rows])]
+    sizes = []
+    for name, rows in groups:
+        work, hosts = Work.of(rows), hosts_of(rows)
+        listed = ", ".join(hosts[:_MOST_HOSTS]) + (
+            f" and {len(hosts) - _MOST_HOSTS:,} more" if hosts[_MOST_HOSTS:] else ""
+        )
+        sizes.append(_Size(name, work.games, (f"{work.nodes:,}", seconds_in_words(work.seconds)), listed))
     note = "The search stops at the first winning reply, so it enters only these openings."
-    table = _bar_table("games", ("opening", "games", "nodes", "time"), sizes, sum(each.size for each in sizes))
+    table = _bar_table("games", ("opening", "games", "nodes", "time", "hosts"), sizes, sum(each.size for each in sizes))
     return joined(tag("h3", "Games per opening"), tag("p", note, class_="note"), table)
 
 
@@ -61,7 +72,8 @@ def _nodes_per_subtree(surveys: list[Survey]) -> Html:
         _Size(
             f"board {number}: " * (len(surveys) > 1) + (row.moves or "the start"),
             row.nodes,
-            (seconds_in_words(row.seconds), row.host),
+            (seconds_in_words(row.seconds),),
+            row.host,
         )
         for number, survey in enumerate(surveys, 1)
         for row in survey.rows
@@ -79,7 +91,7 @@ def _nodes_per_subtree(surveys: list[Survey]) -> Html:
             height=f"{height:.1f}",
             class_="even",
         )
-        for index, (name, nodes, _) in enumerate(sizes[::step])
+        for index, (name, nodes, *_) in enumerate(sizes[::step])
     ]
     middle = f"{median(each.size for each in sizes):,.1f}".removesuffix(".0")
     note = f"Heaviest first: from {most:,} down to {sizes[-1].size:,}, with a median of {middle}."
@@ -98,12 +110,18 @@ def _nodes_per_subtree(surveys: list[Survey]) -> Html:
 def _bar_table(name: str, header: tuple[str, ...], sizes: list[_Size], total: int) -> Html:
     most = max(each.size for each in sizes) or 1
 
-    def row(label: str, size: int, more: tuple[str, str]) -> Html:
-        bar = tag("svg", tag("rect", width=f"{100 * size / most:.1f}%", height="100%", class_="even"), height=12)
-        figures = (tag("td", text, class_="number") for text in (f"{size:,}", f"{size / (total or 1):.1%}", *more))
-        return tag("tr", tag("td", label), *figures, tag("td", bar, class_="bar", aria_hidden="true"))
+    first, measure, *others, last = header
+    names = measure, "share", *others
 
-    first, measure, *others = header
-    head = tag("tr", tag("th", first), *(tag("th", each, class_="number") for each in (measure, "share", *others)))
-    table = tag("table", tag("thead", head), tag("tbody", *(row(*each) for each in sizes)), id=name)
-    return tag("div", table, class_="wide")
+    def row(label: str, size: int, more: tuple[str, ...], hosts: str) -> Html:
+        """On a phone each cell shows its column's name."""
+        bar = tag("svg", tag("rect", width=f"{100 * size / most:.1f}%", height="100%", class_="even"), height=12)
+        figures = zip(names, (f"{size:,}", f"{size / (total or 1):.1%}", *more), strict=True)
+        cells = [tag("td", text, class_="number", data_name=column) for column, text in figures]
+        cells += [tag("td", hosts, class_="hosts", data_name=last), tag("td", bar, class_="bar", aria_hidden="true")]
+        return tag("tr", tag("td", label), *cells)
+
+    head = tag(
+        "tr", tag("th", first), *(tag("th", each, class_="number") for each in names), tag("th", last, class_="hosts")
+    )
+    return tag("table", tag("thead", head), tag("tbody", *(row(*each) for each in sizes)), id=name, class_="sizes")

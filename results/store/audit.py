@@ -14,11 +14,14 @@ class Audit(NamedTuple):
     claims: int  # positions whose bounds were checked
     rows_used: int  # that the claims rest on
     rows_searched: int
+    rows_trusted: int  # all the others, used or not
 
 
 def audit(run: Run, seed: int = 0, sample: int | None = None) -> Audit:
     """Checks what the run says of its start and of each first move. Raises `AuditFailed`."""
-    if 0 < run.expected <= len(run.subtrees) and not run.is_finished:
+    if run.is_stored_as_finished and len(run.subtrees) < run.expected:
+        raise AuditFailed(f"it was stored as finished with {run.expected:,} rows, and has only {len(run.subtrees):,}")
+    if run.is_stored_as_finished and not run.is_finished:
         raise AuditFailed("it was stored as finished, but its rows don't cover every move that the result depends on")
     used: list[Fact] = []
     claims = 0
@@ -32,7 +35,7 @@ def audit(run: Run, seed: int = 0, sample: int | None = None) -> Audit:
         used += facts if run.job.kind.is_exhaustive else cover.used  # each subtree's margin is a result in itself
     chosen = sample_of(used, seed, sample)
     search_again(chosen)
-    return Audit(claims, len(used), len(chosen))
+    return Audit(claims, len(used), len(chosen), len(run.subtrees) - len(chosen))
 
 
 def _claim(run: Run, position: State) -> Bounds:

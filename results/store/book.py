@@ -18,13 +18,12 @@ from mijnlieff.core.errors import InputError, expect
 from mijnlieff.core.heartbeat import set_stage, with_heartbeat
 from mijnlieff.core.interface import Game, State
 from mijnlieff.core.wording import counted
-from mijnlieff.games import make_game
 
 from ..data import OPENING_BOOK
-from .files import parquet_bytes, read_parquet, write_atomically
+from .files import description_of, open_parquet, parquet_bytes, write_atomically
 from .kinds import SOLVE
 from .run import Run
-from .schema import read_stamp, stamp
+from .schema import games_in, read_stamp, stamp
 
 _SCHEMA = pa.schema([("moves", pa.string()), ("margin", pa.int8()), ("line", pa.string())])
 
@@ -39,13 +38,14 @@ class OpeningBook:
     name = "the opening book"
 
     def __init__(self, path: Path) -> None:
-        table, description = read_parquet(path)
-        stored = read_stamp(description, path, ["book"])
+        with open_parquet(path) as file:
+            stored = read_stamp(description_of(file), path, ["book"])
+            table = file.read(use_threads=False)
+        self.rules = games_in(stored, path)[0]
         try:
-            self.rules = make_game(**stored["rules"][0])
             self.depth = int(stored["settings"]["depth"])
             self._table = table.select(_SCHEMA.names)
-        except (LookupError, TypeError, ValueError) as error:
+        except (LookupError, OverflowError, TypeError, ValueError) as error:
             raise InputError(f"{path} is damaged: {error}") from None
 
     def margin(self, position: State) -> int | None:

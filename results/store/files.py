@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -48,11 +49,17 @@ def parquet_bytes(table: pa.Table, description: str | None = None, **options: An
     return bytes(sink.getvalue())
 
 
-def read_parquet(path: Path, data: bytes | None = None) -> tuple[pa.Table, bytes | None]:
-    """The table in a file, and our description of it, if it has one."""
-    source = pa.BufferReader(path.read_bytes() if data is None else data)
-    try:
-        table = pq.ParquetFile(source, page_checksum_verification=True).read(use_threads=False)
-    except (pa.ArrowException, OSError, ValueError) as error:
-        raise InputError(f"{path} is damaged, or is not a Parquet file: {str(error).strip()}") from None
-    return table, (table.schema.metadata or {}).get(METADATA_KEY)
+@contextlib.contextmanager
+def open_parquet(path: Path, data: bytes | None = None) -> Iterator[pq.ParquetFile]:
+    """Reads only the footer until it is asked for more, so that a wrong file is refused whatever its size."""
+    with path.open("rb") if data is None else pa.BufferReader(data) as source:
+        try:
+            yield pq.ParquetFile(source, page_checksum_verification=True)
+        except InputError:
+            raise
+        except (pa.ArrowException, OSError, OverflowError, ValueError) as error:
+            raise InputError(f"{path} is damaged, or is not a Parquet file: {str(error).strip()}") from None
+
+
+def description_of(file: pq.ParquetFile) -> bytes | None:
+    return (file.schema_arrow.metadata or {}).get(METADATA_KEY)

@@ -6,6 +6,7 @@ import contextlib
 import os
 import shutil
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -101,7 +102,7 @@ class RunFolder:
 
     def check(self, job: Job) -> None:
         """Refuses a job that is not the one stored here, or a folder that can't take its results."""
-        if self.stored and self.stored.job != job:
+        if self.stored and not _can_go_on(self.stored, job):
             differences = "; ".join(_differences(self.stored.job, job))
             raise InputError(f"{self.path} holds another run ({differences}); choose another --out")
         if not self.is_finished and not os.access(self.path, os.W_OK):
@@ -123,7 +124,7 @@ class RunFolder:
         write_atomically(self.path / RESULT_FILE, parquet_bytes(rows_to_table(job, rows), manifest.to_json()))
         sync_folder(self.path)
         self.tidy()
-        return Run(self.path, job, version, subtrees, rows)
+        return Run(self.path, job, version, subtrees, rows, is_stored_as_finished=True)
 
     def tidy(self) -> None:
         """Removes what a finished run no longer needs."""
@@ -132,6 +133,12 @@ class RunFolder:
             for file in (*self.path.glob(f"*{MANIFEST_FILE}{UNFINISHED_SUFFIX}"), self.path / MANIFEST_FILE):
                 with contextlib.suppress(OSError):
                     file.unlink()
+
+
+def _can_go_on(stored: Run, job: Job) -> bool:
+    """The table's size decides only a row's nodes, so it is free where those vary anyway or there are none yet."""
+    is_table_free = job.kind.has_probes or not stored.subtrees
+    return stored.job == (replace(job, table_mb=stored.job.table_mb) if is_table_free else job)
 
 
 def _differences(stored: Job, wanted: Job) -> list[str]:

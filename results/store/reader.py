@@ -7,15 +7,20 @@ from math import isfinite
 from pathlib import Path
 from typing import get_args
 
+import pyarrow.parquet as pq
+
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import InputError, expect
 from mijnlieff.core.interface import Game
 from mijnlieff.core.players import winner_of
 from mijnlieff.core.wording import printable
 
-from .files import read_parquet
+from .files import description_of, open_parquet
 from .run import MANIFEST_FILE, PARTS_FOLDER, RESULT_FILE, Run
-from .schema import Manifest, Outcome, Subtree, table_to_rows
+from .schema import Job, Manifest, Outcome, Rows, Subtree, table_to_rows
+
+_MOST_MANIFEST_BYTES = 16 << 20
+_PART_NAMES = "[0-9a-f]" * 24 + ".parquet"
 
 
 def part_name(data: bytes) -> str:
@@ -26,8 +31,13 @@ def part_name(data: bytes) -> str:
 def read_run(path: Path | str) -> Run:
     """Reads a run's folder, or its Parquet file. Refuses one in which a cell is not what its column promises."""
     expect("path", path, str | os.PathLike, "the path of a run")
+    return load_run(Path(os.path.expanduser(path)))
+
+
+def load_run(path: Path, data: bytes | None = None) -> Run:
+    """`data` is the file's content, if it has been read already."""
     try:
-        run = _read(Path(os.path.expanduser(path)))
+        run = _read(path) if data is None else _read_finished(path, data)
     except InputError as error:
         raise InputError(printable(str(error))) from None
     if (run.job.depth or 0) < 0:
@@ -43,8 +53,8 @@ def read_run(path: Path | str) -> Run:
 
 
 def _read(path: Path) -> Run:
-    if path.is_file():
-        return _read_finished(path)
+    if path.exists() and not path.is_dir():
+        return _read_finished(path, None if path.is_file() else path.read_bytes())  # a pipe can't be sought in
     try:
         if not (path / RESULT_FILE).exists():
             return _read_unfinished(path)
@@ -55,26 +65,37 @@ def _read(path: Path) -> Run:
     return _read_finished(path / RESULT_FILE)
 
 
-def _read_finished(file: Path) -> Run:
-    table, description = read_parquet(file)
-    job, expected, version = Manifest.from_json(description, file)
-    try:
-        rows = table_to_rows(job, table)
-    except KeyError as error:
-        raise InputError(f"{file} is damaged: {error}") from None
-    path = file.parent if file.name == RESULT_FILE else file
-    return Run(path, job, version, expected, {game: rows.get(game, []) for game in job.games})
+def _read_finished(file: Path, data: bytes | None = None) -> Run:
+    with open_parquet(file, data) as parquet:
+        job, expected, version = Manifest.from_json(description_of(parquet), file)
+        found = _rows_in(parquet, job, file)
+    rows = {game: found.get(game, []) for game in job.games}
+    # The one file that may hold an unfinished run is a proof's snapshot, whose size and needed rows aren't known yet.
+    is_snapshot = job.kind.has_probes and not expected and all(row.needed is None for row in rows[job.games[0]])
+    return Run(file.parent if file.name == RESULT_FILE else file, job, version, expected, rows, not is_snapshot)
 
 
 def _read_unfinished(folder: Path) -> Run:
-    job, expected, version = Manifest.from_json((folder / MANIFEST_FILE).read_bytes(), folder / MANIFEST_FILE)
+    with (folder / MANIFEST_FILE).open("rb") as file:
+        job, expected, version = Manifest.from_json(file.read(_MOST_MANIFEST_BYTES), folder / MANIFEST_FILE)
     found: dict[Game, dict[object, Subtree]] = {game: {} for game in job.games}
-    for part in sorted((folder / PARTS_FOLDER).glob("*.parquet")):
-        data = part.read_bytes()
-        if part.name == part_name(data):  # a damaged part counts as not done
-            for game, rows in table_to_rows(job, read_parquet(part, data)[0]).items():
+    for part in sorted((folder / PARTS_FOLDER).glob(_PART_NAMES)):
+        with part.open("rb") as file:
+            if hashlib.file_digest(file, "sha256").hexdigest()[:24] != part.stem:
+                continue  # a damaged part counts as not done
+        with open_parquet(part) as parquet:
+            for game, rows in _rows_in(parquet, job, part).items():
                 found[game].update((row if job.kind.has_probes else row.moves, row) for row in rows)
     return Run(folder, job, version, expected, {game: list(rows.values()) for game, rows in found.items()})
+
+
+def _rows_in(parquet: pq.ParquetFile, job: Job, file: Path) -> Rows:
+    if missing := [name for name in job.schema.names if name not in parquet.schema_arrow.names]:
+        raise InputError(f"{file} is damaged, or is another program's: it has no column {missing[0]!r}")
+    try:
+        return table_to_rows(job, parquet.read(use_threads=False))
+    except (KeyError, TypeError) as error:
+        raise InputError(f"{file} is damaged, or is another run's: it has no place for {error}") from None
 
 
 def _fault(row: Subtree) -> str | None:

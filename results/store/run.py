@@ -45,6 +45,7 @@ class Run:
     version: str  # of the program that began it
     expected: int  # the number of rows when it is finished, or 0 if that isn't known
     rows: Rows  # a list for each of the job's games
+    is_stored_as_finished: bool = False  # which its rows may not bear out
     cost: Cost = field(default=Cost(), compare=False)
 
     @cached_property

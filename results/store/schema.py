@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 import pyarrow as pa
 
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.errors import InputError
+from mijnlieff.core.errors import InputError, UnknownGame
 from mijnlieff.core.interface import Game
 from mijnlieff.core.notation import moves_in
 from mijnlieff.core.players import Winner
@@ -23,6 +23,7 @@ from .kinds import JOB_KINDS, Kind
 
 FORMAT = 1
 METADATA_KEY = b"mijnlieff"
+_MISREAD = (AttributeError, LookupError, OverflowError, TypeError, ValueError)
 
 Outcome = Literal["answered", "outgrown", "stopped", "saved", "split"]
 
@@ -127,15 +128,26 @@ class Manifest(NamedTuple):
     @classmethod
     def from_json(cls, text: bytes | None, source: Path) -> Manifest:
         stored = read_stamp(text, source, list(JOB_KINDS))
+        games = games_in(stored, source)
         try:
-            games = tuple(make_game(**rules) for rules in stored["rules"])
             moves, depth, table_mb = (stored["settings"][name] for name in ("moves", "depth", "table_mb"))
             games[0].parse(moves)
             kind = JOB_KINDS[stored["kind"]]
             job = Job(kind, games, moves, int(depth) if kind.is_exhaustive else None, table_mb)
             return cls(job, int(stored["subtrees"]), str(stored["version"]))
-        except (AttributeError, LookupError, TypeError, ValueError) as error:
+        except _MISREAD as error:
             raise InputError(f"{source} is damaged: its description can't be read ({error})") from None
+
+
+def games_in(stored: dict[str, Any], source: Path) -> tuple[Game, ...]:
+    try:
+        first, *others = (make_game(**rules) for rules in stored["rules"])
+    except UnknownGame as error:
+        remedy = "read it in the program that defines its game, or in the later mijnlieff that wrote it"
+        raise InputError(f"{source} is of a game that this install doesn't know ({error}); {remedy}") from None
+    except _MISREAD as error:
+        raise InputError(f"{source} is damaged: its rules can't be read ({error})") from None
+    return first, *others
 
 
 def stamp(kind: str, **more: Any) -> str:

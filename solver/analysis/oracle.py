@@ -9,6 +9,7 @@ from mijnlieff.core.heartbeat import set_stage, with_heartbeat
 from mijnlieff.core.interface import State
 from mijnlieff.core.players import sign_of
 from mijnlieff.core.sharing import shared_searcher
+from mijnlieff.core.verdicts import verdict
 
 
 @runtime_checkable
@@ -87,7 +88,7 @@ def _margin_within(position: State, bounds: Bounds) -> int:
     searcher = shared_searcher(position.rules)
     while bounds.margin is None:
         target = bounds.next_target(position.lead)
-        set_stage(bounds.in_words())
+        set_stage(verdict(position.rules, bounds))
         bounds = bounds.within(Bounds.of_answer(target, searcher.secures(position, "first", target)))
     return bounds.margin
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from numbers import Real
 
@@ -31,6 +31,7 @@ class JudgedMove:
     best: tuple[str, ...] = ()  # every move that would keep the margin
     strongest: tuple[str, ...] = ()  # those of them that also hurry a win or delay a loss
     refutation: tuple[str, ...] = ()  # after a slip, perfect play to the end
+    missed_win: tuple[str, ...] = ()  # the moves that would have won on the spot, if it is not one of them
 
     @property
     def is_slip(self) -> bool:
@@ -59,7 +60,7 @@ def review(game: State | Moves, *, book: Book | None = None, seconds: float | No
     expect("book", book, Book | None, "a book from opening_book()")
     expect("seconds", seconds, Real | None, "a number")
     judge = Judge(book)
-    moves = [JudgedMove(after.moves[-1], before.to_move or "first") for before, after in pairwise(position.history())]
+    moves = [_unjudged(before, after) for before, after in pairwise(position.history())]
 
     def work() -> None:
         for index, judged in judge_backwards(position, judge):
@@ -74,9 +75,17 @@ def review(game: State | Moves, *, book: Book | None = None, seconds: float | No
 def judge_backwards(position: State, judge: Judge) -> Iterator[tuple[int, JudgedMove]]:
     """Each move with its index, the last first: those are the quickest, and leave the table to the earlier ones."""
     for index, (before, after) in reversed(list(enumerate(pairwise(position.history())))):
-        assert before.to_move is not None
         became, was = judge.margin(after), judge.margin(before)
         best = tuple(judge.keeping_moves(before))
         strongest = tuple(judge.best_moves(before)) if position.rules.is_race else best
         refutation = judge.oracle.line(after) if was != became else ()
-        yield index, JudgedMove(after.moves[-1], before.to_move, was, became, best, strongest, refutation)
+        move = _unjudged(before, after)
+        yield index, replace(move, before=was, after=became, best=best, strongest=strongest, refutation=refutation)
+
+
+def _unjudged(before: State, after: State) -> JudgedMove:
+    """What can be said of a move without a search."""
+    assert before.to_move is not None
+    ends = (child for child in map(before.play, before.legal_moves()) if child.is_over)
+    wins = tuple(end.moves[-1] for end in ends if winner_of(end.lead) == before.to_move)
+    return JudgedMove(after.moves[-1], before.to_move, missed_win=() if after.moves[-1] in wins else wins)

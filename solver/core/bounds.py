@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .players import Player, Winner, sign_of
-from .wording import signed
 
 
 class Bounds(NamedTuple):
@@ -64,11 +63,3 @@ class Bounds(NamedTuple):
         lows = best(-math.inf if each.at_least is None else each.at_least for each in options)
         highs = best(math.inf if each.at_most is None else each.at_most for each in options)
         return cls(*(None if math.isinf(edge) else int(edge) for edge in (lows, highs)))
-
-    def in_words(self) -> str:
-        low, high = (None if edge is None else signed(edge) for edge in self)
-        if low and high:
-            return f"the first player's margin is {low if low == high else f'from {low} to {high}'}"
-        if low or high:
-            return f"the first player's margin is {f'at least {low}' if low else f'at most {high}'}"
-        return "no bound is proved yet"

@@ -7,10 +7,11 @@ from html import escape
 from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
+from .players import SHORT_NAMES
+
 if TYPE_CHECKING:
     from .interface import Game, State
 
-_SHORT: dict[str | None, str] = {"first": "1st", "second": "2nd"}
 _FILLS = ("#0b5cad", "#b35900")  # blue and orange stay apart for colour-blind readers
 
 
@@ -29,10 +30,10 @@ def line_of_play(position: State, moves: Iterable[str]) -> list[str]:
     """Each move with whose it is, and each pass. It can be read back as moves."""
     steps = []
     for move in moves:
-        steps.append(f"{_SHORT[position.to_move]} {move}")
+        steps.append(f"{SHORT_NAMES[position.to_move]} {move}")
         position = position.play(move)
         if position.passed:
-            steps.append(f"{_SHORT[position.passed]} passes")
+            steps.append(f"{SHORT_NAMES[position.passed]} passes")
     return steps
 
 

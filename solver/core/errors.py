@@ -18,6 +18,10 @@ class IllegalMove(InputError):
     """A move that can't be played, with its number, the reason and what is legal."""
 
 
+class UnknownGame(InputError):
+    """A game or a rule that this install doesn't have."""
+
+
 class TooLarge(InputError):
     """Work that would pass a stated limit."""
 

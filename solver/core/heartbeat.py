@@ -8,8 +8,9 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, TypeVar
 
-from .status import QUIET_SECONDS, StatusLine
+from .status import QUIET_SECONDS, StatusLine, compiling
 from .stopping import Halt, interruptibly, is_haltable
+from .verdicts import UNKNOWN, verdict
 from .wording import duration, rounded
 
 if TYPE_CHECKING:
@@ -34,11 +35,12 @@ class _Heartbeat:
         seconds = time.monotonic() - self._began
         if seconds < QUIET_SECONDS:
             return
-        if self.searcher is None:
+        if compiling.is_set():
             self.line.show("Compiling the search, which is done only once")
-            return
-        nodes = rounded(self.searcher.nodes - self.nodes_before)
-        self.line.show(f"{duration(seconds)}, {nodes} nodes: {self.stage or self.searcher.bounds.in_words()}")
+        elif self.searcher is not None:
+            nodes = rounded(self.searcher.nodes - self.nodes_before)
+            proved = verdict(*self.searcher.proved) if self.searcher.proved else UNKNOWN
+            self.line.show(f"{duration(seconds)}, {nodes} nodes: {self.stage or proved}")
 
 
 def with_heartbeat(work: Callable[[], _Result], seconds: float | None = None) -> _Result:

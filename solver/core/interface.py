@@ -6,7 +6,7 @@ Moves are strings in the notation. Every margin is the first player's, under per
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from itertools import accumulate
 from typing import ClassVar, Literal, NamedTuple, Protocol, Self, cast
 
@@ -75,6 +75,7 @@ class Game(ABC):
     """
 
     is_race: ClassVar[bool] = False  # whether a win ends the game at once, so that its length matters
+    margins: ClassVar[Bounds] = Bounds()  # that a game can end with
     is_certifiable: ClassVar[bool] = False  # whether `proof/check.py` knows its rules
 
     @property
@@ -100,6 +101,11 @@ class Game(ABC):
     def tiles(self) -> Mapping[str, Tile]:
         """The kinds of tile in play, by name; none if a move is just a square."""
         return {}
+
+    @property
+    def tile_names(self) -> Collection[str]:
+        """Every word that a move may use for a tile."""
+        return self.tiles
 
     @property
     def masks(self) -> Masks:
@@ -256,13 +262,15 @@ class State(ABC):
 
     def after(self, text: Moves) -> Self:
         """The position after several moves. Forced passes may be written or left out."""
-        rows, last, moves = read_position(text)
+        rows, last, moves, _ = read_position(text, self.rules.tile_names)
         if rows and self.ply:
             raise InputError("diagram: it goes before any moves")
         position = self.set_up(rows, last) if rows else self
         may_pass = position.passed is not None
         for word in moves:
             if word != "pass":
+                if position.is_over:
+                    raise position.refusal(word, "the game is over; if a second one starts here, give one at a time")
                 position = position.play(word)
                 may_pass = position.passed is not None
             elif may_pass:
@@ -312,7 +320,7 @@ class State(ABC):
 class Searcher(ABC):
     """Exact searches of one game's positions, with a table of its own."""
 
-    bounds = Bounds()  # what the latest search for a margin has proved so far
+    proved: tuple[Game, Bounds] | None = None  # by the latest search for a margin, so far
 
     @abstractmethod
     def solve(self, position: State) -> Solved:

@@ -5,6 +5,7 @@ from typing import Literal
 Player = Literal["first", "second"]
 Winner = Literal["first", "second", "draw"]
 PLAYERS: tuple[Player, Player] = ("first", "second")
+SHORT_NAMES: dict[str | None, str] = {"first": "1st", "second": "2nd"}
 
 
 def winner_of(margin: int) -> Winner:

@@ -11,6 +11,8 @@ from .wording import duration
 QUIET_SECONDS, LINE_SECONDS = 3, 10  # before the first line, and between lines
 _LONG_SECONDS = 120
 
+compiling = threading.Event()  # set while a kernel that the cache lacks is compiled
+
 
 def warn_if_long(seconds: float) -> None:
     """Speaks up before a search that is guessed to take this long."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from mijnlieff.core.errors import InputError, expect, limit_length, suggest
+from mijnlieff.core.errors import InputError, UnknownGame, expect, limit_length, suggest
 from mijnlieff.core.interface import Game, State
 from mijnlieff.core.notation import Moves
 from mijnlieff.core.wording import sentence
@@ -46,9 +46,11 @@ def make_game(game: str | None = None, **settings: Any) -> Game:
     given = {key: value for key, value in settings.items() if value is not None}
     maker = next((each for each in GAMES.values() if re.fullmatch(each.pattern, name)), None)
     if maker is None:
-        raise InputError(f"game: {name!r} is unknown; {suggest(name, GAMES)}")
+        raise UnknownGame(f"game: {name!r} is unknown; {suggest(name, GAMES)}")
     if strays := [key for key in given if key not in maker.settings]:
         owners = [sentence(each) for each in GAMES if strays[0] in GAMES[each].settings]
+        if not owners:
+            raise UnknownGame(f"{strays[0]}: no game has such a rule")
         raise InputError(f"{', '.join(strays)}: only {' or '.join(owners)} has such a rule, and the game is {name}")
     return maker.make(name, **given)
 

@@ -10,6 +10,7 @@ from typing import IO, Any
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
 from mijnlieff.core.locks import file_lock
+from mijnlieff.core.status import compiling
 
 from .cache import go_without
 
@@ -28,7 +29,10 @@ class CheckedCache(FunctionCache):
     def load_overload(self, signature: Any, context: Any) -> Any:
         # numba would first import all that it can compile, which takes longer than most searches. Code that is
         # compiled already needs none of that, unless it uses numba's allocator.
-        return (super().load_overload if self._allocates else self._load_overload)(signature, context)
+        loaded = (super().load_overload if self._allocates else self._load_overload)(signature, context)
+        if loaded is None:
+            compiling.set()
+        return loaded
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         try:

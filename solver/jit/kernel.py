@@ -9,6 +9,8 @@ import numba
 import numpy as np
 from numba.core.typeinfer import register_dispatcher
 
+from mijnlieff.core.status import compiling
+
 from .cache import cache_folder, go_without, require_jit
 from .checked import CheckedCache
 
@@ -28,19 +30,24 @@ def kernel(signature: Any = None, *, inline: bool = False, allocates: bool = Fal
         if inline:
             return numba.njit(signature, forceinline=True, no_cpython_wrapper=True, **options)(function)
         dispatcher = numba.njit(**options)(function)
-        _keep_on_disk(dispatcher, function, allocates)
+        if not _keep_on_disk(dispatcher, function, allocates):
+            compiling.set()
         if signature is not None:
-            with register_dispatcher(dispatcher):  # as `njit` does, so that it can call itself
-                dispatcher.compile(signature)
+            try:
+                with register_dispatcher(dispatcher):  # as `njit` does, so that it can call itself
+                    dispatcher.compile(signature)
+            finally:
+                compiling.clear()
             dispatcher.disable_compile()
         return dispatcher
 
     return decorate
 
 
-def _keep_on_disk(dispatcher: Any, function: Any, allocates: bool) -> None:
+def _keep_on_disk(dispatcher: Any, function: Any, allocates: bool) -> bool:
     if (root := cache_folder()) is None:
-        return go_without("no folder for it can be written")
+        go_without("no folder for it can be written")
+        return False
     folder = root / function.__module__  # one file may be two modules, compiled differently
     # numba reads this setting as it makes a cache. Putting it back leaves the user's own kernels alone.
     users, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
@@ -48,12 +55,13 @@ def _keep_on_disk(dispatcher: Any, function: Any, allocates: bool) -> None:
         checked = CheckedCache(function, allocates=allocates)
         if Path(checked.cache_path).is_relative_to(folder.absolute()):  # else numba has fallen back on a shared one
             dispatcher._cache = checked
-            return None
+            return True
     except (OSError, RuntimeError):
         pass
     finally:
         numba.config.CACHE_DIR = users
-    return go_without(f"{folder} can't be written")
+    go_without(f"{folder} can't be written")
+    return False
 
 
 def bound_to(compiled: Any, *records: Any) -> Callable[..., Any]:

@@ -12,6 +12,7 @@ from mijnlieff.core.errors import MijnlieffError
 from mijnlieff.core.heartbeat import set_stage, with_heartbeat
 from mijnlieff.core.interface import State
 from mijnlieff.core.sharing import shared_searcher
+from mijnlieff.core.verdicts import verdict
 
 SAMPLE_NODES = 200_000_000  # by the rows' own counts: about half a minute
 LEAST_SAMPLE, MOST_SAMPLE = 5, 1000
@@ -46,7 +47,8 @@ class Cover:
             reasons = self._why(position, target, answer)
             if reasons is None:
                 where = f"after {position.text!r}" if position.text else "at the start"
-                raise AuditFailed(f"the rows don't prove that {where} {Bounds.of_answer(target, answer).in_words()}")
+                words = verdict(position.rules, Bounds.of_answer(target, answer))
+                raise AuditFailed(f"the rows don't prove what the run says {where}: {words}")
             self.used |= dict.fromkeys(reasons)
 
     def _why(self, position: State, target: int, answer: bool) -> set[Fact] | None:
@@ -95,7 +97,7 @@ def search_again(facts: list[Fact]) -> None:
             set_stage(f"{number} of {len(facts)} rows are searched again")
             searcher = shared_searcher(position.rules)
             if any(searcher.secures(position, "first", target) != answer for target, answer in _questions(bounds)):
-                raise AuditFailed(f"a row says that after {position.text!r} {bounds.in_words()}, and that is FALSE")
+                raise AuditFailed(f"a row says of {position.text!r}: {verdict(position.rules, bounds)}; that is FALSE")
 
     with_heartbeat(search)
 

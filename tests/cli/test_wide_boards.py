@@ -9,12 +9,16 @@ from pathlib import Path
 import pytest
 from commands import THREADS, begin
 from games import reference
+from numba import int64
 
 from mijnlieff import Rules
 from mijnlieff.cli.main import main
+from mijnlieff.core.heartbeat import with_heartbeat
+from mijnlieff.core.status import compiling
 from mijnlieff.games import make_game
+from mijnlieff.jit.kernel import kernel
 
-SOLVING = r"0 of [\d,]+ subtrees, [\d.,]+( million)? nodes: no bound is proved yet"
+SOLVING = r"0 of [\d,]+ subtrees, [\d.,]+( million)? nodes: not known"
 FEW_TILES = ["--layout", "5x4", "--hand", "pusher=1,puller=2/diagonal=1,puller=1"]
 ENDLESS = ["--layout", "5x5", "--hand", "pusher=3,straight=3,diagonal=3,puller=3"]
 
@@ -72,10 +76,10 @@ def test_a_repeated_hand_takes_the_last_and_shows_how_to_give_two(printed):
 @pytest.mark.parametrize(
     ("args", "heartbeat"),
     [
-        (["analyse", "--json", "--no-book", *ENDLESS], r"\d+ s, [\d.,]+( million)? nodes: no bound is proved yet"),
+        (["analyse", "--json", "--no-book", *ENDLESS], r"\d+ s, [\d.,]+( million)? nodes: not known"),
         (
             ["analyse", "--game", "mnk:7,7,5"],
-            r"nodes: (a draw; \d+ of 49 moves are judged|the first player's margin is )",
+            r"nodes: (a draw; \d+ of 49 moves are judged|the second player can't lose)",
         ),
         (["solve", *ENDLESS, *THREADS, "--workers", "1"], SOLVING),
         pytest.param(["solve", *ENDLESS, "--workers", "1"], SOLVING, marks=pytest.mark.ray),
@@ -109,4 +113,13 @@ def test_on_a_terminal_the_heartbeat_is_one_line_with_the_bounds_so_far(monkeypa
     monkeypatch.setattr(engine_type, "gains", slowly)
     assert rules.start().margin() == 0
     said = capsys.readouterr().err
-    assert re.search(r"\r\d s, [^\r]* nodes: the first player's margin is at least 0", said) and "\n" not in said
+    assert re.search(r"\r\d s, [^\r]* nodes: the first player can't lose", said) and "\n" not in said
+
+
+def test_compiling_is_mentioned_only_while_it_happens(monkeypatch, capsys):
+    monkeypatch.setattr("mijnlieff.core.heartbeat.QUIET_SECONDS", 0)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    with_heartbeat(lambda: time.sleep(0.2))
+    assert "Compiling" not in capsys.readouterr().err
+    with_heartbeat(lambda: kernel(int64(int64))(eval("lambda n: n + 1")) and time.sleep(0.1))
+    assert "Compiling" in capsys.readouterr().err and not compiling.is_set()

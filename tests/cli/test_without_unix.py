@@ -9,7 +9,7 @@ from commands import mijnlieff
 from games import SMALL_FLAGS
 
 HIDING = """
-import os, signal, sys
+import os, signal, sys, psutil  # which has a part of its own for each system
 sys.modules.update(dict.fromkeys("fcntl resource termios tty pty pwd grp curses _curses syslog ray".split()))
 for name in "fork getuid geteuid getsid killpg sched_getaffinity O_DIRECTORY".split():
     delattr(os, name)
@@ -40,7 +40,7 @@ def test_the_commands(hidden, tmp_path):
     ]:
         done = mijnlieff(*command, **hidden, input="")
         assert expected in done.stdout and "Warning" not in done.stderr
-    assert sorted(path.name for path in (tmp_path / "run").iterdir()) == ["report.html", "subtrees.parquet"]
+    assert sorted(path.name for path in (tmp_path / "run").iterdir()) == ["subtrees.parquet"]
 
 
 def test_the_locks(hidden):

@@ -83,7 +83,8 @@ def test_the_published_count(tmp_path):
         sum(games[piece.moves] for piece in batch) for batch in make_batches(CountPlan(Rules()).pieces(), 1)
     )
     assert largest_task < 0.02 * facts["games"]
-    assert "1,132,845,697 games, which equals" in mijnlieff("count", "--out", tmp_path).stdout
+    printed = " ".join(mijnlieff("count", "--out", tmp_path).stdout.split())
+    assert "1,132,845,697 games, which equals" in printed and "they are not all possible games" in printed
 
 
 @pytest.mark.parametrize(
@@ -181,10 +182,12 @@ def test_progress_gives_a_guess_the_time_left_the_nodes_and_the_bounds(tmp_path,
     monkeypatch.setattr(Position, "effort", lambda _: 3600)
     run = run_job(SolvePlan([SMALL.start()], 1), ThreadExecutor(1), tmp_path, Progress())
     warning, *statuses = capsys.readouterr().err.splitlines()
-    assert "a rough guess is 8 hours" in warning and statuses[0] == "0 of 8 subtrees: no bound is proved yet"
+    assert "a rough guess is 8 hours" in warning and statuses[0] == "0 of 8 subtrees: not known"
     assert f"8 of 8 subtrees, {sum(row.nodes for row in run.subtrees):,} nodes" in statuses[-1]
-    after_one = r"1 of 8 subtrees, [\d,]+ nodes, about \d+ s left: the first player's margin is at least"
-    assert any(re.match(after_one, status) for status in statuses) and statuses[-1].endswith("margin is 0")
+    after_one = (
+        r"1 of 8 subtrees, [\d,]+ nodes, about \d+ s left: the (first player can't lose|second player can't win)"
+    )
+    assert any(re.match(after_one, status) for status in statuses) and statuses[-1].endswith(": a draw")
 
 
 @pytest.mark.parametrize(("moves", "depth", "rows"), [("a1 a2 b1 b2 c1", 2, 1), ("a1 a2 b1 b2", 1, 5)])

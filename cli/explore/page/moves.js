@@ -12,11 +12,12 @@ export function treeOf(game) {
   const nodeAt = (line) => line.reduce((node, move) => node?.children.find((child) => child.move === move), root);
   return {
     root,
-    add({ line, positions }) {
-      line.reduce((node, move, index) => {
-        if (!node.children.some((child) => child.move === move)) node.children.push({ move, player: positions[index].toMove, passed: positions[index + 1].passed, children: [] });
-        return node.children.find((child) => child.move === move);
-      }, root);
+    add({ lines }) {
+      const follow = (node, step) => {
+        if (!node.children.some((child) => child.move === step.move)) node.children.push({ ...step, children: [] });
+        return node.children.find((child) => child.move === step.move);
+      };
+      lines.forEach((line) => line.reduce(follow, root));
       save();
     },
     clear() {
@@ -32,6 +33,7 @@ export function treeOf(game) {
   };
 }
 
+const bracket = (mark) => make("small", {}, mark); // so that the list can be copied and pasted back
 const passes = (player) => make("span", { class: "pass" }, `${SHORT[player]} passes`);
 const chip = (player, move, attributes, mark) => make("button", { ...attributes, class: `move by-${player}` }, make("small", {}, `${SHORT[player]} `), move, mark && make("b", {}, mark));
 
@@ -44,7 +46,7 @@ export function moveList(tree, current, markOf, onChoose) {
   };
   const below = ({ children: [main, ...others] }, path) => {
     if (!main) return [];
-    const sideLines = others.map((node) => make("div", { class: "side-line" }, entry(node, path), below(node, [...path, node.move])));
+    const sideLines = others.map((node) => make("div", { class: "side-line" }, bracket("("), entry(node, path), below(node, [...path, node.move]), bracket(")")));
     return [entry(main, path), sideLines, below(main, [...path, main.move])];
   };
   return make("div", { id: "move-list", class: "line" }, tree.root.children.length ? below(tree.root, []) : make("span", { class: "note" }, "No moves yet."));

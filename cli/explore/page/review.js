@@ -4,7 +4,7 @@ import { steps } from "./moves.js";
 
 const [WIDTH, HEIGHT, LEFT, PAD] = [380, 150, 70, 16];
 
-export const slipMark = (move) => (move?.cost ? (move.changesResult ? "??" : "?") : null);
+export const slipMark = (move) => (move?.cost ? (move.changesResult ? "??" : "?") : move?.missed ? "?!" : null);
 
 export function pasteForm(onPaste) {
   const text = make("textarea", { id: "pasted", rows: 2, spellcheck: "false", autocapitalize: "off", placeholder: "Paste a game's moves", "aria-label": "A game's moves" });
@@ -23,7 +23,7 @@ export function reviewOf(line, judged, at, show) {
     const upTo = line.slice(0, move.index + 1);
     const name = make("button", { class: "link", onclick: () => show(line, move.index) }, `${move.index + 1}. ${move.move}${slipMark(move)}`);
     const punished = move.steps.length > 0 && make("details", {}, make("summary", {}, "The line that punishes it"), steps(move.steps, (count) => show([...upTo, ...move.refutation], upTo.length + count)));
-    return make("li", {}, name, ` The ${move.player} player ${move.cost}. Better: ${move.better}.`, punished);
+    return make("li", {}, name, ` The ${move.player} player ${[move.cost, move.missed].filter((words) => words).join(", and ")}. Better: ${move.better}.`, punished);
   };
   return [make("p", { id: "decided" }, headline(moves)), chart(moves, at, (index) => show(line, index)), make("ul", { id: "slips" }, moves.filter(slipMark).map(slip))];
 }

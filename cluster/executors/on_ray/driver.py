@@ -16,7 +16,7 @@ from typing import IO, Any, NoReturn
 from mijnlieff.core.errors import MijnlieffError
 
 from ..interface import usable_cores
-from .farm import farm_out
+from .farm import farm_out, unknown_game
 from .messages import Event, Order
 
 # Ray's private names that only cost a local run time, and what stands in for each. The three processes serve a
@@ -55,9 +55,13 @@ def drive(address: str | None, cores: int | None) -> NoReturn:
 
 
 def _read(pipe: IO[bytes]) -> Iterator[Order]:
-    with contextlib.suppress(EOFError):
+    try:
         while True:
             yield pickle.load(pipe)
+    except EOFError:
+        return
+    except (AttributeError, ImportError) as error:
+        raise unknown_game(error) from None
 
 
 def _start_private(cores: int | None) -> None:

@@ -1,6 +1,7 @@
 """Turns orders into Ray tasks, and hands back each result as it arrives. Ray places and retries them."""
 
 import contextlib
+import re
 import signal
 import textwrap
 import threading
@@ -81,6 +82,8 @@ class _Farm:
     def reporting(self) -> Iterator[None]:
         try:
             yield
+        except MijnlieffError as error:
+            self._tell(error)
         except Exception as error:
             self._tell(MijnlieffError(f"Ray failed: {type(error).__name__}: {error}"))
 
@@ -128,6 +131,13 @@ class _Farm:
             self._tell(Answer(ticket, future.result() if error is None else _plain(error)))
 
 
+def unknown_game(cause: object) -> SubtreeFailed:
+    return SubtreeFailed(
+        f"Ray's workers can't load this game ({cause}). Define it in a module that every node can import, "
+        'not in the main program or a function, or give executor="threads"'
+    )
+
+
 def _plain(error: BaseException) -> MijnlieffError:
     """The error without Ray's types, which the caller doesn't import."""
     cause = getattr(error, "cause", error)
@@ -138,4 +148,6 @@ def _plain(error: BaseException) -> MijnlieffError:
             "Ray's workers can't import mijnlieff: install it on each node, "
             'or give ray.init runtime_env={"py_modules": [mijnlieff]}'
         )
+    if missing := re.search("No module named '.*?'", str(cause)):
+        return unknown_game(missing[0])
     return MijnlieffError(f"{type(cause).__name__}: {textwrap.shorten(str(cause), 300)}")

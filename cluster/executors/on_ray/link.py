@@ -18,7 +18,7 @@ from mijnlieff.core.wording import printable
 
 from .address import knock, parse_address
 from .environment import environment_for
-from .farm import farm_out
+from .farm import farm_out, unknown_game
 from .keeper import end_session
 from .messages import Event, Order
 
@@ -122,7 +122,7 @@ class DriverProcess(Link):
                 try:
                     pipe.write(pickle.dumps(order))
                 except (pickle.PicklingError, AttributeError, TypeError) as error:
-                    self.events.put(MijnlieffError(f"this game can't be sent to Ray's workers: {error}"))
+                    self.events.put(unknown_game(error))
                 pipe.flush()
 
     def _receive(self, pipe: IO[bytes], log: IO[bytes]) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar
@@ -19,7 +19,7 @@ from .box import NAMED_LAYOUTS, boxed_layouts, shape_names, upright
 from .masks import masks_of
 from .position import Position
 from .search import MAX_SQUARES, width_for
-from .tiles import LOOKS, TILES, Hands, hand_text, hand_to_fill, hands_text, parse_hands
+from .tiles import LOOKS, TILE_NUMBERS, TILES, Hands, hand_text, hand_to_fill, hands_text, parse_hands
 from .walk.order import MorleysSearch
 
 _SPARE_SQUARES = 4  # with so many that no tile is left for, it is another kind of game
@@ -66,6 +66,10 @@ class Rules(Game):
     def tiles(self) -> Mapping[str, Tile]:
         first, second = self.masks.hands
         return {name: LOOKS[name] for tile, name in enumerate(TILES) if held(first | second, tile)}
+
+    @property
+    def tile_names(self) -> Collection[str]:
+        return TILE_NUMBERS
 
     @cached_property
     def placements(self) -> dict[str, tuple[int, int]]:

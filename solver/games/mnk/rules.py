@@ -9,6 +9,7 @@ from itertools import product
 from string import ascii_lowercase
 from typing import Any, ClassVar
 
+from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import InputError, expect
 from mijnlieff.core.interface import Game, Searcher
 from mijnlieff.core.layout import Layout
@@ -30,6 +31,7 @@ class MnkRules(Game):
     k: int = 3
 
     is_race: ClassVar[bool] = True
+    margins: ClassVar[Bounds] = Bounds(-1, 1)
 
     def __post_init__(self) -> None:
         for name, size in vars(self).items():

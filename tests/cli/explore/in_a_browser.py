@@ -132,6 +132,20 @@ def test_a_pasted_game_is_reviewed(page):
     page.reaches("pusher@b1")
 
 
+def test_pasted_side_lines_are_kept_and_the_list_can_be_pasted_back(page):
+    page.open("game=tictactoe&mode=review")
+    for _ in range(2):
+        text = (
+            "".join(page.each("#move-list:has(.move)", "e.innerText"))
+            or "1. a1 b1 (1... b2 2. c1 (2. c3)) 2. a2 c2 3. b2"
+        )
+        page.open("game=tictactoe&mode=review").one("#pasted").send_keys(text, Keys.TAB, Keys.ENTER)
+        page.wait(lambda: len(page.each("#chart g")) == 6)
+        assert page.each("#copy-moves", "e.value") == ["a1 b1 a2 c2 b2"]
+        assert page.each(".side-line .move") == ["2nd b2", "1st c1", "1st c3"]
+        assert "passes up a win on the spot (a3)" in page.one("#slips").text
+
+
 def test_a_position_is_set_up_on_a_drawn_board(page):
     page.open("mode=setup")
     Select(page.one("[name=named]")).select_by_value("3x3")

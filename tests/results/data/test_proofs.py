@@ -47,6 +47,6 @@ def test_analyse_uses_one_and_says_so():
 
 
 def test_a_run_can_begin_with_one(tmp_path):
-    facts = answer("prove", "--shipped", *TEN_TILES, *THREADS, "--out", tmp_path / "run")
+    facts = answer("prove", "--shipped", *TEN_TILES, *THREADS, "--table-mb", 8, "--out", tmp_path / "run")
     assert (facts["margin"], facts["reused"], facts["search_seconds"]) == (0, facts["subtrees"], 0)
     assert "no proof of this" in mijnlieff("prove", "--shipped", cwd=tmp_path, status=2).stderr

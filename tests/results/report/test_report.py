@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import count
 from statistics import median
 
+import pyarrow.parquet as pq
 import pytest
 from edited_runs import edited_run
 from nodes import wait_until
@@ -18,7 +19,7 @@ from selenium.webdriver.common.by import By
 from mijnlieff import Rules
 from mijnlieff.cli.main import main
 from mijnlieff.games import make_game
-from mijnlieff.results.data import ATLASES
+from mijnlieff.results.data import ATLASES, PROOFS
 from mijnlieff.results.report.page import page as page_of
 from mijnlieff.results.store.kinds import ATLAS, COUNT, SOLVE
 from mijnlieff.results.store.reader import read_run
@@ -44,6 +45,10 @@ def folder(tmp_path_factory):
     return make_runs(tmp_path_factory.mktemp("runs"), JOBS, "solve")
 
 
+def page_beside(run):
+    return run.with_name(f"{run.name}-report.html")
+
+
 class Page:
     def __init__(self, browser, run, width=1100, address="", height=800, is_written=False, flags=()):
         assert is_written or main(["report", str(run), *flags]) == 0
@@ -51,7 +56,7 @@ class Page:
         size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
         browser.get("about:blank")
-        browser.get((run / "report.html").as_uri() + address)
+        browser.get(page_beside(run).as_uri() + address)
 
     def one(self, selector):
         return self.browser.find_element(By.CSS_SELECTOR, selector)
@@ -130,7 +135,8 @@ def test_where_the_work_went(open_page, folder):
     assert page.each("#heaviest td")[1] == f"{max(row.nodes for row in rows):,}"
     assert page.each("#heaviest td")[4] == rows[0].host
     assert f"a median of {median(row.nodes for row in rows):,g}." in page.one("main").text
-    assert open_page("count").each("#games th")[3:] == ["nodes", "time"]
+    assert open_page("count").each("#games th")[3:] == ["nodes", "time", "hosts"]
+    assert set(open_page("count").each("#games .hosts")[1:]) == {rows[0].host}
     games = open_page("count").each("#games td:nth-child(2)")
     assert sum(int(each.replace(",", "")) for each in games) == sum(
         row.games for row in read_run(folder / "count").subtrees
@@ -150,6 +156,7 @@ def test_an_unfinished_run_guesses_nothing(open_page):
 def test_every_kind_of_run_fits_a_phone(open_page, name):
     page = open_page(name, width=340)
     assert page.each("html", "e.scrollWidth <= e.clientWidth") == [True]
+    assert max(page.each("html, td", "e.getBoundingClientRect().right")) <= 340
     assert min(page.each(".square", "e.offsetWidth")) >= 24
     assert min(page.each(":is(small, b, .edge, td)", "parseFloat(getComputedStyle(e).fontSize)")) >= 11
     assert not re.search(r"undefined|null|NaN|false", page.one("main").text)
@@ -173,9 +180,9 @@ def test_a_run_of_100_000_rows_on_many_hosts_makes_a_small_page(open_page, folde
     repeat = 100_000 // len(read_run(folder / "solve").subtrees) + 1
     run = read_run(folder / "solve")
     many = replace(run, rows={SMALL: [spread(row) for row in run.subtrees * repeat]})
-    (tmp_path / "report.html").write_text(page_of(many))
+    page_beside(tmp_path).write_text(page_of(many))
     page = open_page(tmp_path, is_written=True)
-    assert (tmp_path / "report.html").stat().st_size < 150_000
+    assert page_beside(tmp_path).stat().st_size < 150_000
     assert page.each(".host b")[-1] == "27 other hosts" and "up to 2 at once" in page.each(".host")[0]
     assert re.fullmatch(r"1,00\d\.\d s", page.each(".axis span")[-1])  # without the night
 
@@ -201,7 +208,30 @@ def test_a_proof_shows_bounds_a_best_move_and_its_share_of_the_work(browser, tmp
     assert page.each("#first-moves .best", "e.dataset.move") == [
         f"straight@{name}" for name in ("a4", "d4", "a1", "d1")
     ]
-    assert page.each("#timeline rect")
+    assert len(set(page.each("#timeline rect", "e.getAttribute('fill')"))) >= 8
+
+
+def test_a_proof_gives_each_first_moves_reply_and_time_and_a_timeline_of_them(open_page, tmp_path):
+    shutil.copy(next(path for path in PROOFS if path.stem == "5x5-twelve"), tmp_path / "subtrees.parquet")
+    page, run = open_page(tmp_path, width=340), read_run(tmp_path)
+    rows = page.each("#ranking tbody tr", "[...e.cells].map(cell => cell.textContent)")
+    assert len(rows) == 12 and max(page.each("html, td", "e.getBoundingClientRect().right")) <= 340
+    for move, _, reply, time in ([cell.split()[0] for cell in row] for row in rows):
+        assert run.tree().winner(run.tree().root.after([move, reply])) == "second"
+        assert time == f"{sum(row.seconds for row in run.subtrees if row.first_move == move):,.1f}"
+    assert len(set(page.each("#timeline path", "e.getAttribute('fill')"))) > 12
+
+
+def test_a_bound_that_proves_no_winner_names_none(open_page, tmp_path):
+    shutil.copy(next(path for path in PROOFS if path.stem == "cup-ten"), tmp_path / "subtrees.parquet")
+    page = open_page(tmp_path, address="#1/diagonal@a1")
+    assert page.squares("#first-moves")["diagonal@a1"] == "1st can't win 2+"
+    assert page.one("#replies h2").text == "After diagonal@a1: the first player can't win by more than 1 line"
+
+
+def test_other_programs_still_read_the_runs_folder(folder):
+    assert main(["report", str(folder / "solve")]) == 0
+    assert pq.read_table(folder / "solve").num_rows == read_run(folder / "solve").expected  # as pandas does
 
 
 def test_an_address_in_any_case_works_and_a_wrong_one_is_said_to_be(open_page):
@@ -216,11 +246,12 @@ def test_back_returns_to_the_gallery_which_keeps_the_board(open_page):
     for number in (2, 3):
         page.one(f".card:nth-child({number})").click()
     page.browser.back()
-    wait_until(lambda: page.one("#chosen").text.startswith("Board 2"), "the last board", 5)
-    page.one("#board .note .link").click()
+    wait_until(lambda: page.each(".card:focus small"), "the gallery", 5)
+    assert page.browser.current_url.endswith("#boards") and page.one("#chosen").text.startswith("Board 3")
     assert page.each(".card:focus small") == page.each('.card[aria-pressed="true"] small')
-    page.browser.back()
-    assert page.browser.current_url.endswith("report.html") and page.one("#chosen").text.startswith("Board 2")
+    page.one(".card:nth-child(1)").click()
+    page.one("#board .note .link").click()
+    assert page.each(".card:focus small")[0].startswith("Board 1")
 
 
 @pytest.mark.parametrize("size", [{"width": 1366, "height": 640}, {"width": 360, "height": 640}])
@@ -235,10 +266,17 @@ def test_a_file_opens_on_a_chosen_move_with_its_replies_in_sight(open_page, size
     assert is_in_sight()
 
 
+def test_on_a_laptop_a_chosen_move_and_all_its_replies_are_on_the_screen(open_page):
+    page = open_page("solve", width=1280)
+    page.one('#first-moves [data-move="pusher@a3"]').click()
+    edges = page.each(".square", "[e.getBoundingClientRect().top, e.getBoundingClientRect().bottom]")
+    assert len(edges) == 72 and all(0 <= top < bottom <= 800 for top, bottom in edges)
+
+
 def test_squares_invite_no_click_without_replies_and_results_need_no_script(open_page, folder):
     page = open_page("later")
     assert page.squares("#first-moves") and not page.each("#board button")
-    plain = (folder / "later" / "report.html").read_text().partition("<noscript>")[2].partition("</noscript>")[0]
+    plain = page_beside(folder / "later").read_text().partition("<noscript>")[2].partition("</noscript>")[0]
     after = SMALL.parse("pusher@c3 pusher@a1")
     assert f"<td>pusher@a1</td><td>{SMALL.in_words(after.margin())}</td>" in plain
 

@@ -1,10 +1,12 @@
 """`verify RUN`, and the reader's view of rows that are not the right ones."""
 
+import json
 import shutil
+import subprocess
 
 import pyarrow.dataset
 import pytest
-from commands import answer, mijnlieff
+from commands import COMMAND, answer, mijnlieff
 from edited_runs import edited_run
 from games import SMALL
 from paths import DATA
@@ -39,14 +41,40 @@ def test_it_says_what_it_checked_and_what_it_trusted(tmp_path):
     printed = " ".join(mijnlieff("verify", tmp_path, "--sample", 7, "--seed", 3).stdout.split())
     facts = answer("verify", tmp_path)
     assert (facts["verified"], facts["margin"], facts["rows_searched"]) == (True, run.margin, facts["rows_used"])
-    assert "Searched again: 7 of those, chosen by seed 3" in printed
-    assert f"Taken on trust: the other {facts['rows_used'] - 7} rows" in printed
+    rows = len(run.subtrees)
+    assert (facts["complete"], facts["engine"], facts["rows_trusted"]) == (False, "same", rows - facts["rows_used"])
+    assert printed.startswith(
+        f"Searched again: 7 of the run's {rows:,} rows, chosen by seed 3. "
+        f"Taken on trust: {rows - 7:,}, of which the result rests on {facts['rows_used'] - 7:,}."
+    )
 
 
 def test_a_false_row_is_found_when_it_is_sampled(tmp_path):
     run = make_run(tmp_path / "run", Job(SOLVE, (SMALL,), "", 1))
     edited_run(run.path, tmp_path, lambda row: row._replace(margin=3, winner="first"))
     assert "that is FALSE" in mijnlieff("verify", tmp_path, "--sample", 1, status=1).stderr
+    facts, printed = answer("verify", tmp_path, "--sample", 0), mijnlieff("verify", tmp_path, "--sample", 0).stdout
+    assert (facts["verified"], facts["complete"], facts["rows_trusted"]) == (True, False, 8)
+    assert printed.startswith("Searched again: 0 of the run's 8 rows") and "passed" not in printed
+
+
+@pytest.mark.parametrize("is_proof", [True, False])
+def test_a_finished_file_that_is_short_of_a_row_fails(tmp_path, is_proof):
+    run = (
+        make_proof(tmp_path / "run", OPENING, 1000)
+        if is_proof
+        else make_run(tmp_path / "run", Job(SOLVE, (SMALL,), "", 1))
+    )
+    lost = next(row for row in run.subtrees if row.needed is not False and row.is_search)
+    edited_run(run.path, tmp_path, lambda row: None if row == lost else row)
+    assert f"finished with {run.expected:,} rows, and has only" in mijnlieff("verify", tmp_path, status=1).stderr
+    assert "This run is damaged: it finished with" in mijnlieff("compare", tmp_path).stdout
+
+
+def test_a_run_may_come_through_a_pipe():
+    data = (DATA / "format-1" / "proof" / "subtrees.parquet").read_bytes()
+    for args in (["verify", "-", "--sample", "0"], ["compare", "/dev/stdin"]):
+        assert json.loads(subprocess.check_output([*COMMAND, *args, "--json"], input=data))["margin"] == 0
 
 
 def test_a_claim_needs_every_move_of_the_player_that_it_goes_against():

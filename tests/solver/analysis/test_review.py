@@ -41,6 +41,23 @@ def test_in_a_race_the_better_moves_keep_the_pace():
     assert (set(judged.best), set(judged.strongest), judged.is_slip) == ({"c2", "b3", "c3"}, {"b3", "c3"}, False)
 
 
+def test_a_win_on_the_spot_that_is_passed_up_is_marked_though_it_is_no_slip():
+    args = "review", "a1 b1 a2 c2 b2", "--game", "tictactoe"
+    assert "passes up a win on the spot (a3)" in mijnlieff(*args).stdout
+    assert [move["missed_win"] for move in answer(*args)["moves"]] == [[], [], [], [], ["a3"]]
+    assert not review(MnkRules().parse(args[1])).moves[-1].is_slip
+    assert review(MnkRules().parse("a1 b1 a2 c2 a3")).moves[-1].missed_win == ()
+
+
+def test_its_table_can_be_pasted_back():
+    assert Position.parse(mijnlieff("review", GAME).stdout.split("\n\n")[1]).text == GAME
+
+
+@pytest.mark.parametrize("name", ["gmae.txt", "games/monday", "~/pool.pgn"])
+def test_a_mistyped_file_name_is_named(name):
+    assert "game: can't read" in mijnlieff("review", name, status=2).stderr
+
+
 @pytest.mark.slow
 def test_what_there_is_no_time_for_is_left_unjudged():
     judged = review(Rules("6x4", "pusher=3,straight=3,diagonal=3,puller=3").parse("pusher@a1 pusher@c3"), seconds=0.1)

@@ -6,7 +6,6 @@ def test_probes_close_in_on_the_margin_from_either_side():
     assert Bounds().after_probe("first", 1, is_secured=False) == (None, 0)
     assert Bounds().after_probe("second", 1, is_secured=True) == (None, -1)
     assert Bounds(None, 0).after_probe("second", 1, is_secured=False).margin == 0
-    assert Bounds(-1, 2).in_words() == "the first player's margin is from -1 to +2"
 
 
 def test_a_choice_is_bounded_on_one_side_by_any_option_and_on_the_other_by_all():

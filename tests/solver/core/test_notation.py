@@ -8,6 +8,7 @@ from games import SMALL, random_rules, random_wide_rules
 from mijnlieff import InputError, MnkPosition, MnkRules, Position, Rules, analyse
 from mijnlieff.cli.main import main
 from mijnlieff.cluster import prove, solve
+from mijnlieff.core.notation import read_position
 from mijnlieff.results import opening_book, read_run
 
 
@@ -23,7 +24,13 @@ from mijnlieff.results import opening_book, read_run
         "1st pusher@a1, 2nd pusher@c3.",
         '["pusher@a1", "pusher@c3"]',
         '\ufeff[Event "Club night a1"]\r\n[Date "2020.01.01"]\r\n\r\n1. pusher@a1\r\npusher@c3 3–2\r\n',
-        "My game, 3 May\npusher@a1\tpusher@c3",
+        "My game, 3 May (final; replayed)\npusher@a1\tpusher@c3",
+        "1.1st pusher@a1 2.2nd pusher@c3??",
+        "1 pusher@a1 2: push c3",
+        "1. pusher@a1 $2 (1. x@a1 (1. + b1) 1... x@b2) pusher@c3 ; threatens c4",
+        "push a1; far c3",
+        "A best line: 1st pusher@a1,\n    2nd pusher@c3",
+        '[Event "a {b; c"] [SetUp "0"] 1. pusher@a1 ; pusher@d4\npusher@c3',
     ],
 )
 def test_pasted_moves(text):
@@ -39,7 +46,9 @@ def test_pasted_moves_of_a_race_and_of_tiles_with_signs_for_names():
     ("text", "complaint"),
     [
         ("pusher@a1 {oops", "one { and one }"),
-        ("pusher@a1 1-0 pusher@c3", "move 2"),
+        ("pusher@a1 1-0 pusher@c3", "two games here, and the second starts on line 1, at 'pusher@c3'"),
+        ("push a1; psuh c3", "'psuh' is not a tile"),
+        ("game.txt", "looks like a file's name"),
         ("pusher@a1 start", "move 2"),
         ("pushera1\npusher@a4", "move 1"),
     ],
@@ -47,6 +56,69 @@ def test_pasted_moves_of_a_race_and_of_tiles_with_signs_for_names():
 def test_what_is_unclear_is_refused(text, complaint):
     with pytest.raises(InputError, match=complaint):
         Position.parse(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ('[FEN "XO./.../..."]\n1. b2', "XO./.../... b2"),
+        ('[SetUp "1"]\r\n[fen "xo./.../..."]', "XO./.../..."),
+        ("a1; b1; b2", "a1 b1 b2"),
+        ("a1 ; b1", "a1 b1"),
+        ("a1 b1; c3", "a1 b1 c3"),
+        ("1;a1;b1\n2;c3;", "a1 b1 c3"),
+        ("a1;b1\nc3;b2\na2;", "a1 b1 c3 b2 a2"),
+        ("1. a1 b1; 2. c3 b2", "a1 b1 c3 b2"),
+        ("a1 b1 ; c3 was better; or a2 at least\nb2", "a1 b1 b2"),
+        ("; played at a1 club\na1", "a1"),
+        ('[Event "?"]\na1 b1 ; c3\nb2', "a1 b1 b2"),
+        ("1. a1 b1 (1... b2) 2. c3", "a1 b1 c3"),
+        ("1. a1 b1$2 (1... b2 2. c1 (2. c3 $1) b1 1/2-1/2) 2. c3 (a slip) *", "a1 b1 c3"),
+        ("1.1st a1", "a1"),
+        ("1 a1 b1 2 c3", "a1 b1 c3"),
+        ("1: a1", "a1"),
+        ("(1) a1 (2) b1", "a1 b1"),
+        ("1.\n1st a1\n2.\n2nd b1??\n(\n2.\n2nd b2\n)\n3.\n1st b2", "a1 b1 b2"),
+    ],
+)
+def test_pasted_games(text, read):
+    assert MnkPosition.parse(text).text == read
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("a1 b1 ; c3\nb2", "on line 1 the ; may start a comment .* whether 'c3' was played"),
+        ("a1\nb1 ; c3\nb2", "on line 2 the ;"),
+        ("a1; oops; b2", "the ; may start"),
+        ("a1; bb1; b2", "no square 'bb1'"),
+        ('[FEN "XO1/3/3 w"]\n1. b2', "a tag sets up the position 'XO1/3/3 w', which can't be read"),
+        ('[FEN ""] b2', "can't be read"),
+        ('[FEN "XO./..."] b2', "should have 3 rows"),
+        ('[SetUp "1"] b2', "there is no"),
+        ('[FEN "XO./.../..."] X../.../... b2', "set up twice"),
+        ("1. a1 b1 2. c3\n\n1. b2 c2", "two games here, and the second starts on line 3"),
+        ('[Event "one"]\na1 b1\n\n[Event "two"]\nb2', "second starts on line 4, with a tag"),
+        ("a1 b1\nXO./.../... b2", "second starts on line 2"),
+        ("a1 a2 b1 b2 c1\nc3", "move 6, .* if a second one starts here"),
+        ("a1 (b1", "never closed"),
+        ("a1 b1)", "closes no side line"),
+        ("('a1', 'b1')", "all in brackets"),
+        ("5 1 9", "'5' on line 1 numbers no move"),
+        ("a1 7 b1", "'7' on line 1 numbers no move"),
+    ],
+)
+def test_a_game_that_could_be_misread_is_refused(text, complaint):
+    with pytest.raises(InputError, match=complaint):
+        MnkPosition.parse(text)
+
+
+def test_a_tag_sets_up_mijnlieff_too_and_side_lines_begin_at_the_first_move():
+    assert Position.parse('[FEN "..../..d./..../P... last=c3"] x@b2') == Position.parse(
+        "..../..d./..../P... last=c3 x@b2"
+    )
+    side_lines = read_position("a1 b1 (b2 c1 (c3 a2) b3) (c2) c3").side_lines
+    assert side_lines == [["a1", "b2", "c1", "b3"], ["a1", "b2", "c3", "a2"], ["a1", "c2"]]
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -113,10 +113,11 @@ class MarginSearcher(Searcher):
     def _margin(self, position: State) -> int:
         # Most margins are close to the present lead, and a probe is cheap unless it is close to the margin.
         mover, need = position.to_move, 0
-        lead, self.bounds = sign_of(mover) * position.lead, Bounds()
-        while (margin := self.bounds.margin) is None:
+        lead, bounds = sign_of(mover) * position.lead, Bounds()
+        while (margin := bounds.margin) is None:
+            self.proved = position.rules, bounds
             is_secured = self._gains(position, need)
-            self.bounds = self.bounds.after_probe(mover, lead + need, is_secured=is_secured)
+            bounds = bounds.after_probe(mover, lead + need, is_secured=is_secured)
             need += 1 if is_secured else -1
         return margin
 

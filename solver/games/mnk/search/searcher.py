@@ -81,10 +81,10 @@ class MnkSearcher(Searcher):
 
     def _margin(self, position: State) -> int:
         mover = position.to_move
-        self.bounds = Bounds(-1, 1)
+        self.proved = position.rules, Bounds()
         if self._proofs.wins(position, attacking=True):
             return sign_of(mover)
-        self.bounds = self.bounds.after_probe(mover, 1, is_secured=False)
+        self.proved = position.rules, Bounds().after_probe(mover, 1, is_secured=False)
         return -sign_of(mover) * self._proofs.wins(position, attacking=False)
 
     def _ask(self, position: State, question: Callable[[], _Answer]) -> _Answer:

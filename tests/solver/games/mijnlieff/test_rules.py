@@ -59,7 +59,7 @@ def test_a_forced_pass_may_be_written():
         (Rules(), "pusher@a1 pass", "move 2, .*only when no square is legal"),
         (Rules(hand="pusher=1,puller=1"), "pusher@a1 pusher@c3 pusher@a2", "first player has no pusher left"),
         (Rules("xx.x"), "straight@a1 straight@d1", "a gap in the board stops straight@a1"),
-        (Rules("x"), "pusher@a1 pusher@a1", r"the game is over\.$"),
+        (Rules("x"), "pusher@a1 pusher@a1", r"the game is over; .* at a time\.$"),
     ],
 )
 def test_an_illegal_move_is_explained(rules, moves, complaint):
