@@ -4,23 +4,21 @@ import argparse
 import json
 import sys
 import tempfile
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 from mijnlieff.cluster.places import run_folder
 from mijnlieff.core.errors import InputError
 from mijnlieff.games import GAME_SETTINGS, make_game, rules_in_words
 from mijnlieff.results.store.ablation import FILE_NAME, as_record, write_ablation
-from mijnlieff.studies.ablation import MAX_SQUARES
 from mijnlieff.studies.ablation.row import Row
+from mijnlieff.studies.ablation.start import BUDGET, ablation
 
 from .options import add_game_arguments, add_json_argument, game_from
 from .text import table
 
 # The small Mijnlieff board is here because the standard one is beyond the budget until the last technique.
 _USUAL_GAMES = (make_game("tictactoe"), make_game("mnk:4,4,4"), make_game(layout="xxxx/xxxx/xxxx"), make_game())
-BUDGET = 50_000_000
-_BUDGETS = range(1, 10**18)
 
 _NOTES = {
     "counted": "counted: too large to run, so its nodes were computed exactly without visiting them.",
@@ -44,18 +42,12 @@ def run(args: argparse.Namespace) -> int:
         if any(getattr(args, name) is not None for name in GAME_SETTINGS)
         else _USUAL_GAMES
     )
-    games[0].board.check_size(MAX_SQUARES, "an ablation")
-    if args.budget not in _BUDGETS:
-        raise InputError(f"budget: it is a number of nodes from 1 and under 10^18, unlike {args.budget}")
+    studies = [ablation(rules, args.budget) for rules in games]
     _check_writable(args.out or Path("runs"), holds_the_file=args.out is not None)
-
-    from mijnlieff.studies.ablation.measure import measure
-
     rows = []
-    for rules in games:
-        for row in measure(rules, args.budget):
-            print(f"{rules_in_words(rules)}, {row.technique}: {row.nodes:,} nodes, {row.method}", file=sys.stderr)
-            rows.append(row)
+    for row in chain(*studies):
+        print(f"{rules_in_words(row.rules)}, {row.technique}: {row.nodes:,} nodes, {row.method}", file=sys.stderr)
+        rows.append(row)
     folder = run_folder(args.out, "ablation")
     path = write_ablation(folder, rows, args.budget)
     if args.json:
@@ -85,7 +77,7 @@ def _describe(rows: list[Row]) -> str:
     cells = [
         (
             row.technique if row.technique in ("minimax", "solver") else f"+ {row.technique}",
-            f"{'over ' * (row.method == 'cut off')}{row.nodes:,}",
+            f"over {row.nodes:,}" if row.method == "cut off" else row.nodes,
             "" if row.stored is None else row.stored,
             "" if row.seconds is None else f"{row.seconds:.5f}",
             "" if row.margin is None else f"{row.margin:+}" if row.margin else "0",

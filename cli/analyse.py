@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import sys
 from itertools import groupby
 from typing import Any
 
@@ -11,13 +10,14 @@ from mijnlieff.analysis.position import Analysis, analyse_in_stages
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.drawing import line_of_play
 from mijnlieff.core.errors import InputError
-from mijnlieff.core.interface import Game, State
-from mijnlieff.core.status import warn_if_long
+from mijnlieff.core.game import Game
+from mijnlieff.core.state import State
+from mijnlieff.core.status import warn, warn_if_long
 from mijnlieff.core.verdicts import verdict
 from mijnlieff.core.wording import counted, sentence, shortened
+from mijnlieff.results import opening_book
 
-from .books import add_book_arguments, book_from
-from .options import add_game_arguments, add_json_argument, add_position_argument, game_from, warn
+from .options import add_book_arguments, add_game_arguments, add_json_argument, add_position_argument, game_from
 from .reading import input_lines
 from .text import wrapped
 
@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     rules = game_from(args)
-    book = book_from(rules, args)
+    book = None if args.no_book else opening_book(args.book, rules)
     if args.moves == ["-"]:
         return _answer_lines(rules, book, args)
     _answer(rules.parse(" ".join(args.moves)), book, args)
@@ -46,7 +46,7 @@ def _answer_lines(rules: Game, book: Book | None, args: argparse.Namespace) -> i
             position = rules.parse(line)
         except InputError as error:
             failed = True
-            print(f"mijnlieff: line {number}: {error}", file=sys.stderr, flush=True)
+            warn(f"line {number}: {error}")
             if args.json:  # so that answers and positions stay in step
                 print(json.dumps({"input": shortened(line), "error": str(error)}), flush=True)
             continue
@@ -75,7 +75,7 @@ def _answer(position: State, book: Book | None, args: argparse.Namespace, label:
 
 def _as_json(analysis: Analysis, brief: bool) -> dict[str, Any]:
     def length(of: Analysis | Option) -> dict[str, int | None]:
-        return {"moves_to_end": of.moves_to_end} if analysis.position.rules.is_race and not brief else {}
+        return {"moves_to_end": of.moves_to_end} if analysis.position.rules.paces and not brief else {}
 
     answer = {
         "moves": analysis.position.text,

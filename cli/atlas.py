@@ -2,21 +2,15 @@
 
 import argparse
 import json
-from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
 
-from mijnlieff.cluster.jobs import atlas
-from mijnlieff.cluster.places import run_folder
+from mijnlieff.cluster.jobs import atlas, shipped_atlas
 from mijnlieff.core.errors import InputError
-from mijnlieff.core.interface import Game
+from mijnlieff.core.game import Game
 from mijnlieff.core.players import winner_of
 from mijnlieff.results.compare.verdicts import tally_in_words, varying_settings
-from mijnlieff.results.data import ATLASES
-from mijnlieff.results.store.files import write_atomically
-from mijnlieff.results.store.folder import RunFolder
-from mijnlieff.results.store.reader import read_run
-from mijnlieff.results.store.run import RESULT_FILE, Cost, Run
+from mijnlieff.results.store.run import RESULT_FILE, Run
 
 from .config import MAX_BOARDS, Settings, add_run_arguments, settings_from
 from .launch import footer, job_facts, launch
@@ -33,7 +27,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     settings = settings_from(args, 0)
-    finished = _copy_shipped(settings, args) if args.shipped else _solve(settings, args)
+    if args.shipped and (args.depth is not None or set(settings.rules) - {"gaps"}):
+        raise InputError("--shipped has fixed boards, hands and depth: only --gaps chooses among its results")
+    finished = (
+        shipped_atlas(settings.game().settings()["gaps"], settings.job.get("out"))
+        if args.shipped
+        else _solve(settings, args)
+    )
     margins = {game: finished.tree(game).value() for game in finished.job.games}
     if args.json:
         boards = [
@@ -62,18 +62,6 @@ def _solve(settings: Settings, args: argparse.Namespace) -> Run:
         games = tuple(game for board in zip_longest(*on_each) for game in board if game)  # each board's together
     advise(games, settings.rules)
     return launch(partial(atlas, games, settings.depth), settings, args)
-
-
-def _copy_shipped(settings: Settings, args: argparse.Namespace) -> Run:
-    if args.depth is not None or set(settings.rules) - {"gaps"}:
-        raise InputError("--shipped has fixed boards, hands and depth: only --gaps chooses among its results")
-    source = ATLASES[settings.game().settings()["gaps"]]
-    shipped = read_run(source)
-    with RunFolder(run_folder(settings.out, "atlas")) as folder:
-        if folder.stored:
-            raise InputError(f"{folder.path} already holds a run; choose another --out")
-        write_atomically(folder.path / RESULT_FILE, source.read_bytes())
-    return replace(shipped, path=folder.path, cost=Cost(reused=shipped.expected))
 
 
 def _table(margins: dict[Game, int]) -> str:

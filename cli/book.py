@@ -4,7 +4,6 @@ import argparse
 from pathlib import Path
 
 from mijnlieff.results.store.book import write_book
-from mijnlieff.results.store.reader import read_run
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,6 +12,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    rows = write_book(read_run(args.run), args.file)
+    rows = write_book(args.run, args.file)
     print(f"Wrote {args.file.absolute()}: {rows:,} positions in {args.file.stat().st_size / 1000:,.0f} kB.")
     return 0

@@ -48,7 +48,7 @@ def _headlines(census: Census, plies: int | None) -> list[str]:
     if plies:
         reached = len(census.perft)
         line = f"{counted(census.perft[-1], 'sequence')} of {counted(reached, 'placement')}."
-        return [line + " No game is longer." * (plies > reached)]
+        return [f"{line} No game is longer." if plies > reached else line]
     games = counted(census.games, "possible game")
     if not (census.results and census.positions and census.classes):
         return [f"{games}."]

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import argparse
-import os
 import re
-import tomllib
 from dataclasses import dataclass
-from itertools import accumulate, product
+from itertools import product
 from math import prod
 from pathlib import Path
 from typing import Any
 
+import tomli
+
 from mijnlieff.cluster.plans.solve import Depth
 from mijnlieff.core.errors import InputError, suggest
-from mijnlieff.core.interface import Game
+from mijnlieff.core.game import Game
 from mijnlieff.games import GAME_SETTINGS, make_game
 
 from .options import add_game_arguments, add_json_argument, layout_text
@@ -22,13 +22,8 @@ from .reading import read_text
 
 KEYS = (*GAME_SETTINGS, "depth", "workers", "address", "out", "table_mb", "executor")
 _PLURALS = {"games": "game", "layouts": "layout", "hands": "hand", "openings": "opening"}
+_NUMBERS = ("depth", "workers", "table_mb")
 MAX_BOARDS = 10_000
-_MAX_NESTING, _MAX_DOTS, _MAX_WORD = 5, 200, 100
-_STRINGS_AND_COMMENTS = re.compile(
-    r'"{3}(?:[^"\\]|\\.|"(?!""))*+(?:"{3,5})?|"(?:[^"\\\n]|\\.)*+"?'  # basic strings, long and short
-    r"|'{3}.*?(?:'{3,5}|$)|'[^'\n]*'?|#[^\n]*",  # literal ones, and comments
-    re.DOTALL,
-)
 
 
 def add_run_arguments(parser: argparse.ArgumentParser, depth_help: str | None = None) -> None:
@@ -48,11 +43,7 @@ def add_run_arguments(parser: argparse.ArgumentParser, depth_help: str | None = 
 class Settings:
     rules: dict[str, list[str]]  # the choices for each game setting that was given
     depth: Depth
-    workers: int | None
-    address: str | None
-    out: Path | None
-    table_mb: int | None
-    executor: str
+    job: dict[str, Any]  # those of the other settings that were given, as the job's function takes them
 
     def game(self) -> Game:
         for name, choices in self.rules.items():
@@ -75,25 +66,23 @@ def settings_from(args: argparse.Namespace, default_depth: int = 0) -> Settings:
     if "layout" in rules:
         folder = Path() if "layout" in flags else args.config.parent
         rules["layout"] = [layout_text(each, folder) for each in rules["layout"]]
-    depth = given.get("depth", default_depth)
-    return Settings(
-        rules,
-        "auto" if str(depth).strip().lower() == "auto" else _whole_number("depth", depth, 0, ", or auto") or 0,
-        _whole_number("workers", given.get("workers"), 1),
-        _text("address", given["address"]) if "address" in given else None,
-        Path(os.path.expanduser(_text("out", given["out"]))) if "out" in given else None,
-        _whole_number("table_mb", given.get("table_mb"), 1),
-        _text("executor", given.get("executor", "ray")),
-    )
+    job: dict[str, Any] = {
+        key: (_number if key in _NUMBERS else _text)(key, given[key]) for key in KEYS if key in given.keys() - rules
+    }
+    return Settings(rules, job.pop("depth", default_depth), job)
 
 
 def read_config(path: Path) -> dict[str, Any]:
     text = read_text(path, "config").replace("\xa0", " ")
-    _refuse_extremes(path, text)
     try:
-        table = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"config: {path} is not TOML: {error}{_offending_line(text, error)}") from None
+        table = tomli.loads(text)  # unlike tomllib, it limits a key's dots, on which both take quadratic time
+        repr(table)  # which fails for a number that no message could show
+    except tomli.TOMLDecodeError as error:
+        line = text.split("\n")[error.lineno - 1][:60]
+        advice = 'Write key = "text" with straight quotes, and start a comment with #'
+        raise InputError(f"config: {path} is not TOML: {error}: {line!r}. {advice}") from None
+    except (RecursionError, ValueError):
+        raise InputError(f"config: {path} passes the limit on nesting, or on the length of a number") from None
     config: dict[str, Any] = {}
     for written, value in table.items():
         key = written.strip().lower().replace("-", "_")
@@ -108,23 +97,6 @@ def read_config(path: Path) -> dict[str, Any]:
     return config
 
 
-def _refuse_extremes(path: Path, text: str) -> None:
-    """What no config needs, and would take the parser all its stack, time or memory."""
-    bare = _STRINGS_AND_COMMENTS.sub("", text)
-    nesting = accumulate(1 if mark in "[{" else -1 for mark in re.findall(r"[][{}]", bare))
-    if max(nesting, default=0) > _MAX_NESTING or bare.count(".") > _MAX_DOTS:
-        limits = f"{_MAX_NESTING} brackets deep and {_MAX_DOTS} dots outside quotes"
-        raise InputError(f"config: {path} is nested beyond the limits of {limits}")
-    if max(map(len, re.findall(r"\w+", bare)), default=0) > _MAX_WORD:
-        raise InputError(f"config: {path} has a number or a key that passes the limit of {_MAX_WORD} characters")
-
-
-def _offending_line(text: str, error: Exception) -> str:
-    number = re.search(r"line (\d+)", str(error))
-    line = text.split("\n")[int(number[1]) - 1] if number else text.rstrip().rpartition("\n")[2]
-    return f': {line[:60]!r}. Write key = "text" with straight quotes, and start a comment with #'
-
-
 def _text(name: str, value: Any) -> str:
     if name == "hand" and isinstance(value, dict):
         return ",".join(f"{tile}={count}" for tile, count in value.items())
@@ -137,9 +109,7 @@ def _choices(name: str, value: Any) -> list[str]:
     return [_text(name, each) for each in (value if isinstance(value, list) and value else [value])]
 
 
-def _whole_number(name: str, value: Any, least: int, otherwise: str = "") -> int | None:
-    if value is None:
-        return None
-    if not re.fullmatch("[0-9]{1,9}", str(value).strip()) or int(value) < least:
-        raise InputError(f"{name}: {value!r} should be a whole number from {least} up{otherwise}")
-    return int(value)
+def _number(name: str, value: Any) -> Any:
+    """The job checks it."""
+    text = str(value).strip().lower()
+    return int(text) if re.fullmatch("-?[0-9]{1,9}", text) else text if isinstance(value, str) else value

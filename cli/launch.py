@@ -13,14 +13,13 @@ from .config import Settings
 
 
 def launch(job: Callable[..., Run], settings: Settings, args: argparse.Namespace) -> Run:
-    shared = {name: getattr(settings, name) for name in ("out", "address", "workers", "executor", "table_mb")}
     try:
-        return job(**shared)
+        return job(**settings.job)
     except BaseException as error:
         notes = getattr(error, "__notes__", [])
         for index, note in enumerate(notes):
             if isinstance(note, ResumeNote):
-                again = ["mijnlieff", *args.argv, *([] if settings.out else ["--out", str(note.path)])]
+                again = ["mijnlieff", *args.argv, *([] if "out" in settings.job else ["--out", str(note.path)])]
                 notes[index] = f"Whatever finished is stored. To go on: {shlex.join(again)}"
         raise
 

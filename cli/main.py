@@ -77,7 +77,7 @@ def _dispatch(argv: Sequence[str]) -> int:
     parser = _Parser(prog=f"mijnlieff {name}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False)
     command.add_arguments(parser)
     # Rows that begin with a gap are no flag, and with a space in front argparse knows that.
-    args = parser.parse_intermixed_args([" " * bool(_ROWS.fullmatch(each)) + each for each in argv[1:]])
+    args = parser.parse_intermixed_args([f" {each}" if _ROWS.fullmatch(each) else each for each in argv[1:]])
     args.argv = [name, *argv[1:]]
     return int(command.run(args))
 

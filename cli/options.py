@@ -3,13 +3,13 @@
 import argparse
 import os
 import shlex
-import sys
 from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import Any
 
-from mijnlieff.core.interface import Game
+from mijnlieff.core.game import Game
 from mijnlieff.core.layout_text import RECTANGLE
+from mijnlieff.core.status import warn
 from mijnlieff.core.wording import printable
 from mijnlieff.games import GAME_SETTINGS, LAYOUT_NAMES, make_game
 
@@ -24,10 +24,6 @@ class _Hand(argparse.Action):
             both = printable(shlex.quote(f"{namespace.hand}/{value}"))
             warn(f"only the last --hand counts, for both players. For a hand each, write --hand {both}")
         namespace.hand = value
-
-
-def warn(message: str) -> None:
-    print(f"mijnlieff: {message}", file=sys.stderr, flush=True)
 
 
 def advise(games: Iterable[Game], given: Container[str]) -> None:
@@ -50,6 +46,11 @@ def add_position_argument(parser: argparse.ArgumentParser, more: str = "") -> No
 
 def add_json_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON alone on standard output")
+
+
+def add_book_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--no-book", action="store_true", help="search, even where a shipped book or proof knows")
+    parser.add_argument("--book", metavar="FILE", help="use this book, made by `mijnlieff book`, not the shipped one")
 
 
 def game_from(args: argparse.Namespace, *, is_advised: bool = True) -> Game:

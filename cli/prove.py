@@ -2,18 +2,17 @@
 
 import argparse
 import json
-from dataclasses import replace
 from functools import partial
 
 from mijnlieff.cluster.jobs import prove
-from mijnlieff.cluster.places import run_folder
+from mijnlieff.core.status import warn
 from mijnlieff.results.compare.verdicts import proof_in_words
 from mijnlieff.results.store.proof import ProofTree
-from mijnlieff.results.store.shipped import shipped_run, start_from
 
 from .config import add_run_arguments, settings_from
 from .launch import footer, job_facts, launch
-from .options import add_position_argument, advise, warn
+from .options import add_position_argument, advise
+from .text import after
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,19 +26,14 @@ def run(args: argparse.Namespace) -> int:
     root = settings.game().parse(" ".join(args.moves))
     advise([root.rules], settings.rules)
     if args.shipped:
-        shipped = shipped_run(root)
-        out = run_folder(settings.out, "prove")
-        start_from(shipped, out)
-        settings, args.argv = replace(settings, out=out), [*args.argv, *["--out", str(out)] * (settings.out is None)]
-        warn("this run begins with the shipped proof's rows, and searches only what they lack")
-    finished = launch(partial(prove, root, settings.depth), settings, args)
+        warn("a new run begins with the shipped proof's rows, and searches only what they lack")
+    finished = launch(partial(prove, root, settings.depth, shipped=args.shipped), settings, args)
     tree = finished.tree()
     assert isinstance(tree, ProofTree)
     if args.json:
         value = {name: getattr(finished, name) for name in ("margin", "winner", "at_least", "at_most")}
         print(json.dumps({**value, "best_move": tree.best_move, "depth": tree.depth, **job_facts(finished)}))
         return 0
-    after = f" after {root.text}" if root.text else ""
-    print(f"With perfect play{after}: {root.rules.in_words(tree.value())}.", *proof_in_words(finished), sep="\n")
+    print(f"With perfect play{after(root)}: {root.rules.in_words(tree.value())}.", *proof_in_words(finished), sep="\n")
     print(f"\n{footer(finished)}")
     return 0

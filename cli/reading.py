@@ -1,13 +1,13 @@
 """Reads small text files and standard input, as editors and shells really give them."""
 
-import codecs
 import io
+import math
 import os
 import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TextIO
+from typing import IO, TextIO
 
 from mijnlieff.core.errors import InputError
 from mijnlieff.core.notation import MAX_CHARACTERS, looks_like_a_file
@@ -26,15 +26,17 @@ def read_text(path: Path, what: str) -> str:
         raise InputError(f"{what}: can't read {path}: {error.strerror}") from None
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{what}: {path} is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
-    try:
-        text = data.decode(_encoding_of(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return _as_text(io.BytesIO(data), data).read()
 
 
-def _encoding_of(start: bytes) -> str:
-    return "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+def _as_text(source: IO[bytes], start: bytes) -> TextIO:
+    from charset_normalizer import from_bytes
+
+    # A board drawn in punctuation looks like a mess to it, so any amount of that is allowed.
+    found = from_bytes(start, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf).best()
+    if found is None:
+        raise InputError("that is not text in UTF-8, UTF-16 or Windows-1252")
+    return io.TextIOWrapper(source, found.encoding.replace("utf_8", "utf_8_sig"), errors="replace")
 
 
 def lines_of(stream: TextIO) -> Iterator[str]:
@@ -70,7 +72,7 @@ def _names_a_file(word: str) -> bool:
 
 def _standard_input() -> TextIO:
     source = standard_input()
-    return io.TextIOWrapper(source, _encoding_of(source.peek(2)), errors="replace")
+    return _as_text(source, source.peek())
 
 
 def standard_input() -> io.BufferedReader:

@@ -8,12 +8,13 @@ from mijnlieff.analysis.oracle import Book
 from mijnlieff.analysis.review import JudgedMove, Review, review
 from mijnlieff.core.drawing import line_of_play, moves_in_words
 from mijnlieff.core.errors import InputError
-from mijnlieff.core.interface import Game, State
+from mijnlieff.core.game import Game
 from mijnlieff.core.players import Player, winner_of
+from mijnlieff.core.state import State
 from mijnlieff.core.wording import counted, signed
+from mijnlieff.results import opening_book
 
-from .books import add_book_arguments, book_from
-from .options import add_game_arguments, add_json_argument, game_from
+from .options import add_book_arguments, add_game_arguments, add_json_argument, game_from
 from .reading import game_text
 from .text import paragraphs, table, wrapped
 
@@ -38,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("the game has no moves to review; `mijnlieff analyse` takes a position")
     if not args.seconds > 0:
         raise InputError(f"--seconds: {args.seconds:g} should be more than 0")
-    book = book_from(rules, args)
+    book = None if args.no_book else opening_book(args.book, rules)
     judged = review(position, book=book, seconds=args.seconds)
     if args.json:
         facts = {"decisive": judged.decisive, "is_over": position.is_over, "book": judged.from_book}
@@ -61,15 +62,16 @@ def review_in_words(judged: Review, book: Book | None) -> str:
         table(["", "player", "move", "before", "after", ""], rows, "><<>><"),
         paragraphs("Before and after: the first player's margin with perfect play."),
         *(_slip(index + 1, each, history[index]) for index, each in enumerate(moves) if each.is_slip),
-        *[f"The first moves were judged from {book and book.name}."] * judged.from_book,
     ]
+    if book and judged.from_book:
+        parts.append(f"The first moves were judged from {book.name}.")
     return "\n\n".join(parts)
 
 
 def _headline(judged: Review) -> str:
     words, moves = judged.position.rules.in_words, judged.moves
     unjudged = sum(each.before is None for each in moves)
-    rest = f" Moves up to move {unjudged} would take too long to judge." * bool(unjudged)
+    rest = f" Moves up to move {unjudged} would take too long to judge." if unjudged else ""
     if judged.decisive is not None:
         move = moves[judged.decisive]
         assert move.before is not None and move.after is not None
@@ -78,7 +80,7 @@ def _headline(judged: Review) -> str:
             f"Before it: {words(move.before)}. After it: {words(move.after)}.{rest}"
         )
     if unjudged:
-        return rest.strip() + " No later move changed who wins." * (unjudged < len(moves))
+        return rest.strip() + (" No later move changed who wins." if unjudged < len(moves) else "")
     return f"No move changed who wins. With perfect play from the start: {words(moves[0].before or 0)}."
 
 

@@ -5,14 +5,14 @@ import json
 from functools import partial
 
 from mijnlieff.cluster.jobs import solve
-from mijnlieff.core.interface import State
 from mijnlieff.core.players import sign_of, winner_of
+from mijnlieff.core.state import State
 from mijnlieff.results.store.tree import Tree
 
 from .config import add_run_arguments, settings_from
 from .launch import footer, job_facts, launch
 from .options import add_position_argument, advise
-from .text import table
+from .text import after, table
 
 DEFAULT_DEPTH = 2
 _REPLIES_SHOWN = 6
@@ -33,8 +33,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps({"margin": margin, "winner": winner_of(margin), "depth": depth, **job_facts(finished)}))
         return 0
-    after = f" after {root.text}" if root.text else ""
-    print(f"With perfect play{after}: {root.rules.in_words(margin)}.\n")
+    print(f"With perfect play{after(root)}: {root.rules.in_words(margin)}.\n")
     if depth and not root.is_over:
         print(_first_moves(tree, with_replies=depth > 1), end="\n\n")
     print(footer(finished))
@@ -61,5 +60,5 @@ def _winning_replies(tree: Tree, position: State) -> str:
     side = sign_of(position.to_move)
     gains = {reply: side * tree.value(position.play(reply)) for reply in position.legal_moves()}
     winning = sorted((reply for reply, gain in gains.items() if gain > 0), key=lambda reply: -gains[reply])
-    shown = " ".join(winning[:_REPLIES_SHOWN]) + " ..." * (len(winning) > _REPLIES_SHOWN)
-    return f"{len(winning)} of {len(gains)}" + f": {shown}" * bool(winning)
+    shown = " ".join(winning[:_REPLIES_SHOWN]) + (" ..." if len(winning) > _REPLIES_SHOWN else "")
+    return f"{len(winning)} of {len(gains)}" + (f": {shown}" if winning else "")

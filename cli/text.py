@@ -4,6 +4,12 @@ import shutil
 import textwrap
 from collections.abc import Iterable, Sequence
 
+from mijnlieff.core.state import State
+
+
+def after(position: State) -> str:
+    return f" after {position.text}" if position.text else ""
+
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], align: str = "") -> str:
     """Columns under a header. `align` has a `<` or `>` for each column; left is the default."""

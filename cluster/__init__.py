@@ -1,20 +1,13 @@
 """Jobs as functions. The names in `__all__` are the public API; the modules are not."""
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from mijnlieff.core.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from .jobs import atlas, count, prove, solve
+    from .checking import verify
+    from .jobs import atlas, count, prove, shipped_atlas, solve
 
-__all__ = ["atlas", "count", "prove", "solve"]
-
-
-def __getattr__(name: str) -> Any:
-    # Loaded on first use: workers import this package too, and have no pyarrow.
-    if name in __all__:
-        return getattr(importlib.import_module(".jobs", __name__), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return __all__
+__all__ = ["atlas", "count", "prove", "shipped_atlas", "solve", "verify"]
+# Workers import this package too, and have no pyarrow.
+__getattr__, __dir__ = lazy_names(__name__, **dict.fromkeys(__all__, ".jobs") | {"verify": ".checking"})

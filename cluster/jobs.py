@@ -2,18 +2,24 @@
 
 import os
 from collections.abc import Iterable
-from numbers import Integral
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from mijnlieff.core.errors import InputError, expect
-from mijnlieff.core.interface import Game, State
+from mijnlieff.core.errors import InputError, expect, whole_number
+from mijnlieff.core.game import Game
 from mijnlieff.core.notation import Moves
+from mijnlieff.core.state import State
 from mijnlieff.games import as_position, make_game
-from mijnlieff.results.store.run import Run
+from mijnlieff.results.data import ATLASES
+from mijnlieff.results.store.files import write_atomically
+from mijnlieff.results.store.folder import RunFolder
+from mijnlieff.results.store.reader import read_run
+from mijnlieff.results.store.run import RESULT_FILE, Cost, Run
+from mijnlieff.results.store.shipped import shipped_proof
 
 from .executors import EXECUTORS, make_executor
 from .loop import run_job
+from .places import run_folder
 from .plans.count import CountPlan
 from .plans.interface import Plan
 from .plans.prove import ProvePlan
@@ -50,10 +56,18 @@ def prove(
     *,
     table_mb: int | None = None,
     progress: bool = True,
+    shipped: bool = False,
 ) -> Run:
-    """The exact margin of one position, as soon as the cores allow. It splits at least `depth` moves deep."""
+    """The exact margin of one position, as soon as the cores allow. It splits at least `depth` moves deep.
+
+    With `shipped`, a new run begins with the rows of the proof that comes with the package.
+    """
     root, plies = as_position("start", make_game() if start is None else start), _depth(depth)
     plan = ProvePlan(root, 1 if plies == "auto" else plies, _positive("table_mb", table_mb))
+    if shipped:
+        if root.ply or (proof := shipped_proof(root.rules)) is None:
+            raise InputError("--shipped: no proof of this position and these rules comes with the package")
+        plan.inherited = {root.rules: [row._replace(needed=None) for row in proof.run.subtrees]}
     return _launch(plan, out, address, workers, executor, progress)
 
 
@@ -99,28 +113,34 @@ def atlas(
     return _launch(plan, out, address, workers, executor, progress)
 
 
+def shipped_atlas(gaps: str = "block", out: Folder = None) -> Run:
+    """Copies the atlas that comes with the package to a run's folder. It searches nothing."""
+    source = ATLASES[make_game(gaps=gaps).settings()["gaps"]]
+    with RunFolder(run_folder(_folder(out), "atlas")) as folder:
+        if folder.stored:
+            raise InputError(f"{folder.path} already holds a run; choose another --out")
+        write_atomically(folder.path / RESULT_FILE, source.read_bytes())
+    copy = read_run(folder.path)
+    return replace(copy, cost=Cost(reused=copy.expected))
+
+
 def _launch(plan: Plan, out: Folder, address: str | None, workers: int | None, executor: str, progress: bool) -> Run:
-    expect("out", out, str | os.PathLike | None, "the path of a folder")
     expect("address", address, str | None, "HOST:PORT as text")
     expect("executor", executor, str, " or ".join(map(repr, EXECUTORS)))
+    runner = make_executor(executor.strip().lower(), address and address.strip().lower(), _positive("workers", workers))
+    return run_job(plan, runner, _folder(out), Progress(is_shown=progress))
+
+
+def _folder(out: Folder) -> Path | None:
+    expect("out", out, str | os.PathLike | None, "the path of a folder")
     if out == "":
         raise InputError("out: it is empty; name a folder, or leave it out for a new one")
-    runner = make_executor(executor.strip().lower(), address and address.strip().lower(), _positive("workers", workers))
-    folder = None if out is None else Path(os.path.expanduser(out))
-    return run_job(plan, runner, folder, Progress(is_shown=progress))
+    return None if out is None else Path(os.path.expanduser(out))
 
 
 def _depth(depth: Depth) -> Depth:
-    return "auto" if depth == "auto" else _whole("depth", depth, 0, ", or 'auto'")
+    return "auto" if depth == "auto" else whole_number("depth", depth, 0, ", or 'auto'")
 
 
 def _positive(name: str, number: int | None) -> int | None:
-    return None if number is None else _whole(name, number, 1)
-
-
-def _whole(name: str, number: Any, least: int, otherwise: str = "") -> int:
-    wanted = f"a whole number from {least} up{otherwise}"
-    expect(name, number, Integral, wanted)
-    if isinstance(number, bool) or number < least:
-        raise InputError(f"{name}: {number!r} should be {wanted}")
-    return int(number)
+    return None if number is None else whole_number(name, number, 1)

@@ -4,6 +4,7 @@ import contextlib
 import math
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -12,7 +13,7 @@ from mijnlieff.core.errors import InputError, MijnlieffError
 from mijnlieff.jit.cache import is_compiled, require_jit
 from mijnlieff.results.store.folder import RunFolder
 from mijnlieff.results.store.run import Cost, Run
-from mijnlieff.results.store.schema import Job
+from mijnlieff.results.store.schema import Job, Rows
 
 from .executors.interface import Capacity, Executor, Finished
 from .places import run_folder
@@ -66,37 +67,48 @@ def _complete(plan: Plan, executor: Executor, folder: RunFolder, progress: Progr
         folder.tidy()
         return replace(stored, cost=Cost(reused=len(stored.subtrees)))
 
-    plan.begin(stored.rows if stored else {}, executor.start)
-    cost = Cost(reused=plan.standing.rows)
-    if not plan.is_done:
-        if executor.is_local:
-            require_jit()
-        executor.start()
-        if executor.is_local:
-            _compile_meanwhile(plan)
-        if shortage := _lack_of_memory(plan.job, executor.capacity()):
-            raise InputError(f"table_mb: {shortage}; choose a smaller --table-mb")
-    folder.begin(plan.job, plan.standing.expected)
+    plan.begin(stored.rows if stored else plan.inherited, executor.start)
+    reused = plan.status.rows
+    _get_ready(plan, executor)
+    folder.begin(plan.job, plan.status.expected)
+    if plan.inherited and not stored:
+        folder.add(plan.inherited)
+    cost = _Dispatch(plan, executor, folder.add, progress).run()
+    return replace(folder.finish(plan.rows()), cost=cost._replace(reused=reused))
 
-    if not plan.is_done:
-        dispatch = _Dispatch(plan, executor, folder, progress)
-        dispatch.run()
-        cost = cost._replace(
-            search_seconds=max(0, dispatch.last_end - dispatch.first_start), worker_mb=dispatch.worker_mb
-        )
-    return replace(folder.finish(plan.rows()), cost=cost)
+
+def run_unstored(plan: Plan, executor: Executor, progress: Progress) -> None:
+    """For a job that is too short to need a folder."""
+    with contextlib.closing(executor), contextlib.closing(progress):
+        plan.begin({}, executor.start)
+        _get_ready(plan, executor)
+        _Dispatch(plan, executor, lambda _: None, progress).run()
+
+
+def _get_ready(plan: Plan, executor: Executor) -> None:
+    if plan.is_done:
+        return
+    if executor.is_local:
+        require_jit()
+    executor.start()
+    if executor.is_local:
+        _compile_meanwhile(plan)
+    if shortage := _lack_of_memory(plan.job, executor.capacity()):
+        raise InputError(f"table_mb: {shortage}; choose a smaller --table-mb")
 
 
 class _Dispatch:
     """Keeps the executor's window full, until the plan is done."""
 
-    def __init__(self, plan: Plan, executor: Executor, folder: RunFolder, progress: Progress) -> None:
-        self._plan, self._executor, self._folder, self._progress = plan, executor, folder, progress
+    def __init__(self, plan: Plan, executor: Executor, add: Callable[[Rows], None], progress: Progress) -> None:
+        self._plan, self._executor, self._add, self._progress = plan, executor, add, progress
         self._capacity: Capacity | None = None
         self._in_flight = 0
-        self.first_start, self.last_end, self.worker_mb = math.inf, -math.inf, 0.0
+        self._first_start, self._last_end, self._worker_mb = math.inf, -math.inf, 0.0
 
-    def run(self) -> None:
+    def run(self) -> Cost:
+        if self._plan.is_done:
+            return Cost()
         self._progress.begin(self._plan, self._executor.capacity().cores)
         try:
             while not self._plan.is_done:
@@ -109,6 +121,7 @@ class _Dispatch:
                 self._collect(_WIND_UP_SECONDS / 10)
         finally:
             self._store()
+        return Cost(search_seconds=max(0, self._last_end - self._first_start), worker_mb=self._worker_mb)
 
     def _submit(self) -> bool:
         """Returns whether there may be more to submit at once."""
@@ -128,7 +141,7 @@ class _Dispatch:
 
     def _store(self) -> None:
         if rows := self._plan.take_new_rows():
-            self._folder.add(rows)
+            self._add(rows)
 
     def _collect(self, timeout: float) -> None:
         """Takes all the results that have come, so that a slow disk means larger parts and not a queue."""
@@ -146,8 +159,8 @@ class _Dispatch:
     def _record(self, task: Task, done: Done) -> None:
         self._plan.record(task, done)
         for _, started, seconds in done.subtrees:
-            self.first_start, self.last_end = min(self.first_start, started), max(self.last_end, started + seconds)
-        self.worker_mb = max(self.worker_mb, done.peak_mb)
+            self._first_start, self._last_end = min(self._first_start, started), max(self._last_end, started + seconds)
+        self._worker_mb = max(self._worker_mb, done.peak_mb)
         self._progress.advance(sum(seconds for _, _, seconds in done.subtrees))
         self._progress.show(self._executor.nodes_in_flight())
 
@@ -168,7 +181,7 @@ def _compile_meanwhile(plan: Plan) -> None:
 
     def compile_kernels() -> None:
         with contextlib.suppress(Exception):  # a worker will meet the same error, and report it
-            Worker().load(plan.work, game, 1)
+            Worker().load(plan.engine, game, 1)
 
-    if not is_compiled(plan.work.kernels(game)):
+    if not is_compiled(plan.engine.kernels(game)):
         threading.Thread(target=compile_kernels, daemon=True).start()

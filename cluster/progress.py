@@ -23,7 +23,7 @@ class Progress:
         self._fold_at = time.monotonic() + QUIET_SECONDS
         if self._is_shown:
             self._line = StatusLine(has_bar=True)
-            warn_if_long(max(plan.standing.effort / cores, plan.standing.longest))
+            warn_if_long(max(plan.status.effort / cores, plan.status.longest))
         self.show()
 
     def advance(self, seconds: float) -> None:
@@ -34,7 +34,7 @@ class Progress:
     def show(self, nodes_in_flight: int = 0) -> None:
         if self._line is None:
             return
-        _, expected, effort_done, effort, _, nodes = self.plan.standing
+        _, expected, effort_done, effort, _, nodes = self.plan.status
         status, share = self.plan.tally(), min(1, effort_done / (effort or 1))
         if nodes + nodes_in_flight:
             status += f", {rounded(nodes + nodes_in_flight)} nodes"

@@ -1,7 +1,27 @@
 """Stored results. The names in `__all__` are the public API; the modules are not."""
 
-from .store.book import opening_book
-from .store.reader import read_run
-from .store.run import Run
+from typing import TYPE_CHECKING
 
-__all__ = ["Run", "opening_book", "read_run"]
+from mijnlieff.core.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from .books import opening_book
+    from .compare.difference import compare_runs
+    from .report.writing import write_report
+    from .store.book import write_book
+    from .store.certificate import write_certificate
+    from .store.reader import read_run
+    from .store.run import Run
+
+__all__ = ["Run", "compare_runs", "opening_book", "read_run", "write_book", "write_certificate", "write_report"]
+# A question about a game that has no book is spared loading pyarrow.
+__getattr__, __dir__ = lazy_names(
+    __name__,
+    Run=".store.run",
+    compare_runs=".compare.difference",
+    opening_book=".books",
+    read_run=".store.reader",
+    write_book=".store.book",
+    write_certificate=".store.certificate",
+    write_report=".report.writing",
+)

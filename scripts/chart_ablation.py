@@ -28,11 +28,11 @@ def panels(rows: list[dict[str, Any]]) -> Iterator[tuple[str, list[tuple[str, st
     """Each game's title, and its bars as (label, method, nodes)."""
     for rules, group in groupby(rows, lambda row: make_game(**{name: row[name] for name in GAME_SETTINGS})):
         board, settings = rules.board, rules.settings()
-        bars = [(f"{len(board)}!", "naive", factorial(len(board)))] if rules.is_race else []
+        bars = [(f"{len(board)}!", "naive", factorial(len(board)))] if rules.masks.is_sudden_death else []
         for row in group:
             added = row["technique"] not in ("minimax", "solver")
             bars.append(("+ " * added + row["technique"], row["method"], int(row["nodes"])))
-        name = f"{settings['game'].split(',')[-1]} in a row" if rules.is_race else "Mijnlieff"
+        name = f"{settings['game'].split(',')[-1]} in a row" if rules.masks.is_sudden_death else "Mijnlieff"
         yield f"{name} on {board.width}×{board.height}", bars
 
 

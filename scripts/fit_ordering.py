@@ -1,7 +1,7 @@
 """Fits the search's two move orderings, and rewrites their weights. It needs the `fit` extra.
 
-    uv run python scripts/fit_ordering.py sample runs/samples-1.pickle --seed 1
-    uv run python scripts/fit_ordering.py fit runs/samples-*.pickle
+    uv run --extra fit python scripts/fit_ordering.py sample runs/samples-1.pickle --seed 1
+    uv run --extra fit python scripts/fit_ordering.py fit runs/samples-*.pickle
 
 `sample` measures what moves cost in the proofs of random games, and `fit` finds the weights that choose cheap ones. The
 costs depend on the present weights, so another round may improve on the last. The benchmark's games are never sampled.
@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
+from mijnlieff.core.stopping import StopToken
 from mijnlieff.games.mijnlieff.search.features import WEIGHTS_FILE
 from mijnlieff.games.mijnlieff.search.layers import NETWORK_FILE
 
@@ -21,7 +22,7 @@ from mijnlieff.games.mijnlieff.search.layers import NETWORK_FILE
 def sample(args):
     from ordering.samples import collect
 
-    samples = collect(args.nodes, range(args.sizes[0], args.sizes[1] + 1), args.seed)
+    samples = StopToken().run(lambda: collect(args.nodes, range(args.sizes[0], args.sizes[1] + 1), args.seed))
     args.file.parent.mkdir(parents=True, exist_ok=True)
     args.file.write_bytes(pickle.dumps(samples))
     print(f"Wrote {len(samples):,} samples to {args.file}.")

@@ -13,16 +13,21 @@ from pathlib import Path
 
 import psutil
 
+from mijnlieff.cluster.executors.on_ray import shortcuts
 from mijnlieff.cluster.executors.on_ray.environment import LOOPBACK_ENVIRONMENT, QUIET_ENVIRONMENT
 
 RAY = [sys.executable, "-m", "ray.scripts.scripts"]
 # `ray start` won't join a cluster in the mode that keeps Ray on loopback. Only its own check is told otherwise.
-_RAY_ON_LOOPBACK = [
-    sys.executable,
-    "-c",
+_START = (
     "import types, ray.scripts.scripts as cli; "
-    "cli.ray_constants = types.SimpleNamespace(**{**vars(cli.ray_constants), 'ENABLE_RAY_CLUSTER': True}); cli.main()",
-]
+    "cli.ray_constants = types.SimpleNamespace(**{**vars(cli.ray_constants), 'ENABLE_RAY_CLUSTER': True}); cli.main()"
+)
+# A node with no dashboard is spared the processes that a private Ray is, which halves the time that it takes to start.
+_LIGHTLY = f"import runpy; runpy.run_path({shortcuts.__file__!r})['take_shortcuts'](); "
+
+
+# At its defaults Ray takes 15 s or more to miss a node that has gone.
+QUICK_TO_MISS = {"RAY_health_check_initial_delay_ms": "500", "RAY_health_check_period_ms": "200"}
 
 
 def hidden(package):
@@ -44,7 +49,7 @@ def wait_until(condition, what, seconds=120):
     while not (found := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"gave up waiting for {what}")
-        time.sleep(0.02)
+        time.sleep(0.04)
     return found
 
 
@@ -57,7 +62,7 @@ def kill_tree(pid):
 
 
 class Cluster:
-    def __init__(self, head_ip="127.0.0.1"):
+    def __init__(self, head_ip="127.0.0.1", settings=None):
         self.folder = Path(tempfile.mkdtemp(prefix="nodes-", dir="/tmp"))  # short, since it will hold sockets
         self.address = f"{head_ip}:{free_port()}"
         self.nodes = []
@@ -67,6 +72,8 @@ class Cluster:
             **os.environ,
             **QUIET_ENVIRONMENT,
             **(LOOPBACK_ENVIRONMENT if head_ip.startswith("127.") else {}),
+            **(settings or {}),
+            "RAY_enable_metrics_collection": "0",
             "HOME": str(self.folder),
             "RAY_AUTH_TOKEN": secrets.token_hex(32),
         }
@@ -89,7 +96,18 @@ class Cluster:
         role = [f"--address={self.address}"]
         if not self.nodes:
             role = ["--head", f"--port={port}", "--include-dashboard=false", f"--temp-dir={self.folder}/ray"]
-        command = [*prefix, *_RAY_ON_LOOPBACK, "start", "--block", "--disable-usage-stats", *role, f"--num-cpus={cpus}"]
+        program = _START if "--include-dashboard=true" in flags else _LIGHTLY + _START
+        command = [
+            *prefix,
+            sys.executable,
+            "-c",
+            program,
+            "start",
+            "--block",
+            "--disable-usage-stats",
+            *role,
+            f"--num-cpus={cpus}",
+        ]
         command += [f"--node-ip-address={ip or head_ip}", f"--object-store-memory={100 << 20}"]
         command += [
             "--min-worker-port=0",

@@ -1,5 +1,6 @@
 """Exact answers about Mijnlieff and tic-tac-toe. The names in `__all__` are the public API; the modules are not."""
 
+from .analysis.opponent import choose_move
 from .analysis.oracle import Option
 from .analysis.position import Analysis, analyse
 from .analysis.review import JudgedMove, Review, review
@@ -8,6 +9,8 @@ from .games.mijnlieff.position import Position
 from .games.mijnlieff.rules import Rules
 from .games.mnk.position import MnkPosition
 from .games.mnk.rules import MnkRules
+from .studies.ablation.start import ablation
+from .studies.census.take import take_census as census
 from .version import __version__
 
 __all__ = [
@@ -23,6 +26,9 @@ __all__ = [
     "Review",
     "Rules",
     "__version__",
+    "ablation",
     "analyse",
+    "census",
+    "choose_move",
     "review",
 ]

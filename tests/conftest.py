@@ -14,8 +14,12 @@ from mijnlieff.results.store.kinds import SOLVE
 from mijnlieff.results.store.reader import read_run
 from mijnlieff.results.store.schema import Job
 
-signal.signal(signal.SIGINT, signal.default_int_handler)  # in a background job, children would inherit "ignore"
+# In a background job or under nohup, children would inherit "ignore".
+signal.signal(signal.SIGINT, signal.default_int_handler)
+if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda *_: None)
 os.environ.pop("RAY_ADDRESS", None)  # the tests must never join a user's cluster
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts compiles our source again
 os.environ[CACHE_VARIABLE] = str(cache_folder().parent)  # nodes with a private home share our compiled code
 
 
@@ -67,10 +71,10 @@ def fault_job(request):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The tests that start Ray take turns in one process, while the other runs the rest."""
+    """Tests that share a costly fixture run in one process."""
     for item in items:
-        if item.get_closest_marker("ray") or "standard_solve" in item.fixturenames:
-            item.add_marker(pytest.mark.slow)
-            item.add_marker(pytest.mark.xdist_group("ray"))
-        elif "browser" in item.fixturenames:
+        shared = next((name for name in ("cluster", "standard_solve", "browser") if name in item.fixturenames), None)
+        if shared:
+            item.add_marker(pytest.mark.xdist_group(shared))
+        if shared or item.get_closest_marker("ray"):
             item.add_marker(pytest.mark.slow)

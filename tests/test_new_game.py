@@ -8,9 +8,11 @@ import pytest
 from mijnlieff import MijnlieffError, analyse
 from mijnlieff.cli.main import main
 from mijnlieff.cluster import prove, solve
-from mijnlieff.core.interface import Game, Searcher, Solved, State
+from mijnlieff.core.game import Game
 from mijnlieff.core.layout import Layout, mask_of
 from mijnlieff.core.players import PLAYERS, winner_of
+from mijnlieff.core.searcher import Searcher
+from mijnlieff.core.state import State
 from mijnlieff.games import GAMES, Maker
 
 
@@ -39,7 +41,7 @@ class Coins(Game):
 
 class Row(State):
     def __init__(self, rules, moves=()):
-        self._rules, self._moves = rules, moves
+        self._rules, self._moves, self._setup = rules, moves, None
         self.taken = [rules.board.by_name[move] for move in moves]
         self._lead = sum(int(rules.worths[square]) * (-1) ** ply for ply, square in enumerate(self.taken))
 
@@ -64,13 +66,9 @@ class Row(State):
 
 
 class Minimax(Searcher):
-    def solve(self, position):
-        below = [self.solve(position.play(move)) for move in position.legal_moves()]
-        margin = (max if position.to_move == "first" else min)((each.margin for each in below), default=position.lead)
-        return Solved(margin, 1 + sum(each.nodes for each in below), sum(each.games for each in below) or 1)
-
-    def margin(self, position):
-        return self.solve(position).margin
+    def search(self, position, target):
+        answers = (self.probe(position.play(move), target) for move in position.legal_moves())
+        return any(answers) if position.to_move == "first" else all(answers)
 
 
 def test_it_is_solved_compared_and_reported(tmp_path, monkeypatch, capsys):

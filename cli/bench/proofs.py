@@ -10,15 +10,18 @@ from typing import Any
 
 import psutil
 
+from mijnlieff.cluster.engines import PROBING
 from mijnlieff.cluster.executors import make_executor
 from mijnlieff.cluster.executors.interface import Executor
+from mijnlieff.cluster.executors.simulation import Overheads, SimulatedExecutor
 from mijnlieff.cluster.loop import run_job
 from mijnlieff.cluster.plans.prove import ProvePlan
 from mijnlieff.cluster.plans.sizing import FixedSizing
 from mijnlieff.cluster.progress import Progress
-from mijnlieff.cluster.tasks import PROBING, Task
+from mijnlieff.cluster.tasks import Task
 from mijnlieff.core.errors import MijnlieffError
-from mijnlieff.core.interface import State
+from mijnlieff.core.state import State
+from mijnlieff.core.stopping import StopToken
 from mijnlieff.games import make_game
 from mijnlieff.proof.probe import Question
 from mijnlieff.results.store.reader import read_run
@@ -26,7 +29,6 @@ from mijnlieff.results.store.run import Run
 
 from .commands import time_short_proof
 from .searches import TEN_TILES
-from .simulation import Charges, SimulatedExecutor
 
 HALF_A_MINUTE = {"layout": "7x3", "hand": TEN_TILES}, ""
 A_BILLION_NODES = {"layout": "5x5", "hand": TEN_TILES}, "straight@a1"
@@ -41,7 +43,7 @@ def time_proofs(scratch: Path, say: Callable[[str], None]) -> dict[str, Any]:
     say("the driver, with many rows")
     figures: dict[str, Any] = {"driver": time_driver(scratch / "rows", DRIVER_ROWS)}
     say("a short proof, and Ray's costs")
-    charges = measure_charges()
+    charges = measure_overheads()
     figures |= {"short": time_short_proof(scratch), "charges": charges._asdict(), "jobs": {}}
     for name, (rules, moves), simulated in (("7x3", HALF_A_MINUTE, (2,)), ("5x5", A_BILLION_NODES, SIMULATED_CORES)):
         root = make_game(**rules).parse(moves)
@@ -58,7 +60,7 @@ def time_proofs(scratch: Path, say: Callable[[str], None]) -> dict[str, Any]:
     return figures
 
 
-def measure_charges() -> Charges:
+def measure_overheads() -> Overheads:
     """On a private Ray with one worker, from probes that end at once and from one that would not end for hours."""
     game = make_game(**A_BILLION_NODES[0])
     instant = Task(PROBING, game, None, [""], question=Question(-99, 1, True))
@@ -81,7 +83,7 @@ def measure_charges() -> Charges:
         timed([instant])
         before = _cpu_outside_workers()
         timed([replace(instant) for _ in range(_INSTANT_TASKS)])
-        return Charges(
+        return Overheads(
             dispatch=(_cpu_outside_workers() - before) / _INSTANT_TASKS,
             round_trip=median(timed([instant]) for _ in range(100)),
             stop=median(timed([endless], 0.2 + turn / 300) for turn in range(7)),
@@ -92,13 +94,13 @@ def time_driver(folder: Path, sizes: tuple[int, ...]) -> dict[int, Figures]:
     """The driver's time and added memory when a proof in tiny tasks has so many rows, and the time to read them."""
     root = make_game(layout="5x4", hand=TEN_TILES).start()
     root.rules.searcher()
-    process, executor = psutil.Process(), SimulatedExecutor(64, Charges(0, 0, 0))
+    process, executor = psutil.Process(), SimulatedExecutor(64, Overheads(0, 0, 0))
     found: dict[int, Figures] = {}
     before = process.memory_info().rss
 
     class Watch(Progress):
         def show(self, nodes_in_flight: int = 0) -> None:
-            if (rows := self.plan.standing.rows) >= sizes[len(found)]:
+            if (rows := self.plan.status.rows) >= sizes[len(found)]:
                 megabytes = (process.memory_info().rss - before) / 2**20
                 found[sizes[len(found)]] = {"rows": rows, "seconds": executor.driver_seconds, "mb": megabytes}
                 if len(found) == len(sizes):
@@ -121,7 +123,7 @@ def _cpu_outside_workers() -> float:
 
 def _sequential(root: State) -> Figures:
     searcher, began = root.rules.searcher(), time.perf_counter()
-    margin, nodes, _ = searcher.solve(root)
+    margin, nodes, _ = StopToken().run(lambda: searcher.solve(root))
     return {"margin": margin, "nodes": nodes, "seconds": time.perf_counter() - began}
 
 

@@ -6,7 +6,9 @@ from collections.abc import Callable
 from itertools import product
 from statistics import median
 
-from mijnlieff.core.interface import Game, State
+from mijnlieff.core.game import Game
+from mijnlieff.core.state import State
+from mijnlieff.core.stopping import StopToken
 from mijnlieff.games import make_game
 
 REPEATS = 5
@@ -32,7 +34,8 @@ def random_positions(rules: Game, tiles: int, count: int) -> list[State]:
         while len(position.moves) < tiles and not position.is_over:
             moves = position.legal_moves()
             position = position.play(moves[int(rng.random() * len(moves))])  # only random() is stable across Pythons
-        positions += [position] * (not position.is_over)
+        if not position.is_over:
+            positions.append(position)
     return positions
 
 
@@ -47,7 +50,7 @@ def _timed(searches: dict[str, tuple[Search, int]], repeats: int) -> dict[str, F
     times: dict[str, list[float]] = {name: [] for name in searches}
     for _, (name, (search, _)) in product(range(repeats), searches.items()):
         began = time.perf_counter()
-        nodes[name] = search()
+        nodes[name] = StopToken().run(search)
         times[name].append(time.perf_counter() - began)
     return {
         name: {
@@ -65,7 +68,7 @@ def time_searches() -> dict[str, Figures]:
     searcher = rules.searcher()
 
     def who_wins() -> int:
-        searcher.forget()
+        searcher.clear_table()
         searcher.winner(rules.start())
         return searcher.nodes
 

@@ -71,7 +71,10 @@ def as_text(figures: dict[str, Any]) -> str:
     if figures["ratios"]:
         is_bound = "mnk_peer" in figures and not figures["mnk_peer"]["finished"]
         rows = [
-            (_MEANINGS[name], f"{'over ' * (is_bound and name == 'mnk_4_4_4')}{ratio:,.{2 if ratio < 100 else 0}f}")
+            (
+                _MEANINGS[name],
+                f"{'over ' if is_bound and name == 'mnk_4_4_4' else ''}{ratio:,.{2 if ratio < 100 else 0}f}",
+            )
             for name, ratio in figures["ratios"].items()
         ]
         parts.append(table(["work", "times as fast"], rows, "<>"))

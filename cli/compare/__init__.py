@@ -2,14 +2,20 @@
 
 import argparse
 
-from mijnlieff.core.errors import InputError
+from mijnlieff.core.errors import InputError, MijnlieffError
 from mijnlieff.core.notation import one_move
-from mijnlieff.results.compare.ranking import ORDERS
+from mijnlieff.core.status import warn
+from mijnlieff.core.wording import counted, printable
+from mijnlieff.results.compare.choice import ORDERS, Choice
+from mijnlieff.results.compare.difference import Difference
+from mijnlieff.results.compare.ranking import Ranking
+from mijnlieff.results.compare.verdicts import progress_in_words
 from mijnlieff.results.store.reader import read_run
 
 from ..options import add_json_argument
-from .one import show_ranking
-from .two import show_difference
+from .export import export
+from .one import ranking_in_words
+from .two import difference_in_words
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,11 +36,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.csv and args.json:
         raise InputError("choose one of --csv and --json")
-    first = read_run(args.run)
-    if args.board is not None and not 1 <= args.board <= len(first.job.games):
-        raise InputError(f"--board: the boards of {args.run} are numbered from 1 to {len(first.job.games)}")
-    if args.other is None:
-        show_ranking(first, args)
+    names = [args.run] if args.other is None else [args.run, args.other]
+    runs, choice = list(map(read_run, names)), Choice(args.depth, args.first_move, args.board, args.sort)
+    found = Ranking(runs[0], choice) if len(runs) == 1 else Difference(runs[0], runs[1], choice)
+    if args.json or args.csv:
+        for name, each in zip(names, runs, strict=True):
+            if not each.is_finished:  # CSV has no place to say so
+                warn(printable(f"{name} is {progress_in_words(each)}"))
+        export(found, as_json=args.json)
     else:
-        show_difference(first, read_run(args.other), args)
+        print(ranking_in_words(found, choice) if isinstance(found, Ranking) else difference_in_words(found, names))
+    if isinstance(found, Difference) and (odd := found.disagreements):
+        first = odd[0].pair.moves or "the start"
+        raise MijnlieffError(
+            f"the runs have the same rules, yet disagree on {counted(len(odd), 'position')} (first: {first})"
+        )
     return 0

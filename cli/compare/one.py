@@ -1,14 +1,13 @@
 """`compare RUN`: the openings in order."""
 
-import argparse
 from collections.abc import Callable
-from typing import Any
 
 from mijnlieff.core.players import Player
 from mijnlieff.core.wording import counted, printable, seconds_in_words, sentence
 from mijnlieff.games import rules_in_words
-from mijnlieff.results.compare.ranking import chooser, sort_key
-from mijnlieff.results.compare.survey import Opening, Replies, Survey, Work, surveys_of
+from mijnlieff.results.compare.choice import Choice, board_number
+from mijnlieff.results.compare.ranking import Ranking
+from mijnlieff.results.compare.survey import Opening, Replies, Survey, Work
 from mijnlieff.results.compare.verdicts import (
     progress_in_words,
     proof_in_words,
@@ -18,49 +17,18 @@ from mijnlieff.results.compare.verdicts import (
 )
 from mijnlieff.results.store.run import Run
 
-from ..text import table
-from .rows import board_columns, board_number, chosen_depth, chosen_openings, export, run_summary, warn_if_unfinished
+from ..text import after, table
 
 _Row = tuple[Survey, Opening]
-_REPLY_COLUMNS = ("replies", "replies_win", "replies_draw", "replies_lose")
 
 
-def show_ranking(run: Run, args: argparse.Namespace) -> None:
-    surveys = surveys_of(run)
-    surveys = surveys if args.board is None else [surveys[args.board - 1]]
-    depth = chosen_depth(surveys, args, many_boards=len(surveys) > 1)
-    player = chooser(depth, surveys[0].root.to_move)
-    key = sort_key(args.sort, player)
-    found = chosen_openings(surveys, depth, args.first_move)
-    rows = sorted(((survey, each) for survey in surveys for each in found[survey]), key=lambda row: key(row[1]))
-    if args.json or args.csv:
-        warn_if_unfinished(run, args.run)
-        whole = surveys[0].whole()
-        summary = run_summary(run, whole if len(surveys) == 1 else None)
-        export(args, summary, list(_record(surveys[0], whole)), [_record(*row) for row in rows])
-        return
-    lines = _headline(run, surveys)
-    if args.first_move is not None and len(surveys) == 1:
-        lines += ["", _first_move(surveys[0], args.first_move)]
-    if rows:
-        lines += ["", _caption(args.sort, player, rows), _table(rows, surveys, depth)]
-    print("\n".join(lines))
-
-
-def _record(survey: Survey, opening: Opening) -> dict[str, Any]:
-    return {
-        **(board_columns(survey) if survey.run.job.kind.has_many_games else {}),
-        "moves": opening.moves,
-        "margin": opening.margin,
-        "winner": opening.winner,
-        **(opening.value.bounds._asdict() if opening.value.bounds else {}),
-        "to_move": opening.position.to_move,
-        "copies": opening.copies,
-        **dict(zip(_REPLY_COLUMNS, opening.replies or [None] * 4, strict=True)),
-        "nodes": opening.work.nodes,
-        "games": opening.work.games,
-        "seconds": opening.work.seconds,
-    }
+def ranking_in_words(found: Ranking, choice: Choice) -> str:
+    lines = _headline(found.run, found.surveys)
+    if choice.first_move is not None and len(found.surveys) == 1:
+        lines += ["", _first_move(found.surveys[0], choice.first_move)]
+    if found.rows:
+        lines += ["", _caption(choice.sort, found.player, found.rows), _table(found.rows, found.surveys, found.depth)]
+    return "\n".join(lines)
 
 
 def _headline(run: Run, surveys: list[Survey]) -> list[str]:
@@ -69,17 +37,18 @@ def _headline(run: Run, surveys: list[Survey]) -> list[str]:
     if len(surveys) > 1:
         answer = f"With perfect play, {tally_in_words(each.value(each.root)[1] for each in surveys)}."
     else:
-        after = f" after {survey.root.text}" if survey.root.text else ""
-        answer = f"With perfect play{after}: {value_in_words(survey.game, *survey.value(survey.root))}."
+        answer = f"With perfect play{after(survey.root)}: {value_in_words(survey.game, *survey.value(survey.root))}."
     subject = sentence(run.job.kind.name) + (f" of {rules_in_words(survey.game)}" if len(surveys) == 1 else "")
     sizes = [counted(work.subtrees, run.job.kind.row_name), counted(work.nodes, "node")]
-    sizes += [counted(work.games, "game")] * (run.job.kind.counts_games)
+    if run.job.kind.counts_games:
+        sizes.append(counted(work.games, "game"))
     lines = [
         answer,
         *proof_in_words(run),
         f"{subject}: {', '.join(sizes)}, {seconds_in_words(work.seconds)} of the workers' time.",
     ]
-    lines += ["It is a copy of a run that ships with mijnlieff."] * run.is_shipped
+    if run.is_shipped:
+        lines.append("It is a copy of a run that ships with mijnlieff.")
     return lines if run.is_finished else [f"This run is {progress_in_words(run)}.", *lines]
 
 
@@ -92,9 +61,10 @@ def _first_move(survey: Survey, move: str) -> str:
     twin = f"{named.moves[-1]} is {stored}, turned or mirrored. " if stored != named.moves[-1] else ""
     words = f"{twin}After {stored}: {value_in_words(survey.game, *opening.value)}."
     if replies := opening.replies:
+        unknown = f", {replies.unknown} not known" if replies.unknown else ""
         words += (
             f"\nThe {opening.position.to_move} player has {counted(replies.total, 'move')}: {replies.win} winning, "
-            f"{replies.draw} drawing, {replies.lose} losing{f', {replies.unknown} not known' * bool(replies.unknown)}."
+            f"{replies.draw} drawing, {replies.lose} losing{unknown}."
         )
     return words
 
@@ -126,7 +96,7 @@ def _table(rows: list[_Row], surveys: list[Survey], depth: int) -> str:
     columns.append(("result", "<", lambda survey, each: value_in_words(survey.game, *each.value)))
     if known := [opening.replies for _, opening in rows if opening.replies]:
         columns.append(("replies", ">", lambda _, each: each.replies.total if each.replies else ""))
-        fields = ["win", "draw", "lose", *["unknown"] * any(replies.unknown for replies in known)]
+        fields = ["win", "draw", "lose", *(["unknown"] if any(replies.unknown for replies in known) else [])]
         columns += [(field, ">", share(field)) for field in fields]
     columns.append(("nodes", ">", lambda _, each: each.work.nodes))
     if surveys[0].run.job.kind.counts_games:
@@ -137,9 +107,8 @@ def _table(rows: list[_Row], surveys: list[Survey], depth: int) -> str:
 
 
 def _moves(opening: Opening) -> str:
-    return printable(opening.moves or "the start") + " pass" * bool(
-        opening.position.passed and opening.position.to_move
-    )
+    moves = printable(opening.moves or "the start")
+    return f"{moves} pass" if opening.position.passed and opening.position.to_move else moves
 
 
 def _share(replies: Replies | None, field: str) -> str:

@@ -1,92 +1,26 @@
 """`compare RUN RUN2`: what differs in value, nodes and time."""
 
-import argparse
-from typing import Any, NamedTuple
-
-from mijnlieff.core.errors import MijnlieffError
 from mijnlieff.core.wording import counted, printable, seconds_in_words
-from mijnlieff.results.compare.difference import Pair, cross_check, match_boards, pair_up, setting_differences
-from mijnlieff.results.compare.ranking import chooser, sort_key
+from mijnlieff.results.compare.choice import board_number
+from mijnlieff.results.compare.difference import Difference, Row, setting_differences
 from mijnlieff.results.compare.survey import Opening, Survey, Work
 from mijnlieff.results.compare.verdicts import progress_in_words, value_in_words, varying_settings
 from mijnlieff.results.store.run import Run
 
 from ..text import table
-from .rows import board_columns, board_number, chosen_depth, chosen_openings, export, run_summary, warn_if_unfinished
 
 _MOST_DISAGREEMENTS_SHOWN = 10
 
 
-class _Row(NamedTuple):
-    a: Survey
-    b: Survey
-    pair: Pair
+def difference_in_words(found: Difference, names: list[str]) -> str:
+    parts = [_headline(found), _totals(found.a, found.b, found.chosen, names)]
+    if found.disagreements:
+        parts.append("Disagreements:\n" + _table(found.disagreements[:_MOST_DISAGREEMENTS_SHOWN]))
+    return "\n\n".join([*parts, _table(found.rows)] if found.rows else parts)
 
 
-def show_difference(a: Run, b: Run, args: argparse.Namespace) -> None:
-    """Fails, after printing, if the runs disagree under the same rules: in any position, shown or not."""
-    boards = match_boards(a, b)
-    checks = [(each, cross_check(*each)) for each in boards]
-    shared = sum(known for _, (known, _) in checks)
-    disagreements = [_Row(*each, pair) for each, (_, pairs) in checks for pair in pairs]
-    shown = [each for each in boards if args.board in (None, board_number(each[0]))]
-    rows = _rows(shown, args)
-    if args.json or args.csv:
-        warn_if_unfinished(a, args.run)
-        warn_if_unfinished(b, args.other)
-        wholes = [each.whole() for each in shown[0]] if len(shown) == 1 else [None, None]
-        summary = {
-            "a": run_summary(a, wholes[0]),
-            "b": run_summary(b, wholes[1]),
-            "settings": setting_differences(a, b),
-            "checked": shared,
-            "disagreements": [_record(row) for row in disagreements],
-        }
-        blank = Survey(a, a.job.games[0])
-        export(args, summary, list(_record(_Row(blank, blank, Pair("", None, None)))), list(map(_record, rows)))
-    else:
-        parts = [_headline(a, b, boards, rows, shared, disagreements), _totals(a, b, shown, args)]
-        if disagreements:
-            parts.append("Disagreements:\n" + _table(disagreements[:_MOST_DISAGREEMENTS_SHOWN]))
-        print("\n\n".join([*parts, _table(rows)] if rows else parts))
-    if disagreements:
-        first = disagreements[0].pair.moves or "the start"
-        raise MijnlieffError(
-            f"the runs have the same rules, yet disagree on {counted(len(disagreements), 'position')} (first: {first})"
-        )
-
-
-def _rows(boards: list[tuple[Survey, Survey]], args: argparse.Namespace) -> list[_Row]:
-    """Those whose values differ come first."""
-    if not boards:
-        return []
-    surveys = [survey for each in boards for survey in each]
-    depth = chosen_depth(surveys, args, many_boards=len(boards) > 1)
-    found = chosen_openings(surveys, depth, args.first_move)
-    rows = [_Row(a, b, pair) for a, b in boards for pair in pair_up(a, b, found[a] + found[b])]
-    key = sort_key(args.sort, chooser(depth, surveys[0].root.to_move))
-
-    def place(row: _Row) -> tuple[object, ...]:
-        opening = row.pair.a or row.pair.b
-        assert opening is not None
-        return args.sort == "margin" and not row.pair.differs, row.pair.a is None, *key(opening)
-
-    return sorted(rows, key=place)
-
-
-def _record(row: _Row) -> dict[str, Any]:
-    record = board_columns(row.a) if row.a.run.job.kind.has_many_games else {}
-    record |= {"moves": row.pair.moves, "differs": row.pair.differs}
-    for side, each in (("a", row.pair.a), ("b", row.pair.b)):
-        record |= {f"{name}_{side}": each and getattr(each, name) for name in ("margin", "winner")}
-        record |= {f"{name}_{side}": each and getattr(each.work, name) for name in ("nodes", "games", "seconds")}
-    return record
-
-
-def _headline(
-    a: Run, b: Run, boards: list[tuple[Survey, Survey]], rows: list[_Row], shared: int, disagreements: list[_Row]
-) -> str:
-    lines = []
+def _headline(found: Difference) -> str:
+    boards, shared, disagreements, lines = found.boards, found.checked, found.disagreements, []
     if disagreements:
         lines.append(f"The runs DISAGREE on {len(disagreements):,} of the {shared:,} positions that both know.")
     elif shared:
@@ -94,12 +28,12 @@ def _headline(
     elif any(here.game == there.game for here, there in boards):
         lines.append("The rules are the same, but there is no position that both runs know.")
     if any(here.game != there.game for here, there in boards):
-        others = [row.pair for row in rows if row.a.game != row.b.game]
+        others = [row.pair for row in found.rows if row.a.game != row.b.game]
         known = [pair for pair in others if pair.a and pair.b and pair.a.winner and pair.b.winner]
         differing = sum(pair.differs for pair in known)
         outcome = f"the result differs in {differing:,} of the {counted(len(known), 'row')} that both know"
         lines.append(f"Under the different rules, {outcome if known else 'no row is known to both runs'}.")
-    for name, run in (("A", a), ("B", b)):
+    for name, run in (("A", found.a), ("B", found.b)):
         if alone := len(run.job.games) - len(boards):
             lines.append(f"{name} has {counted(alone, 'board')} with no counterpart.")
         if not run.is_finished:
@@ -107,13 +41,13 @@ def _headline(
     return "\n".join(lines)
 
 
-def _totals(a: Run, b: Run, boards: list[tuple[Survey, Survey]], args: argparse.Namespace) -> str:
+def _totals(a: Run, b: Run, boards: list[tuple[Survey, Survey]], names: list[str]) -> str:
     def shown(name: str, value: object) -> str:
         absent = "the default" if name == "table_mb" else "none"
         text = printable(absent if value in (None, "") else str(value))
         return text if len(text) <= 60 else text[:57] + "..."
 
-    rows: list[list[object]] = [["run", printable(args.run), printable(args.other), ""]]
+    rows: list[list[object]] = [["run", *map(printable, names), ""]]
     if len(boards) == 1:
         rows.append(["result", *(value_in_words(each.game, *each.value(each.root)) for each in boards[0]), ""])
     rows += [[name, *(shown(name, each) for each in values), ""] for name, values in setting_differences(a, b).items()]
@@ -125,7 +59,7 @@ def _totals(a: Run, b: Run, boards: list[tuple[Survey, Survey]], args: argparse.
     return table(["", "A", "B", "B/A"], rows, "<<<>")
 
 
-def _table(rows: list[_Row]) -> str:
+def _table(rows: list[Row]) -> str:
     def result(survey: Survey, opening: Opening | None) -> str:
         return value_in_words(survey.game, *opening.value) if opening else "not in the run"
 
@@ -144,8 +78,8 @@ def _table(rows: list[_Row]) -> str:
         line += [each.work.nodes if each else "" for each in (pair.a, pair.b)]
         line.append(_ratio(pair.a.work.nodes, pair.b.work.nodes) if pair.a and pair.b else "")
         cells.append(line + [seconds_in_words(each.work.seconds) if each else "" for each in (pair.a, pair.b)])
-    header = ["board", *rules] * many + ["opening", "result in A", "result in B"]
-    sides = (">" * many).ljust(len(header), "<") + ">" * 5
+    header = [*(["board", *rules] if many else []), "opening", "result in A", "result in B"]
+    sides = (">" if many else "").ljust(len(header), "<") + ">" * 5
     return table([*header, "nodes A", "nodes B", "B/A", "time A", "time B"], cells, sides)
 
 

@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
     fields = {**chosen_settings(position.rules), **({"moves": position.text} if position.text else {})}
 
     def announce(port: int) -> None:
-        address = f"http://127.0.0.1:{port}/" + f"#{urlencode(fields, safe='@/,:', quote_via=quote)}" * bool(fields)
+        address = f"http://127.0.0.1:{port}/#{urlencode(fields, safe='@/,:', quote_via=quote)}".removesuffix("#")
         print(f"The analysis board is at {address}", "Ctrl-C stops it.", sep="\n", flush=True)
         if not args.no_browser:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()

@@ -1,29 +1,27 @@
 """The page's questions that take a search. Each checks its request at once, and searches only when it is iterated."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
-from random import Random
 from typing import Any
 
 from mijnlieff.analysis.judge import Judge
-from mijnlieff.analysis.opponent import LEVELS, Level, Opponent
-from mijnlieff.analysis.oracle import Oracle
+from mijnlieff.analysis.opponent import opponent_for
 from mijnlieff.analysis.position import analyse_in_stages
 from mijnlieff.analysis.review import judge_backwards
 from mijnlieff.analysis.values import move_values
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.drawing import line_of_play, moves_in_words
-from mijnlieff.core.errors import InputError, expect, suggest
-from mijnlieff.core.interface import Game, State
+from mijnlieff.core.errors import expect
+from mijnlieff.core.game import Game
+from mijnlieff.core.searcher import Searchers
+from mijnlieff.core.state import State
 from mijnlieff.games import GAME_SETTINGS, make_game
+from mijnlieff.results import opening_book
 from mijnlieff.results.compare.survey import Value
 from mijnlieff.results.report.outcomes import outcome_of
 
-from ..books import shipped_book
 from ..review import cost_in_words, missed_win_in_words
 from .searches import Finding
-
-Search = Callable[[dict[str, Any]], Iterator[Finding]]
 
 
 def position_in(fields: dict[str, Any]) -> State:
@@ -35,9 +33,8 @@ def position_in(fields: dict[str, Any]) -> State:
     return make_game(**given).parse(moves)
 
 
-def _values(position: State) -> Iterator[Finding]:
-    rules, book = position.rules, shipped_book(position.rules)
-    oracle = Oracle(book)
+def _values(position: State, oracle: Judge, _: dict[str, Any]) -> Iterator[Finding]:
+    rules, book = position.rules, oracle.book
 
     def source() -> str | None:
         return book.name if book and oracle.used_book else None
@@ -57,9 +54,9 @@ def _values(position: State) -> Iterator[Finding]:
     }
 
 
-def _review(position: State) -> Iterator[Finding]:
+def _review(position: State, judge: Judge, _: dict[str, Any]) -> Iterator[Finding]:
     history, words = position.history(), position.rules.in_words
-    for index, move in judge_backwards(position, Judge(shipped_book(position.rules))):
+    for index, move in judge_backwards(position, judge):
         assert move.before is not None and move.after is not None
         yield {
             **asdict(move),
@@ -73,26 +70,18 @@ def _review(position: State) -> Iterator[Finding]:
         }
 
 
-def _reply(position: State, level: Level) -> Iterator[Finding]:
-    move, is_guess = Opponent(level, Judge(shipped_book(position.rules)), "fast", Random()).choose(position)
-    yield {"move": move, "isGuess": is_guess}
-
-
-def _ask_for_reply(fields: dict[str, Any]) -> Iterator[Finding]:
-    position, level = position_in(fields), str(fields.get("level"))[:40]
-    if level not in LEVELS:
-        raise InputError(f"level: {level!r} is unknown; {suggest(level, LEVELS)}")
-    if position.is_over:
-        raise InputError("the game is over")
-    return _reply(position, LEVELS[level])
+def _reply(position: State, judge: Judge, fields: dict[str, Any]) -> Iterator[Finding]:
+    opponent = opponent_for(position, str(fields.get("level")), None, None, judge)
+    return ({"move": move, "isGuess": is_guess} for move, is_guess in map(opponent.choose, [position]))
 
 
 def _outcome(rules: Game, bounds: Bounds, moves_to_end: int | None = None) -> dict[str, Any]:
     return outcome_of(rules, Value(bounds.margin, bounds.winner, bounds), moves_to_end)
 
 
-SEARCHES: dict[str, Search] = {
-    "values": lambda fields: _values(position_in(fields)),
-    "review": lambda fields: _review(position_in(fields)),
-    "reply": _ask_for_reply,
-}
+SEARCHES = {"values": _values, "review": _review, "reply": _reply}
+
+
+def findings_of(name: str, fields: dict[str, Any], searchers: Searchers) -> Iterator[Finding]:
+    position = position_in(fields)
+    return SEARCHES[name](position, Judge(opening_book(position.rules), searchers), fields)

@@ -2,42 +2,23 @@
 
 import asyncio
 import contextlib
-import threading
-from collections.abc import Iterable, Iterator
-from typing import Any, Self
+from collections.abc import AsyncIterator, Callable, Iterable
+from typing import Any
 
 from mijnlieff.core.errors import MijnlieffError
-from mijnlieff.core.interface import Game
-from mijnlieff.core.sharing import Searchers, shared_searcher
-from mijnlieff.core.stopping import Halt, Stopped
+from mijnlieff.core.game import Game
+from mijnlieff.core.searcher import Searchers, searcher_cache
+from mijnlieff.core.stopping import Stopped, StopToken
 
 MAX_SEARCHES = 3  # a page needs two: its values or the computer's move, and a review
 _PATIENCE_SECONDS = 1  # for one that has just been stopped to end
 
 Finding = dict[str, Any]
+Findings = asyncio.Queue[Finding | None]  # of one search, in order, and then None
 
 
 class Busy(MijnlieffError):
     """As many searches are running as may."""
-
-
-class Findings:
-    """Those of one search, in order. Closing it stops the search."""
-
-    def __init__(self) -> None:
-        self.halt = Halt()
-        self.queue: asyncio.Queue[Finding | None] = asyncio.Queue()
-
-    def __aiter__(self) -> Self:
-        return self
-
-    async def __anext__(self) -> Finding:
-        if (finding := await self.queue.get()) is None:
-            raise StopAsyncIteration
-        return finding
-
-    async def aclose(self) -> None:
-        self.halt.set()
 
 
 class Searches:
@@ -45,26 +26,32 @@ class Searches:
         self._loop = asyncio.get_running_loop()
         self._free: asyncio.LifoQueue[Searchers] = asyncio.LifoQueue()  # the last one used has the fullest table
         for _ in range(MAX_SEARCHES):
-            self._free.put_nowait(Searchers())
+            self._free.put_nowait(searcher_cache())
 
     def warm_up(self, rules: Game) -> None:
         """Loads the kernel while the browser opens."""
+        searchers = self._free.get_nowait()
+        self._launch(StopToken(), searchers, ({"loaded": bool(searchers(each))} for each in [rules]))
 
-        def load() -> Iterator[Finding]:
-            shared_searcher(rules)
-            yield {}
-
-        self._launch(self._free.get_nowait(), load())
-
-    async def start(self, work: Iterable[Finding]) -> Findings:
+    @contextlib.asynccontextmanager
+    async def running(self, work: Callable[[Searchers], Iterable[Finding]]) -> AsyncIterator[Findings]:
+        """Leaving it stops the search."""
         try:
-            async with asyncio.timeout(_PATIENCE_SECONDS):
-                searchers = await self._free.get()
+            searchers = await asyncio.wait_for(self._free.get(), _PATIENCE_SECONDS)
         except TimeoutError:
             raise Busy(f"the limit is {MAX_SEARCHES} searches at once; is the board open in other tabs?") from None
-        return self._launch(searchers, work)
+        token = StopToken()
+        try:
+            findings = self._launch(token, searchers, work(searchers))
+        except BaseException:
+            self._free.put_nowait(searchers)
+            raise
+        try:
+            yield findings
+        finally:
+            token.stop()
 
-    def _launch(self, searchers: Searchers, work: Iterable[Finding]) -> Findings:
+    def _launch(self, token: StopToken, searchers: Searchers, work: Iterable[Finding]) -> Findings:
         findings = Findings()
 
         def hand_over(queue: asyncio.Queue[Any], item: object) -> None:
@@ -72,19 +59,16 @@ class Searches:
                 self._loop.call_soon_threadsafe(queue.put_nowait, item)
 
         def relay() -> None:
-            for finding in work:
-                hand_over(findings.queue, finding)
-
-        def run() -> None:
             try:
-                findings.halt.run(lambda: searchers.serving(relay))
+                for finding in work:
+                    hand_over(findings, finding)
             except Stopped:
                 pass
             except Exception as error:
-                hand_over(findings.queue, {"error": f"the search failed: {error}"})
+                hand_over(findings, {"error": f"the search failed: {error}"})
             finally:
                 hand_over(self._free, searchers)
-                hand_over(findings.queue, None)
+                hand_over(findings, None)
 
-        threading.Thread(target=run, name="mijnlieff-search", daemon=True).start()
+        token.start(relay)
         return findings

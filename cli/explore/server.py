@@ -5,7 +5,6 @@ import errno
 import json
 import os
 from collections.abc import Awaitable, Callable
-from contextlib import aclosing
 from functools import partial
 from importlib.resources import files
 from typing import Any
@@ -13,10 +12,10 @@ from typing import Any
 from aiohttp import web
 
 from mijnlieff.core.errors import InputError, MijnlieffError
-from mijnlieff.core.interface import Game
+from mijnlieff.core.game import Game
 from mijnlieff.results.report.page import shared_file
 
-from .answers import SEARCHES, Search, position_in
+from .answers import SEARCHES, findings_of, position_in
 from .searches import Busy, Searches
 from .views import choices, game_view
 
@@ -59,8 +58,8 @@ def _application(searches: Searches) -> web.Application:
         application.router.add_get("/" + name.removesuffix("index.html"), partial(_file, text, name.rpartition(".")[2]))
     application.router.add_post("/api/choices", _choices)
     application.router.add_post("/api/game", _game)
-    for name, search in SEARCHES.items():
-        application.router.add_post(f"/api/{name}", partial(_stream, searches, search))
+    for name in SEARCHES:
+        application.router.add_post(f"/api/{name}", partial(_stream, searches, name))
     application.on_response_prepare.append(_add_headers)
     return application
 
@@ -101,14 +100,14 @@ async def _game(request: web.Request) -> web.Response:
     return web.json_response(game_view(position_in(fields), fields.get("moves", "")))
 
 
-async def _stream(searches: Searches, search: Search, request: web.Request) -> web.StreamResponse:
+async def _stream(searches: Searches, name: str, request: web.Request) -> web.StreamResponse:
     """A line of JSON for each finding, as it is made."""
-    work = search(await _fields(request))
+    work = partial(findings_of, name, await _fields(request))
     response = web.StreamResponse(headers={"Content-Type": "application/x-ndjson"})
-    async with aclosing(await searches.start(work)) as findings:
+    async with searches.running(work) as findings:
         try:
             await response.prepare(request)
-            async for finding in findings:
+            while (finding := await findings.get()) is not None:
                 await response.write(f"{json.dumps(finding)}\n".encode())
         except ConnectionError:  # the page has moved on
             pass

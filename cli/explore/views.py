@@ -7,10 +7,11 @@ from typing import Any
 from mijnlieff.analysis.opponent import LEVELS
 from mijnlieff.core.drawing import status_line
 from mijnlieff.core.errors import InputError
-from mijnlieff.core.interface import Game, State
+from mijnlieff.core.game import Game
 from mijnlieff.core.layout import squares_in
 from mijnlieff.core.notation import read_position
 from mijnlieff.core.players import PLAYERS
+from mijnlieff.core.state import State
 from mijnlieff.games import LAYOUT_NAMES, chosen_settings, make_game
 from mijnlieff.results.report.outcomes import cells_of, looks_of, placed_in
 
@@ -38,7 +39,7 @@ def game_view(position: State, text: str) -> dict[str, Any]:
         "cells": cells_of(rules),
         "looks": looks_of(rules),
         "hands": rules.start().hands,
-        "isRace": rules.is_race,
+        "hasTiles": bool(rules.tiles),
         "setup": str(position.setup or ""),
         "line": position.moves,
         "lines": [list(_steps(history[0], line)) for line in lines],
@@ -59,7 +60,7 @@ def _name(rules: Game) -> str:
     chosen = chosen_settings(rules)
     if not rules.tiles:
         return rules.board_name or chosen["game"]
-    words = [rules.settings()["game"], *[rules.board_name or "a drawn board"] * ("layout" in chosen)]
+    words = [rules.settings()["game"], *([rules.board_name or "a drawn board"] if "layout" in chosen else [])]
     return ", ".join([*words, *(f"{name} {chosen[name]}" for name in ("gaps", "opening") if name in chosen)])
 
 

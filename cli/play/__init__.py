@@ -1,15 +1,13 @@
 """`mijnlieff play`: a game against the solver, on a curses screen where there is one."""
 
 import argparse
-import random
 import sys
 
 from mijnlieff.analysis.judge import Judge
-from mijnlieff.analysis.opponent import LEVELS, Opponent
-from mijnlieff.core.errors import InputError
+from mijnlieff.analysis.opponent import LEVELS, opponent_for
 from mijnlieff.core.players import PLAYERS
+from mijnlieff.results import opening_book
 
-from ..books import shipped_book
 from ..options import add_game_arguments, add_position_argument, game_from
 from .ending import judged, record
 from .match import Match
@@ -29,18 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     rules = game_from(args)
-    if args.prefer and not rules.is_race:
-        raise InputError("--prefer is for games that a line ends at once, such as tictactoe; this one is won on points")
-    level = LEVELS[args.level]
-    if args.prefer and not level.exact_share:
-        raise InputError(f"--prefer needs a level that sees the end of the game, and {args.level} does not")
-    start = rules.parse(" ".join(args.moves))
-    if start.is_over:
-        raise InputError(f"that game is already over: {rules.in_words(start.lead)}")
-
-    book = shipped_book(rules)
-    judge = Judge(book)
-    match = Match(start, args.side, Opponent(level, judge, args.prefer or "fast", random.Random(args.seed)), judge)
+    start, judge = rules.parse(" ".join(args.moves)), Judge(opening_book(rules))
+    match = Match(start, args.side, opponent_for(start, args.level, args.prefer, args.seed, judge), judge)
     try:
         if not _play_on_screen(match):
             play_by_prompts(match)
@@ -48,8 +36,8 @@ def run(args: argparse.Namespace) -> int:
         print(record(match), flush=True)
     if len(match.history) > 1:
         print(f"\n{judged(match)}")
-    elif book and judge.oracle.used_book:
-        print(f"The hint was from {book.name}.")
+    elif judge.book and judge.used_book:
+        print(f"The hint was from {judge.book.name}.")
     return 0
 
 

@@ -3,10 +3,9 @@
 import shlex
 
 from mijnlieff.analysis.review import review
-from mijnlieff.core.interface import Game
+from mijnlieff.core.game import Game
 from mijnlieff.games import chosen_settings
 
-from ..books import shipped_book
 from ..review import review_in_words
 from .match import Match
 
@@ -24,7 +23,7 @@ def record(match: Match) -> str:
 
 def judged(match: Match) -> str:
     """As far back as can be solved in good time."""
-    book = shipped_book(match.position.rules)
+    book = match.judge.book
     return review_in_words(review(match.position, book=book, seconds=REVIEW_SECONDS), book)
 
 

@@ -1,13 +1,14 @@
 """A game in progress, and what each thing that the human says does to it. The screen and the prompts share it."""
 
-from mijnlieff.analysis.judge import Judge, guessed_moves
+from mijnlieff.analysis.judge import Judge
 from mijnlieff.analysis.opponent import Opponent
 from mijnlieff.core.drawing import moves_in_words
 from mijnlieff.core.errors import IllegalMove, InputError
-from mijnlieff.core.interface import Game, State
+from mijnlieff.core.game import Game
 from mijnlieff.core.notation import one_move
 from mijnlieff.core.players import Player
-from mijnlieff.core.stopping import Stopped, within
+from mijnlieff.core.state import State
+from mijnlieff.core.stopping import Stopped, StopToken
 
 HINT_SECONDS = 5.0
 _COMMANDS = {"h": "hint", "?": "hint", "u": "undo", "q": "quit", "exit": "quit"}
@@ -56,9 +57,8 @@ class Match:
 
     def let_computer_move(self) -> None:
         move, is_guess = self.opponent.choose(self.position)
-        self._advance(
-            self.position.play(move), "The computer plays", " (not proved best: that takes too long)" * is_guess
-        )
+        remark = " (not proved best: that takes too long)" if is_guess else ""
+        self._advance(self.position.play(move), "The computer plays", remark)
 
     def hear(self, text: str) -> None:
         """Takes a move or a command. What can't be done changes nothing, and `news` says why."""
@@ -110,12 +110,14 @@ class Match:
         self._explain_pass()
 
     def _hint(self) -> None:
-        position = self.position
+        position, judge = self.position, self.judge
         try:
-            self.hinted = within(HINT_SECONDS, lambda: self.judge.best_moves(position))
+            self.hinted = StopToken(seconds=HINT_SECONDS).run(
+                lambda: judge.strongest(position, judge.best_moves(position))
+            )
             outlook = f"With perfect play: {position.rules.in_words(self.judge.margin(position))}."
         except Stopped:
-            self.hinted = guessed_moves(position)
+            self.hinted = judge.guessed_moves(position)
             outlook = "This would take too long to solve, so the hint is not proved."
         self.news += [f"Hint: {moves_in_words(position.rules, self.hinted)}.", outlook]
 

@@ -60,7 +60,7 @@ def _board(match: Match, entry: Entry, *, is_roomy: bool) -> list[Line]:
     position, rules = match.position, match.position.rules
     board, labels = rules.board, square_labels(position)
     inner = max(4 if rules.tiles else 1, *map(len, labels))
-    pad = " " * is_roomy
+    pad = " " if is_roomy else ""
     last = rules.parts(position.moves[-1])[1] if position.moves else position.picture.last
     hinted = {square for tile, square in map(rules.parts, match.hinted) if tile == entry.tile}
     is_choosing = position.to_move == match.human

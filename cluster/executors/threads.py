@@ -3,10 +3,11 @@
 import queue
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import psutil
 
-from mijnlieff.core.stopping import Halt
+from mijnlieff.core.stopping import StopToken
 
 from ..tasks import Done, SubtreeFailed, Task, Worker
 from .interface import Capacity, Executor, Failed, Finished, usable_cores
@@ -18,48 +19,41 @@ class ThreadExecutor(Executor):
         self._pool = ThreadPoolExecutor(self._cores, "mijnlieff-worker")
         self._memory_mb = psutil.virtual_memory().total >> 20
         self._own = threading.local()
-        self._halts: dict[Task, Halt] = {}
-        self._busy: dict[Task, Worker] = {}
+        self._tokens: dict[Task, StopToken] = {}
         self._results: queue.SimpleQueue[Finished | Failed] = queue.SimpleQueue()
 
     def capacity(self) -> Capacity:
         return Capacity(self._cores, window=4 * self._cores, shared_mb=self._memory_mb)
 
     def submit(self, task: Task) -> None:
-        self._halts[task] = Halt()
-        self._pool.submit(self._run, task, self._halts[task])
+        self._tokens[task] = StopToken()
+        self._pool.submit(self._run, task, self._tokens[task])
 
     def stop(self, task: Task) -> None:
-        if halt := self._halts.get(task):
-            halt.set()
+        if token := self._tokens.get(task):
+            token.stop()
 
     def next_result(self, timeout: float) -> Finished | Failed | None:
         try:
             result = self._results.get(timeout=timeout)
         except queue.Empty:
             return None
-        del self._halts[result.task]
+        del self._tokens[result.task]
         return result
 
     def nodes_in_flight(self) -> int:
-        return sum(worker.nodes for worker in list(self._busy.values()))
+        return sum(token.nodes for token in self._tokens.values())
 
     def close(self) -> None:
-        for task in list(self._halts):
+        for task in self._tokens:
             self.stop(task)
         self._pool.shutdown(wait=False, cancel_futures=True)  # a thread that is compiling can't be hurried
 
-    def _run(self, task: Task, halt: Halt) -> None:
-        if halt.is_set:
-            self._results.put(Finished(task, Done()))
-            return
+    def _run(self, task: Task, token: StopToken) -> None:
         if not hasattr(self._own, "worker"):
             self._own.worker = Worker()
-        worker = self._busy[task] = self._own.worker
         try:
-            result: Finished | Failed = Finished(task, halt.run(lambda: worker.run(task)))
+            done = Done() if token.is_stopped else token.run(partial(self._own.worker.run, task))
+            self._results.put(Finished(task, done))
         except SubtreeFailed as error:
-            result = Failed(task, error)
-        finally:
-            self._busy.pop(task, None)
-        self._results.put(result)
+            self._results.put(Failed(task, error))

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterator
 
+from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import MijnlieffError
-from mijnlieff.core.interface import Game, State
+from mijnlieff.core.game import Game
 from mijnlieff.core.players import Player
+from mijnlieff.core.state import State
 from mijnlieff.results.store.kinds import COUNT
 from mijnlieff.results.store.schema import Job, Rows, Subtree
 from mijnlieff.results.store.tree import SparseTree
 
-from ..tasks import WALKING
+from ..engines import WALKING
 from .listed import ListedPlan
-from .split import Piece
+from .split import Leaf
 
 ENOUGH_SUBTREES = 2000  # their sizes differ widely, so it takes this many for the largest to be under 2% of the whole
 _WALK_EFFORT = 8  # a walk takes about this many times as long as an exact search
@@ -20,25 +22,29 @@ Wins = Callable[[State, Player], bool]  # whether this player wins from this pos
 
 
 class CountPlan(ListedPlan):
-    work = WALKING
-
     def __init__(self, rules: Game, table_mb: float | None = None, enough: int = ENOUGH_SUBTREES) -> None:
-        super().__init__(Job(COUNT, (rules,), table_mb=table_mb))
+        super().__init__(Job(COUNT, (rules,), table_mb=table_mb), WALKING, self._split)
         self._rules, self._search, self._enough = rules, rules.published_search(), enough
 
     def begin(self, stored: Rows, warm_up: Callable[[], None]) -> None:
         warm_up()
         super().begin(stored, warm_up)
 
-    def pieces(self) -> list[Piece]:
+    def _split(self) -> list[Leaf]:
         """Goes a ply deeper at a time, asking the fast solver where the search would stop at a win."""
         searcher = self._rules.searcher()
         frontier = [self._rules.start()]
         while len(frontier) < self._enough and not all(each.is_over for each in frontier):
-            frontier = self._deepen(frontier, lambda position, player: searcher.secures(position, player, 1))
+            frontier = self._deepen(frontier, lambda position, player: searcher.probe(position, 1, player))
+        claims = (Bounds.of_value(None, searcher.winner(each)) for each in frontier)
         return [
-            Piece(self._rules, each.text, 1, _WALK_EFFORT * each.effort(), searcher.winner(each)) for each in frontier
+            Leaf(self._rules, each.text, 1, _WALK_EFFORT * each.effort(), claim)
+            for each, claim in zip(frontier, claims, strict=True)
         ]
+
+    def disagreement(self, leaf: Leaf, found: Bounds) -> str:
+        verdicts = f"the walk ({found.winner}) and the solver ({leaf.claim.winner})"
+        return f"{verdicts} DISAGREE on who wins after {leaf.moves!r}: this is a bug"
 
     def rows(self) -> Rows:
         rows = super().rows()

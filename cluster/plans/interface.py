@@ -2,18 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import MijnlieffError
-from mijnlieff.core.interface import Game
+from mijnlieff.core.game import Game
 from mijnlieff.core.wording import counted
 from mijnlieff.results.store.schema import Job, Rows, Subtree
 
-from ..tasks import Done, Task, Work
+from ..engines import Engine
+from ..tasks import Done, Task
 
 
-class Standing(NamedTuple):
+class Status(NamedTuple):
     """How far a plan has got. Effort is in guessed seconds, and leaves out the rows that were found stored."""
 
     rows: int
@@ -25,10 +26,9 @@ class Standing(NamedTuple):
 
 
 class Plan(ABC):
-    work: ClassVar[Work]
-
-    def __init__(self, job: Job) -> None:
-        self.job = job
+    def __init__(self, job: Job, engine: Engine) -> None:
+        self.job, self.engine = job, engine
+        self.inherited: Rows = {}  # from another run, for a new folder to begin with
         self._unstored: Rows = {}
 
     def settle(self, stored: Job | None, cores: Callable[[], int]) -> None:  # noqa: B027
@@ -40,7 +40,7 @@ class Plan(ABC):
 
     @property
     @abstractmethod
-    def standing(self) -> Standing: ...
+    def status(self) -> Status: ...
 
     @property
     @abstractmethod
@@ -48,7 +48,7 @@ class Plan(ABC):
 
     def tally(self) -> str:
         """How far it has got, for people."""
-        return f"{self.standing.rows:,} of {counted(self.standing.expected, 'subtree')}"
+        return f"{self.status.rows:,} of {counted(self.status.expected, 'subtree')}"
 
     def bounds(self) -> Bounds | None:
         """What is proved of the job's margin so far, if it has one and that is cheap to say."""

@@ -8,8 +8,9 @@ from datetime import UTC, datetime
 
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import MijnlieffError
-from mijnlieff.core.interface import Searcher, State
-from mijnlieff.core.stopping import interruptibly
+from mijnlieff.core.searcher import Searcher
+from mijnlieff.core.state import State
+from mijnlieff.core.stopping import StopToken
 from mijnlieff.core.wording import counted
 from mijnlieff.jit.cache import compiling_once
 from mijnlieff.proof.agenda import Agenda, Batch
@@ -19,8 +20,9 @@ from mijnlieff.results.store.kinds import PROVE
 from mijnlieff.results.store.proof import ProofTree
 from mijnlieff.results.store.schema import Job, Outcome, Rows, Subtree, named
 
-from ..tasks import PROBING, Done, Task
-from .interface import Plan, Standing
+from ..engines import PROBING
+from ..tasks import Done, Task
+from .interface import Plan, Status
 from .sizing import Sizing
 from .split import refuse_too_deep
 
@@ -29,14 +31,12 @@ _LONG_SECONDS = 3
 
 
 class ProvePlan(Plan):
-    work = PROBING
-
     def __init__(
         self, root: State, depth: int = 1, table_mb: float | None = None, sizing: Sizing | None = None
     ) -> None:
         """The first `depth` moves are split whatever their size. One is the least, so that a best move is known."""
         refuse_too_deep([root], depth)
-        super().__init__(Job(PROVE, (root.rules,), root.text, None, table_mb))
+        super().__init__(Job(PROVE, (root.rules,), root.text, None, table_mb), PROBING)
         self._root, self._depth, self._sizing = root, max(1, depth), sizing or Sizing()
         self._running: dict[Task, Batch] = {}
         self._stopping: set[Task] = set()
@@ -49,15 +49,14 @@ class ProvePlan(Plan):
         if not self.is_done:
             warm_up()
             nodes = self._root.effort() * self._sizing.rate
-            self._agenda = Agenda(
-                self._tree, interruptibly(self._advisor).prospects, self._note_split, nodes, self._depth
-            )
+            estimates = StopToken().run(self._estimator).estimates
+            self._agenda = Agenda(self._tree, estimates, self._note_split, nodes, self._depth)
 
     @property
-    def standing(self) -> Standing:
+    def status(self) -> Status:
         sizing, nodes = self._sizing, self._stored_nodes + int(self._sizing.nodes)
         left = 0 if self.is_done else self._agenda.nodes_left / sizing.rate
-        return Standing(len(self._rows), 0, sizing.seconds, sizing.seconds + left, 0, nodes)
+        return Status(len(self._rows), 0, sizing.seconds, sizing.seconds + left, 0, nodes)
 
     @property
     def is_done(self) -> bool:
@@ -80,7 +79,7 @@ class ProvePlan(Plan):
             return None
         question = Question(batch.goals[0].target, self._sizing.budget(size), batch.enough)
         lines, is_long = [goal.node.position.text for goal in batch.goals], size > _LONG_SECONDS * self._sizing.rate
-        task = Task(self.work, self._root.rules, self.job.table_mb, lines, is_long, question)
+        task = Task(self.engine, self._root.rules, self.job.table_mb, lines, is_long, question)
         self._running[task] = batch
         return task
 
@@ -97,7 +96,7 @@ class ProvePlan(Plan):
                 self._agenda.split(goal.node)
             for moves, answer in probed.saved:
                 node = self._below(goal.node, moves)
-                if node.reaches(goal.target) != answer:
+                if node.answer(goal.target) != answer:
                     self._learn(node, _row(node, "saved", started + seconds, done.host, goal.target, answer))
 
     def needless(self) -> list[Task]:
@@ -118,8 +117,8 @@ class ProvePlan(Plan):
         in_order = sorted(self._rows, key=lambda row: row.started)
         return {self._root.rules: ProofTree(self._root, in_order, self._tree).with_needed()}
 
-    def _advisor(self) -> Searcher:
-        with compiling_once(self.work.kernels(self._root.rules)):
+    def _estimator(self) -> Searcher:
+        with compiling_once(self.engine.kernels(self._root.rules)):
             return self._root.rules.searcher(0)
 
     def _end(self, task: Task) -> Batch:

@@ -7,7 +7,7 @@ _LEAST_SECONDS = 0.05  # Ray's costs need this much
 _LEAST_ROUND_SECONDS = 2  # of all the cores together: with few of them, the driver's own time would be missed
 _DRIVER_SECONDS = 0.0005  # a third of what the driver spends on a task
 _MOST_SECONDS = 20
-_PRIOR_SECONDS, _PRIOR_RATE = 0.2, 8e6
+_PRIOR_SECONDS, USUAL_RATE = 0.2, 8e6
 
 
 class Sizing:
@@ -23,7 +23,7 @@ class Sizing:
     @property
     def rate(self) -> float:
         """Nodes a second, on one core."""
-        return (self.nodes + _PRIOR_SECONDS * _PRIOR_RATE) / (self.seconds + _PRIOR_SECONDS)
+        return (self.nodes + _PRIOR_SECONDS * USUAL_RATE) / (self.seconds + _PRIOR_SECONDS)
 
     def size(self, nodes_left: float, cores: int) -> float:
         left = nodes_left / self.rate

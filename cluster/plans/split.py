@@ -5,42 +5,43 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from mijnlieff.core.bounds import UNBOUNDED, Bounds
 from mijnlieff.core.errors import InputError
-from mijnlieff.core.interface import Game, State
-from mijnlieff.core.players import Winner
+from mijnlieff.core.game import Game
+from mijnlieff.core.state import State
 
 MAX_SUBTREES = 500_000
 SUBTREES_PER_CORE = 16  # enough that the largest subtree leaves few cores idle at the end
 
 
-class Piece(NamedTuple):
+class Leaf(NamedTuple):
     """A subtree that is yet to be searched."""
 
     game: Game
     moves: str
     copies: int
     effort: float  # guessed seconds
-    winner: Winner | None = None  # in a count, the solver's verdict, which the walk must repeat
+    claim: Bounds = UNBOUNDED  # that the search must bear out
 
     @classmethod
-    def of(cls, position: State, copies: int) -> "Piece":
+    def of(cls, position: State, copies: int) -> "Leaf":
         return cls(position.rules, position.text, copies, position.effort())
 
 
-def _leaves(position: State, depth: int, copies: int) -> Iterator[Piece]:
+def _leaves(position: State, depth: int, copies: int) -> Iterator[Leaf]:
     if depth == 0 or position.is_over:  # a game that ends above the split is a subtree of its own
-        yield Piece.of(position, copies)
+        yield Leaf.of(position, copies)
         return
     for child, twins in position.distinct_children():
         yield from _leaves(child, depth - 1, copies * len(twins))
 
 
-def split(roots: Sequence[State], depth: int) -> list[Piece]:
+def split(roots: Sequence[State], depth: int) -> list[Leaf]:
     """The positions `depth` placements on from each root."""
-    pieces = list(islice((piece for root in roots for piece in _leaves(root, depth, 1)), MAX_SUBTREES + 1))
-    if len(pieces) > MAX_SUBTREES:
+    leaves = list(islice((leaf for root in roots for leaf in _leaves(root, depth, 1)), MAX_SUBTREES + 1))
+    if len(leaves) > MAX_SUBTREES:
         raise InputError(f"depth: {depth} gives more subtrees than the limit of {MAX_SUBTREES:,}; choose a smaller one")
-    return pieces
+    return leaves
 
 
 def estimate(roots: Sequence[State], depth: int) -> float:

@@ -5,13 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from itertools import product
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import InputError
-from mijnlieff.core.interface import State
+from mijnlieff.core.state import State
 
+from ..store.reader import as_run
 from ..store.run import Run
+from .choice import Choice, board_columns, board_number, chosen_depth, chosen_openings, run_summary
+from .ranking import Ranking, chooser, sort_key
 from .survey import Opening, Survey, Value, hosts_of, surveys_of
 
 
@@ -28,7 +32,74 @@ class Pair(NamedTuple):
         return bool(self.a and self.b and _conflict(self.a.value, self.b.value))
 
 
-def match_boards(a: Run, b: Run) -> list[tuple[Survey, Survey]]:
+class Row(NamedTuple):
+    a: Survey
+    b: Survey
+    pair: Pair
+
+
+class Difference:
+    """Under the same rules it checks every position that both runs know, chosen or not."""
+
+    def __init__(self, a: Run, b: Run, choice: Choice) -> None:
+        choice.check(a)
+        self.a, self.b, self.boards = a, b, _match_boards(a, b)
+        checks = [(each, _cross_check(*each)) for each in self.boards]
+        self.checked = sum(known for _, (known, _) in checks)
+        self.disagreements = [Row(*each, pair) for each, (_, pairs) in checks for pair in pairs]
+        self.chosen = [each for each in self.boards if choice.board in (None, board_number(each[0]))]
+        self.rows = _rows(self.chosen, choice)
+
+    def columns(self) -> list[str]:
+        blank = Survey(self.a, self.a.job.games[0])
+        return list(_record(Row(blank, blank, Pair("", None, None))))
+
+    def as_json(self) -> dict[str, Any]:
+        wholes = [each.whole() for each in self.chosen[0]] if len(self.chosen) == 1 else [None, None]
+        return {
+            "a": run_summary(self.a, wholes[0]),
+            "b": run_summary(self.b, wholes[1]),
+            "settings": setting_differences(self.a, self.b),
+            "checked": self.checked,
+            "disagreements": list(map(_record, self.disagreements)),
+            "openings": list(map(_record, self.rows)),
+        }
+
+
+def compare_runs(run: Run | Path | str, other: Run | Path | str | None = None, **choice: Any) -> dict[str, Any]:
+    """One run's openings in order, or two side by side, as the JSON of `mijnlieff compare`. It has the same flags."""
+    first, chosen = as_run(run), Choice(**choice)
+    return (Ranking(first, chosen) if other is None else Difference(first, as_run(other), chosen)).as_json()
+
+
+def _rows(boards: list[tuple[Survey, Survey]], choice: Choice) -> list[Row]:
+    """Those whose values differ come first."""
+    if not boards:
+        return []
+    surveys = [survey for each in boards for survey in each]
+    depth = chosen_depth(surveys, choice, many_boards=len(boards) > 1)
+    found = chosen_openings(surveys, depth, choice.first_move)
+    rows = [Row(a, b, pair) for a, b in boards for pair in _pair_up(a, b, found[a] + found[b])]
+    key = sort_key(choice.sort, chooser(depth, surveys[0].root.to_move))
+
+    def place(row: Row) -> tuple[object, ...]:
+        opening = row.pair.a or row.pair.b
+        assert opening is not None
+        return choice.sort == "margin" and not row.pair.differs, row.pair.a is None, *key(opening)
+
+    return sorted(rows, key=place)
+
+
+def _record(row: Row) -> dict[str, Any]:
+    record = board_columns(row.a) if row.a.run.job.kind.has_many_games else {}
+    record |= {"moves": row.pair.moves, "differs": row.pair.differs}
+    for side, each in (("a", row.pair.a), ("b", row.pair.b)):
+        record |= {f"{name}_{side}": each and getattr(each, name) for name in ("margin", "winner")}
+        record |= {f"{name}_{side}": each and getattr(each.work, name) for name in ("nodes", "games", "seconds")}
+    return record
+
+
+def _match_boards(a: Run, b: Run) -> list[tuple[Survey, Survey]]:
     """Pairs the games with the same rules, and then those that are left with the same board, where that is clear."""
     left, right = surveys_of(a), surveys_of(b)
     if len(left) == len(right) == 1:
@@ -50,7 +121,7 @@ def match_boards(a: Run, b: Run) -> list[tuple[Survey, Survey]]:
     return [(survey, partners[survey]) for survey in left if survey in partners]
 
 
-def pair_up(a: Survey, b: Survey, openings: list[Opening]) -> list[Pair]:
+def _pair_up(a: Survey, b: Survey, openings: list[Opening]) -> list[Pair]:
     """Looks each opening's moves up in both runs. Twins on one board may be distinct on the other."""
     pairs: dict[Hashable, Pair] = {}
     for opening in openings:
@@ -59,7 +130,7 @@ def pair_up(a: Survey, b: Survey, openings: list[Opening]) -> list[Pair]:
     return list(pairs.values())
 
 
-def cross_check(a: Survey, b: Survey) -> tuple[int, list[Pair]]:
+def _cross_check(a: Survey, b: Survey) -> tuple[int, list[Pair]]:
     """Under the same rules: how many positions both runs know, at any depth, and those on which they disagree."""
     if a.game != b.game:
         return 0, []

@@ -2,12 +2,35 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 from mijnlieff.core.players import Player, sign_of
 
-from .survey import Opening
+from ..store.run import Run
+from .choice import Choice, board_columns, chosen_depth, chosen_openings, run_summary
+from .survey import Opening, Survey, surveys_of
 
-ORDERS = ("margin", "losing", "nodes", "games", "seconds", "moves")
+_REPLY_COLUMNS = ("replies", "replies_win", "replies_draw", "replies_lose")
+
+
+class Ranking:
+    def __init__(self, run: Run, choice: Choice) -> None:
+        choice.check(run)
+        self.run, surveys = run, surveys_of(run)
+        self.surveys = surveys = surveys if choice.board is None else [surveys[choice.board - 1]]
+        self.depth = chosen_depth(surveys, choice, many_boards=len(surveys) > 1)
+        self.player = chooser(self.depth, surveys[0].root.to_move)
+        key, found = sort_key(choice.sort, self.player), chosen_openings(surveys, self.depth, choice.first_move)
+        self.rows = sorted(
+            ((survey, each) for survey in surveys for each in found[survey]), key=lambda row: key(row[1])
+        )
+
+    def columns(self) -> list[str]:
+        return list(_record(self.surveys[0], self.surveys[0].whole()))
+
+    def as_json(self) -> dict[str, Any]:
+        whole = self.surveys[0].whole() if len(self.surveys) == 1 else None
+        return {**run_summary(self.run, whole), "openings": [_record(*row) for row in self.rows]}
 
 
 def sort_key(order: str, player: Player) -> Callable[[Opening], tuple[object, ...]]:
@@ -36,3 +59,19 @@ def sort_key(order: str, player: Player) -> Callable[[Opening], tuple[object, ..
 def chooser(depth: int, first: Player | None) -> Player:
     """Whose move ends an opening of this depth, passes aside, when `first` moves first."""
     return "second" if (first == "second") != (depth > 0 and depth % 2 == 0) else "first"
+
+
+def _record(survey: Survey, opening: Opening) -> dict[str, Any]:
+    return {
+        **(board_columns(survey) if survey.run.job.kind.has_many_games else {}),
+        "moves": opening.moves,
+        "margin": opening.margin,
+        "winner": opening.winner,
+        **(opening.value.bounds._asdict() if opening.value.bounds else {}),
+        "to_move": opening.position.to_move,
+        "copies": opening.copies,
+        **dict(zip(_REPLY_COLUMNS, opening.replies or [None] * 4, strict=True)),
+        "nodes": opening.work.nodes,
+        "games": opening.work.games,
+        "seconds": opening.work.seconds,
+    }

@@ -9,8 +9,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.interface import Game, State
+from mijnlieff.core.game import Game
 from mijnlieff.core.players import Winner, sign_of, winner_of
+from mijnlieff.core.state import State
 
 from ..store.run import Run
 from ..store.schema import Subtree
@@ -101,8 +102,7 @@ class Survey:
 
     def claims(self, position: State) -> set[Value]:
         """The value, and that of every row that reaches this position in any order: the same, unless one is wrong."""
-        _, rows = self._group(position.ply).get(position.key, (None, ()))
-        own = (row for row in rows if len(row.moves.split()) == self._words(position.ply))
+        own = (row for row in self.rows_after(position) if len(row.moves.split()) == self._words(position.ply))
         return {self.value(position), *(Value(row.margin, row.winner) for row in own if not row.outcome)}
 
     def whole(self) -> Opening:
@@ -128,9 +128,9 @@ class Survey:
             reached = {child.key: child for children in later for child in children}
         return [opening for opening in map(self.find, reached.values()) if opening]
 
-    def rows_after(self, opening: Opening) -> list[Subtree]:
+    def rows_after(self, position: State) -> list[Subtree]:
         """Those whose moves lead through it."""
-        return self._group(opening.position.ply).get(opening.position.key, (None, []))[1]
+        return self._group(position.ply).get(position.key, (None, []))[1]
 
     def best_reply(self, position: State) -> str | None:
         """A move from here that is proved to give its player all that the run proves for them."""
@@ -145,8 +145,7 @@ class Survey:
         return {key: each[0] for depth in depths for key, each in self._level(depth).items()}
 
     def _opening(self, position: State, copies: int) -> Opening:
-        group = self._group(position.ply).get(position.key)
-        work = Work.of(group[1] if group else [])
+        work = Work.of(self.rows_after(position))
         return Opening(position, self.value(position), self._replies(position), copies, work)
 
     def _replies(self, position: State) -> Replies | None:

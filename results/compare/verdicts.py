@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.interface import Game
+from mijnlieff.core.game import Game
 from mijnlieff.core.players import PLAYERS, Winner
 from mijnlieff.core.verdicts import verdict
 from mijnlieff.core.wording import counted
@@ -36,7 +36,8 @@ def tally_in_words(winners: Iterable[Winner | None]) -> str:
     parts = [f"the {player} player wins {tally[player]:,}" for player in PLAYERS if tally[player]]
     others = (tally["draw"], "drawn"), (tally[None], "not known yet")
     parts += [f"{boards:,} {'is' if boards == 1 else 'are'} {state}" for boards, state in others if boards]
-    return f"of {counted(tally.total(), 'board')}, {', '.join(parts[:-1])}{', and ' * (len(parts) > 1)}{parts[-1]}"
+    parts[-1] = f"and {parts[-1]}" if len(parts) > 1 else parts[-1]
+    return f"of {counted(tally.total(), 'board')}, {', '.join(parts)}"
 
 
 def progress_in_words(run: Run) -> str:

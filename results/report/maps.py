@@ -6,7 +6,7 @@ and else the number of its outcome, counted from `A`. That keeps an atlas's 100,
 
 from typing import Any
 
-from mijnlieff.core.interface import State
+from mijnlieff.core.state import State
 from mijnlieff.core.wording import seconds_in_words
 from mijnlieff.games import rules_in_words
 
@@ -32,7 +32,7 @@ class _Outcomes:
         self._codes: dict[object, str] = {}
 
     def code(self, survey: Survey, position: State) -> str:
-        key = survey.value(position), survey.game.is_race
+        key = survey.value(position), survey.game.margins
         if key not in self._codes:
             self._codes[key] = chr(ord("A") + len(self.listed))
             self.listed.append(outcome_of(survey.game, key[0]))

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from mijnlieff.core.interface import Game, State
+from mijnlieff.core.game import Game
 from mijnlieff.core.players import sign_of
+from mijnlieff.core.state import State
 from mijnlieff.core.verdicts import short_verdict
 from mijnlieff.core.wording import counted
 
@@ -33,7 +34,7 @@ def outcome_of(game: Game, value: Value, moves_to_end: int | None = None) -> dic
     margin, winner, bounds = value
     if bounds and margin is None:
         margin = bounds.within(game.margins).margin
-    by = abs(margin) if margin and not game.is_race else None
+    by = abs(margin) if margin and game.margins.at_most != 1 else None
     length = f", in {counted(moves_to_end, 'move')}" if margin and moves_to_end else ""
     return {
         "winner": winner,

@@ -47,12 +47,14 @@ def work_section(run: Run, surveys: list[Survey]) -> Html:
 
 
 def _first_move_of(survey: Survey) -> dict[Subtree, str]:
-    return {row: opening.position.moves[-1] for opening in survey.openings(1) for row in survey.rows_after(opening)}
+    return {
+        row: opening.position.moves[-1] for opening in survey.openings(1) for row in survey.rows_after(opening.position)
+    }
 
 
 def _games_per_opening(survey: Survey) -> Html:
     openings = sorted(survey.openings(min(2, survey.depth)), key=lambda each: -each.work.games)
-    groups = [(each.moves or "the start", survey.rows_after(each)) for each in openings]
+    groups = [(each.moves or "the start", survey.rows_after(each.position)) for each in openings]
     if len(rest := groups[_MOST_OPENINGS - 1 :]) > 1:
         groups[_MOST_OPENINGS - 1 :] = [(f"{len(rest):,} others", [row for _, rows in rest for row in rows])]
     sizes = []
@@ -70,7 +72,7 @@ def _games_per_opening(survey: Survey) -> Html:
 def _nodes_per_subtree(surveys: list[Survey]) -> Html:
     sizes = [
         _Size(
-            f"board {number}: " * (len(surveys) > 1) + (row.moves or "the start"),
+            (f"board {number}: " if len(surveys) > 1 else "") + (row.moves or "the start"),
             row.nodes,
             (seconds_in_words(row.seconds),),
             row.host,

@@ -5,31 +5,31 @@ A book has one row for each sequence of moves, up to symmetry. The deepest ply h
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
 from functools import cache, cached_property
 from pathlib import Path
 
 import pyarrow as pa
 
-from mijnlieff.analysis.oracle import best_child
+from mijnlieff.analysis.oracle import Oracle
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.errors import InputError, expect
-from mijnlieff.core.heartbeat import set_stage, with_heartbeat
-from mijnlieff.core.interface import Game, State
+from mijnlieff.core.errors import InputError
+from mijnlieff.core.game import Game
+from mijnlieff.core.state import State
+from mijnlieff.core.status import Say, with_status
 from mijnlieff.core.wording import counted
 
-from ..data import OPENING_BOOK
 from .files import description_of, open_parquet, parquet_bytes, write_atomically
 from .kinds import SOLVE
+from .reader import as_run
 from .run import Run
 from .schema import games_in, read_stamp, stamp
 
 _SCHEMA = pa.schema([("moves", pa.string()), ("margin", pa.int8()), ("line", pa.string())])
 
 
-def _turned(rules: Game, moves: Iterable[str], turn: tuple[int, ...]) -> tuple[str, ...]:
-    return tuple(rules.move(tile, turn[square]) for tile, square in map(rules.parts, moves))
+def _transformed(rules: Game, moves: Iterable[str], symmetry: tuple[int, ...]) -> tuple[str, ...]:
+    return tuple(rules.move(tile, symmetry[square]) for tile, square in map(rules.parts, moves))
 
 
 class OpeningBook:
@@ -61,31 +61,28 @@ class OpeningBook:
         if found is None or line is None:
             return None
         back = tuple(map(found[1].index, range(len(found[1]))))
-        return _turned(self.rules, line.split(), back)
+        return _transformed(self.rules, line.split(), back)
 
     @cached_property
     def _rows(self) -> dict[str, int]:
         return {moves: index for index, moves in enumerate(self._table["moves"].to_pylist())}
 
     def _find(self, position: State) -> tuple[int, tuple[int, ...]] | None:
-        """The position's row, and the symmetry that turns its moves into the row's."""
+        """The position's row, and the symmetry that maps its moves into the row's."""
         if position.rules == self.rules and position.setup is None and position.ply <= self.depth:
-            for turn in self.rules.board.symmetries:
-                index = self._rows.get(" ".join(_turned(self.rules, position.moves, turn)))
+            for symmetry in self.rules.board.symmetries:
+                index = self._rows.get(" ".join(_transformed(self.rules, position.moves, symmetry)))
                 if index is not None:
-                    return index, turn
+                    return index, symmetry
         return None
 
 
-@cache
-def opening_book(path: Path | str | None = None) -> OpeningBook:
-    """The book in a file; by default the standard game's, which ships with the package."""
-    expect("path", path, str | os.PathLike | None, "the path of a book")
-    return OpeningBook(Path(path or OPENING_BOOK))
+read_book = cache(OpeningBook)
 
 
-def write_book(run: Run, path: Path) -> int:
+def write_book(run: Run | Path | str, file: Path | str) -> int:
     """Makes a book from a finished solve, searching for the lines. Returns its number of rows."""
+    run, path = as_run(run), Path(file)
     if run.job.kind != SOLVE or run.job.moves or not run.is_finished or not run.job.depth:
         raise InputError(
             f"{run.path} can't make a book: that takes a finished solve from the start, of depth 1 or more"
@@ -98,22 +95,21 @@ def write_book(run: Run, path: Path) -> int:
     tree, rules, depth = run.tree(), run.job.games[0], run.job.depth
     rows: list[dict[str, object]] = []
 
-    def add(position: State, turns: list[tuple[int, ...]]) -> None:
-        """`turns` are the symmetries that leave every move so far in place."""
+    def add(position: State, symmetries: list[tuple[int, ...]], say: Say) -> None:
+        """`symmetries` are the symmetries that leave every move so far in place."""
         margin = tree.value(position)
         is_inner = len(position.moves) < depth
-        set_stage(f"finding best lines; {counted(len(rows), 'position')} so far")
-        end = position
-        while is_inner and not end.is_over:
-            end = best_child(end, margin)
-        line = " ".join(end.moves[len(position.moves) :]) if is_inner else None
+        say(f"finding best lines; {counted(len(rows), 'position')} so far")
+        oracle = Oracle()
+        oracle.remember(position, Bounds(margin, margin))
+        line = " ".join(oracle.line(position)) if is_inner else None
         rows.append({"moves": " ".join(position.moves), "margin": margin, "line": line})
         for move in position.legal_moves() if is_inner else ():
             square = rules.parts(move)[1]
-            if square == min(turn[square] for turn in turns):
-                add(position.play(move), [turn for turn in turns if turn[square] == square])
+            if square == min(symmetry[square] for symmetry in symmetries):
+                add(position.play(move), [symmetry for symmetry in symmetries if symmetry[square] == square], say)
 
-    with_heartbeat(lambda: add(tree.root, list(rules.board.symmetries)))
+    with_status(lambda say: add(tree.root, list(rules.board.symmetries), say))
     description = stamp("book", rules=[rules.settings()], settings={"depth": depth})
     write_atomically(
         path,

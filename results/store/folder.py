@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import os
 import shutil
-from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from itertools import count
@@ -38,30 +37,8 @@ def new_folder(kind: str, base: Path) -> Path:
     raise AssertionError
 
 
-@contextlib.contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """Locks the folder itself where the system can, so that nothing is written to a finished or read-only one."""
-    try:
-        import fcntl
-    except ImportError:
-        with file_lock(folder / _LOCK_FILE, timeout=0):
-            yield
-        return
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise
-        except OSError:
-            pass  # NFS can't lock a folder; two runs would then repeat work, but parts never clash
-        yield
-    finally:
-        os.close(descriptor)
-
-
 class RunFolder:
-    """Holds the folder's lock from `with` to its end. The system drops the lock if the process dies."""
+    """Holds an unfinished folder's lock from `with` to its end. The system drops the lock if the process dies."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -71,8 +48,9 @@ class RunFolder:
     def __enter__(self) -> Self:
         try:
             self.path.mkdir(parents=True, exist_ok=True)
-            self._lock.enter_context(_locked(self.path))
-        except (BlockingIOError, TimeoutError):
+            if not self.is_finished and os.access(self.path, os.W_OK):  # else nothing will be written
+                self._lock.enter_context(file_lock(self.path / _LOCK_FILE, timeout=0))
+        except TimeoutError:
             raise InputError(f"{self.path} is in use by another run; wait for it, or choose another --out") from None
         except OSError as error:
             reason = "it is a file" if self.path.is_file() else error.strerror
@@ -85,12 +63,15 @@ class RunFolder:
                     f"{self.path} has a {PARTS_FOLDER} folder but no {MANIFEST_FILE}; choose another --out"
                 )
         except BaseException:
-            self._lock.close()
+            self.__exit__()
             raise
         return self
 
     def __exit__(self, *_: object) -> None:
         self._lock.close()
+        if not self.is_begun:
+            with contextlib.suppress(OSError):
+                (self.path / _LOCK_FILE).unlink()
 
     @property
     def is_finished(self) -> bool:

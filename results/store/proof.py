@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.interface import State
-from mijnlieff.core.players import Winner
+from mijnlieff.core.state import State
 from mijnlieff.proof.tree import BoundsTree, Node
 
 from .schema import Subtree
@@ -37,9 +36,6 @@ class ProofTree(Tree):
 
     def margin(self, position: State) -> int | None:
         return self.bounds(position).margin
-
-    def winner(self, position: State) -> Winner | None:
-        return self.bounds(position).winner
 
     @property
     def best_move(self) -> str | None:
@@ -75,16 +71,15 @@ class ProofTree(Tree):
         goals, seen = [(root, root.low), (root, root.high + 1)], set()
         while goals:
             node, target = goal = goals.pop()
-            if goal in seen or Node(node.position).reaches(target) is not None:  # some need no search
+            if goal in seen or node.position.bounds.answer(target) is not None:  # some need no search
                 continue
             seen.add(goal)
-            answer = node.reaches(target)
-            denial = Bounds.of_answer(target, not answer)
-            if own := [row for row in answers.get(node, ()) if row.bounds.contradicts(denial)]:
+            answer = node.answer(target)
+            if own := [row for row in answers.get(node, ()) if row.bounds.answer(target) == answer]:
                 used.add(own[0])
                 continue
             opened.add(goal)
-            agreeing = [(child, target) for child in (node.children or {}).values() if child.reaches(target) == answer]
+            agreeing = [(child, target) for child in (node.children or {}).values() if child.answer(target) == answer]
             if answer == (node.position.to_move == "first"):  # one move is enough: if possible, one that is used anyway
                 agreeing = [next((each for each in agreeing if each in seen), agreeing[0])]
             goals += agreeing

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import InputError, expect
-from mijnlieff.core.interface import Game
+from mijnlieff.core.game import Game
 from mijnlieff.core.players import winner_of
 from mijnlieff.core.wording import printable
 
@@ -32,6 +32,10 @@ def read_run(path: Path | str) -> Run:
     """Reads a run's folder, or its Parquet file. Refuses one in which a cell is not what its column promises."""
     expect("path", path, str | os.PathLike, "the path of a run")
     return load_run(Path(os.path.expanduser(path)))
+
+
+def as_run(run: Run | Path | str) -> Run:
+    return run if isinstance(run, Run) else read_run(run)
 
 
 def load_run(path: Path, data: bytes | None = None) -> Run:

@@ -12,8 +12,9 @@ import pyarrow as pa
 
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import IllegalMove, InputError
-from mijnlieff.core.interface import Game, State
+from mijnlieff.core.game import Game
 from mijnlieff.core.players import Winner
+from mijnlieff.core.state import State
 from mijnlieff.core.wording import counted, printable
 
 from ..data import ATLASES, PROOFS

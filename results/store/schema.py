@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import InputError, UnknownGame
-from mijnlieff.core.interface import Game
+from mijnlieff.core.game import Game
 from mijnlieff.core.notation import moves_in
 from mijnlieff.core.players import Winner
 from mijnlieff.games import GAME_SETTINGS, make_game
@@ -187,8 +187,9 @@ def table_to_rows(job: Job, table: pa.Table) -> Rows:
     flat = list(map(Subtree, *(table[name].to_pylist() for name in job.schema.names)))
     if not job.kind.has_many_games:
         return {job.games[0]: flat}
-    games = {tuple(map(game.settings().get, GAME_SETTINGS)): game for game in job.games}
+    names = [name for name in GAME_SETTINGS if name in table.column_names]  # it may be older than some of them
+    games = {tuple(map(game.settings().get, names)): game for game in job.games}
     rows: Rows = {}
-    for row, *settings in zip(flat, *(table[name].to_pylist() for name in GAME_SETTINGS), strict=True):
+    for row, *settings in zip(flat, *(table[name].to_pylist() for name in names), strict=True):
         rows.setdefault(games[tuple(settings)], []).append(row)
     return rows

@@ -6,12 +6,11 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.errors import InputError
-from mijnlieff.core.interface import Game, State
+from mijnlieff.core.game import Game
+from mijnlieff.core.state import State
 
 from ..data import PROOFS
 from .files import parquet_bytes, write_atomically
-from .folder import RunFolder
 from .reader import read_run
 from .run import Run
 from .schema import METADATA_KEY, Manifest, rows_to_table
@@ -38,21 +37,6 @@ def shipped_proof(rules: Game) -> ProofBook | None:
         if Manifest.from_json(pq.read_metadata(path).metadata[METADATA_KEY], path).job.games == (rules,):
             return ProofBook(read_run(path))
     return None
-
-
-def shipped_run(root: State) -> Run:
-    book = None if root.ply else shipped_proof(root.rules)
-    if book is None:
-        raise InputError("--shipped: no proof of this position and these rules comes with the package")
-    return book.run
-
-
-def start_from(run: Run, path: Path) -> None:
-    """Gives a new folder this proof's rows. One that holds a run already is left to resume."""
-    with RunFolder(path) as folder:
-        if folder.stored is None:
-            folder.begin(run.job, 0)
-            folder.add({game: [row._replace(needed=None) for row in rows] for game, rows in run.rows.items()})
 
 
 def write_snapshot(run: Run, path: Path) -> None:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
 
-from mijnlieff.core.bounds import Bounds
+from mijnlieff.core.bounds import UNBOUNDED, Bounds
 from mijnlieff.core.errors import InputError
-from mijnlieff.core.interface import State
-from mijnlieff.core.players import Winner, sign_of, winner_of
+from mijnlieff.core.players import Winner
+from mijnlieff.core.state import State
 
 from .schema import Subtree
 
@@ -35,11 +35,7 @@ class Tree:
         positions = replay(root, (row.moves for row in rows))
         self._rows = {position.key: row for position, row in zip(positions, rows, strict=True)}
         self._margins: dict[Hashable, int | None] = {}
-        self._winners: dict[Hashable, Winner | None] = {}
-
-    def row(self, position: State) -> Subtree | None:
-        """The row that stands for this position, if it is a subtree."""
-        return self._rows.get(position.key)
+        self._bounds: dict[Hashable, Bounds] = {}
 
     def has_every_move(self, position: State) -> bool:
         """Whether the run deals with each move from here, and not only with those that its rows name."""
@@ -54,11 +50,14 @@ class Tree:
 
     def bounds(self, position: State) -> Bounds:
         """What the rows so far prove of the margin."""
-        margin = self.margin(position)
-        children = self._children(position, position.key) if margin is None else []
-        return (
-            Bounds.of_choice(position.to_move, list(map(self.bounds, children))) if children else Bounds(margin, margin)
-        )
+        key = position.key
+        if key not in self._bounds:
+            if position.is_over or key in self._rows:
+                self._bounds[key] = position.bounds if position.is_over else self._rows[key].bounds
+            else:
+                after = list(map(self.bounds, self._children(position, key)))
+                self._bounds[key] = Bounds.of_choice(position.to_move, after) if after else UNBOUNDED
+        return self._bounds[key]
 
     def value(self, position: State | None = None) -> int:
         """The margin of the root, or of a position above the subtrees, in a finished solve."""
@@ -69,10 +68,7 @@ class Tree:
 
     def winner(self, position: State) -> Winner | None:
         """Known more often than the margin: one winning move is enough, and a count has winners too."""
-        key = position.key
-        if key not in self._winners:
-            self._winners[key] = self._fold_winner(position, key)
-        return self._winners[key]
+        return self.bounds(position).winner
 
     def _has_rows_below(self, position: State, key: Hashable) -> bool:
         return position.ply < self.root.ply + self.depth
@@ -89,18 +85,6 @@ class Tree:
         known = [margin for margin in margins if margin is not None]
         # Whose turn it is comes from the position, not the ply, since a pass breaks the alternation.
         return (max if position.to_move == "first" else min)(known) if known and known == margins else None
-
-    def _fold_winner(self, position: State, key: Hashable) -> Winner | None:
-        if position.is_over:
-            return winner_of(position.lead)
-        if key in self._rows:
-            return self._rows[key].winner
-        winners = {self.winner(child) for child in self._children(position, key)}
-        if position.to_move in winners:
-            return position.to_move
-        if not winners or None in winners:
-            return None
-        return "draw" if "draw" in winners else winner_of(-sign_of(position.to_move))
 
 
 class SparseTree(Tree):

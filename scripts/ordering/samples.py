@@ -12,10 +12,10 @@ from mijnlieff import Rules
 from mijnlieff.core.layout import Layout
 from mijnlieff.core.masks import KINDS, MAX_OF_A_KIND, hand_size
 from mijnlieff.core.players import PLAYERS, sign_of
-from mijnlieff.core.stopping import Stopped
+from mijnlieff.core.stopping import NO_LIMIT, Stopped, StopToken
 from mijnlieff.games.mijnlieff.box import boxed_layouts, pieces_beside
 from mijnlieff.games.mijnlieff.search.wide.endgame import ENDGAME, LAST_TILES
-from mijnlieff.games.mijnlieff.search.wide.engine import NO_LIMIT, Engine
+from mijnlieff.games.mijnlieff.search.wide.engine import Engine
 from mijnlieff.games.mijnlieff.search.wide.tables import MOVES
 from mijnlieff.games.mijnlieff.search.wide.width import SQUARES
 from mijnlieff.games.mijnlieff.tiles import TILES
@@ -80,9 +80,9 @@ class Sampler:
             return lead >= lines, 1
         is_mover = position.to_move == player
         self.engine.clear(size_of(position))
-        self.engine.scratch["limit"] = limit
+        need = lines - lead if is_mover else 1 - lines + lead
         try:
-            holds = is_mover == self.engine.gains(position.bits, lines - lead if is_mover else 1 - lines + lead)
+            holds = is_mover == StopToken(nodes=limit).run(lambda: self.engine.probe(position.bits, need))
         except Stopped:
             holds = None
         self.nodes += self.engine.nodes + 100  # the call costs about as much as this many

@@ -2,52 +2,40 @@
 
 from collections.abc import Hashable, Iterable
 
-from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.interface import Preference, State, Twins
 from mijnlieff.core.players import sign_of
-from mijnlieff.core.sharing import shared_searcher
-from mijnlieff.core.stopping import interruptibly
+from mijnlieff.core.searcher import Pace
+from mijnlieff.core.state import State
 
-from .oracle import Book, Oracle
+from .oracle import Oracle
 
 
-class Judge:
-    def __init__(self, book: Book | None) -> None:
-        self.oracle = Oracle(book)
-        self.margin = self.oracle.margin
-
-    def keeps(self, position: State, margin: int, child: State) -> bool:
-        """Whether the move from `position`, which is worth `margin`, to `child` gives nothing away."""
-        assert position.to_move is not None
-        known = self.oracle.known(child)
-        if known.margin is not None or known.contradicts(Bounds(margin, margin)):
-            return known.margin == margin
-        return shared_searcher(position.rules).keeps(child, position.to_move, margin)
-
+class Judge(Oracle):
     def a_best_move(self, position: State) -> str:
         """One that keeps the margin, which takes little more than the margin did."""
         margin = self.margin(position)
         moves = position.legal_moves()
-        if self.oracle.known(position).margin is None:
-            moves = (*filter(None, [shared_searcher(position.rules).guess(position)]), *moves)
-        return next(move for move in moves if self.keeps(position, margin, position.play(move)))
+        if self.known(position).margin is None:
+            moves = (*filter(None, [self.searchers(position.rules).guess(position)]), *moves)
+        return next(move for move in moves if self.is_best(position, margin, position.play(move)))
 
-    def keeping_moves(self, position: State) -> list[str]:
+    def best_moves(self, position: State) -> list[str]:
         """Every move that keeps the margin."""
-        kept = {move for _, twins in self._kept(position) for move in twins}
-        return [move for move in position.legal_moves() if move in kept]
-
-    def best_moves(self, position: State, prefer: Preference = "fast") -> list[str]:
-        """The same, but in a race the loser delays, and the winner does as it prefers."""
-        margin, kept = self.margin(position), self._kept(position)
-        if position.rules.is_race and margin:
-            is_winning = margin * sign_of(position.to_move) > 0
-            pace = prefer if is_winning else "fast"  # a loser must expect the opponent to hurry
-            lengths = [shared_searcher(position.rules).moves_to_end(child, pace) for child, _ in kept]
-            wanted = min(lengths) if is_winning and prefer == "fast" else max(lengths)
-            kept = [each for each, length in zip(kept, lengths, strict=True) if length == wanted]
-        best = {move for _, twins in kept for move in twins}
+        margin, children = self.margin(position), position.distinct_children()
+        best = {move for child, twins in children if self.is_best(position, margin, child) for move in twins}
         return [move for move in position.legal_moves() if move in best]
+
+    def strongest(self, position: State, best: list[str], pace: Pace = "fast") -> list[str]:
+        """Of the best moves, those with which a loser delays, or a winner keeps this pace."""
+        lead = self.margin(position) * sign_of(position.to_move)
+        if not lead:
+            return best
+        pace = pace if lead > 0 else "fast"  # a loser must expect the opponent to hurry
+        lengths: dict[str, int] = {}
+        for child, twins in position.distinct_children():
+            if twins[0] in best:
+                lengths |= dict.fromkeys(twins, self.moves_to_end(child, pace) or 0)
+        wanted = min(lengths.values()) if lead > 0 and pace == "fast" else max(lengths.values())
+        return [move for move in best if lengths[move] == wanted]
 
     def trickiest(self, position: State, moves: Iterable[str]) -> str:
         """Of these best moves, the one with the most replies that give ground; then with the fewest that don't."""
@@ -69,21 +57,16 @@ class Judge:
             for reply, twins in child.distinct_children():
                 if (total - max(sound, 1), -max(sound, 1)) <= to_beat:
                     break
-                sound += len(twins) * self.keeps(child, margin, reply)
+                sound += len(twins) if self.is_best(child, margin, reply) else 0
             else:
                 if (total - sound, -sound) > to_beat:
                     chosen, to_beat = child, (total - sound, -sound)
         return chosen.moves[-1]
 
-    def _kept(self, position: State) -> list[Twins]:
-        margin = self.margin(position)
-        return [each for each in position.distinct_children() if self.keeps(position, margin, each.child)]
-
-
-def guessed_moves(position: State) -> list[str]:
-    """What looks best when there is no time to prove it."""
-    guess = interruptibly(lambda: shared_searcher(position.rules).guess(position))
-    return [guess] if guess else promising_moves(position, 2)
+    def guessed_moves(self, position: State) -> list[str]:
+        """What looks best when there is no time to prove it."""
+        guess = self.searchers(position.rules).guess(position)
+        return [guess] if guess else promising_moves(position, 2)
 
 
 def promising_moves(position: State, plies: int) -> list[str]:

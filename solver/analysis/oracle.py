@@ -4,12 +4,10 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
-from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.heartbeat import set_stage, with_heartbeat
-from mijnlieff.core.interface import State
+from mijnlieff.core.bounds import UNBOUNDED, Bounds
 from mijnlieff.core.players import sign_of
-from mijnlieff.core.sharing import shared_searcher
-from mijnlieff.core.verdicts import verdict
+from mijnlieff.core.searcher import Pace, Searchers, find_margin, shared_searcher
+from mijnlieff.core.state import State
 
 
 @runtime_checkable
@@ -35,8 +33,8 @@ class Option:
 class Oracle:
     """Answers from the book where it can, and loads the search only when it must."""
 
-    def __init__(self, book: Book | None = None) -> None:
-        self._book = book
+    def __init__(self, book: Book | None = None, searchers: Searchers = shared_searcher) -> None:
+        self.book, self.searchers = book, searchers
         self._proved: dict[Hashable, Bounds] = {}
         self.used_book = False
 
@@ -46,16 +44,24 @@ class Oracle:
     def known(self, position: State) -> Bounds:
         """Without a search."""
         if position.is_over:
-            return Bounds(position.lead, position.lead)
-        stored = self._book.bounds(position) if self._book else Bounds()
-        self.used_book |= stored != Bounds()
-        return stored.within(self._proved.get(position.key, Bounds())) if self._proved else stored
+            return position.bounds
+        stored = self.book.bounds(position) if self.book else UNBOUNDED
+        self.used_book |= stored != UNBOUNDED
+        return stored.within(self._proved.get(position.key, UNBOUNDED)) if self._proved else stored
 
     def margin(self, position: State) -> int:
-        known = self.known(position)
-        if known == Bounds():
-            return position.margin()
-        return with_heartbeat(lambda: _margin_within(position, known)) if known.margin is None else known.margin
+        return find_margin(position, self.known(position), self.searchers)
+
+    def is_best(self, position: State, margin: int, child: State) -> bool:
+        """Whether the move from `position`, which is worth `margin`, to `child` gives nothing away."""
+        known, mover = self.known(child), position.to_move
+        if known.margin is not None or known.contradicts(Bounds(margin, margin)):
+            return known.margin == margin
+        return self.searchers(position.rules).probe(child, sign_of(mover) * margin, mover)
+
+    def moves_to_end(self, position: State, pace: Pace = "fast", played: int = 0) -> int | None:
+        """None in a game whose length doesn't count. `played` is added to it."""
+        return played + self.searchers(position.rules).moves_to_end(position, pace) if position.rules.paces else None
 
     def options(self, position: State, tell: Callable[[int, int], None]) -> tuple[Option, ...]:
         """Every legal move, best first: by margin, then with the winner hurrying and the loser delaying.
@@ -66,7 +72,7 @@ class Oracle:
         found: dict[str, tuple[int, int | None]] = {}
         for child, moves in position.distinct_children():
             tell(len(found), len(position.legal_moves()))
-            found |= dict.fromkeys(moves, (self.margin(child), _length_through(child)))
+            found |= dict.fromkeys(moves, (self.margin(child), self.moves_to_end(child, played=1)))
         options = [Option(move, *found[move]) for move in position.legal_moves()]
         return tuple(
             sorted(options, key=lambda each: (-side * each.margin, side * each.margin * (each.moves_to_end or 0)))
@@ -74,35 +80,13 @@ class Oracle:
 
     def line(self, position: State, best: Option | None = None) -> tuple[str, ...]:
         """Perfect play to the end of the game, beginning with a best move if one is given."""
-        stored = self._book.line(position) if self._book else None
+        stored = self.book.line(position) if self.book else None
         if stored is not None:
             self.used_book = True
             return stored
         end, margin = (position.play(best.move), best.margin) if best else (position, self.margin(position))
         while not end.is_over:
-            end = best_child(end, margin)
+            length, children = self.moves_to_end(end), map(end.play, end.legal_moves())
+            best_children = (child for child in children if self.is_best(end, margin, child))
+            end = next(child for child in best_children if self.moves_to_end(child, played=1) == length)
         return end.moves[len(position.moves) :]
-
-
-def _margin_within(position: State, bounds: Bounds) -> int:
-    searcher = shared_searcher(position.rules)
-    while bounds.margin is None:
-        target = bounds.next_target(position.lead)
-        set_stage(verdict(position.rules, bounds))
-        bounds = bounds.within(Bounds.of_answer(target, searcher.secures(position, "first", target)))
-    return bounds.margin
-
-
-def best_child(position: State, margin: int) -> State:
-    """The position after the first move that keeps this position's margin, and the game's length if that counts."""
-    searcher, mover = shared_searcher(position.rules), position.to_move
-    assert mover is not None
-    length = searcher.moves_to_end(position) if position.rules.is_race else None
-    children = map(position.play, position.legal_moves())
-    return next(each for each in children if searcher.keeps(each, mover, margin) and _length_through(each) == length)
-
-
-def _length_through(child: State) -> int | None:
-    if not child.rules.is_race:
-        return None
-    return 1 + shared_searcher(child.rules).moves_to_end(child)

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from mijnlieff.core.errors import expect
-from mijnlieff.core.heartbeat import set_stage, with_heartbeat
-from mijnlieff.core.interface import Game, State
+from mijnlieff.core.game import Game
 from mijnlieff.core.notation import Moves
 from mijnlieff.core.players import Player, Winner, winner_of
-from mijnlieff.core.sharing import shared_searcher
+from mijnlieff.core.state import State
+from mijnlieff.core.status import Say, with_status
 from mijnlieff.games import as_position
 
 from .oracle import Book, Option, Oracle
@@ -62,21 +62,21 @@ def analyse_in_stages(
 ) -> Analysis:
     """`on_margin` gets the position's own value as soon as that is known, which can be long before its moves'."""
 
-    def value() -> Analysis:
-        margin = position.lead if position.is_over else oracle.margin(position)
-        set_stage(position.rules.in_words(margin))
-        has_length = position.rules.is_race and not (brief or position.is_over)
-        length = shared_searcher(position.rules).moves_to_end(position) if has_length else None
-        return Analysis(position, margin, moves_to_end=length, from_book=oracle.used_book)
+    margin = oracle.margin(position)
+    found, verdict = Analysis(position, margin, from_book=oracle.used_book), position.rules.in_words(margin)
 
-    def moves() -> Analysis:
-        verdict = position.rules.in_words(found.margin)
-        options = oracle.options(
-            position, lambda done, total: set_stage(f"{verdict}; {done} of {total} moves are judged")
-        )
-        set_stage(f"{verdict}; finding a best line")
+    def length(say: Say) -> int | None:
+        say(verdict)
+        return oracle.moves_to_end(position)
+
+    def moves(say: Say) -> Analysis:
+        options = oracle.options(position, lambda done, total: say(f"{verdict}; {done} of {total} moves are judged"))
+        say(f"{verdict}; finding a best line")
         return replace(found, options=options, line=oracle.line(position, options[0]), from_book=oracle.used_book)
 
-    found = with_heartbeat(value)
+    if brief or position.is_over:
+        on_margin(found)
+        return found
+    found = replace(found, moves_to_end=with_status(length))
     on_margin(found)
-    return found if brief or position.is_over else with_heartbeat(moves)
+    return with_status(moves)

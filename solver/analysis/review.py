@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from numbers import Real
 
 from mijnlieff.core.errors import expect
-from mijnlieff.core.heartbeat import set_stage, with_heartbeat
-from mijnlieff.core.interface import State
 from mijnlieff.core.notation import Moves
 from mijnlieff.core.players import Player, winner_of
+from mijnlieff.core.state import State
+from mijnlieff.core.status import Say, with_status
 from mijnlieff.core.stopping import Stopped
 from mijnlieff.games import as_position
 
@@ -62,25 +63,24 @@ def review(game: State | Moves, *, book: Book | None = None, seconds: float | No
     judge = Judge(book)
     moves = [_unjudged(before, after) for before, after in pairwise(position.history())]
 
-    def work() -> None:
+    def work(say: Say) -> None:
+        say(f"0 of {len(moves)} moves are judged")
         for index, judged in judge_backwards(position, judge):
             moves[index] = judged
-            set_stage(f"{len(moves) - index} of {len(moves)} moves are judged")
+            say(f"{len(moves) - index} of {len(moves)} moves are judged")
 
     with contextlib.suppress(Stopped):
-        with_heartbeat(work, seconds)
-    return Review(position, tuple(moves), judge.oracle.used_book)
+        with_status(work, math.inf if seconds is None else seconds)
+    return Review(position, tuple(moves), judge.used_book)
 
 
 def judge_backwards(position: State, judge: Judge) -> Iterator[tuple[int, JudgedMove]]:
     """Each move with its index, the last first: those are the quickest, and leave the table to the earlier ones."""
     for index, (before, after) in reversed(list(enumerate(pairwise(position.history())))):
         became, was = judge.margin(after), judge.margin(before)
-        best = tuple(judge.keeping_moves(before))
-        strongest = tuple(judge.best_moves(before)) if position.rules.is_race else best
-        refutation = judge.oracle.line(after) if was != became else ()
-        move = _unjudged(before, after)
-        yield index, replace(move, before=was, after=became, best=best, strongest=strongest, refutation=refutation)
+        best = judge.best_moves(before)
+        move = replace(_unjudged(before, after), best=tuple(best), strongest=tuple(judge.strongest(before, best)))
+        yield index, replace(move, before=was, after=became, refutation=judge.line(after) if was != became else ())
 
 
 def _unjudged(before: State, after: State) -> JudgedMove:

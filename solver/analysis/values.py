@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.interface import State
-from mijnlieff.core.sharing import shared_searcher
+from mijnlieff.core.state import State
 
 from .oracle import Oracle
 
@@ -30,22 +29,12 @@ def move_values(position: State, oracle: Oracle) -> Iterator[Progress]:
     budget = _FIRST_BUDGET
     while unknown := [index for index, bounds in enumerate(known) if bounds.margin is None]:
         for index in unknown:
-            before, known[index] = known[index], _narrowed(twins[index].child, known[index], budget)
-            if known[index] != before:
+            before = known[index]
+            known[index] = oracle.searchers(position.rules).narrow(twins[index].child, before, budget)
+            if known[index] != before.within(position.rules.margins):
                 yield progress(index)
         budget *= _GROWTH
     for (child, _), bounds in zip(twins, known, strict=True):
         oracle.remember(child, bounds)
     if twins:
         oracle.remember(position, Bounds.of_choice(position.to_move, known))
-
-
-def _narrowed(position: State, bounds: Bounds, budget: int) -> Bounds:
-    searcher = shared_searcher(position.rules)
-    while bounds.margin is None:
-        target = bounds.next_target(position.lead + (position.to_move == "second"))
-        answer = searcher.reaches(position, target, budget)
-        if answer is None:
-            break
-        bounds = bounds.within(Bounds.of_answer(target, answer))
-    return bounds

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .players import Player, Winner, sign_of
+from .players import Player, Winner
 
 
 class Bounds(NamedTuple):
@@ -19,10 +19,17 @@ class Bounds(NamedTuple):
     def margin(self) -> int | None:
         return self.at_least if self.at_least == self.at_most else None
 
-    def after_probe(self, player: Player | None, lines: int, *, is_secured: bool) -> Bounds:
-        """With the answer to whether `player` can end `lines` ahead, which must be news."""
-        edge = sign_of(player) * (lines if is_secured else lines - 1)
-        return Bounds(edge, self.at_most) if is_secured == (player == "first") else Bounds(self.at_least, edge)
+    @property
+    def exact(self) -> int:
+        """The margin, of bounds that are known to have met."""
+        assert self.at_least is not None and self.at_least == self.at_most
+        return self.at_least
+
+    def answer(self, target: int) -> bool | None:
+        """To a probe: whether the margin is at least `target`, if these tell."""
+        if self.at_least is not None and self.at_least >= target:
+            return True
+        return False if self.at_most is not None and self.at_most < target else None
 
     @property
     def winner(self) -> Winner | None:
@@ -33,8 +40,11 @@ class Bounds(NamedTuple):
 
     def within(self, other: Bounds) -> Bounds:
         """What the two prove together."""
-        lows, highs = ([edge for edge in edges if edge is not None] for edges in zip(self, other, strict=True))
-        return Bounds(max(lows, default=None), min(highs, default=None))
+        (low, high), (other_low, other_high) = self, other
+        return Bounds(
+            other_low if low is None or (other_low is not None and other_low > low) else low,
+            other_high if high is None or (other_high is not None and other_high < high) else high,
+        )
 
     def next_target(self, likeliest: int) -> int:
         """The nearest to the likeliest of which it isn't known whether the margin reaches it."""
@@ -63,3 +73,6 @@ class Bounds(NamedTuple):
         lows = best(-math.inf if each.at_least is None else each.at_least for each in options)
         highs = best(math.inf if each.at_most is None else each.at_most for each in options)
         return cls(*(None if math.isinf(edge) else int(edge) for edge in (lows, highs)))
+
+
+UNBOUNDED = Bounds()

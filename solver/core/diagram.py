@@ -46,5 +46,5 @@ class Diagram(NamedTuple):
     def __str__(self) -> str:
         board, marks = self.board, dict(zip(self.board.cells, self.letters, strict=True))
         rows = ("".join(marks.get((x, y), "_") for x in range(board.width)) for y in reversed(range(board.height)))
-        slash = "/" * (len(board) == 1)  # or a lone letter would read as a move
+        slash = "/" if len(board) == 1 else ""  # or a lone letter would read as a move
         return "/".join(rows) + slash + ("" if self.last is None else f" last={board.names[self.last]}")

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from .players import SHORT_NAMES
 
 if TYPE_CHECKING:
-    from .interface import Game, State
+    from .game import Game
+    from .state import State
 
 _FILLS = ("#0b5cad", "#b35900")  # blue and orange stay apart for colour-blind readers
 
@@ -42,10 +43,8 @@ def moves_in_words(rules: Game, moves: Iterable[str]) -> str:
     squares: dict[str | None, list[str]] = {}
     for tile, square in map(rules.parts, moves):
         squares.setdefault(tile, []).append(rules.board.names[square])
-    return "; ".join(
-        (f"{tile} on " if len(names) > 1 else f"{tile}@") * bool(tile) + " ".join(names)
-        for tile, names in squares.items()
-    )
+    joints = {tile: " on " if len(names) > 1 else "@" for tile, names in squares.items()}
+    return "; ".join((tile + joints[tile] if tile else "") + " ".join(names) for tile, names in squares.items())
 
 
 def status_line(position: State) -> str:

@@ -3,7 +3,9 @@
 import difflib
 import reprlib
 from collections.abc import Iterable
+from numbers import Integral
 from types import UnionType
+from typing import Any
 
 
 class MijnlieffError(Exception):
@@ -47,3 +49,11 @@ def expect(name: str, value: object, kinds: type | UnionType, wanted: str) -> No
     """Names an argument of the wrong type, before it fails somewhere deep."""
     if not isinstance(value, kinds):
         raise WrongType(f"{name}: expected {wanted}, not {type(value).__name__} {reprlib.repr(value)}")
+
+
+def whole_number(name: str, number: Any, least: int, otherwise: str = "") -> int:
+    wanted = f"a whole number from {least} up{otherwise}"
+    expect(name, number, Integral, wanted)
+    if isinstance(number, bool) or not least <= number < 10**9:
+        raise InputError(f"{name}: {reprlib.repr(number)} should be {wanted}")
+    return int(number)

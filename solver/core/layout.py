@@ -115,7 +115,7 @@ class Layout:
         whole = (run for run in runs if all(cell in self.numbers for cell in run))
         return tuple(dict.fromkeys(mask_of(self.numbers[cell] for cell in run) for run in whole))
 
-    def _turned(self) -> Iterator[list[Cell]]:
+    def _transformed(self) -> Iterator[list[Cell]]:
         """The cells under each of the eight rotations and reflections, the identity first."""
         for swap, flip_x, flip_y in product((False, True), repeat=3):
             flipped = (
@@ -125,12 +125,12 @@ class Layout:
 
     def orientations(self) -> set[Layout]:
         """This shape in every rotation and reflection."""
-        return {Layout.of(cells) for cells in self._turned()}
+        return {Layout.of(cells) for cells in self._transformed()}
 
     @cached_property
     def symmetries(self) -> tuple[tuple[int, ...], ...]:
-        """Where each square goes under each turn that maps the board onto itself, the identity first."""
-        fitting = (cells for cells in self._turned() if all(cell in self.numbers for cell in cells))
+        """Where each square goes under each rotation or reflection that fits the board, the identity first."""
+        fitting = (cells for cells in self._transformed() if all(cell in self.numbers for cell in cells))
         return tuple(dict.fromkeys(tuple(self.numbers[cell] for cell in cells) for cells in fitting))
 
     @cached_property
@@ -140,7 +140,9 @@ class Layout:
         for low in range(0, len(self), 8):
             table = [0]
             for square in range(low, min(low + 8, len(self))):
-                images = sum(1 << lane + turn[square] for lane, turn in zip(self._lanes, self.symmetries, strict=True))
+                images = sum(
+                    1 << lane + symmetry[square] for lane, symmetry in zip(self._lanes, self.symmetries, strict=True)
+                )
                 table += [others | images for others in table]
             tables.append(table)
         return tables

@@ -29,7 +29,7 @@ class Masks:
     reach: tuple[tuple[int, ...], ...]  # `reach[tile][square]`: where that placement lets the opponent go, empty or not
     first_squares: int
     hands: tuple[int, int]  # the first player's and the second's
-    is_race: bool = False  # whether the first line ends the game; then a hand never runs out
+    is_sudden_death: bool = False  # whether the first line ends the game; then a hand never runs out
 
     @cached_property
     def lines_through(self) -> tuple[tuple[int, ...], ...]:

@@ -1,12 +1,19 @@
 """Tells a person how long work is going, on standard error."""
 
+import contextlib
+import math
 import sys
 import threading
 import time
+from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
-from .wording import duration
+from .stopping import StopToken
+from .wording import duration, rounded
+
+_Result = TypeVar("_Result")
+Say = Callable[[str], None]
 
 QUIET_SECONDS, LINE_SECONDS = 3, 10  # before the first line, and between lines
 _LONG_SECONDS = 120
@@ -14,11 +21,28 @@ _LONG_SECONDS = 120
 compiling = threading.Event()  # set while a kernel that the cache lacks is compiled
 
 
+def warn(message: str) -> None:
+    print(f"mijnlieff: {message}", file=sys.stderr, flush=True)
+
+
 def warn_if_long(seconds: float) -> None:
     """Speaks up before a search that is guessed to take this long."""
     if seconds > _LONG_SECONDS:
         guess = f"a rough guess is {duration(seconds)}, and it can be ten times more or less"
         print(f"This search may be long: {guess}. Ctrl-C stops it.", file=sys.stderr)
+
+
+def with_status(work: Callable[[Say], _Result], seconds: float = math.inf) -> _Result:
+    """Runs work that says how far it has got, and shows that if it takes long. Inside other work it shows nothing."""
+    token, began, said = StopToken(seconds=seconds), time.monotonic(), ["loading the search"]
+
+    def show() -> None:
+        if (elapsed := time.monotonic() - began) >= QUIET_SECONDS:
+            progress = f"{duration(elapsed)}, {rounded(token.nodes)} nodes: {said[-1]}"
+            line.show("Compiling the search, which is done only once" if compiling.is_set() else progress)
+
+    with contextlib.closing(StatusLine(has_bar=False)) as line:
+        return token.run(lambda: work(said.append), show)
 
 
 class StatusLine:

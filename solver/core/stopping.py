@@ -1,8 +1,17 @@
-"""Stops a running kernel: for Ctrl-C, which jitted code ignores, and for a task that is no longer wanted.
+"""The one way to stop a search: for Ctrl-C, a deadline, a budget of nodes, or a task that is no longer wanted.
 
-A kernel polls a flag in its own memory. Its `Brake` hands that flag to the `Halt` under which it runs.
+The contract:
+
+- A token covers the work that it runs, and tokens nest. Any thread may stop one, or read its nodes.
+- Once a token that covers it is stopped or past a limit, a kernel raises `Stopped` in place of its answer. It leaves
+  nothing unproved in its table.
+- The deadline counts only the time in kernels, and so leaves out compiling them.
+- Compiled code is deaf to signals, so the outermost `run` waits while another thread works. Whatever interrupts that
+  wait stops the token and is raised. Nothing below it knows of signals.
 """
 
+import ctypes
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -11,122 +20,91 @@ from contextvars import ContextVar, copy_context
 from typing import TypeVar
 
 _Result = TypeVar("_Result")
-SetFlag = Callable[[bool], None]
-_POLL_SECONDS = 0.02  # an endless wait can't be interrupted on Windows, by Ray, or by a signal that another thread took
-_halt: ContextVar["Halt | None"] = ContextVar("halt", default=None)
+
+NO_LIMIT = 1 << 61  # nodes
+POLL_SECONDS = 0.02  # an endless wait can't be interrupted on Windows, by Ray, or by a signal that another thread took
+_tokens: ContextVar[tuple["StopToken", ...]] = ContextVar("tokens", default=())
 
 
 class Stopped(Exception):
-    """Raised in place of the answer of a search that was halted."""
+    """Raised in place of the answer of a search that was stopped."""
 
 
-class Halt:
-    """Lets any thread stop the work that another runs through it."""
-
-    def __init__(self) -> None:
-        self.is_set = False
-        self._set_flag: SetFlag | None = None  # of the kernel that is running
-        self._lock = threading.Lock()
-        self._seconds = self._since = 0.0
+class StopToken:
+    def __init__(self, *, seconds: float = math.inf, nodes: int = NO_LIMIT) -> None:
+        self._seconds_left, self._most_nodes = seconds, nodes
+        self._is_told = False
+        self._nodes = 0  # of the kernels that have ended
+        self._kernel: tuple[ctypes.c_int64, Callable[[], int]] | None = None  # the flag and nodes of the one that runs
 
     @property
-    def seconds(self) -> float:
-        """The time that kernels have run under it, which leaves out compiling them."""
-        with self._lock:
-            return self._seconds + (time.monotonic() - self._since if self._set_flag else 0)
+    def nodes(self) -> int:
+        kernel = self._kernel
+        return self._nodes + (kernel[1]() if kernel else 0)
 
-    def run(self, work: Callable[[], _Result]) -> _Result:
-        outer = _halt.set(self)
+    @property
+    def is_stopped(self) -> bool:
+        return self._is_told or self._nodes > self._most_nodes
+
+    def stop(self) -> None:
+        self._is_told = True
+        if kernel := self._kernel:
+            kernel[0].value = 1
+
+    def start(self, work: Callable[[], _Result]) -> Future[_Result]:
+        """Runs the work on a thread of its own. The caller does the waiting, and keeps any deadline."""
+        outcome: Future[_Result] = Future()
+
+        def run() -> None:
+            try:
+                outcome.set_result(self._cover(work))
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        threading.Thread(target=copy_context().run, args=(run,), name="mijnlieff-kernel", daemon=True).start()
+        return outcome
+
+    def run(self, work: Callable[[], _Result], watch: Callable[[], None] = lambda: None) -> _Result:
+        """The outermost token calls `watch` many times a second, while it waits."""
+        is_outermost = not _tokens.get()
+        if not is_outermost and self._seconds_left == math.inf:
+            return self._cover(work)
+        try:
+            outcome, clock = self.start(work), time.monotonic()
+            while not wait([outcome], POLL_SECONDS).done:
+                before, clock = clock, time.monotonic()
+                self._seconds_left -= clock - before if self._kernel else 0
+                if self._seconds_left < 0:
+                    self.stop()
+                if is_outermost:
+                    watch()
+        except BaseException:
+            self.stop()
+            raise
+        return outcome.result()
+
+    def _cover(self, work: Callable[[], _Result]) -> _Result:
+        outer = _tokens.set((*_tokens.get(), self))
         try:
             return work()
         finally:
-            _halt.reset(outer)
-
-    def set(self) -> None:
-        with self._lock:
-            self.is_set = True
-            if self._set_flag:
-                self._set_flag(True)
-
-    def guard(self, search: Callable[[], _Result], set_flag: SetFlag) -> _Result:
-        """Runs a kernel that this flag stops, and withholds its answer if it was."""
-        with self._lock:
-            if self.is_set:
-                raise Stopped
-            self._set_flag, self._since = set_flag, time.monotonic()
-        try:
-            answer = search()
-        finally:
-            with self._lock:
-                self._set_flag = None
-                self._seconds += time.monotonic() - self._since
-                if self.is_set:
-                    set_flag(False)
-        if self.is_set:
-            raise Stopped
-        return answer
+            _tokens.reset(outer)
 
 
-class Brake:
-    """Guards one kernel's memory: one search at a time, and each can be stopped."""
-
-    def __init__(self, set_flag: SetFlag) -> None:
-        self._set_flag = set_flag
-        self._lock = threading.Lock()
-
-    def run(self, search: Callable[[], _Result], *, is_quick: bool = False) -> _Result:
-        """A search that `is_quick` ends too soon to be worth a thread."""
-        halt = _halt.get()
-        if halt is None and not is_quick:
-            return interruptibly(lambda: self.run(search))
-        with self._lock:
-            return halt.guard(search, self._set_flag) if halt else search()
-
-
-def is_haltable() -> bool:
-    return _halt.get() is not None
-
-
-def within(seconds: float, work: Callable[[], _Result]) -> _Result:
-    """Raises `Stopped` if the work's kernels take longer."""
-    outer = _halt.get()
-
-    def watch(halt: Halt) -> None:
-        if halt.seconds > seconds or (outer and outer.is_set):
-            halt.set()
-
-    context = copy_context()
-    context.run(_halt.set, None)  # the work needs a halt of its own
-    return context.run(interruptibly, work, watch)
-
-
-def interruptibly(
-    work: Callable[[], _Result], watch: Callable[[Halt], None] | None = None, *, winds_up: bool = False
-) -> _Result:
-    """Runs `work` in a daemon thread, so that this one can take signals. An interruption halts it, and is raised.
-
-    `watch` is called on this thread, many times a second. Work that `winds_up` has something to return even when it
-    is halted, so that is awaited instead.
-    """
-    if is_haltable():
-        return work()
-    halt = Halt()
-    outcome: Future[_Result] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(halt.run(work))
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    thread = threading.Thread(target=copy_context().run, args=(run,), name="mijnlieff-kernel", daemon=True)
+def run_kernel(kernel: Callable[[int, int], _Result], count: Callable[[], int]) -> _Result:
+    """The kernel gets the address of a word, and must end once that is set or `count` passes the limit that it gets."""
+    tokens, flag, before, nodes_left = _tokens.get(), ctypes.c_int64(), count(), NO_LIMIT
+    running = flag, lambda: count() - before
     try:
-        thread.start()
-        while not wait([outcome], _POLL_SECONDS).done:
-            if watch:
-                watch(halt)
-    except BaseException:
-        halt.set()
-        if not (winds_up and thread.ident):
-            raise
-    return outcome.result()
+        for token in tokens:
+            token._kernel, nodes_left = running, min(nodes_left, token._most_nodes - token._nodes)
+            if token.is_stopped:
+                raise Stopped
+        answer = kernel(ctypes.addressof(flag), before + nodes_left)
+    finally:
+        nodes = count() - before
+        for token in tokens:
+            token._kernel, token._nodes = None, token._nodes + nodes
+    if flag.value or nodes > nodes_left:
+        raise Stopped
+    return answer

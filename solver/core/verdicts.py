@@ -12,7 +12,7 @@ from .players import PLAYERS, SHORT_NAMES, Player, sign_of
 from .wording import counted
 
 if TYPE_CHECKING:
-    from .interface import Game
+    from .game import Game
 
 UNKNOWN = "not known"
 

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from mijnlieff.core.errors import InputError, UnknownGame, expect, limit_length, suggest
-from mijnlieff.core.interface import Game, State
+from mijnlieff.core.game import Game
 from mijnlieff.core.notation import Moves
+from mijnlieff.core.state import State
 from mijnlieff.core.wording import sentence
 
 from .mijnlieff.box import NAMED_LAYOUTS

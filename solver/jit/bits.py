@@ -82,6 +82,17 @@ def words_at(_: Any, address: Any) -> Any:
 
 
 @intrinsic
+def is_set(_: Any, address: Any) -> Any:
+    """Whether the word at an address, which another thread may write, is not zero: see `core/stopping.py`."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        word = builder.load_atomic(builder.inttoptr(args[0], args[0].type.as_pointer()), "monotonic", 8)
+        return builder.icmp_signed("!=", word, word.type(0))
+
+    return types.boolean(types.int64), generate
+
+
+@intrinsic
 def prefetch(_: Any, data: Any, index: Any) -> Any:
     """Starts to load `data[index]` into the cache; `data` is a pointer."""
 

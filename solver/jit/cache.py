@@ -15,6 +15,7 @@ from pathlib import Path
 
 from mijnlieff.core.errors import InputError
 from mijnlieff.core.locks import file_lock
+from mijnlieff.core.status import warn
 
 CACHE_VARIABLE = "MIJNLIEFF_CACHE"
 _PACKAGE = Path(__file__).parent.parent
@@ -25,8 +26,8 @@ _unsaved = threading.Event()
 
 
 def source_digest(package: Path = _PACKAGE) -> str:
-    """Changes with any source that a kernel could depend on, at any depth."""
-    digest = hashlib.sha256()
+    """Changes with Python, numba, and any source that a kernel could depend on."""
+    digest = hashlib.sha256(f"{sys.version} {version('numba')}".encode())
     for source in sorted(package.rglob("*.py")):
         name = source.relative_to(package)
         if name.parts[0] not in _ABOVE_THE_KERNELS:
@@ -55,7 +56,7 @@ def go_without(reason: str) -> None:
     """Says so, once."""
     if not _unsaved.is_set():
         _unsaved.set()
-        print(f"mijnlieff: compiled code won't be kept, so each run compiles again: {reason}", file=sys.stderr)
+        warn(f"compiled code won't be kept, so each run compiles again: {reason}")
 
 
 @cache
@@ -77,10 +78,8 @@ def cache_folder() -> Path | None:
 
 
 def _marker(kernels: str) -> Path | None:
-    # Like numba's own entries, it holds for one install, one Python and one numba.
-    install = hashlib.sha256(f"{_PACKAGE} {sys.version} {version('numba')}".encode()).hexdigest()[:16]
     folder = cache_folder()
-    return folder and folder / f"{kernels}-{install}.compiled"
+    return folder and folder / f"{kernels}.compiled"
 
 
 def is_compiled(kernels: str) -> bool:

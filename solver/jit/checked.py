@@ -19,12 +19,11 @@ _LOCK_SECONDS = 10
 
 
 class CheckedCache(FunctionCache):
-    def __init__(self, function: Any, *, allocates: bool) -> None:
+    def __init__(self, function: Any, folder: Path, *, allocates: bool) -> None:
+        """The folder's name stands for the source, so any copy of that may use it, such as each one that Ray ships."""
         super().__init__(function)
-        self._allocates = allocates
-        self._cache_file = _CheckedFiles(
-            self.cache_path, self._impl.filename_base, self._impl.locator.get_source_stamp()
-        )
+        self._folder, self._allocates = folder, allocates
+        self._cache_file = _CheckedFiles(str(folder), self._impl.filename_base, source_stamp=None)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # numba would first import all that it can compile, which takes longer than most searches. Code that is
@@ -36,10 +35,10 @@ class CheckedCache(FunctionCache):
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         try:
-            with file_lock(Path(self.cache_path, "writing.lock"), _LOCK_SECONDS):
+            with file_lock(self._folder / "writing.lock", _LOCK_SECONDS):
                 super().save_overload(signature, compiled)
         except OSError as error:
-            go_without(f"{self.cache_path} can't be written ({error.strerror or 'it is locked'})")
+            go_without(f"{self._folder} can't be written ({error.strerror or 'it is locked'})")
 
 
 class _CheckedFiles(IndexDataCacheFile):

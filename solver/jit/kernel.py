@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numba
@@ -30,7 +29,8 @@ def kernel(signature: Any = None, *, inline: bool = False, allocates: bool = Fal
         if inline:
             return numba.njit(signature, forceinline=True, no_cpython_wrapper=True, **options)(function)
         dispatcher = numba.njit(**options)(function)
-        if not _keep_on_disk(dispatcher, function, allocates):
+        if trouble := _keep_on_disk(dispatcher, function, allocates):
+            go_without(trouble)
             compiling.set()
         if signature is not None:
             try:
@@ -44,24 +44,20 @@ def kernel(signature: Any = None, *, inline: bool = False, allocates: bool = Fal
     return decorate
 
 
-def _keep_on_disk(dispatcher: Any, function: Any, allocates: bool) -> bool:
+def _keep_on_disk(dispatcher: Any, function: Any, allocates: bool) -> str | None:
+    """Returns why not, if it can't."""
     if (root := cache_folder()) is None:
-        go_without("no folder for it can be written")
-        return False
+        return "no folder for it can be written"
     folder = root / function.__module__  # one file may be two modules, compiled differently
     # numba reads this setting as it makes a cache. Putting it back leaves the user's own kernels alone.
     users, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        checked = CheckedCache(function, allocates=allocates)
-        if Path(checked.cache_path).is_relative_to(folder.absolute()):  # else numba has fallen back on a shared one
-            dispatcher._cache = checked
-            return True
+        dispatcher._cache = CheckedCache(function, folder, allocates=allocates)
     except (OSError, RuntimeError):
-        pass
+        return f"{folder} can't be written"
     finally:
         numba.config.CACHE_DIR = users
-    go_without(f"{folder} can't be written")
-    return False
+    return None
 
 
 def bound_to(compiled: Any, *records: Any) -> Callable[..., Any]:

@@ -38,7 +38,7 @@ def fill_pair_counts(table: NDArray[np.int8], pairs: Iterable[tuple[int, int, in
 
 
 def images(symmetries: Sequence[Sequence[int]]) -> Integers:
-    """`images[turn, squares]`: where a set goes under each of a board's symmetries."""
+    """`images[symmetry, squares]`: where a set goes under each of a board's symmetries."""
     table = np.zeros((len(symmetries), 1), np.int64)
     for targets in np.array(symmetries, np.int64).T:
         table = np.hstack([table, table | 1 << targets[:, None]])

@@ -12,12 +12,13 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.interface import Prospect, State
+from mijnlieff.core.searcher import Estimate
+from mijnlieff.core.state import State
 
 from .guesses import guesses_after
 from .tree import BoundsTree, Node
 
-Advisor = Callable[[State, int], dict[str, Prospect]]  # like `Searcher.prospects`
+Estimator = Callable[[State, int], dict[str, Estimate]]  # like `Searcher.estimates`
 
 _NEVER_SURE = 1e-3  # so that no guess can rule a move out
 _LATER_QUESTION = 0.5  # of its guessed chance: at the root, so many moves might work that the guess is too hopeful
@@ -56,10 +57,10 @@ class Batch(NamedTuple):
 
 class Agenda:
     def __init__(
-        self, tree: BoundsTree, advisor: Advisor, on_split: Callable[[Node], None], nodes: float, depth: int = 1
+        self, tree: BoundsTree, estimator: Estimator, on_split: Callable[[Node], None], nodes: float, depth: int = 1
     ) -> None:
         """`nodes` is a guess at one question about the root. No probe is nearer to the root than `depth` moves."""
-        self._tree, self._advisor, self._on_split, self._root_nodes = tree, advisor, on_split, nodes
+        self._tree, self._estimator, self._on_split, self._root_nodes = tree, estimator, on_split, nodes
         self._first_ply = tree.root.position.ply + depth
         self._goals: dict[Node, dict[int, Goal]] = {}
         self._roots: dict[int, Goal] = {}
@@ -114,7 +115,7 @@ class Agenda:
         middle = self._tree.target
         first = self._root_goal(middle)
         further = ((first.fails(False), middle + 1), (first.fails(True), middle - 1))
-        return [(1, first), *((p * _LATER_QUESTION, self._root_goal(t)) for p, t in further if root.reaches(t) is None)]
+        return [(1, first), *((p * _LATER_QUESTION, self._root_goal(t)) for p, t in further if root.answer(t) is None)]
 
     def _root_goal(self, target: int) -> Goal:
         if target not in self._roots:
@@ -135,10 +136,10 @@ class Agenda:
     def _open_options(self, goal: Goal) -> None:
         assert goal.node.children
         position, goal.options = goal.node.position, []
-        prospects = self._advisor(position, goal.target)
+        estimates = self._estimator(position, goal.target)
         children, own_chance = goal.node.children, 1 - goal.fails(goal.wanted)
-        for move, chance, nodes in guesses_after(list(children), prospects, own_chance, goal.nodes):
-            if children[move].reaches(goal.target) is None:
+        for move, chance, nodes in guesses_after(list(children), estimates, own_chance, goal.nodes):
+            if children[move].answer(goal.target) is None:
                 option = self._goal(children[move], goal.target, chance if goal.wanted else 1 - chance, nodes)
                 option.parents.append(goal)
                 goal.options.append(option)
@@ -164,7 +165,7 @@ class Agenda:
     def _close(self, moved: list[Node]) -> None:
         for node in moved:
             for goal in list(self._goals.get(node, {}).values()):
-                if node.reaches(goal.target) is not None:
+                if node.answer(goal.target) is not None:
                     self._drop(goal)
 
     def _drop(self, goal: Goal) -> None:

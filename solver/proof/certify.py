@@ -5,11 +5,10 @@ import lzma
 from pathlib import Path
 from typing import NamedTuple
 
-from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import InputError, TooLarge
-from mijnlieff.core.heartbeat import follow, set_stage, with_heartbeat
-from mijnlieff.core.interface import Searcher, State
 from mijnlieff.core.players import PLAYERS, sign_of
+from mijnlieff.core.state import State
+from mijnlieff.core.status import Say, with_status
 from mijnlieff.version import __version__
 
 from .check import MAX_POSITIONS
@@ -29,7 +28,7 @@ def certify(position: State, most_positions: int = MAX_POSITIONS) -> Certificate
     if not position.rules.is_certifiable:
         raise InputError("game: certificates are for Mijnlieff; `prove` this one, and then `verify` its run")
     try:
-        return with_heartbeat(lambda: _certify(position, most_positions))
+        return with_status(lambda say: _certify(position, most_positions, say))
     except TooLarge:
         raise TooLarge(
             f"a strategy would have more than the limit of {most_positions:,} positions. "
@@ -46,30 +45,20 @@ def is_certificate(path: Path) -> bool:
         return False
 
 
-def _certify(position: State, most_positions: int) -> Certificate:
+def _certify(position: State, most_positions: int, say: Say) -> Certificate:
     rules, searcher = position.rules, position.rules.searcher()
-    follow(searcher)
-    margin = _margin(searcher, position, most_positions * _NODES_A_POSITION)
+    say("finding the margin")
+    if (margin := searcher.narrow(position, budget=most_positions * _NODES_A_POSITION).margin) is None:
+        raise TooLarge
     squares = list(enumerate(rules.board.names))
     spelt = {rules.move(kind, at): tile.letter + name for kind, tile in rules.tiles.items() for at, name in squares}
     lines, positions = [_header(position, margin)], 0
     for player in PLAYERS:
-        set_stage(f"{rules.in_words(margin)}; writing the {player} player's strategy")
+        say(f"{rules.in_words(margin)}; writing the {player} player's strategy")
         strategy = searcher.strategy(position, player, sign_of(player) * margin, most_positions)
         lines.append(" ".join(spelt[move] for move in strategy.moves))
         positions += strategy.positions
     return Certificate(margin, positions, lzma.compress("\n".join([*lines, ""]).encode()))
-
-
-def _margin(searcher: Searcher, position: State, budget: int) -> int:
-    bounds = Bounds()
-    while bounds.margin is None:
-        target = bounds.next_target(position.lead)
-        answer = searcher.reaches(position, target, budget)
-        if answer is None:
-            raise TooLarge
-        bounds = bounds.within(Bounds.of_answer(target, answer))
-    return bounds.margin
 
 
 def _header(position: State, margin: int) -> str:

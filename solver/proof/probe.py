@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from mijnlieff.core.interface import Searcher, State
+from mijnlieff.core.searcher import Searcher
+from mijnlieff.core.state import State
 from mijnlieff.core.stopping import Stopped
 
 Outcome = Literal["answered", "outgrown", "stopped"]
@@ -29,46 +30,37 @@ class Probed(NamedTuple):
     saved: tuple[Settled, ...] = ()  # what an outgrown search had proved
 
 
-class Prober:
-    def __init__(self, searcher: Searcher) -> None:
-        self._searcher = searcher
-        self._before = 0
+def probe_each(searcher: Searcher, positions: Iterable[State], question: Question) -> Iterator[Probed]:
+    """The positions share a table, which starts empty."""
+    searcher.clear_table(nodes=question.budget)
+    for position in positions:
+        nodes, games = searcher.nodes, searcher.games
+        outcome: Outcome
+        try:
+            answer = searcher.probe_within(position, question.target, question.budget)
+            saved = tuple(_saved(searcher, position, question)) if answer is None else ()
+            outcome = "outgrown" if answer is None else "answered"
+        except Stopped:
+            outcome, answer, saved = "stopped", None, ()
+        yield Probed(outcome, answer, searcher.nodes - nodes, searcher.games - games, saved)
+        if answer in (None, question.enough) or searcher.nodes >= question.budget:
+            return
 
-    def nodes(self) -> int:
-        """So far, of the probe that is running."""
-        return max(0, self._searcher.nodes - self._before)
 
-    def ask(self, positions: Iterable[State], question: Question) -> Iterator[Probed]:
-        """The positions share a table, which starts empty."""
-        searcher = self._searcher
-        searcher.forget(question.budget)
-        for position in positions:
-            self._before, games = searcher.nodes, searcher.games
-            outcome: Outcome
-            try:
-                answer = searcher.reaches(position, question.target, question.budget)
-                saved = tuple(self._saved(position, question)) if answer is None else ()
-                outcome = "outgrown" if answer is None else "answered"
-            except Stopped:
-                outcome, answer, saved = "stopped", None, ()
-            yield Probed(outcome, answer, self.nodes(), searcher.games - games, saved)
-            if answer in (None, question.enough) or searcher.nodes >= question.budget:
-                return
-
-    def _saved(self, position: State, question: Question) -> Iterator[Settled]:
-        """Goes down the line that the search was on. The table still holds the moves that it had finished with."""
-        line: tuple[str, ...] = ()
-        for _ in range(_SAVED_PLIES):
-            unfinished = []
-            for move, prospect in self._searcher.prospects(position, question.target).items():
-                answer = self._searcher.reaches(position.play(move), question.target, 1)
-                if answer is None:
-                    unfinished.append((move, prospect.nodes))
-                else:
-                    yield (*line, move), answer
-            if not unfinished:
-                return
-            move, nodes = unfinished[0]
-            if nodes is not None and nodes < question.budget * _SAVED_SHARE:
-                return
-            position, line = position.play(move), (*line, move)
+def _saved(searcher: Searcher, position: State, question: Question) -> Iterator[Settled]:
+    """Goes down the line that the search was on. The table still holds the moves that it had finished with."""
+    line: tuple[str, ...] = ()
+    for _ in range(_SAVED_PLIES):
+        unfinished = []
+        for move, estimate in searcher.estimates(position, question.target).items():
+            answer = searcher.probe_within(position.play(move), question.target, 1)
+            if answer is None:
+                unfinished.append((move, estimate.nodes))
+            else:
+                yield (*line, move), answer
+        if not unfinished:
+            return
+        move, nodes = unfinished[0]
+        if nodes is not None and nodes < question.budget * _SAVED_SHARE:
+            return
+        position, line = position.play(move), (*line, move)

@@ -6,7 +6,7 @@ from collections.abc import Hashable
 
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import MijnlieffError
-from mijnlieff.core.interface import State
+from mijnlieff.core.state import State
 
 _FAR = 1000  # beyond any margin
 
@@ -24,16 +24,16 @@ class Node:
         self.position = position  # as it was first reached
         self.children: dict[str, Node] | None = None  # once it is split; one move stands for its twins
         self.parents: list[Node] = []
-        self.low, self.high = (position.lead,) * 2 if position.is_over else (-_most(position), _most(position))
+        self.low, self.high = _edges(position.bounds)
 
     @property
     def bounds(self) -> Bounds:
         if self.low == self.high:
             return Bounds(self.low, self.high)
-        most = _most(self.position)
-        return Bounds(self.low if self.low > -most else None, self.high if self.high < most else None)
+        least, most = _edges(self.position.bounds)
+        return Bounds(self.low if self.low > least else None, self.high if self.high < most else None)
 
-    def reaches(self, target: int) -> bool | None:
+    def answer(self, target: int) -> bool | None:
         """Whether the margin is at least `target`, if that is known."""
         return True if self.low >= target else False if self.high < target else None
 
@@ -52,13 +52,13 @@ class BoundsTree:
         if root.children is None:
             return 0, len(root.position.distinct_children())
         children = root.children.values()
-        return sum(root.low == root.high or child.reaches(self.target) is not None for child in children), len(children)
+        return sum(root.low == root.high or child.answer(self.target) is not None for child in children), len(children)
 
     @property
     def target(self) -> int:
         """The present question. Most margins are near the lead, so from the start it settles first who wins."""
         root = self.root
-        return Bounds(root.low, root.high).next_target(root.position.lead + (root.position.to_move == "second"))
+        return Bounds(root.low, root.high).next_target(root.position.holding_target)
 
     def find(self, position: State) -> Node | None:
         return self._nodes.get(position.key)
@@ -81,8 +81,7 @@ class BoundsTree:
         return self._tighten(node, *_folded(node))
 
     def learn(self, node: Node, bounds: Bounds) -> list[Node]:
-        low, high = bounds
-        return self._tighten(node, -_FAR if low is None else low, _FAR if high is None else high)
+        return self._tighten(node, *_edges(bounds))
 
     def _tighten(self, node: Node, low: int, high: int) -> list[Node]:
         if low <= node.low and high >= node.high:
@@ -97,8 +96,8 @@ class BoundsTree:
         return [node, *(moved for parent in node.parents for moved in self._tighten(parent, *_folded(parent)))]
 
 
-def _most(position: State) -> int:
-    return 1 if position.rules.is_race else _FAR
+def _edges(bounds: Bounds) -> tuple[int, int]:
+    return -_FAR if bounds.at_least is None else bounds.at_least, _FAR if bounds.at_most is None else bounds.at_most
 
 
 def _folded(node: Node) -> tuple[int, int]:

@@ -14,7 +14,7 @@ def test_bench_sets_our_figures_beside_a_peers(tmp_path):
     peer.chmod(0o755)
     figures = answer("bench", "--quick", "--peer", peer)
     assert figures["peer"]["games"] == 7
-    assert figures["ratios"]["who_wins"] == figures["peer"]["seconds"] / figures["searches"]["who_wins"]["seconds"]
+    assert figures["peer"]["seconds"] >= 0.2 and figures["ratios"]["who_wins"] > 0
     assert figures["signature"] == NODE_SIGNATURE
 
 
@@ -23,11 +23,20 @@ def test_the_proofs_are_timed_on_real_and_simulated_cores(monkeypatch, tmp_path)
     monkeypatch.setattr(proofs, "HALF_A_MINUTE", ({}, "pusher@a1"))
     monkeypatch.setattr(proofs, "A_BILLION_NODES", ({"layout": "5x5"}, "pusher@a1 puller@c3 straight@b2"))
     monkeypatch.setattr(proofs, "DRIVER_ROWS", (100, 1000))
-    monkeypatch.setattr(proofs, "time_short_proof", lambda _: {"seconds": 5, "ray_seconds": 3, "analyse_seconds": 1})
-    searches = {name: {"nodes_per_second": 1} for name in ("middle_5x5", "opening")}
+    monkeypatch.setattr(proofs, "time_short_proof", lambda _: {})
     figures = proofs.time_proofs(tmp_path, print)
-    found = ratios({"proofs": figures, "searches": searches})
-    runs = figures["jobs"]["5x5"]
-    assert found["prove_simulated_64"] == runs["sequential"]["seconds"] / runs["simulated_64"]["seconds"]
-    assert found["prove_short"] == 0.5 and "prove_real_2" in found and min(figures["charges"].values()) > 0
+    assert figures["jobs"]["7x3"]["real_2"]["margin"] == -1 and min(figures["charges"].values()) > 0
     assert figures["driver"][1000]["rows"] >= 1000 and "driver's MB" in "".join(proof_tables(figures))
+
+
+def test_each_ratio_is_how_many_times_as_fast():
+    searches = {"who_wins": {"seconds": 2}, "middle_5x5": {"nodes_per_second": 3}, "opening": {"nodes_per_second": 6}}
+    runs = {"sequential": {"seconds": 12}, "real_2": {"seconds": 8}, "simulated_64": {"seconds": 0.5}}
+    proofs = {"jobs": {"5x5": runs}, "short": {"seconds": 5, "ray_seconds": 3, "analyse_seconds": 1}}
+    assert ratios({"searches": searches, "peer": {"seconds": 70}, "proofs": proofs}) == {
+        "who_wins": 35,
+        "wide_rate": 0.5,
+        "prove_real_2": 1.5,
+        "prove_simulated_64": 24,
+        "prove_short": 0.5,
+    }

@@ -72,7 +72,7 @@ def test_a_table_that_is_too_large_leaves_a_folder_that_takes_a_smaller(tmp_path
 
 def test_the_config_in_the_atlas_page_works_as_printed(tmp_path):
     (tmp_path / "atlas.toml").write_text((ROOT / "docs/atlas.md").read_text().split("```toml")[1].split("```")[0])
-    assert len(Settings(read_config(tmp_path / "atlas.toml"), 0, None, None, None, None, "ray").games()) == 24
+    assert len(Settings(read_config(tmp_path / "atlas.toml"), 0, {}).games()) == 24
 
 
 def test_the_shipped_atlas_is_numbered_as_compare_numbers_it(tmp_path):

@@ -51,19 +51,19 @@ def refusal(monkeypatch, tmp_path, capsys):
 def test_a_config_as_people_save_it(tmp_path, saved):
     (tmp_path / "run.toml").write_bytes(saved)
     read = settings("--config", tmp_path / "run.toml")
-    assert (read.game(), read.depth, read.table_mb) == (Rules("ring", gaps="cross"), 3, 2)
+    assert (read.game(), read.depth, read.job["table_mb"]) == (Rules("ring", gaps="cross"), 3, 2)
 
 
 def test_flags_win_over_the_config_and_it_over_the_environment(monkeypatch):
     monkeypatch.setenv("RAY_ADDRESS", "127.0.0.1:1")
 
     def is_local(*args):
-        return make_executor("ray", settings(*args).address, None).is_local
+        return make_executor("ray", settings(*args).job.get("address"), None).is_local
 
     assert not is_local() and not is_local("--config", CONFIGS / "cluster.toml")
     assert is_local("--config", CONFIGS / "laptop.toml")
     read = settings("--config", CONFIGS / "cluster.toml", "--address", "127.0.0.1:2", "--depth", 1)
-    assert (read.address, read.depth, read.out) == ("127.0.0.1:2", 1, Path.home() / "runs/cluster")
+    assert (read.depth, read.job) == (1, {"address": "127.0.0.1:2", "out": "~/runs/cluster"})
 
 
 def test_the_shipped_configs():

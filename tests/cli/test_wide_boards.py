@@ -13,8 +13,7 @@ from numba import int64
 
 from mijnlieff import Rules
 from mijnlieff.cli.main import main
-from mijnlieff.core.heartbeat import with_heartbeat
-from mijnlieff.core.status import compiling
+from mijnlieff.core.status import compiling, with_status
 from mijnlieff.games import make_game
 from mijnlieff.jit.kernel import kernel
 
@@ -74,7 +73,7 @@ def test_a_repeated_hand_takes_the_last_and_shows_how_to_give_two(printed):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("args", "heartbeat"),
+    ("args", "status_line"),
     [
         (["analyse", "--json", "--no-book", *ENDLESS], r"\d+ s, [\d.,]+( million)? nodes: not known"),
         (
@@ -86,40 +85,40 @@ def test_a_repeated_hand_takes_the_last_and_shows_how_to_give_two(printed):
     ],
     ids=["analyse", "analyse-mnk", "solve-threads", "solve-ray"],
 )
-def test_a_long_search_talks_and_stops_at_once(args, heartbeat, tmp_path):
+def test_a_long_search_talks_and_stops_at_once(args, status_line, tmp_path):
     Rules("5x5").searcher(), make_game("tictactoe").searcher()  # compiled, so that the first beat is of the search
     command = begin(*args, cwd=tmp_path)
     try:
         if "mnk:7,7,5" in args:  # the margin comes long before the moves'
             assert command.stdout.readline() == "With perfect play: a draw, in 49 moves.\n"
-        assert any(re.search(heartbeat, command.stderr.readline()) for _ in range(4))
+        assert any(re.search(status_line, command.stderr.readline()) for _ in range(4))
         command.send_signal(signal.SIGINT)
         assert command.wait(timeout=2) == 130
     finally:
         command.kill()
 
 
-def test_on_a_terminal_the_heartbeat_is_one_line_with_the_bounds_so_far(monkeypatch, capsys):
-    monkeypatch.setattr("mijnlieff.core.heartbeat.QUIET_SECONDS", 0)
+def test_on_a_terminal_the_status_line_is_one_line_with_the_bounds_so_far(monkeypatch, capsys):
+    monkeypatch.setattr("mijnlieff.core.status.QUIET_SECONDS", 0)
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     rules = Rules("5x4", "pusher=2,straight=2,diagonal=2,puller=1")
     engine_type = type(rules.searcher().engine)
-    gains = engine_type.gains
+    probe = engine_type.probe
 
     def slowly(engine, bits, need):
         time.sleep(0.35)
-        return gains(engine, bits, need)
+        return probe(engine, bits, need)
 
-    monkeypatch.setattr(engine_type, "gains", slowly)
+    monkeypatch.setattr(engine_type, "probe", slowly)
     assert rules.start().margin() == 0
     said = capsys.readouterr().err
     assert re.search(r"\r\d s, [^\r]* nodes: the first player can't lose", said) and "\n" not in said
 
 
 def test_compiling_is_mentioned_only_while_it_happens(monkeypatch, capsys):
-    monkeypatch.setattr("mijnlieff.core.heartbeat.QUIET_SECONDS", 0)
+    monkeypatch.setattr("mijnlieff.core.status.QUIET_SECONDS", 0)
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
-    with_heartbeat(lambda: time.sleep(0.2))
+    with_status(lambda _: time.sleep(0.2))
     assert "Compiling" not in capsys.readouterr().err
-    with_heartbeat(lambda: kernel(int64(int64))(eval("lambda n: n + 1")) and time.sleep(0.1))
+    with_status(lambda _: kernel(int64(int64))(eval("lambda n: n + 1")) and time.sleep(0.1))
     assert "Compiling" in capsys.readouterr().err and not compiling.is_set()

@@ -12,16 +12,19 @@ from pathlib import Path
 import psutil
 import pyarrow.parquet as pq
 import pytest
+from commands import answer
 from games import SMALL
 from processes import alive, descendants
 from runs import without_timing
 
-from mijnlieff import InputError, MnkRules, Rules
-from mijnlieff.cluster import atlas, count, solve
+from mijnlieff import InputError, MnkRules, Rules, ablation, census, choose_move
+from mijnlieff.cluster import atlas, count, shipped_atlas, solve, verify
 from mijnlieff.cluster.executors.on_ray.environment import environment_for
 from mijnlieff.cluster.progress import Progress
 from mijnlieff.core.players import winner_of
-from mijnlieff.results import read_run
+from mijnlieff.games import GAME_SETTINGS
+from mijnlieff.results import compare_runs, read_run, write_book, write_certificate, write_report
+from mijnlieff.results.data import ATLASES
 
 
 @pytest.fixture(autouse=True)
@@ -119,3 +122,20 @@ print(rows, ray.get(ray.remote(lambda: "alive").remote()))
         environment = environment_for(None, Path(scratch))  # which keeps that Ray on loopback
         printed = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
     assert printed.splitlines()[-1] == "[3, 12] alive"
+
+
+def test_what_each_command_does_a_function_does():
+    run = solve(SMALL, out="run", executor="threads")
+    assert compare_runs(run, first_move="push a1") == answer("compare", "run", "--first-move", "pusher@a1")
+    assert compare_runs("run", run, depth=2) == answer("compare", "run", "run", "--depth", 2)
+    assert write_report(run) == Path.cwd() / "run-report.html" and write_book(run, "book.parquet") > run.expected
+    assert write_certificate(SMALL, "proof.xz").margin == verify("proof.xz").margin == run.margin
+    assert verify("run", sample=2)[:4] == (run.margin, False, run.expected - 2, "same")
+    assert census(MnkRules()).games == 255_168 and {row.margin for row in ablation(MnkRules())} == {0}
+    assert choose_move(MnkRules().parse("a1 b1 a2 b2"), seed=1) == ("a3", False)
+    assert len(shipped_atlas("cross", "atlas").margins) == 60
+
+
+def test_a_setting_that_is_newer_than_a_stored_atlas_does_not_damage_it(monkeypatch):
+    monkeypatch.setitem(GAME_SETTINGS, "komi", "")
+    assert read_run(ATLASES["cross"]).is_finished

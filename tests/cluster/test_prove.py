@@ -12,8 +12,8 @@ from paths import DATA
 from runs import make_proof, repeated_probes
 
 from mijnlieff import MnkRules, Rules, analyse
-from mijnlieff.cli.bench.simulation import Charges, SimulatedExecutor
 from mijnlieff.cluster import prove
+from mijnlieff.cluster.executors.simulation import Overheads, SimulatedExecutor
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.results import read_run
 from mijnlieff.results.store.folder import RunFolder
@@ -57,7 +57,7 @@ def test_a_probe_that_outgrows_its_budget_is_split_and_keeps_what_it_proved(tmp_
 
 
 def test_needless_work_is_stopped_and_told_apart(tmp_path):
-    run = make_proof(tmp_path, OPENING, 3000, executor=SimulatedExecutor(64, Charges(0, 0, 0), slowdown=1000))
+    run = make_proof(tmp_path, OPENING, 3000, executor=SimulatedExecutor(64, Overheads(0, 0, 0), slowdown=1000))
     stopped = [row for row in run.subtrees if row.outcome == "stopped"]
     assert stopped and not any(row.needed or row.at_least or row.at_most for row in stopped)
     assert run.margin == OPENING.margin()
@@ -129,7 +129,7 @@ def test_stored_proofs_of_format_1_still_open(tmp_path):
 
 def test_more_simulated_cores_give_the_answer_sooner(tmp_path):
     def seconds(cores):
-        with contextlib.closing(SimulatedExecutor(cores, Charges(0, 0, 0), slowdown=1000)) as executor:
+        with contextlib.closing(SimulatedExecutor(cores, Overheads(0, 0, 0), slowdown=1000)) as executor:
             make_proof(tmp_path / str(cores), Rules().start(), 20_000, executor=executor)
             return executor.now, executor.busy_seconds
 
@@ -149,5 +149,5 @@ def test_results_are_taken_in_while_a_large_cluster_is_still_being_filled(tmp_pa
             calls.append("result")
             return super().next_result(timeout)
 
-    assert make_proof(tmp_path, OPENING, 300, executor=Watched(1024, Charges(0, 0, 0))).margin == OPENING.margin()
+    assert make_proof(tmp_path, OPENING, 300, executor=Watched(1024, Overheads(0, 0, 0))).margin == OPENING.margin()
     assert calls.count("submit") > 100 and calls.index("result") < 100

@@ -2,10 +2,8 @@
 
 import json
 import os
-import pty
 import re
 import subprocess
-import termios
 from collections import Counter
 from dataclasses import replace
 
@@ -80,7 +78,7 @@ def test_the_published_count(tmp_path):
     assert {row.margin for row in run.subtrees} == {None}
     games = {row.moves: row.games for row in run.subtrees}
     largest_task = max(
-        sum(games[piece.moves] for piece in batch) for batch in make_batches(CountPlan(Rules()).pieces(), 1)
+        sum(games[leaf.moves] for leaf in batch) for batch in make_batches(CountPlan(Rules()).list_leaves(), 1)
     )
     assert largest_task < 0.02 * facts["games"]
     printed = " ".join(mijnlieff("count", "--out", tmp_path).stdout.split())
@@ -128,17 +126,17 @@ def test_a_walk_that_disagrees_with_the_solver_is_an_error(tmp_path, monkeypatch
     CountPlan(SMALL).check(rows)
     with pytest.raises(MijnlieffError, match="DISAGREE"):
         CountPlan(SMALL).check([row._replace(winner="first") for row in rows])
-    monkeypatch.setattr(MarginSearcher, "winner", lambda *_: "nobody")
-    with pytest.raises(MijnlieffError, match=r"the solver \(nobody\) DISAGREE on who wins after 'pusher@"):
+    monkeypatch.setattr(MarginSearcher, "winner", lambda *_: "second")
+    with pytest.raises(MijnlieffError, match=r"the solver \(second\) DISAGREE on who wins after 'pusher@"):
         make_run(tmp_path / "again", Job(COUNT, (SMALL,)))
 
 
 def test_many_tiny_subtrees_share_tasks_and_large_ones_start_first():
-    (piece,) = split([SMALL.start()], 0)
-    pieces = [piece._replace(moves=str(n), effort=30 if n == 70_000 else 1e-4) for n in range(100_000)]
-    batches = make_batches(pieces, 2)
-    assert len(batches) < 300 and batches[0] == [pieces[70_000]]
-    assert sorted(each.moves for batch in batches for each in batch) == sorted(each.moves for each in pieces)
+    (leaf,) = split([SMALL.start()], 0)
+    leaves = [leaf._replace(moves=str(n), effort=30 if n == 70_000 else 1e-4) for n in range(100_000)]
+    batches = make_batches(leaves, 2)
+    assert len(batches) < 300 and batches[0] == [leaves[70_000]]
+    assert sorted(each.moves for batch in batches for each in batch) == sorted(each.moves for each in leaves)
 
 
 def test_auto_depth_grows_with_the_cluster():
@@ -167,8 +165,8 @@ def test_an_atlas_of_listed_rules(tmp_path):
 
 @pytest.mark.ray
 def test_tic_tac_toe_solves_on_ray_with_a_progress_bar(tmp_path):
-    screen, terminal = pty.openpty()
-    termios.tcsetwinsize(terminal, (24, 80))
+    screen, terminal = os.openpty()
+    pytest.importorskip("termios").tcsetwinsize(terminal, (24, 80))
     command = [*COMMAND, "solve", "--game", "tictactoe", "--json"]
     facts = json.loads(subprocess.check_output(command, stderr=terminal, cwd=tmp_path))
     assert (facts["margin"], facts["subtrees"]) == (0, 12)

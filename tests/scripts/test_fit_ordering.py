@@ -34,7 +34,7 @@ def test_the_benchmarks_games_are_never_sampled():
 def test_a_samples_moves_succeed_exactly_when_its_position_does(samples):
     assert {SUCCEEDS, FAILS} <= {outcome for each in samples for outcome in each.outcomes}
     engines = {rules: Engine(rules.masks, 1) for rules in {each.rules for each in samples}}
-    assert all(engines[each.rules].gains(each.bits, each.need) == (each.outcomes == SUCCEEDS).any() for each in samples)
+    assert all(engines[each.rules].probe(each.bits, each.need) == (each.outcomes == SUCCEEDS).any() for each in samples)
 
 
 def test_the_kernel_and_the_model_are_the_same_network(samples):

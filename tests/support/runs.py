@@ -31,7 +31,7 @@ class CtrlC(Progress):
         self.after_rows = after_rows
 
     def show(self, *_):
-        if self.plan.standing.rows >= self.after_rows:
+        if self.plan.status.rows >= self.after_rows:
             raise KeyboardInterrupt
 
 
@@ -41,7 +41,7 @@ def make_run(path, job, *, stop_after=None):
         run_job(plan_of(job), ThreadExecutor(1), path, Progress(is_shown=False))
     else:
         with (
-            mock.patch.object(listed, "make_batches", lambda pieces, _: [pieces[:stop_after]]),
+            mock.patch.object(listed, "make_batches", lambda leaves, _: [leaves[:stop_after]]),
             pytest.raises(KeyboardInterrupt),
         ):
             run_job(plan_of(job), ThreadExecutor(1), path, CtrlC(stop_after))

@@ -12,14 +12,14 @@ export function select(name, options, chosen, attributes = {}) {
 
 export function rulesForm(game, choices, onChoose) {
   const settings = { ...choices.usual, ...game.settings };
-  const sizes = game.isRace ? settings.game.match(/\d+/g) : [3, 3, 3];
+  const sizes = !game.hasTiles ? settings.game.match(/\d+/g) : [3, 3, 3];
   const size = (name, index) => field(name, make("input", { name, type: "number", min: 1, max: 26, value: sizes[index] }));
-  const race = make("div", { class: "row" }, ["columns", "rows", "in a row"].map(size));
-  const tiles = make("div", {}, layoutFields(settings.layout, choices.layouts), handFields(game.isRace ? choices.hands : game.hands, choices.hands[0]));
+  const mnk = make("div", { class: "row" }, ["columns", "rows", "in a row"].map(size));
+  const tiles = make("div", {}, layoutFields(settings.layout, choices.layouts), handFields(game.hasTiles ? game.hands : choices.hands, choices.hands[0]));
   tiles.append(make("div", { class: "row" }, field("gaps", select("gaps", { block: "block a line of sight", cross: "are crossed" }, settings.gaps)), field("first tile", select("opening", ["outside", "anywhere"], settings.opening))));
-  const showFields = (isRace) => ([race.hidden, tiles.hidden] = [!isRace, isRace]);
-  const kind = select("game", { [choices.usual.game]: "Mijnlieff", mnk: "tic-tac-toe and its kin" }, game.isRace ? "mnk" : "", { onchange: () => showFields(kind.value === "mnk") });
-  showFields(game.isRace);
+  const showFields = (isMnk) => ([mnk.hidden, tiles.hidden] = [!isMnk, isMnk]);
+  const kind = select("game", { [choices.usual.game]: "Mijnlieff", mnk: "tic-tac-toe and its kin" }, game.hasTiles ? "" : "mnk", { onchange: () => showFields(kind.value === "mnk") });
+  showFields(!game.hasTiles);
   const submit = (event) => {
     event.preventDefault();
     const given = Object.fromEntries(new FormData(event.target));
@@ -27,7 +27,7 @@ export function rulesForm(game, choices, onChoose) {
     const hand = (player) => Object.keys(choices.hands[0]).map((tile) => `${tile}=${given[`${player} ${tile}`]}`).join();
     onChoose({ layout: given.layout, hand: `${hand("first")}/${hand("second")}`, gaps: given.gaps, opening: given.opening });
   };
-  return make("form", { id: "rules-form", onsubmit: submit }, make("h2", {}, "Rules"), field("game", kind), race, tiles, make("button", { class: "action" }, "Use these rules"));
+  return make("form", { id: "rules-form", onsubmit: submit }, make("h2", {}, "Rules"), field("game", kind), mnk, tiles, make("button", { class: "action" }, "Use these rules"));
 }
 
 // A name, a drawing and a text, which follow each other.

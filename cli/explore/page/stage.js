@@ -36,7 +36,7 @@ function moveInWords(game, position, move, values) {
   const sent = position.sends[move];
   const result = values ? `: ${values.outcomes[move]?.words ?? "not proved yet"}` : "";
   if (!sent) return `${move}${result}. It ends the game.`;
-  if (game.isRace) return `${move}${result}.`;
+  if (!game.hasTiles) return `${move}${result}.`;
   return `${move}${result}. ${sent.length ? `It sends the opponent to ${sent.map((square) => game.cells[square][2]).join(" ")}.` : "The opponent must pass."}`;
 }
 
@@ -58,7 +58,7 @@ function handOf({ game, position, player, tile, values, onTile }) {
     return make("button", { ...attributes, ...state }, piece(game.looks, [player, kind]), make("small", {}, `×${count}`), hasBest && make("i", {}, "★"));
   };
   const lines = position.lines[player].length;
-  const score = game.isRace ? null : make("span", { class: "score" }, `${lines} line${lines === 1 ? "" : "s"}`);
+  const score = !game.hasTiles ? null : make("span", { class: "score" }, `${lines} line${lines === 1 ? "" : "s"}`);
   const name = make("div", { class: "who" }, make("b", {}, `${capital(player)} player`), make("small", {}, score, score && isToMove && " · ", isToMove && "to move"));
   const tiles = Object.entries(position.hands[player]).map(button);
   return make("div", { id: `${player}-hand`, class: `hand${isToMove ? " to-move" : ""}` }, name, tiles.length ? tiles : make("span", { class: "tile" }, piece(game.looks, [player])));

@@ -14,7 +14,7 @@ def parse_address(address: str) -> tuple[str, int]:
     return match[1], int(match[2])
 
 
-def knock(address: str) -> str:
+def check_reachable(address: str) -> str:
     """Checks that something listens there, which Ray would take many minutes to give up on. Returns its IP."""
     try:
         with socket.create_connection(parse_address(address), timeout=4) as connection:

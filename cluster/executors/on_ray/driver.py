@@ -6,33 +6,25 @@ import json
 import logging
 import os
 import pickle
-import pkgutil
 import shutil
 import threading
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any, NoReturn
+from typing import IO, NoReturn
 
 from mijnlieff.core.errors import MijnlieffError
 
 from ..interface import usable_cores
-from .farm import farm_out, unknown_game
-from .messages import Event, Order
+from .messages import Event, Request
+from .shortcuts import take_shortcuts
+from .submitter import serve, unknown_game
 
-# Ray's private names that only cost a local run time, and what stands in for each. The three processes serve a
-# dashboard, autoscaling and forwarded logs; without the last name, an agent spends seconds loading metrics.
-SHORT_CUTS: list[tuple[str, str, Any]] = [
-    ("ray._private.node:Node", "start_api_server", lambda *_, **__: None),
-    ("ray._private.node:Node", "start_monitor", lambda *_, **__: None),
-    ("ray._private.node:Node", "start_log_monitor", lambda *_, **__: None),
-    ("ray._private.utils", "get_dashboard_dependency_error", ImportError),
-]
 _JOB_CONFIG = "RAY_JOB_CONFIG_JSON_ENV_VAR"
 _QUIETLY = {"log_to_driver": False, "logging_level": logging.CRITICAL}
 
 
 def drive(address: str | None, cores: int | None) -> NoReturn:
-    orders, events, writing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"), threading.Lock()
+    requests, events, writing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"), threading.Lock()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # whatever Ray prints goes to the log
 
@@ -49,12 +41,12 @@ def drive(address: str | None, cores: int | None) -> NoReturn:
     except Exception as error:
         tell(MijnlieffError(_explain(error, address)))
     else:
-        farm_out(_read(orders), tell)
+        serve(_read(requests), tell)
     finally:
-        os._exit(0)  # the keeper does the cleaning up
+        os._exit(0)  # the supervisor does the cleaning up
 
 
-def _read(pipe: IO[bytes]) -> Iterator[Order]:
+def _read(pipe: IO[bytes]) -> Iterator[Request]:
     try:
         while True:
             yield pickle.load(pipe)
@@ -67,10 +59,7 @@ def _read(pipe: IO[bytes]) -> Iterator[Order]:
 def _start_private(cores: int | None) -> None:
     import ray
 
-    for owner, name, stand_in in SHORT_CUTS:
-        with contextlib.suppress(ImportError, AttributeError):  # one that has moved costs only speed
-            if hasattr(found := pkgutil.resolve_name(owner), name):
-                setattr(found, name, stand_in)
+    take_shortcuts()
     if cores is None and usable_cores() < (os.cpu_count() or 1):
         cores = usable_cores()  # otherwise Ray counts them, and minds a container's quota
     ray.init("local", num_cpus=cores, num_gpus=0, include_dashboard=False, object_store_memory=100 << 20, **_QUIETLY)

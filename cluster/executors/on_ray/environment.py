@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mijnlieff.jit.cache import CACHE_VARIABLE, cache_folder
 
-from .address import knock
+from .address import check_reachable
 
 QUIET_ENVIRONMENT = {
     "RAY_USAGE_STATS_ENABLED": "0",
@@ -29,7 +29,7 @@ def environment_for(address: str | None, scratch: Path) -> dict[str, str]:
         environment["RAY_AUTH_TOKEN_PATH"] = os.path.abspath(token)  # the driver runs in the scratch folder
     if address is None:
         return environment | LOOPBACK_ENVIRONMENT | _private(scratch)
-    if address != "auto" and ipaddress.ip_address(knock(address)).is_loopback:
+    if address != "auto" and ipaddress.ip_address(check_reachable(address)).is_loopback:
         return environment | LOOPBACK_ENVIRONMENT
     return environment
 

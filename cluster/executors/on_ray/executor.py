@@ -1,4 +1,4 @@
-"""The caller's side of Ray: it sends orders, takes answers, and never waits on Ray for longer than it chooses."""
+"""The caller's side of Ray: it sends requests, takes answers, and never waits on Ray for longer than it chooses."""
 
 import queue
 import time
@@ -9,11 +9,11 @@ from mijnlieff.core.errors import MijnlieffError
 
 from ..interface import Capacity, Executor, Failed, Finished
 from .link import Link
-from .messages import Answer, Nodes, Order, Searched
+from .messages import Nodes, Reply, Request, Searched
 
 SILENCE_SECONDS = 45  # from a head that still accepts connections; Ray itself ends the driver at 60
 _CORES_TO_COME = 64  # on a cluster with no workers yet, unless `workers` says
-_KNOCK_SECONDS = 5
+_CHECK_SECONDS = 5
 _POLL_SECONDS = 0.2
 
 
@@ -24,7 +24,7 @@ class RayExecutor(Executor):
         self._began: float | None = None
         self._nodes: Nodes | None = None
         self._tasks: dict[int, Task] = {}
-        self._tickets: dict[Task, int] = {}
+        self._task_ids: dict[Task, int] = {}
         self._searched: dict[int, int] = {}
         self._numbers = count()
         self._silence = 0.0  # counted in waits, so that a caller that was suspended doesn't blame the head
@@ -47,32 +47,32 @@ class RayExecutor(Executor):
         return Capacity(min(cores, most or cores), window, self._nodes.most_mb, self._nodes.has_free_core, hoped_for)
 
     def submit(self, task: Task) -> None:
-        ticket = self._tickets[task] = next(self._numbers)
-        self._tasks[ticket] = task
-        self._link.orders.put(Order(ticket, task))
+        task_id = self._task_ids[task] = next(self._numbers)
+        self._tasks[task_id] = task
+        self._link.requests.put(Request(task_id, task))
 
     def stop(self, task: Task) -> None:
-        if (ticket := self._tickets.get(task)) is not None:
-            self._link.orders.put(Order(ticket, None))
+        if (task_id := self._task_ids.get(task)) is not None:
+            self._link.requests.put(Request(task_id, None))
 
     def next_result(self, timeout: float) -> Finished | Failed | None:
         answer = self._listen(timeout)
-        if self._silence > _KNOCK_SECONDS:
+        if self._silence > _CHECK_SECONDS:
             self._link.check_head()
         if self._silence > SILENCE_SECONDS:
             raise MijnlieffError(f"lost the cluster: Ray's head has not answered for {SILENCE_SECONDS} s")
-        if answer is None or (task := self._tasks.pop(answer.ticket, None)) is None:
+        if answer is None or (task := self._tasks.pop(answer.task_id, None)) is None:
             return None
-        del self._tickets[task]
+        del self._task_ids[task]
         return Finished(task, answer.outcome) if isinstance(answer.outcome, Done) else Failed(task, answer.outcome)
 
     def nodes_in_flight(self) -> int:
-        return sum(nodes for ticket, nodes in self._searched.items() if ticket in self._tasks)
+        return sum(nodes for task_id, nodes in self._searched.items() if task_id in self._tasks)
 
     def close(self) -> None:
         self._link.close()
 
-    def _listen(self, timeout: float) -> Answer | None:
+    def _listen(self, timeout: float) -> Reply | None:
         try:
             event = self._link.events.get(timeout=timeout)
         except queue.Empty:
@@ -80,7 +80,7 @@ class RayExecutor(Executor):
             return None
         if isinstance(event, MijnlieffError):
             raise event
-        if isinstance(event, Answer):
+        if isinstance(event, Reply):
             return event
         if isinstance(event, Searched):
             self._searched = event.nodes

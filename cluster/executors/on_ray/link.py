@@ -1,4 +1,4 @@
-"""The two ways to reach a farm: in a process of its own, or on the Ray that the calling program has started."""
+"""The two ways to reach a submitter: in a process of its own, or on the Ray that the calling program has started."""
 
 import contextlib
 import os
@@ -16,16 +16,16 @@ from typing import IO
 from mijnlieff.core.errors import MijnlieffError
 from mijnlieff.core.wording import printable
 
-from .address import knock, parse_address
+from .address import check_reachable, parse_address
 from .environment import environment_for
-from .farm import farm_out, unknown_game
-from .keeper import end_session
-from .messages import Event, Order
+from .messages import Event, Request
+from .submitter import serve, unknown_game
+from .supervisor import end_session
 
 JOIN_SECONDS, START_SECONDS = 12, 120
 LEAST_FREE_MB = 5  # for Ray's sockets and logs
 _CLOSE_SECONDS = 3
-_KEEPER = f"from {__package__}.keeper import main; main()"
+_SUPERVISOR = f"from {__package__}.supervisor import main; main()"
 
 
 class Link(ABC):
@@ -33,14 +33,14 @@ class Link(ABC):
     patience: float = START_SECONDS  # for its first event
 
     def __init__(self) -> None:
-        self.orders: queue.SimpleQueue[Order | None] = queue.SimpleQueue()
+        self.requests: queue.SimpleQueue[Request | None] = queue.SimpleQueue()
         self.events: queue.SimpleQueue[Event] = queue.SimpleQueue()
 
     @abstractmethod
     def open(self) -> None: ...
 
     def close(self) -> None:
-        self.orders.put(None)
+        self.requests.put(None)
 
     def too_slow(self) -> MijnlieffError:
         return MijnlieffError(f"Ray did not answer within {self.patience} s")
@@ -52,7 +52,7 @@ class Link(ABC):
 class BorrowedRay(Link):
     def open(self) -> None:
         # On a thread, since Ray's calls can block for minutes when a head is missing, deaf to Ctrl-C.
-        threading.Thread(target=farm_out, args=(iter(self.orders.get, None), self.events.put), daemon=True).start()
+        threading.Thread(target=serve, args=(iter(self.requests.get, None), self.events.put), daemon=True).start()
 
 
 class DriverProcess(Link):
@@ -64,7 +64,7 @@ class DriverProcess(Link):
         self.is_private, self.patience = address is None, JOIN_SECONDS if address else START_SECONDS
         self._address, self._cores = address, cores
         self._scratch: Path | None = None
-        self._keeper: subprocess.Popen[bytes] | None = None
+        self._supervisor: subprocess.Popen[bytes] | None = None
 
     def open(self) -> None:
         # Ray puts sockets in here, and a socket's path may have only about 100 characters.
@@ -76,8 +76,8 @@ class DriverProcess(Link):
         environment = environment_for(self._address, self._scratch)
         arguments = os.getpid(), self._scratch, self._address or "", self._cores or ""
         log = tempfile.TemporaryFile(dir=parent)  # noqa: SIM115  (`_receive` closes it)
-        self._keeper = subprocess.Popen(
-            [sys.executable, "-P", "-c", _KEEPER, *map(str, arguments)],
+        self._supervisor = subprocess.Popen(
+            [sys.executable, "-P", "-c", _SUPERVISOR, *map(str, arguments)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=log,
@@ -85,19 +85,19 @@ class DriverProcess(Link):
             env=environment,
             start_new_session=True,  # out of a terminal's reach, and so that its processes can be told from others
         )
-        threading.Thread(target=self._send, args=(self._keeper.stdin,), daemon=True).start()
-        threading.Thread(target=self._receive, args=(self._keeper.stdout, log), daemon=True).start()
+        threading.Thread(target=self._send, args=(self._supervisor.stdin,), daemon=True).start()
+        threading.Thread(target=self._receive, args=(self._supervisor.stdout, log), daemon=True).start()
 
     def close(self) -> None:
-        """If this is interrupted, the keeper finishes alone."""
+        """If this is interrupted, the supervisor finishes alone."""
         super().close()
-        if self._keeper:
-            self._keeper.terminate()
+        if self._supervisor:
+            self._supervisor.terminate()
             with contextlib.suppress(subprocess.TimeoutExpired):
-                self._keeper.wait(_CLOSE_SECONDS)
-            if self._keeper.returncode != 0:  # it was killed, or had not begun to keep
-                end_session(self._keeper.pid)
-                self._keeper.wait()
+                self._supervisor.wait(_CLOSE_SECONDS)
+            if self._supervisor.returncode != 0:  # it was killed, or had not begun to watch
+                end_session(self._supervisor.pid)
+                self._supervisor.wait()
         if self._scratch:
             shutil.rmtree(self._scratch, ignore_errors=True)
 
@@ -112,15 +112,15 @@ class DriverProcess(Link):
     def check_head(self) -> None:
         try:
             if self._address not in (None, "auto"):
-                knock(self._address)
+                check_reachable(self._address)
         except MijnlieffError as error:
             raise MijnlieffError(f"lost the cluster: {error}") from None
 
     def _send(self, pipe: IO[bytes]) -> None:
         with contextlib.suppress(OSError), pipe:
-            for order in iter(self.orders.get, None):
+            for request in iter(self.requests.get, None):
                 try:
-                    pipe.write(pickle.dumps(order))
+                    pipe.write(pickle.dumps(request))
                 except (pickle.PicklingError, AttributeError, TypeError) as error:
                     self.events.put(unknown_game(error))
                 pipe.flush()
@@ -134,7 +134,7 @@ class DriverProcess(Link):
             log.seek(0)
             last_words = printable(log.read().decode(errors="replace").strip().rpartition("\n")[2][:300])
         ended = "Ray ended unexpectedly" if self.is_private else "lost the cluster: Ray's driver ended"
-        self.events.put(self._explained(ended + f" ({last_words})" * bool(last_words)))
+        self.events.put(self._explained(f"{ended} ({last_words})" if last_words else ended))
 
     def _explained(self, failure: str) -> MijnlieffError:
         """Ray's own errors never mention a full disk."""

@@ -1,4 +1,4 @@
-"""What the executor and the farm say to each other. The farm also sends a `MijnlieffError` if it breaks down."""
+"""What the executor and the submitter say to each other. A `MijnlieffError` means that Ray has broken down."""
 
 from typing import NamedTuple
 
@@ -6,13 +6,13 @@ from mijnlieff.cluster.tasks import Done, Task
 from mijnlieff.core.errors import MijnlieffError
 
 
-class Order(NamedTuple):
-    ticket: int
+class Request(NamedTuple):
+    task_id: int
     task: Task | None  # None to stop it
 
 
-class Answer(NamedTuple):
-    ticket: int
+class Reply(NamedTuple):
+    task_id: int
     outcome: Done | MijnlieffError
 
 
@@ -28,7 +28,7 @@ class Nodes(NamedTuple):
 class Searched(NamedTuple):
     """Sent each second while long tasks run."""
 
-    nodes: dict[int, int]  # by ticket
+    nodes: dict[int, int]  # by task_id
 
 
-Event = Answer | Searched | Nodes | MijnlieffError
+Event = Reply | Searched | Nodes | MijnlieffError

@@ -5,7 +5,7 @@ whole boards of 18 to 25 squares too. Two guesses in three are within a factor o
 Beyond a minute they are an extrapolation.
 """
 
-from .search import width_for
+from .widths import width_for
 
 _CALL_SECONDS = 2e-5
 _NODES_A_SECOND = {"narrow": 10e6, "wide": 5e6}

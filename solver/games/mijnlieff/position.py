@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from mijnlieff.core.diagram import Diagram
 from mijnlieff.core.errors import InputError, expect, suggest
-from mijnlieff.core.interface import State
 from mijnlieff.core.masks import hand_size, held
 from mijnlieff.core.notation import Moves
 from mijnlieff.core.players import PLAYERS, Player
+from mijnlieff.core.state import State
 from mijnlieff.core.wording import counted
 
 from .effort import seconds_to_solve
@@ -37,14 +37,14 @@ class Bits(NamedTuple):
 class Position(State):
     """An immutable position. `Position()` is the standard game's start; `play` returns a new one."""
 
-    __slots__ = ("_bits", "_passed", "_rules", "_setup", "_side")
+    __slots__ = ("_bits", "_passed", "_rules", "_side")
     usual_rules: ClassVar[Rules]  # set where `Rules` is, so that the import goes one way
 
     def __init__(self, rules: Rules | None = None) -> None:
         self._rules = self.usual_rules if rules is None else rules
         expect("rules", self._rules, type(self.usual_rules), "Rules")
         self._moves = ()
-        self._setup: Diagram | None = None
+        self._setup = None
         self._bits = Bits(0, 0, *self._rules.masks.hands, self._rules.masks.first_squares)
         self._side = self._lead = 0
         self._passed: Player | None = None
@@ -57,10 +57,6 @@ class Position(State):
     @property
     def rules(self) -> Rules:
         return self._rules
-
-    @property
-    def setup(self) -> Diagram | None:
-        return self._setup
 
     @property
     def bits(self) -> Bits:

@@ -8,19 +8,20 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from mijnlieff.core.errors import InputError, expect, suggest
-from mijnlieff.core.interface import Game, PublishedSearch, Searcher, Tile
+from mijnlieff.core.game import Game, PublishedSearch, Tile
 from mijnlieff.core.layout import Layout
 from mijnlieff.core.masks import Masks, hand_size, held
 from mijnlieff.core.notation import Moves
 from mijnlieff.core.players import winner_of
+from mijnlieff.core.searcher import Searcher
 from mijnlieff.core.wording import counted
 
 from .box import NAMED_LAYOUTS, boxed_layouts, shape_names, upright
 from .masks import masks_of
 from .position import Position
-from .search import MAX_SQUARES, width_for
 from .tiles import LOOKS, TILE_NUMBERS, TILES, Hands, hand_text, hand_to_fill, hands_text, parse_hands
 from .walk.order import MorleysSearch
+from .widths import MAX_SQUARES, width_for
 
 _SPARE_SQUARES = 4  # with so many that no tile is left for, it is another kind of game
 _CHOICES = {"gaps": ("block", "cross"), "opening": ("outside", "anywhere")}

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 from mijnlieff.core.diagram import Diagram
 from mijnlieff.core.errors import InputError, expect
-from mijnlieff.core.interface import State
 from mijnlieff.core.layout import squares_in
 from mijnlieff.core.notation import Moves
 from mijnlieff.core.players import PLAYERS, Player, sign_of
+from mijnlieff.core.state import State
 
 from .effort import seconds_to_solve
 
@@ -21,14 +21,14 @@ if TYPE_CHECKING:
 class MnkPosition(State):
     """An immutable position. `MnkPosition()` is the start of tic-tac-toe; `play` returns a new one."""
 
-    __slots__ = ("_other", "_own", "_rules", "_setup")
+    __slots__ = ("_other", "_own", "_rules")
     usual_rules: ClassVar[MnkRules]  # set where `MnkRules` is, so that the import goes one way
 
     def __init__(self, rules: MnkRules | None = None) -> None:
         self._rules = self.usual_rules if rules is None else rules
         expect("rules", self._rules, type(self.usual_rules), "MnkRules")
         self._moves = ()
-        self._setup: Diagram | None = None
+        self._setup = None
         self._own = self._other = 0  # the squares of the player whose turn it is, and of the opponent
         self._lead = 0
 
@@ -40,10 +40,6 @@ class MnkPosition(State):
     @property
     def rules(self) -> MnkRules:
         return self._rules
-
-    @property
-    def setup(self) -> Diagram | None:
-        return self._setup
 
     @property
     def ply(self) -> int:

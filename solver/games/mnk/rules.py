@@ -11,11 +11,12 @@ from typing import Any, ClassVar
 
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import InputError, expect
-from mijnlieff.core.interface import Game, Searcher
+from mijnlieff.core.game import Game
 from mijnlieff.core.layout import Layout
 from mijnlieff.core.masks import Masks
 from mijnlieff.core.notation import Moves
 from mijnlieff.core.players import winner_of
+from mijnlieff.core.searcher import Pace, Searcher
 
 from .masks import masks_of
 from .position import MnkPosition
@@ -30,7 +31,7 @@ class MnkRules(Game):
     rows: int = 3
     k: int = 3
 
-    is_race: ClassVar[bool] = True
+    paces: ClassVar[tuple[Pace, ...]] = ("fast", "slow")
     margins: ClassVar[Bounds] = Bounds(-1, 1)
 
     def __post_init__(self) -> None:

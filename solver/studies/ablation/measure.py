@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from mijnlieff.core.errors import MijnlieffError
-from mijnlieff.core.interface import Game
-from mijnlieff.core.stopping import Brake
+from mijnlieff.core.game import Game
+from mijnlieff.core.stopping import StopToken, run_kernel
 from mijnlieff.jit.sets import all_sets, images, lines_within
 
 from ..census.take import take_census
@@ -25,7 +25,6 @@ _MAX_SLOTS = 1 << 26  # 1 GB
 
 
 def measure(rules: Game, budget: int) -> Iterator[Row]:
-    """Plain minimax, each technique added in turn, and last the solver's own search. `budget` is in nodes a row."""
     margins = set()
     for row in _rows(rules, budget):
         if row.margin is not None:
@@ -47,24 +46,24 @@ def _rows(rules: Game, budget: int) -> Iterator[Row]:
     for technique, switch in _TECHNIQUES:
         switches |= switch
         row = _search(rules, technique, switches, budget, slots if switches & search.TABLE else 0)
-        if row.method == "cut off" and switches == search.ALPHA_BETA and rules.is_race:
+        if row.method == "cut off" and switches == search.ALPHA_BETA and rules.masks.is_sudden_death:
             margin, nodes = count_alpha_beta(rules.masks)
             row = Row(rules, technique, "counted", nodes, margin=margin)
         yield row
 
     searcher = rules.searcher()
     started = time.perf_counter()
-    solved = searcher.solve(rules.start())
+    solved = StopToken().run(lambda: searcher.solve(rules.start()))
     yield Row(rules, "solver", "searched", solved.nodes, None, None, time.perf_counter() - started, solved.margin)
 
 
 def _search(rules: Game, technique: str, switches: int, budget: int, slots: int) -> Row:
     masks, board = rules.masks, rules.board
-    most = 1 if masks.is_race else max(1, len(masks.lines))
+    most = 1 if masks.is_sudden_death else max(1, len(masks.lines))
     state = np.zeros(search.STATE_SIZE, np.int64)
     state[search.BUDGET], state[search.SWITCHES], state[search.SLOTS] = budget, switches, slots
-    state[search.IS_RACE], state[search.EVERYWHERE] = rules.is_race, board.everywhere
-    state[search.TURN_COUNT] = len(board.symmetries) - 1
+    state[search.IS_SUDDEN_DEATH], state[search.EVERYWHERE] = masks.is_sudden_death, board.everywhere
+    state[search.SYMMETRY_COUNT] = len(board.symmetries) - 1
     for tile, allows in enumerate(masks.reach):
         state[search.REACH + tile * MAX_SQUARES :][: len(board)] = allows
     state[search.LINES_THROUGH :][: len(board)] = list(map(len, masks.lines_through))
@@ -74,15 +73,13 @@ def _search(rules: Game, technique: str, switches: int, budget: int, slots: int)
     )
     table = np.full(2 * (slots + search.PROBES), 0, np.int64)  # written now, so that page faults stay out of the time
 
-    def timed() -> tuple[int, float]:
+    def timed(stop: int, _: int) -> tuple[int, float]:
+        state[search.STOP] = stop
         started = time.perf_counter()
         margin = search.margin_at_start(state, sets.ravel(), table, *masks.hands, masks.first_squares, most)
         return margin, time.perf_counter() - started
 
-    def stop(is_stopped: bool) -> None:
-        state[search.BUDGET] = 0 if is_stopped else budget
-
-    margin, seconds = Brake(stop).run(timed)
+    margin, seconds = StopToken().run(lambda: run_kernel(timed, lambda: int(state[search.NODES])))
     nodes, stored, evicted = (int(state[counter]) for counter in (search.NODES, search.STORED, search.EVICTED))
     if nodes > budget:
         return Row(rules, technique, "cut off", budget, stored, evicted, seconds)

@@ -1,4 +1,4 @@
-"""Counts the nodes of plain alpha-beta on a race without visiting them all.
+"""Counts the nodes of plain alpha-beta on a sudden-death game without visiting them all.
 
 With no table, the tree below a node depends on its position and its window alone, so its size can be remembered.
 """

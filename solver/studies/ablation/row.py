@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from mijnlieff.core.interface import Game
+from mijnlieff.core.game import Game
 
 
 class Row(NamedTuple):

@@ -1,6 +1,6 @@
 """Negamax as a textbook gives it, for both games, with a switch for each technique.
 
-A race is played here as a game with one tile that never runs out and allows every square. A node is any
+A sudden-death game is played here as a game with one tile that never runs out and allows every square. A node is any
 position that the search visits, finished games included.
 """
 
@@ -9,7 +9,7 @@ from numba import int64, types
 from numpy.typing import NDArray
 
 from mijnlieff.core.masks import KINDS, MAX_OF_A_KIND
-from mijnlieff.jit.bits import lowest, pointer, popcount, shift_down
+from mijnlieff.jit.bits import is_set, lowest, pointer, popcount, shift_down
 from mijnlieff.jit.kernel import kernel
 
 from . import MAX_SQUARES
@@ -21,7 +21,7 @@ ALPHA_BETA, TABLE, SYMMETRY, ORDERING = 1, 2, 4, 8
 UNBOUNDED = 63  # beyond any margin
 
 # `state` holds counters and settings, then `reach[tile][square]`, then a list of moves for each number of tiles placed.
-NODES, BUDGET, STORED, EVICTED, SWITCHES, IS_RACE, EVERYWHERE, TURN_COUNT, SLOTS = range(9)
+NODES, BUDGET, STOP, STORED, EVICTED, SWITCHES, IS_SUDDEN_DEATH, EVERYWHERE, SYMMETRY_COUNT, SLOTS = range(10)
 REACH = SLOTS + 1
 LINES_THROUGH = REACH + KINDS * MAX_SQUARES
 _MOVES = LINES_THROUGH + MAX_SQUARES
@@ -39,7 +39,7 @@ _MIX = int(2**0.5 % 1 * 2**63) | 1
 def _key(state: Words, sets: Shorts, own: int, other: int, allowed: int) -> int:
     key = (own * ROW + other) * ROW + allowed
     if state[SWITCHES] & SYMMETRY:
-        for row in range(ROW, ROW * (1 + state[TURN_COUNT]), ROW):
+        for row in range(ROW, ROW * (1 + state[SYMMETRY_COUNT]), ROW):
             key = min(key, (int64(sets[row + own]) * ROW + sets[row + other]) * ROW + sets[row + allowed])
     return key
 
@@ -62,14 +62,14 @@ def _worth(state: Words, sets: Shorts, own: int, other: int, square: int) -> int
     """Counts the lines that a square makes, blocks and lies on."""
     made = int64(sets[own | 1 << square]) - int64(sets[own])
     blocked = int64(sets[other | 1 << square]) - int64(sets[other])
-    return 12 * made + 11 * blocked + (1 if state[IS_RACE] else 5) * state[LINES_THROUGH + square]
+    return 12 * made + 11 * blocked + (1 if state[IS_SUDDEN_DEATH] else 5) * state[LINES_THROUGH + square]
 
 
 @kernel(inline=True)
 def _promise(state: Words, sets: Shorts, own: int, other: int, hand: int, tile: int, square: int) -> int:
     """How good a move looks. The weights come from a random search for the fewest nodes on boards of 12 squares."""
     promise = _worth(state, sets, own, other, square)
-    if state[IS_RACE]:
+    if state[IS_SUDDEN_DEATH]:
         return promise
     replies = state[REACH + tile * MAX_SQUARES + square] & ~(own | other | 1 << square)
     promise += 26 * (hand >> 2 * tile & MAX_OF_A_KIND) + 18 * (
@@ -111,7 +111,7 @@ def _value(
 ) -> int:  # fmt: skip
     """The margin of the player to move: exact inside the window, else a bound. Meaningless once over the budget."""
     empty = state[EVERYWHERE] & ~(own | other)
-    if state[IS_RACE] and sets[other]:
+    if state[IS_SUDDEN_DEATH] and sets[other]:
         state[NODES] += 1
         return -1
     if not hand or not empty:
@@ -137,11 +137,11 @@ def _value(
     start = _MOVES + popcount(own | other) * KINDS * MAX_SQUARES
     for at in range(start, _list_moves(state, sets, start, own, other, hand, allowed)):
         square, tile = divmod(state[at] & 255, KINDS)
-        rest = hand if state[IS_RACE] else hand - (1 << 2 * tile)
+        rest = hand if state[IS_SUDDEN_DEATH] else hand - (1 << 2 * tile)
         replies = state[REACH + tile * MAX_SQUARES + square] & empty & ~(1 << square)
         held, floor = own | 1 << square, max(alpha, best)
         best = max(best, -_value(state, sets, table, other, held, their_hand, rest, replies, -beta, -floor))
-        if state[NODES] > state[BUDGET]:
+        if state[NODES] > state[BUDGET] or is_set(state[STOP]):
             return 0
         if best >= beta and state[SWITCHES] & ALPHA_BETA:
             break

@@ -12,7 +12,7 @@ class Census:
     perft: tuple[int, ...]  # sequences of so many placements
     finished: tuple[int, ...]  # those of them that end the game
 
-    # In a race only: elsewhere the census doesn't follow who owns which square.
+    # In a sudden-death game only: elsewhere the census doesn't follow who owns which square.
     results: dict[Winner, int] | None = None  # the finished games, by winner
     positions: tuple[int, ...] | None = None
     classes: tuple[int, ...] | None = None  # positions up to symmetry

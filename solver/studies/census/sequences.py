@@ -39,8 +39,8 @@ class _Spots:
         self._reach = np.array(masks.reach, np.int64)
         self._squares = np.arange(len(masks.board))
         self._everywhere = masks.board.everywhere
-        sets, turned = all_sets(len(masks.board)), images(masks.board.symmetries)
-        self._least, self._turn = turned.min(axis=0), turned.argmin(axis=0)
+        sets, image_of = all_sets(len(masks.board)), images(masks.board.symmetries)
+        self._least, self._symmetry = image_of.min(axis=0), image_of.argmin(axis=0)
         self._symmetries = np.array(masks.board.symmetries)
         distinct = sets[self._least == sets]
         self._taken = [distinct[np.bitwise_count(distinct) == ply] for ply in range(len(masks.board) + 2)]
@@ -52,7 +52,7 @@ class _Spots:
         return len(self._taken[ply]) * ply
 
     def number(self, ply: int, taken: Integers, square: Integers) -> Integers:
-        least, square = self._least[taken], self._symmetries[self._turn[taken], square]
+        least, square = self._least[taken], self._symmetries[self._symmetry[taken], square]
         return self._rank[least] * ply + np.bitwise_count(least & (1 << square) - 1)
 
     def after(self, ply: int, tile: int) -> tuple[_Steps, _Steps, Integers]:

@@ -1,6 +1,8 @@
 """`play` as a player meets it, through a pseudo-terminal."""
 
 import pytest
+
+pytest.importorskip("termios")
 from terminal import DOWN, LEFT, RIGHT, UP, Terminal
 
 pytestmark = pytest.mark.slow

@@ -13,8 +13,9 @@ import processes
 import pytest
 from commands import COMMAND, answer, begin, mijnlieff, parts, stored
 from games import SMALL_FLAGS
-from nodes import RAY, Cluster, free_port, hidden, kill_tree, named, wait_until
+from nodes import QUICK_TO_MISS, RAY, Cluster, free_port, hidden, kill_tree, named, wait_until
 
+from mijnlieff.cluster.executors.on_ray import link
 from mijnlieff.results.report.page import page
 from mijnlieff.results.store.reader import read_run
 
@@ -24,7 +25,7 @@ pytestmark = pytest.mark.ray
 @pytest.fixture(scope="module")
 def cluster():
     """A head with no CPU: each test brings its own workers."""
-    with Cluster() as cluster:
+    with Cluster(settings=QUICK_TO_MISS) as cluster:
         cluster.dashboard = free_port()
         flags = ["--include-dashboard=true", f"--dashboard-port={cluster.dashboard}"]
         cluster.add_node(0, flags=flags, with_project=True)
@@ -34,7 +35,7 @@ def cluster():
 @pytest.fixture
 def bare_cluster():
     """A head that has never had a worker: Ray takes seconds to miss one that another test has ended."""
-    with Cluster() as cluster:
+    with Cluster(settings=QUICK_TO_MISS) as cluster:
         cluster.add_node(0, with_project=True)
         yield cluster
 
@@ -164,12 +165,12 @@ def test_nothing_listening(tmp_path):
     assert not list(tmp_path.glob("runs/*"))
 
 
-def test_something_else_listening(cluster, tmp_path):
+def test_something_else_listening(tmp_path, monkeypatch):
+    monkeypatch.setattr(link, "JOIN_SECONDS", 3)
+    monkeypatch.setenv("RAY_AUTH_TOKEN", "0" * 64)
     with socket.create_server(("127.0.0.1", 0)) as server:
         address = f"127.0.0.1:{server.getsockname()[1]}"
-        assert "Is that the head's own port" in refusal(
-            "--address", address, "--out", tmp_path, env=cluster.environment
-        )
+        assert "Is that the head's own port" in refusal("--address", address, "--out", tmp_path)
 
 
 def test_the_head_is_killed_and_the_run_resumes_on_another_cluster(cluster, worker, fault_job, tmp_path):

@@ -10,8 +10,9 @@ import pytest
 from games import SMALL
 
 from mijnlieff import MnkRules, Rules
+from mijnlieff.cluster.engines import PROBING, SOLVING, WALKING
 from mijnlieff.cluster.executors import make_executor
-from mijnlieff.cluster.tasks import PROBING, SOLVING, WALKING, Task, Worker
+from mijnlieff.cluster.tasks import Task, Worker
 from mijnlieff.proof.probe import Question
 
 ENDLESS = [

@@ -38,8 +38,8 @@ def test_it_stays_on_loopback_and_out_of_the_users_home(tmp_path, has_short_cuts
     environment = {**os.environ, "HOME": str(home)}
     if not has_short_cuts:  # as if a later Ray had moved the private names, or their modules
         (tmp_path / "sitecustomize.py").write_text(
-            "import sys\nif 'keeper' in ' '.join(sys.orig_argv):\n"
-            "    from mijnlieff.cluster.executors.on_ray.driver import SHORT_CUTS as cuts\n"
+            "import sys\nif 'supervisor' in ' '.join(sys.orig_argv):\n"
+            "    from mijnlieff.cluster.executors.on_ray.shortcuts import SHORTCUTS as cuts\n"
             "    cuts[:] = [(owner, 'gone', x) if ':' in owner else ('ray.gone', name, x) for owner, name, x in cuts]"
         )
         environment["PYTHONPATH"] = str(tmp_path)
@@ -67,7 +67,7 @@ def test_no_signal_leaves_a_process_a_folder_or_a_log_line(fault_solve, temporar
         time.sleep(0.02)
     output, errors = command.communicate(timeout=10)
     if signals == [signal.SIGKILL]:
-        wait_until(lambda: not alive(started) and not list(folder.iterdir()), "the keeper", seconds=10)
+        wait_until(lambda: not alive(started) and not list(folder.iterdir()), "the supervisor", seconds=10)
     else:
         assert command.returncode == 130 and "mijnlieff: interrupted\n" in errors
     assert (output, alive(started), list(folder.iterdir())) == ("", [], [])

@@ -12,7 +12,7 @@ from edited_runs import edited_run
 from runs import make_runs
 
 from mijnlieff import Rules
-from mijnlieff.cli.compare.rows import csv_cell
+from mijnlieff.cli.compare.export import csv_cell
 from mijnlieff.cli.main import main
 from mijnlieff.games import make_game
 from mijnlieff.results.store.kinds import ATLAS, COUNT, SOLVE

@@ -4,13 +4,12 @@ import pytest
 from commands import THREADS, answer, mijnlieff
 from paths import ROOT
 
-from mijnlieff.cli.books import shipped_book
+from mijnlieff import Rules, analyse
 from mijnlieff.cli.config import read_config
+from mijnlieff.cluster import verify
 from mijnlieff.games import make_game
-from mijnlieff.proof.audit import Fact, search_again
-from mijnlieff.results import read_run
+from mijnlieff.results import opening_book, read_run
 from mijnlieff.results.data import PROOFS
-from mijnlieff.results.store.audit import audit
 
 CONFIGS = ROOT / "configs/large"
 ATLAS_PAGE = ROOT / "docs/atlas.md"
@@ -22,10 +21,11 @@ TEN_TILES = ["--layout", "5x4", "--hand", "pusher=3,straight=2,diagonal=2,puller
 def test_each_has_its_config_covers_what_it_claims_and_agrees_with_the_search(path):
     run, config = read_run(path), read_config(CONFIGS / f"{path.stem}.toml")
     rules = make_game(layout=config["layout"], hand=config["hand"])
-    assert run.job.games == (rules,) and shipped_book(rules).run == run and path.stat().st_size < 1e6
-    assert audit(run, sample=0).claims
+    assert run.job.games == (rules,) and opening_book(rules).run == run and path.stat().st_size < 1e6
+    assert verify(path, sample=0).details["claims"]
     cheapest = sorted((row for row in run.subtrees if row.outcome == "answered"), key=lambda row: row.nodes)[:2]
-    search_again([Fact(rules.parse(row.moves), row.bounds, row.nodes) for row in cheapest])
+    searcher = rules.searcher()
+    assert all(searcher.probe(rules.parse(row.moves), row.asked) == row.bounds.answer(row.asked) for row in cheapest)
 
 
 def test_the_boards_that_an_independent_solver_knows_are_draws():
@@ -44,6 +44,8 @@ def test_the_atlas_page_gives_what_each_proves():
 
 def test_analyse_uses_one_and_says_so():
     assert mijnlieff("analyse", "--brief", *TEN_TILES).stdout == "With perfect play: a draw (from the shipped proof).\n"
+    rules = Rules(*TEN_TILES[1::2])
+    assert analyse(rules, brief=True, book=opening_book(rules)).from_book and opening_book(Rules("ring")) is None
 
 
 def test_a_run_can_begin_with_one(tmp_path):

@@ -13,10 +13,10 @@ from paths import DATA
 from runs import make_proof, make_run
 
 from mijnlieff import MnkRules, Rules
+from mijnlieff.cluster import verify
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.proof.audit import AuditFailed, Cover, Fact
+from mijnlieff.proof.audit import AuditFailed, Claim, Coverage
 from mijnlieff.results import read_run
-from mijnlieff.results.store.audit import audit
 from mijnlieff.results.store.files import UNFINISHED_SUFFIX
 from mijnlieff.results.store.kinds import ATLAS, COUNT, SOLVE
 from mijnlieff.results.store.schema import Job
@@ -32,8 +32,8 @@ def test_every_kind_of_sound_run_passes(tmp_path, job, stop_after):
     if stop_after and job.kind == ATLAS:
         job = Job(ATLAS, (SMALL,), "", 2)
     run = make_run(tmp_path, job, stop_after=stop_after)
-    found = audit(run, sample=25)
-    assert found.rows_searched == min(25, found.rows_used) and (found.claims or stop_after)
+    found = verify(run.path, sample=25).details
+    assert found["rows_searched"] == min(25, found["rows_used"]) and (found["claims"] or stop_after)
 
 
 def test_it_says_what_it_checked_and_what_it_trusted(tmp_path):
@@ -79,12 +79,12 @@ def test_a_run_may_come_through_a_pipe():
 
 def test_a_claim_needs_every_move_of_the_player_that_it_goes_against():
     root = MnkRules().start()
-    facts = [Fact(root.play(move), Bounds(0, 0), 1) for move in ("a1", "b1", "b2")]
-    Cover(facts, [root]).require(root, Bounds(0, 0))
-    Cover(facts[:1], [root]).require(root, Bounds(0, None))
+    facts = [Claim(root.play(move), Bounds(0, 0), 1) for move in ("a1", "b1", "b2")]
+    Coverage(facts, [root]).require(root, Bounds(0, 0))
+    Coverage(facts[:1], [root]).require(root, Bounds(0, None))
     for some, claim in ((facts[:2], Bounds(None, 0)), (facts, Bounds(1, None)), (facts, Bounds(None, -1))):
         with pytest.raises(AuditFailed, match="don't prove"):
-            Cover(some, [root]).require(root, claim)
+            Coverage(some, [root]).require(root, claim)
 
 
 def test_a_finished_file_that_has_lost_a_needed_row_does_not_pass(tmp_path):

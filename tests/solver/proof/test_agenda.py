@@ -8,7 +8,7 @@ from games import SMALL, random_rules
 
 from mijnlieff import MnkRules
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.interface import Prospect
+from mijnlieff.core.searcher import Estimate
 from mijnlieff.proof.agenda import Agenda
 from mijnlieff.proof.tree import BoundsTree, Contradiction
 
@@ -45,12 +45,12 @@ def late_position(rng):
     return position
 
 
-def wild_advisor(rng):
-    def prospects(position, _):
+def wild_estimator(rng):
+    def estimates(position, _):
         moves = rng.sample(position.legal_moves(), len(position.legal_moves()))
-        return {move: rng.choice([Prospect(), Prospect(rng.random(), rng.expovariate(0.1))]) for move in moves[1:]}
+        return {move: rng.choice([Estimate(), Estimate(rng.random(), rng.expovariate(0.1))]) for move in moves[1:]}
 
-    return prospects
+    return estimates
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -58,7 +58,7 @@ def test_any_order_of_results_gives_the_minimax_value_and_only_true_bounds(seed)
     rng = random.Random(seed)
     root = late_position(rng)
     margin, tree, nodes, asked = minimax_of(root), BoundsTree(root), [], set()
-    agenda, cores, running = Agenda(tree, wild_advisor(rng), nodes.append, 100), rng.choice([1, 2, 5, 50]), []
+    agenda, cores, running = Agenda(tree, wild_estimator(rng), nodes.append, 100), rng.choice([1, 2, 5, 50]), []
     while tree.root.bounds.margin is None:
         while len(running) < cores and (batch := agenda.take(rng.choice([5, 20]))):
             assert not any((goal.node, goal.target) in asked for goal in batch.goals)
@@ -83,7 +83,7 @@ def test_one_core_asks_nothing_that_a_sequential_search_would_not():
     """With every guess wrong, it still tries a move only when those before it have failed."""
     root = MnkRules().parse("a1 b1")
     margin, tree, asked = minimax_of(root), BoundsTree(root), []
-    agenda = Agenda(tree, lambda position, _: dict.fromkeys(position.legal_moves(), Prospect(0.01, 9)), [].append, 100)
+    agenda = Agenda(tree, lambda position, _: dict.fromkeys(position.legal_moves(), Estimate(0.01, 9)), [].append, 100)
     while tree.root.bounds.margin is None:
         (goal,) = agenda.take(9).goals
         asked.append((goal.node.position.moves[-1], goal.target))

@@ -3,9 +3,3 @@
 There is one search, in `kernels/`. The packages `narrow` and `wide` each take its modules as their own, beside a
 `width.py` with the few functions that differ. So numba compiles it once for each width, and only when that is used.
 """
-
-NARROW_SQUARES, MAX_SQUARES = 16, 25
-
-
-def width_for(squares: int) -> str:
-    return "narrow" if squares <= NARROW_SQUARES else "wide"

@@ -94,7 +94,7 @@ class StrategyWriter:
         lead = self._score(own) - self._score(other)
         if not allowed:
             return (lead if is_provers else -lead) >= self._goal
-        return is_provers == engine.gains(node[1:], (self._goal if is_provers else 1 - self._goal) - lead)
+        return is_provers == engine.probe(node[1:], (self._goal if is_provers else 1 - self._goal) - lead)
 
 
 @cache

@@ -8,7 +8,7 @@ from typing import Any
 
 from numba import int64, types
 
-from mijnlieff.jit.bits import choose, lowest, pointer, popcount
+from mijnlieff.jit.bits import choose, is_set, lowest, pointer, popcount
 from mijnlieff.jit.kernel import kernel
 
 from .last_four import last_four
@@ -43,7 +43,7 @@ def walk(
 
     The answer means nothing once `stop` is set.
     """
-    if tables.stop:
+    if is_set(tables.stop):
         return 0, LOSS
     if other_hand == 0 or popcount(empty) == 4:
         return _last_placement(tables, own, other, own_hand, allowed)

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from mijnlieff.core.interface import State, Walked
+from mijnlieff.core.game import Walked
 from mijnlieff.core.masks import Masks
+from mijnlieff.core.state import State
 
 from ..box import NAMED_LAYOUTS
 from . import MAX_SQUARES
@@ -28,11 +29,13 @@ class MorleysSearch:
 
     def moves_in_order(self, position: State) -> list[str]:
         """The moves that the search would try here. The first tile goes only on the lowest of symmetric squares."""
-        turns = self._masks.board.symmetries
+        symmetries = self._masks.board.symmetries
         squares = {
             move: position.rules.parts(move)[1] for move in position.legal_moves()
         }  # each square's tiles in order
-        tried = [move for move, at in squares.items() if position.ply or at == min(turn[at] for turn in turns)]
+        tried = [
+            move for move, at in squares.items() if position.ply or at == min(symmetry[at] for symmetry in symmetries)
+        ]
         return sorted(tried, key=lambda move: self._order.index(squares[move]))
 
     def walker(self) -> Callable[[State], Walked]:

@@ -64,7 +64,7 @@ _FIELDS = np.dtype(
         ("move_bits", np.int64, (1, AT_ONCE)),
         ("everywhere", np.int64),
         ("nodes", np.int64),
-        ("stop", np.bool_),
+        ("stop", np.int64),  # the address of a word that is set to stop the walk
     ],
     align=True,
 )

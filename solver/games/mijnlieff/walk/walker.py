@@ -1,12 +1,11 @@
 """Runs the jitted walk on positions."""
 
-from functools import partial
-
-from mijnlieff.core.interface import State, Walked
+from mijnlieff.core.game import Walked
 from mijnlieff.core.layout import squares_in
 from mijnlieff.core.masks import Masks
 from mijnlieff.core.players import sign_of, winner_of
-from mijnlieff.core.stopping import Brake
+from mijnlieff.core.state import State
+from mijnlieff.core.stopping import run_kernel
 from mijnlieff.jit.kernel import bound_to
 
 from ..position import Position
@@ -20,19 +19,19 @@ class Walker:
         self._places = {square: place for place, square in enumerate(order)}
         self._tables = tables_of(masks, order)
         self._kernel = bound_to(walk, self._tables)
-        self._brake = Brake(partial(self._tables.__setitem__, "stop"))
 
     def walk(self, position: State) -> Walked:
         """Walks every game that the published search reaches below a position with a tile on the board."""
         if position.is_over:
             return Walked(winner_of(position.lead), nodes=1, games=1)
         assert isinstance(position, Position)
-        return self._brake.run(partial(self._walk, position))
+        self._tables["nodes"] = 1
+        return run_kernel(lambda stop, _: self._walk(position, stop), lambda: int(self._tables["nodes"]))
 
-    def _walk(self, position: Position) -> Walked:
+    def _walk(self, position: Position, stop: int) -> Walked:
         own, other, own_hand, other_hand, allowed = position.bits
         empty = self._everywhere & ~(own | other)
-        self._tables["nodes"] = 1
+        self._tables["stop"] = stop
         boards, squares = map(self._renumbered, (own, other)), map(self._as_moves, (allowed, empty))
         games, result = self._kernel(*boards, own_hand, other_hand, *squares)
         return Walked(winner_of(sign_of(position.to_move) * (result - DRAW)), int(self._tables["nodes"]), games)

@@ -6,13 +6,13 @@ square never harms a player.
 
 from numba import boolean, int64
 
-from mijnlieff.jit.bits import pointer, popcount, prefetch
+from mijnlieff.jit.bits import is_set, pointer, popcount, prefetch
 from mijnlieff.jit.kernel import kernel
 
 from .blockade import is_blockaded
-from .memory import ALL_LINES, FRAME, GAMES, LIMIT, NODES, OTHER_LINES, OWN_LINES, WORDS, Words
+from .memory import ALL_LINES, FRAME, GAMES, NODE_LIMIT, NODES, OTHER_LINES, OWN_LINES, STOP, WORDS, Words
 from .ordering import most_promising, undominated
-from .table import least_image, locate, recall, remember
+from .table import bucket_of, least_image, look_up, store
 from .threats import forces_win, fork_stoppers, keep_live
 
 _SYMMETRY_PLIES = 6  # later, mirror images meet too seldom to pay for turning the board
@@ -20,7 +20,7 @@ _SYMMETRY_PLIES = 6  # later, mirror images meet too seldom to pay for turning t
 
 @kernel(boolean(WORDS, WORDS, int64, int64, int64, boolean, int64))
 def _succeeds(memory: Words, table: Words, parent: int, own: int, other: int, attacking: bool, left: int) -> bool:
-    """Whether the player to move succeeds, when the attacker has `left` moves. Meaningless past the limit."""
+    """Whether the player to move succeeds, when the attacker has `left` moves. Meaningless once stopped."""
     memory[NODES] += 1
     frame = parent + FRAME
     own_lines, other_lines = frame + OWN_LINES, frame + OTHER_LINES
@@ -46,11 +46,11 @@ def _succeeds(memory: Words, table: Words, parent: int, own: int, other: int, at
     own_key, other_key = own_squares | empty, other_squares | empty
     if popcount(own | other) <= _SYMMETRY_PLIES:
         own_key, other_key = least_image(memory, own_key, other_key)
-    bucket, first, second = locate(memory, own_key, other_key, attacking)
+    bucket, first, second = bucket_of(memory, own_key, other_key, attacking)
     prefetch(table, bucket)
     if is_blockaded(memory, own_lines if attacking else other_lines, own if attacking else other, attacking):
         return not attacking
-    wins_in, fails_in = recall(table, bucket, first, second)
+    wins_in, fails_in = look_up(table, bucket, first, second)
     if left >= wins_in or left <= fails_in:
         return attacking == (left >= wins_in)
 
@@ -63,12 +63,12 @@ def _succeeds(memory: Words, table: Words, parent: int, own: int, other: int, at
             move = most_promising(memory, frame, moves)
             moves ^= move
             success = not _succeeds(memory, table, frame, other, own | move, not attacking, left - attacking)
-            if memory[NODES] > memory[LIMIT]:
+            if memory[NODES] > memory[NODE_LIMIT] or is_set(memory[STOP]):
                 return False
     if success == attacking:
-        remember(table, bucket, first, second, left, fails_in)
+        store(table, bucket, first, second, left, fails_in)
     else:
-        remember(table, bucket, first, second, wins_in, left)
+        store(table, bucket, first, second, wins_in, left)
     return success
 
 

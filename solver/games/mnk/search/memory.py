@@ -24,11 +24,10 @@ OTHER_LINES = OWN_LINES + _LIST
 PROMISE = OTHER_LINES + _LIST  # for each square, how good a move there looks
 FRAME = PROMISE + MAX_SQUARES
 
-NO_LIMIT = 1 << 62
-# The search gives up once its nodes pass the limit.
-NODES, GAMES, LIMIT, EVERYWHERE, BUCKETS, AGE, TURN_COUNT = range(7)
-TURNS = TURN_COUNT + 1  # where each square goes under each symmetry but the identity
-WEIGHTS = TURNS + 7 * MAX_SQUARES  # a row for each of `_ORDERING`, indexed by a need's size
+# The search gives up once its nodes pass their limit, or the word at the address in `STOP` is set.
+NODES, GAMES, NODE_LIMIT, STOP, EVERYWHERE, BUCKETS, AGE, SYMMETRY_COUNT = range(8)
+SYMMETRIES = SYMMETRY_COUNT + 1  # where each square goes under each symmetry but the identity
+WEIGHTS = SYMMETRIES + 7 * MAX_SQUARES  # a row for each of `_ORDERING`, indexed by a need's size
 COMPANIONS = WEIGHTS + 4 * MAX_SQUARES  # for each square, those that are in every need that it is in
 NEEDS = COMPANIONS + MAX_SQUARES  # the blockade's scratch list
 ALL_LINES = NEEDS + _LIST  # a frame before the first, with every line in both lists
@@ -50,11 +49,11 @@ _WEIGHTS = [
 
 def new_memory(masks: Masks) -> Words:
     memory = np.zeros(ALL_LINES + (MAX_SQUARES + 2) * FRAME, np.int64)
-    memory[EVERYWHERE], memory[LIMIT] = masks.board.everywhere, NO_LIMIT
-    turns = masks.board.symmetries[1:]
-    memory[TURN_COUNT] = len(turns)
-    for number, turn in enumerate(turns):
-        memory[TURNS + number * MAX_SQUARES :][: len(turn)] = turn
+    memory[EVERYWHERE] = masks.board.everywhere
+    symmetries = masks.board.symmetries[1:]
+    memory[SYMMETRY_COUNT] = len(symmetries)
+    for number, symmetry in enumerate(symmetries):
+        memory[SYMMETRIES + number * MAX_SQUARES :][: len(symmetry)] = symmetry
     for lines in (OWN_LINES, OTHER_LINES):
         memory[ALL_LINES + lines :][: len(masks.lines)] = masks.lines
     for row, weights in enumerate(_WEIGHTS):

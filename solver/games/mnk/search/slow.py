@@ -6,14 +6,16 @@ every order of the moves, and otherwise shows which moves to try first.
 """
 
 from collections.abc import Callable
+from typing import Any
 
 from numba import int64, types
 
 from mijnlieff.core.layout import squares_in
-from mijnlieff.jit.bits import popcount
+from mijnlieff.core.masks import Masks
+from mijnlieff.jit.bits import is_set, popcount
 from mijnlieff.jit.kernel import kernel
 
-from .memory import ALL_LINES, EVERYWHERE, LIMIT, Words
+from .memory import ALL_LINES, EVERYWHERE, STOP, Words
 
 Ending = tuple[int, int]  # the winner's squares and the loser's
 
@@ -46,7 +48,9 @@ def _find_ending(memory: Words, winner: int, loser: int, blank: int, winner_coun
                 if need & blank:
                     return 0, 0
                 for_blank &= ~line
-    if popcount(may_threaten & blank) + min(blanks_left, popcount(may_threaten & undecided)) < 2 or memory[LIMIT] < 0:
+    if popcount(may_threaten & blank) + min(blanks_left, popcount(may_threaten & undecided)) < 2 or is_set(
+        memory[STOP]
+    ):
         return 0, 0
     if not undecided:
         return winner, loser
@@ -70,27 +74,30 @@ def _find_ending(memory: Words, winner: int, loser: int, blank: int, winner_coun
 
 
 def longest_win(
-    memory: Words,
-    lines: tuple[int, ...],
+    run: Callable[..., Any],
+    masks: Masks,
     winner: int,
     loser: int,
     winner_moves: bool,
     still_wins: Callable[[int, int], bool],
 ) -> int:
-    """The moves left in the longest win. `still_wins(winner, loser)` judges a position with the loser to move."""
-    everywhere = int(memory[EVERYWHERE])
+    """The moves left in the longest win.
+
+    `run` gives a kernel its memory, and `still_wins(winner, loser)` judges a position with the loser to move.
+    """
+    everywhere, lines = masks.board.everywhere, masks.lines
     dead_ends: set[tuple[int, int]] = set()
 
     def lasts(winner: int, loser: int, moves: int, ending: Ending) -> bool:
         """Whether an ending comes after exactly so many moves. The winner makes the last of them."""
         if not moves:
-            return _find_ending(memory, winner, loser, 0, winner.bit_count(), loser.bit_count())[0] != 0
-        if (winner, loser) in dead_ends or memory[LIMIT] < 0:
+            return bool(run(_find_ending, winner, loser, 0, winner.bit_count(), loser.bit_count())[0])
+        if (winner, loser) in dead_ends:
             return False
         dead_ends.add((winner, loser))  # success ends the search, so any second visit follows a failure
         if not ending[0] or winner & ~ending[0] or loser & ~ending[1]:
             counts = winner.bit_count() + (moves + 1) // 2, loser.bit_count() + moves // 2
-            ending = _find_ending(memory, winner, loser, 0, *counts)
+            ending = run(_find_ending, winner, loser, 0, *counts)
             if not ending[0]:
                 return False
         empty, planned = everywhere & ~(winner | loser), ending[1 - moves % 2]

@@ -16,7 +16,7 @@ from mijnlieff.jit.kernel import kernel
 from mijnlieff.jit.records import aligned_zeros
 
 from . import MAX_SQUARES
-from .memory import AGE, BUCKETS, TURN_COUNT, TURNS, Words
+from .memory import AGE, BUCKETS, SYMMETRIES, SYMMETRY_COUNT, Words
 
 BUCKET_WORDS = 4
 AGES = 1 << 63 - MAX_SQUARES
@@ -38,13 +38,13 @@ def new_table(megabytes: float) -> Words:
 def least_image(memory: Words, own: int, other: int) -> tuple[int, int]:
     """The one of a position's rotations and reflections that stands for them all."""
     best_own, best_other = own, other
-    for turn in range(memory[TURN_COUNT]):
+    for symmetry in range(memory[SYMMETRY_COUNT]):
         own_image = other_image = 0
         rest = own | other
         while rest:
             square = lowest(rest)
             rest &= rest - 1
-            target = memory[TURNS + turn * MAX_SQUARES + square]
+            target = memory[SYMMETRIES + symmetry * MAX_SQUARES + square]
             own_image |= (own >> square & 1) << target
             other_image |= (other >> square & 1) << target
         if own_image < best_own or (own_image == best_own and other_image < best_other):
@@ -53,7 +53,7 @@ def least_image(memory: Words, own: int, other: int) -> tuple[int, int]:
 
 
 @kernel(inline=True)
-def locate(memory: Words, own: int, other: int, attacking: bool) -> tuple[int, int, int]:
+def bucket_of(memory: Words, own: int, other: int, attacking: bool) -> tuple[int, int, int]:
     """A position's bucket, and the two words of its key."""
     second = other | attacking << _ATTACKING
     mixed = own * _MIX_OWN
@@ -62,7 +62,7 @@ def locate(memory: Words, own: int, other: int, attacking: bool) -> tuple[int, i
 
 
 @kernel(inline=True)
-def recall(table: Words, bucket: int, first: int, second: int) -> tuple[int, int]:
+def look_up(table: Words, bucket: int, first: int, second: int) -> tuple[int, int]:
     """The bounds `wins in` and `fails in`."""
     for entry in (bucket, bucket + 2):
         if table[entry] == first and table[entry + 1] & ~_BOUNDS == second:
@@ -71,7 +71,7 @@ def recall(table: Words, bucket: int, first: int, second: int) -> tuple[int, int
 
 
 @kernel(inline=True)
-def remember(table: Words, bucket: int, first: int, second: int, wins_in: int, fails_in: int) -> None:
+def store(table: Words, bucket: int, first: int, second: int, wins_in: int, fails_in: int) -> None:
     """A bucket's first entry keeps the position with more empty squares, and its second the latest."""
     same_age = (table[bucket] ^ first) >> MAX_SQUARES == 0
     if same_age and popcount(table[bucket] & table[bucket + 1] & _SQUARES) > popcount(first & second & _SQUARES):

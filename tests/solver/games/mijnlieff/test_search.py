@@ -96,10 +96,10 @@ def test_walks_equal_the_plain_search(seed):
 def test_a_second_process_runs_from_the_cache(tmp_path):
     program = """
 from mijnlieff import Position, Rules
-from mijnlieff.games.mijnlieff.search.narrow.alphabeta import gains
+from mijnlieff.games.mijnlieff.search.narrow.alphabeta import negamax
 from mijnlieff.games.mijnlieff.walk.kernels import walk
 position = Position.parse("pusher@a1 pusher@c3 diagonal@a3 pusher@b2")
-hits = [len(each.stats.cache_hits) for each in (gains, walk)]
+hits = [len(each.stats.cache_hits) for each in (negamax, walk)]
 print(position.margin(), Rules().published_search().walker()(position).winner, hits)
 """
     environment = {**os.environ, CACHE_VARIABLE: str(tmp_path)}

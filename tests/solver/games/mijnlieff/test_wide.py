@@ -9,8 +9,9 @@ import pytest
 from games import random_game, random_rules, random_wide_rules, reference
 
 from mijnlieff import Rules
+from mijnlieff.analysis.judge import Judge
 from mijnlieff.cli.bench.searches import random_positions
-from mijnlieff.core.stopping import Stopped
+from mijnlieff.core.stopping import Stopped, StopToken
 from mijnlieff.games.mijnlieff.search.searcher import MarginSearcher
 
 TINY_TABLE_MB = 0.0001  # two buckets
@@ -102,12 +103,10 @@ def test_a_stopped_search_leaves_nothing_false_in_its_table():
     position = FULL.parse(reference("wide-positions")[2]["moves"])
     searcher = FULL.searcher(1)
     expected = searcher.solve(position)
-    searcher.forget()
-    for limit in range(1, expected.nodes // 2, expected.nodes // 200):
-        searcher.engine.scratch["limit"] = limit
+    searcher.clear_table()
+    for _ in range(100):
         with pytest.raises(Stopped):
-            searcher.margin(position)
-    searcher.engine.set_stop(False)
+            StopToken(nodes=expected.nodes // 200).run(lambda: searcher.margin(position))
     assert searcher.margin(position) == expected.margin
 
 
@@ -115,10 +114,7 @@ def test_guesses_keep_the_margin_far_more_often_than_chance():
     searcher, guessed, by_chance = FULL.searcher(), 0, 0
     positions = random_positions(FULL, 13, 60)
     for position in positions:
-        margin = searcher.margin(position)
-        best = [
-            move for move in position.legal_moves() if searcher.keeps(position.play(move), position.to_move, margin)
-        ]
+        best = Judge(None, lambda _: searcher).best_moves(position)
         guessed += searcher.guess(position) in best
         by_chance += len(best) / len(position.legal_moves())
     assert guessed > 2 * by_chance
@@ -133,7 +129,7 @@ from mijnlieff import Rules
 for layout in ("3x3", "5x4"):
     margin = Rules(layout, "pusher=2,puller=2").start().margin()
     loaded = sorted(name for name in sys.modules if name.endswith(".alphabeta"))
-    print(margin, [(name.split(".")[-2], len(sys.modules[name].gains.stats.cache_hits)) for name in loaded])
+    print(margin, [(name.split(".")[-2], len(sys.modules[name].negamax.stats.cache_hits)) for name in loaded])
 """
     printed = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert printed == "0 [('narrow', 1)]\n0 [('narrow', 1), ('wide', 1)]\n"

@@ -11,6 +11,7 @@ import pytest
 
 from mijnlieff import InputError, MnkPosition, MnkRules, analyse
 from mijnlieff.cli.bench.mnk_peer import time_mnk_peer
+from mijnlieff.core.stopping import StopToken
 from mijnlieff.games.mnk.search.table import AGES
 
 TINY = 0.0001  # megabytes: three buckets
@@ -47,7 +48,7 @@ def test_random_positions_match_minimax(sizes, table_mb):
         assert answers(searcher, position) == plain.minimax(game), position
         assert searcher.solve(position).margin == plain.minimax(game)[0]
         for move, child in plain.children(game).items():
-            keeps = searcher.keeps(position.play(move), position.to_move, plain.minimax(game)[0])
+            keeps = searcher.probe(position.play(move), plain.side(game) * plain.minimax(game)[0], position.to_move)
             assert keeps == (plain.minimax(child)[0] == plain.minimax(game)[0])
 
 
@@ -115,7 +116,7 @@ def test_ctrl_c_ends_a_long_search_and_spoils_nothing():
     try:
         with pytest.raises(KeyboardInterrupt):
             timer.start()
-            searcher.margin(rules.parse("a1"))
+            StopToken().run(lambda: searcher.margin(rules.parse("a1")))
     finally:
         timer.cancel()
         signal.signal(signal.SIGINT, handler)

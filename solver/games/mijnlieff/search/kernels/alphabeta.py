@@ -4,12 +4,12 @@ from typing import Any
 
 from numba import int64
 
-from mijnlieff.jit.bits import lowest, pointer, popcount, prefetch, words_at
+from mijnlieff.jit.bits import is_set, lowest, pointer, popcount, prefetch, words_at
 from mijnlieff.jit.kernel import kernel
 from mijnlieff.jit.lanes import lane, largest, least_of_four, mask, set_row, where
 
 from .cuts import NO, UNKNOWN, YES, lines_of, placements_left, safe_moves, settle
-from .endgame import ENDGAME, LAST_TILES, endgame_gains
+from .endgame import ENDGAME, LAST_TILES, endgame_negamax
 from .network import judge_moves
 from .ordering import NO_MOVE, find_features, rank_moves, stage_of
 from .scratch import SCRATCH
@@ -24,12 +24,12 @@ SYMMETRIC = 4  # with more tiles than this on the board, symmetry is too rare to
 def _without_twins(tables: Any, own: int, other: int, allowed: int) -> int:
     """Drops each allowed square that a symmetry of the position maps to a lower allowed one."""
     distinct = allowed
-    for turn in range(1, tables.turn_count):
+    for symmetry in range(1, tables.symmetry_count):
         fits, twins, squares = True, 0, tables.everywhere
         while fits and squares:
             square = lowest(squares)
             squares &= squares - 1
-            image = int(pointer(tables.turns)[turn * SQUARES + square])
+            image = int(pointer(tables.symmetries)[symmetry * SQUARES + square])
             fits = (own >> square ^ own >> image | other >> square ^ other >> image) & 1 == 0
             twins |= (allowed >> image & int(image < square)) << square
         if fits:
@@ -38,17 +38,17 @@ def _without_twins(tables: Any, own: int, other: int, allowed: int) -> int:
 
 
 @kernel(int64(TABLES, SCRATCH, int64, int64, int64, int64, int64, int64))
-def gains(
+def negamax(
     tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, need: int
 ) -> int:
     """Whether the player to move can gain at least `need` lines more than the opponent, from here to the end.
 
-    The answer is exact, unless the nodes pass their limit. The player must have a tile and an allowed square.
+    The answer is exact, unless the search is stopped. The player must have a tile and an allowed square.
     """
     empty = tables.everywhere & ~(own | other)
     left = placements_left(tables, own_hand, other_hand, empty)
     if popcount(empty) <= ENDGAME or left <= LAST_TILES:
-        return int(endgame_gains(tables, scratch, own, other, own_hand, other_hand, allowed, need))
+        return int(endgame_negamax(tables, scratch, own, other, own_hand, other_hand, allowed, need))
     scratch.nodes += 1
     lines = lines_of(tables, own, other, empty)
     key = key_of(lines, own, other, own_hand, other_hand, empty, need)
@@ -76,8 +76,10 @@ def gains(
     if HAS_NETWORK:  # noqa: SIM102  (alone, so that numba drops the branch)
         if size >= tables.network_from:
             ranks = judge_moves(tables, scratch, moves, own, other, own_hand, other_hand, allowed, need)
-    if scratch.nodes > scratch.limit:
-        set_row(scratch.ranks, 0, ranks)  # for `Engine.moves_to_try`
+    if scratch.ranks_only:
+        set_row(scratch.ranks, 0, ranks)
+        return NO
+    if scratch.nodes > scratch.node_limit:
         return NO
     answer = NO
     while moves:
@@ -89,10 +91,10 @@ def gains(
         still = need - lane(lines.made, square)
         replies = pointer(tables.reach)[move] & empty
         if replies:
-            answer = 1 - gains(tables, scratch, other, mine, other_hand, hand, replies, 1 - still)
+            answer = 1 - negamax(tables, scratch, other, mine, other_hand, hand, replies, 1 - still)
         else:  # the opponent passes
-            answer = gains(tables, scratch, mine, other, hand, other_hand, empty & ~(1 << square), still)
-        if scratch.nodes > scratch.limit:
+            answer = negamax(tables, scratch, mine, other, hand, other_hand, empty & ~(1 << square), still)
+        if scratch.nodes > scratch.node_limit or is_set(scratch.stop):
             return NO
         if answer:
             meeting |= 1 << square

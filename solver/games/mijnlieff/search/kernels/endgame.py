@@ -64,7 +64,7 @@ def _square_meets(tables: Any, own: int, other: int, ours: int, theirs: int, squ
 def _last_three(
     tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, empty: int, need: int
 ) -> int:
-    """The same question as `endgame_gains`, with three empty squares."""
+    """The same question as `endgame_negamax`, with three empty squares."""
     ours, theirs = int64(pointer(tables.tiles)[own_hand]), int64(pointer(tables.tiles)[other_hand])
     if (ours & (ours - 1) == 0) | (theirs == 0):
         lines = lines_of(tables, own, other, empty)
@@ -85,10 +85,10 @@ def _prefer(moves: Any, better: Any) -> Any:
 
 
 @kernel(int64(TABLES, SCRATCH, int64, int64, int64, int64, int64, int64))
-def endgame_gains(
+def endgame_negamax(
     tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, need: int
 ) -> int:
-    """The same question and answer as `alphabeta.gains`."""
+    """The same question and answer as `alphabeta.negamax`."""
     scratch.nodes += 1
     empty = tables.everywhere & ~(own | other)
     lines = lines_of(tables, own, other, empty)
@@ -114,9 +114,9 @@ def endgame_gains(
             else:
                 answer = _last_three(tables, scratch, mine, other, hand, other_hand, rest, rest, still)
         elif replies:
-            answer = 1 - endgame_gains(tables, scratch, other, mine, other_hand, hand, replies, 1 - still)
+            answer = 1 - endgame_negamax(tables, scratch, other, mine, other_hand, hand, replies, 1 - still)
         else:
-            answer = endgame_gains(tables, scratch, mine, other, hand, other_hand, rest, still)
+            answer = endgame_negamax(tables, scratch, mine, other, hand, other_hand, rest, still)
         if answer:
             return YES
     return NO

@@ -1,35 +1,36 @@
 """The kernels with their memory, for callers in Python."""
 
+import threading
 from collections.abc import Sequence
 from math import log2
 
 import numpy as np
 
 from mijnlieff.core.masks import Masks
-from mijnlieff.core.stopping import Stopped
+from mijnlieff.core.stopping import run_kernel
 from mijnlieff.jit.kernel import bound_to
 from mijnlieff.jit.records import aligned_zeros, new_record
 
 from ..layers import COST, SUCCESS
-from .alphabeta import gains
+from .alphabeta import negamax
 from .ordering import NO_MOVE
 from .scratch import SCRATCH_FIELDS
 from .tables import MOVES, tables_of
 from .transpositions import BUCKET_WORDS
 from .width import HAS_NETWORK, SQUARES
 
-NO_LIMIT = 1 << 62
+_NODES_A_BUCKET = 16  # most nodes are in the endgame, which stores nothing
 
 
 class Engine:
     def __init__(self, masks: Masks, table_mb: float) -> None:
         self.tables, self.scratch = tables_of(masks), new_record(SCRATCH_FIELDS)
-        self._gains = bound_to(gains, self.tables, self.scratch)
+        self._negamax = bound_to(negamax, self.tables, self.scratch)
         self._most_bits = int(log2(max(2, table_mb * 2**20 / (8 * BUCKET_WORDS))))
         self._table = aligned_zeros(8 * BUCKET_WORDS << self._most_bits).view(np.int64)
         self.scratch["table"] = self._table.ctypes.data
-        self.use_whole_table()
-        self.set_stop(False)
+        self.scratch["table_shift"] = 64 - self._most_bits
+        self._lock = threading.RLock()  # the scratch serves one search at a time
 
     @property
     def nodes(self) -> int:
@@ -39,33 +40,23 @@ class Engine:
     def games(self) -> int:
         return int(self.scratch["games"])
 
-    def set_stop(self, is_stopped: bool) -> None:
-        self.scratch["limit"] = -1 if is_stopped else NO_LIMIT
-
-    def allow(self, nodes: int) -> None:
-        """Lets the search have only so many more, until `set_stop`."""
-        self.scratch["limit"] = self.nodes + nodes
-
-    def clear(self, plies: int | None = None) -> None:
-        """Given the plies to search, goes on with a table to suit: a small one is quick to clear, and stays cached."""
-        self.clear_buckets(None if plies is None else 2 ** (3 * plies // 2 - 7))
-
-    def clear_buckets(self, buckets: float | None) -> None:
+    def clear(self, plies: int | None = None, nodes: int | None = None) -> None:
+        """Given the size of a search, goes on with a table to suit: a small one is quick to clear, and stays cached."""
+        buckets = 2 ** (3 * plies // 2 - 7) if plies is not None else nodes / _NODES_A_BUCKET if nodes else None
         bits = self._most_bits if buckets is None else min(self._most_bits, int(log2(max(2, buckets))))
         self._table[: BUCKET_WORDS << bits] = 0
         self.scratch["table_shift"] = 64 - bits
         self.scratch["nodes"] = self.scratch["games"] = 0
 
-    def use_whole_table(self) -> None:
-        """Entries hold whole keys, so those left from a smaller table are harmless."""
-        self.scratch["table_shift"] = 64 - self._most_bits
+    def probe(self, bits: Sequence[int], need: int) -> bool:
+        """`alphabeta.negamax`, under the present stop tokens."""
 
-    def gains(self, bits: Sequence[int], need: int) -> bool:
-        """`alphabeta.gains`. Raises `Stopped` if the nodes pass their limit."""
-        answer = self._gains(*bits, need)
-        if self.scratch["nodes"] > self.scratch["limit"]:
-            raise Stopped
-        return bool(answer)
+        def search(stop: int, node_limit: int) -> int:
+            self.scratch["stop"], self.scratch["node_limit"] = stop, node_limit
+            return int(self._negamax(*bits, need))
+
+        with self._lock:
+            return bool(run_kernel(search, lambda: self.nodes))
 
     def moves_to_try(self, bits: Sequence[int], need: int, *, by_network: bool = False) -> list[int]:
         """The moves that the search would choose among, the likeliest first; none if it needs no ordering.
@@ -73,14 +64,19 @@ class Engine:
         Their features are left in the scratch, and with `by_network` its outputs too.
         """
         ranks, usual = self.scratch["ranks"][0], self.tables["network_from"]
-        ranks[:], self.tables["network_from"] = NO_MOVE, 0 if by_network else usual
-        self.set_stop(True)  # so that it goes no further than ranking them
-        self._gains(*bits, need)
-        self.set_stop(False)
-        self.tables["network_from"] = usual
-        return [move for move in np.argsort(ranks)[::-1].tolist() if ranks[move] != NO_MOVE]
+        with self._lock:
+            ranks[:], self.scratch["ranks_only"], self.tables["network_from"] = (
+                NO_MOVE,
+                True,
+                0 if by_network else usual,
+            )
+            try:
+                self.probe(bits, need)
+            finally:
+                self.scratch["ranks_only"], self.tables["network_from"] = False, usual
+            return [move for move in np.argsort(ranks)[::-1].tolist() if ranks[move] != NO_MOVE]
 
-    def opinions(self, bits: Sequence[int], need: int) -> list[tuple[int, int, float | None, float | None]]:
+    def estimates(self, bits: Sequence[int], need: int) -> list[tuple[int, int, float | None, float | None]]:
         """The tile and square of each of `moves_to_try`, with the network's chance of success and guess at nodes."""
         moves = self.moves_to_try(bits, need, by_network=True)
         if not HAS_NETWORK:

@@ -30,7 +30,9 @@ SCRATCH_FIELDS = np.dtype(
         ("table_shift", np.int64),  # chooses how much of it is in use
         ("nodes", np.int64),
         ("games", np.int64),
-        ("limit", np.int64),  # the search gives up once its nodes pass this
+        ("node_limit", np.int64),  # the search gives up once its nodes pass this
+        ("stop", np.int64),  # or once the word at this address is set
+        ("ranks_only", np.bool_),  # whether it is to leave the first position's `ranks`, and try no move
     ],
     align=True,
 )

@@ -33,12 +33,12 @@ _FIELDS = np.dtype(
         ("hand_size", np.int8, (HANDS,)),
         ("tiles", np.int16, (HANDS,)),  # the hand again, with a bit for each tile: three bits to a kind
         ("shuts", np.int16, (SQUARES, SQUARES)),  # the tiles that, placed on one square, forbid the other
-        ("turns", np.int8, (8, SQUARES)),  # the board's symmetries
+        ("symmetries", np.int8, (8, SQUARES)),  # the board's symmetries
         ("weights", np.int16, (WEIGHT_ROWS, len(FEATURES))),
         # Single numbers come last, so that the vectors above stay aligned.
         ("line_count", np.int64),
         ("network_from", np.int64),
-        ("turn_count", np.int64),
+        ("symmetry_count", np.int64),
         ("everywhere", np.int64),
     ],
     align=True,
@@ -66,8 +66,8 @@ def tables_of(masks: Masks) -> Any:
     forbids = tables["opens"].T.reshape(KINDS, SQUARES, SQUARES) == 0
     tables["shuts"] = sum(forbids[tile] * (7 << 3 * tile) for tile in range(KINDS))
     tables["tiles"] = ((1 << tables["held"][:, ::SQUARES]) - 1 << 3 * np.arange(KINDS)).sum(axis=1)
-    tables["turn_count"] = len(masks.board.symmetries)
-    tables["turns"][: len(masks.board.symmetries), :size] = masks.board.symmetries
+    tables["symmetry_count"] = len(masks.board.symmetries)
+    tables["symmetries"][: len(masks.board.symmetries), :size] = masks.board.symmetries
     tables["everywhere"] = masks.board.everywhere
     tables["weights"] = read_weights()
     tables["line_count"], tables["lines"][: len(masks.lines)] = len(masks.lines), masks.lines

@@ -14,7 +14,7 @@ from mijnlieff.jit.kernel import kernel
 from mijnlieff.jit.lanes import row
 from mijnlieff.jit.sets import all_sets, fill_pair_counts, lines_within
 
-from .. import NARROW_SQUARES
+from ...widths import NARROW_SQUARES
 
 BITS = SQUARES = NARROW_SQUARES
 HAS_NETWORK = False  # it would take longer to compile than these searches take

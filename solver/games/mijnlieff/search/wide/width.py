@@ -18,7 +18,7 @@ from mijnlieff.jit.kernel import kernel
 from mijnlieff.jit.lanes import filled, lowest_bit, row
 from mijnlieff.jit.sets import all_sets, fill_pair_counts, lines_within
 
-from .. import MAX_SQUARES
+from ...widths import MAX_SQUARES
 
 BITS, SQUARES = MAX_SQUARES, 32
 HAS_NETWORK = True

@@ -40,7 +40,7 @@ def main() -> None:
 
 
 def end_session(leader: int) -> None:
-    """Kills the processes of a keeper's session, but not this one. Ray's own shutdown takes seconds, or for ever."""
+    """Kills a session's processes, but not this one. Ray's own shutdown takes seconds, or for ever."""
     import psutil
 
     deadline = time.monotonic() + _DYING_SECONDS

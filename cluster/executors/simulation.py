@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from mijnlieff.cluster.executors.interface import Capacity, Executor, Finished
 from mijnlieff.cluster.tasks import Done, Task, Worker
-from mijnlieff.core.stopping import interruptibly
+from mijnlieff.core.stopping import StopToken
 from mijnlieff.proof.probe import Probed
 
 
-class Charges(NamedTuple):
+class Overheads(NamedTuple):
     """In seconds, as measured on Ray."""
 
     dispatch: float  # for each task, outside the workers: charged as if one core did all of it
@@ -23,7 +23,7 @@ class Charges(NamedTuple):
 
 class _Running(NamedTuple):
     ends: float
-    ticket: int
+    task_id: int
     task: Task
     done: Done
 
@@ -31,13 +31,13 @@ class _Running(NamedTuple):
 class SimulatedExecutor(Executor):
     """The time that the caller spends between its calls is the driver's, and is charged as it is."""
 
-    def __init__(self, cores: int, charges: Charges, slowdown: float = 1) -> None:
+    def __init__(self, cores: int, overheads: Overheads, slowdown: float = 1) -> None:
         """With a `slowdown`, a small job stands in for one whose searches take so many times as long."""
-        self._cores, self._charges, self._slowdown, self._worker = cores, charges, slowdown, Worker()
+        self._cores, self._overheads, self._slowdown, self._worker = cores, overheads, slowdown, Worker()
         self._running: list[_Running] = []  # a heap
         self._waiting: deque[Task] = deque()
         self._arrived: deque[Finished] = deque()
-        self._tickets = count()
+        self._task_ids = count()
         self._left: float | None = None  # when the caller last had control, by the real clock
         self._dispatched = 0.0
         self.now = self.driver_seconds = self.busy_seconds = 0.0
@@ -56,7 +56,7 @@ class SimulatedExecutor(Executor):
         if task in self._waiting:
             self._waiting.remove(task)
             self._arrived.append(Finished(task, Done()))
-        ends = self.now + self._charges.stop
+        ends = self.now + self._overheads.stop
         self._running = [
             each._replace(ends=ends, done=_cut_short(each.done, ends))
             if each.task is task and each.ends > ends
@@ -95,14 +95,14 @@ class SimulatedExecutor(Executor):
     def _fill(self, now: float) -> None:
         while self._waiting and len(self._running) < self._cores:
             task = self._waiting.popleft()
-            self._worker.load(task.work, task.game, task.table_mb)  # a worker's start is not part of the search
-            self._dispatched = max(now, self._dispatched) + self._charges.dispatch
-            clock, done, subtrees = self._dispatched, interruptibly(partial(self._worker.run, task)), []
+            self._worker.load(task.engine, task.game, task.table_mb)  # a worker's start is not part of the search
+            self._dispatched = max(now, self._dispatched) + self._overheads.dispatch
+            clock, done, subtrees = self._dispatched, StopToken().run(partial(self._worker.run, task)), []
             for probed, _, seconds in done.subtrees:
                 subtrees.append((probed, clock, seconds * self._slowdown))
                 clock += seconds * self._slowdown
-            ends = clock + self._charges.round_trip
-            heapq.heappush(self._running, _Running(ends, next(self._tickets), task, done._replace(subtrees=subtrees)))
+            ends = clock + self._overheads.round_trip
+            heapq.heappush(self._running, _Running(ends, next(self._task_ids), task, done._replace(subtrees=subtrees)))
 
 
 def _cut_short(done: Done, end: float) -> Done:

@@ -1,32 +1,44 @@
-"""What both forms of `compare` share: choosing the openings, and printing rows for other programs."""
+"""Which openings a comparison shows, and the columns that its rows share."""
 
-import argparse
-import csv
-import json
-import sys
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from mijnlieff.core.errors import IllegalMove, InputError
-from mijnlieff.core.wording import counted, printable
+from mijnlieff.core.errors import IllegalMove, InputError, suggest
+from mijnlieff.core.notation import one_move
+from mijnlieff.core.wording import counted
 from mijnlieff.games import GAME_SETTINGS
-from mijnlieff.results.compare.survey import Opening, Survey, Work
-from mijnlieff.results.compare.verdicts import progress_in_words
-from mijnlieff.results.store.run import Run
+
+from ..store.run import Run
+from .survey import Opening, Survey, Work
+
+ORDERS = ("margin", "losing", "nodes", "games", "seconds", "moves")
 
 
-def chosen_depth(surveys: Sequence[Survey], args: argparse.Namespace, *, many_boards: bool) -> int:
+class Choice(NamedTuple):
+    depth: int | None = None
+    first_move: str | None = None
+    board: int | None = None
+    sort: str = "margin"
+
+    def check(self, run: Run) -> None:
+        if self.board is not None and not 1 <= self.board <= len(run.job.games):
+            raise InputError(f"--board: the boards of {run.path} are numbered from 1 to {len(run.job.games)}")
+        if self.sort not in ORDERS:
+            raise InputError(f"sort: {self.sort!r} is unknown; {suggest(str(self.sort), ORDERS)}")
+
+
+def chosen_depth(surveys: Sequence[Survey], choice: Choice, *, many_boards: bool) -> int:
     deepest = max((survey.depth for survey in surveys), default=0)
-    is_filtered = args.first_move is not None
+    is_filtered = choice.first_move is not None
     if is_filtered and not deepest:
         raise InputError("--first-move: the run has the value of its starting position only, not of any move")
-    if args.depth is None:
+    if choice.depth is None:
         usual = min(each.depth for each in surveys) if surveys else 0
         return max(int(is_filtered), min(usual, is_filtered + (not many_boards)))
-    if not is_filtered <= args.depth <= deepest:
+    if not is_filtered <= choice.depth <= deepest:
         reach = f"the run goes {counted(deepest, 'move')} deep"
         raise InputError(f"--depth: {reach}, so choose from {int(is_filtered)} to {deepest}")
-    return int(args.depth)
+    return choice.depth
 
 
 def chosen_openings(surveys: Sequence[Survey], depth: int, first_move: str | None) -> dict[Survey, list[Opening]]:
@@ -36,7 +48,7 @@ def chosen_openings(surveys: Sequence[Survey], depth: int, first_move: str | Non
     found, refusals = {}, []
     for survey in surveys:
         try:
-            found[survey] = survey.openings_after(survey.root.play(first_move), min(depth, survey.depth))
+            found[survey] = survey.openings_after(survey.root.play(one_move(first_move)), min(depth, survey.depth))
         except IllegalMove as error:
             found[survey] = []
             refusals.append(error)
@@ -64,28 +76,3 @@ def run_summary(run: Run, whole: Opening | None) -> dict[str, Any]:
         **(whole.value.bounds._asdict() if whole and whole.value.bounds else {}),
         **Work.of(run.subtrees)._asdict(),
     }
-
-
-def export(args: argparse.Namespace, summary: dict[str, Any], columns: list[str], rows: list[dict[str, Any]]) -> None:
-    if args.json:
-        print(json.dumps({**summary, "openings": rows}))
-        return
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(columns)
-    writer.writerows([csv_cell(row[name]) for name in columns] for row in rows)
-
-
-def warn_if_unfinished(run: Run, name: str) -> None:
-    """CSV has no place to say so."""
-    if not run.is_finished:
-        print(printable(f"mijnlieff: {name} is {progress_in_words(run)}"), file=sys.stderr)
-
-
-def csv_cell(value: object) -> object:
-    """Text that a spreadsheet would take for a formula gets the apostrophe that keeps it text. Numbers stay numbers."""
-    if isinstance(value, bool):
-        return json.dumps(value)
-    if not isinstance(value, str):
-        return value
-    text = printable(value)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -1,0 +1,33 @@
+# This passes actionlint, but has NOT been run.
+name: CI
+on: [push, pull_request]
+permissions:
+  contents: read
+
+jobs:
+  linux:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    container:
+      image: python:3.11-bookworm  # Debian has Chromium as a package
+      options: --privileged  # the tests make network and mount namespaces
+    steps:
+      - uses: actions/checkout@v4
+      - run: bash .ci/run
+
+  quick:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    env:
+      PYTHONUTF8: "1"
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: pip install --constraint tested-versions.txt ".[test]"
+      - run: pytest -m "not slow"

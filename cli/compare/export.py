@@ -1,0 +1,28 @@
+"""Prints a comparison for other programs."""
+
+import csv
+import json
+import sys
+
+from mijnlieff.core.wording import printable
+from mijnlieff.results.compare.difference import Difference
+from mijnlieff.results.compare.ranking import Ranking
+
+
+def export(found: Ranking | Difference, *, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(found.as_json()))
+        return
+    writer, columns = csv.writer(sys.stdout, lineterminator="\n"), found.columns()
+    writer.writerow(columns)
+    writer.writerows([csv_cell(row[name]) for name in columns] for row in found.as_json()["openings"])
+
+
+def csv_cell(value: object) -> object:
+    """Text that a spreadsheet would take for a formula gets the apostrophe that keeps it text. Numbers stay numbers."""
+    if isinstance(value, bool):
+        return json.dumps(value)
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

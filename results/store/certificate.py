@@ -1,0 +1,24 @@
+"""A certificate's file."""
+
+from pathlib import Path
+
+from mijnlieff.core.errors import InputError
+from mijnlieff.core.game import Game
+from mijnlieff.core.notation import Moves
+from mijnlieff.core.state import State
+from mijnlieff.games import as_position
+from mijnlieff.proof.certify import Certificate, certify, is_certificate
+
+from .files import write_atomically
+
+
+def write_certificate(position: State | Game | Moves, file: Path | str) -> Certificate:
+    """Proves the position's margin. It replaces no file but a certificate."""
+    position, out = as_position("position", position), Path(file).expanduser()
+    if out.is_dir() or not out.parent.is_dir():
+        raise InputError(f"--out: {out} is a folder" if out.is_dir() else f"--out: there is no folder {out.parent}")
+    if out.exists() and not is_certificate(out):
+        raise InputError(f"--out: {out} exists and is not a certificate, so it won't be replaced")
+    certificate = certify(position)
+    write_atomically(out, certificate.data)
+    return certificate
