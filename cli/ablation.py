@@ -11,6 +11,7 @@ from mijnlieff.cluster.places import run_folder
 from mijnlieff.core.errors import InputError
 from mijnlieff.games import GAME_SETTINGS, make_game, rules_in_words
 from mijnlieff.results.store.ablation import FILE_NAME, as_record, write_ablation
+from mijnlieff.results.store.locations import local_path
 from mijnlieff.studies.ablation.row import Row
 from mijnlieff.studies.ablation.start import BUDGET, ablation
 
@@ -43,6 +44,7 @@ def run(args: argparse.Namespace) -> int:
         else _USUAL_GAMES
     )
     studies = [ablation(rules, args.budget) for rules in games]
+    args.out = args.out and local_path("out", args.out)
     _check_writable(args.out or Path("runs"), holds_the_file=args.out is not None)
     rows = []
     for row in chain(*studies):

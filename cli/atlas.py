@@ -13,7 +13,7 @@ from mijnlieff.results.compare.verdicts import tally_in_words, varying_settings
 from mijnlieff.results.store.run import RESULT_FILE, Run
 
 from .config import MAX_BOARDS, Settings, add_run_arguments, settings_from
-from .launch import footer, job_facts, launch
+from .launch import footer, job_facts, launch, show_forecast
 from .options import advise
 from .text import table
 
@@ -29,11 +29,14 @@ def run(args: argparse.Namespace) -> int:
     settings = settings_from(args, 0)
     if args.shipped and (args.depth is not None or set(settings.rules) - {"gaps"}):
         raise InputError("--shipped has fixed boards, hands and depth: only --gaps chooses among its results")
-    finished = (
-        shipped_atlas(settings.game().settings()["gaps"], settings.job.get("out"))
-        if args.shipped
-        else _solve(settings, args)
-    )
+    if args.dry_run:
+        if args.shipped:
+            raise InputError("--shipped only copies a file, so there is nothing for --dry-run to guess")
+        return show_forecast(_job(settings), settings, args)
+    if args.shipped:
+        finished = shipped_atlas(settings.game().settings()["gaps"], settings.job.get("out"))
+    else:
+        finished = launch(_job(settings), settings, args)
     margins = {game: finished.tree(game).value() for game in finished.job.games}
     if args.json:
         boards = [
@@ -53,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _solve(settings: Settings, args: argparse.Namespace) -> Run:
+def _job(settings: Settings) -> partial[Run]:
     games = settings.games()
     if "layout" not in settings.rules:
         on_each = [game.on_each_board() for game in games]
@@ -61,7 +64,7 @@ def _solve(settings: Settings, args: argparse.Namespace) -> Run:
             raise InputError(f"config: its lists make {boards:,} games, and the limit is {MAX_BOARDS:,}")
         games = tuple(game for board in zip_longest(*on_each) for game in board if game)  # each board's together
     advise(games, settings.rules)
-    return launch(partial(atlas, games, settings.depth), settings, args)
+    return partial(atlas, games, settings.depth)
 
 
 def _table(margins: dict[Game, int]) -> str:

@@ -7,7 +7,7 @@ from mijnlieff.results.store.book import write_book
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("run", type=Path, metavar="RUN", help="the folder of a finished solve")
+    parser.add_argument("run", metavar="RUN", help="the folder of a finished solve")
     parser.add_argument("file", type=Path, metavar="FILE", help="the Parquet file to write, for analyse --book")
 
 

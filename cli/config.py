@@ -30,11 +30,14 @@ def add_run_arguments(parser: argparse.ArgumentParser, depth_help: str | None = 
     if depth_help:
         parser.add_argument("--depth", help=f"{depth_help}; auto suits it to the cluster")
     parser.add_argument("--config", type=Path, metavar="FILE", help="a TOML file of these settings; flags win over it")
-    parser.add_argument("--out", metavar="DIR", help="the run's folder, to resume if it is begun (default: a new one)")
+    parser.add_argument(
+        "--out", metavar="DIR", help="the run's folder or URL, to resume if it is begun (default: a new one)"
+    )
     parser.add_argument("--address", metavar="HOST:PORT", help="a Ray cluster to join (default: RAY_ADDRESS, or none)")
     parser.add_argument("--workers", metavar="N", help="the most tasks to run at once (default: one for each core)")
     parser.add_argument("--table-mb", metavar="MB", help="the most memory for each task's table (default: by game)")
     parser.add_argument("--executor", metavar="NAME", help="ray (the default), or threads for this machine without Ray")
+    parser.add_argument("--dry-run", action="store_true", help="guess what the job would cost, and do nothing else")
     add_json_argument(parser)
     add_game_arguments(parser)
 

@@ -10,7 +10,7 @@ from mijnlieff.core.errors import MijnlieffError
 from mijnlieff.results.compare.verdicts import value_in_words
 
 from .config import add_run_arguments, settings_from
-from .launch import footer, job_facts, launch
+from .launch import footer, job_facts, launch, show_forecast
 from .text import paragraphs, table
 
 _WHAT_IT_COUNTS = (
@@ -26,6 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     settings = settings_from(args)
     rules = settings.game()
+    if args.dry_run:
+        return show_forecast(partial(count, rules), settings, args)
     finished = launch(partial(count, rules), settings, args)
     by_first_move: Counter[str | None] = Counter()
     for row in finished.subtrees:

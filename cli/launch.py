@@ -1,18 +1,43 @@
 """What the commands that run a job share: calling a job with the command's settings, and saying how that went."""
 
 import argparse
+import json
 import shlex
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+from mijnlieff.cluster.jobs import dry_run
 from mijnlieff.cluster.loop import ResumeNote
-from mijnlieff.core.wording import counted
+from mijnlieff.core.wording import counted, rounded
 from mijnlieff.results.store.run import RESULT_FILE, Run
 
 from .config import Settings
+from .text import table
 
 
-def launch(job: Callable[..., Run], settings: Settings, args: argparse.Namespace) -> Run:
+def show_forecast(job: partial[Run], settings: Settings, args: argparse.Namespace) -> int:
+    guess = dry_run(job.func, *job.args, **job.keywords, **settings.job)
+    if args.json:
+        print(json.dumps(guess._asdict()))
+        return 0
+    stored = f"{guess.reused:,} stored already"
+    rows = [
+        (
+            "subtrees",
+            f"found as it goes; rows: {stored}" if guess.subtrees is None else f"{guess.subtrees:,}, with {stored}",
+        ),
+        ("nodes left", " to ".join(map(rounded, guess.nodes))),
+        (
+            "core-hours left",
+            " to ".join(f"{float(f'{hours:.2g}'):,f}".rstrip("0").rstrip(".") for hours in guess.core_hours),
+        ),
+        ("MB for each worker", " to ".join(f"{size:,}" for size in guess.worker_mb)),
+    ]
+    print("Nothing was run. The ranges are rough guesses, not limits.", table(rows[0], rows[1:]), sep="\n\n")
+    return 0
+
+
+def launch(job: partial[Run], settings: Settings, args: argparse.Namespace) -> Run:
     try:
         return job(**settings.job)
     except BaseException as error:

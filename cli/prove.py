@@ -10,7 +10,7 @@ from mijnlieff.results.compare.verdicts import proof_in_words
 from mijnlieff.results.store.proof import ProofTree
 
 from .config import add_run_arguments, settings_from
-from .launch import footer, job_facts, launch
+from .launch import footer, job_facts, launch, show_forecast
 from .options import add_position_argument, advise
 from .text import after
 
@@ -27,7 +27,10 @@ def run(args: argparse.Namespace) -> int:
     advise([root.rules], settings.rules)
     if args.shipped:
         warn("a new run begins with the shipped proof's rows, and searches only what they lack")
-    finished = launch(partial(prove, root, settings.depth, shipped=args.shipped), settings, args)
+    job = partial(prove, root, settings.depth, shipped=args.shipped)
+    if args.dry_run:
+        return show_forecast(job, settings, args)
+    finished = launch(job, settings, args)
     tree = finished.tree()
     assert isinstance(tree, ProofTree)
     if args.json:

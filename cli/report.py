@@ -2,7 +2,6 @@
 
 import argparse
 import json
-from pathlib import Path
 
 from mijnlieff.core.wording import printable
 from mijnlieff.results.compare.verdicts import progress_in_words
@@ -13,8 +12,8 @@ from .options import add_json_argument
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("run", metavar="RUN", type=Path, help="a run's folder, or its Parquet file")
-    parser.add_argument("--out", metavar="FILE", type=Path, help="the page to write (default: RUN-report.html)")
+    parser.add_argument("run", metavar="RUN", help="a run's folder, or its Parquet file")
+    parser.add_argument("--out", metavar="FILE", help="the page to write (default: RUN-report.html)")
     parser.add_argument("--first-move", metavar="MOVE", help="the move whose replies the page opens on")
     parser.add_argument("--board", type=int, metavar="N", help="the board of an atlas that the page opens on")
     add_json_argument(parser)

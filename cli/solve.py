@@ -10,7 +10,7 @@ from mijnlieff.core.state import State
 from mijnlieff.results.store.tree import Tree
 
 from .config import add_run_arguments, settings_from
-from .launch import footer, job_facts, launch
+from .launch import footer, job_facts, launch, show_forecast
 from .options import add_position_argument, advise
 from .text import after, table
 
@@ -27,7 +27,10 @@ def run(args: argparse.Namespace) -> int:
     settings = settings_from(args, DEFAULT_DEPTH)
     root = settings.game().parse(" ".join(args.moves))
     advise([root.rules], settings.rules)
-    finished = launch(partial(solve, root, settings.depth), settings, args)
+    job = partial(solve, root, settings.depth)
+    if args.dry_run:
+        return show_forecast(job, settings, args)
+    finished = launch(job, settings, args)
     tree, depth = finished.tree(), finished.job.depth
     margin = tree.value()
     if args.json:

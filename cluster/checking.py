@@ -11,6 +11,7 @@ from mijnlieff.proof import check
 from mijnlieff.proof.audit import sample_of
 from mijnlieff.results.data import CERTIFICATE
 from mijnlieff.results.store.audit import needed_claims
+from mijnlieff.results.store.locations import Location, Url, Where, locate
 from mijnlieff.results.store.reader import load_run
 from mijnlieff.results.store.run import Run
 
@@ -39,17 +40,17 @@ class Verification(NamedTuple):
 
 
 def verify(
-    file: str | os.PathLike[str] | IO[bytes] = CERTIFICATE,
+    file: Where | IO[bytes] = CERTIFICATE,
     *,
     sample: int | None = None,
     seed: int = 0,
     progress: bool = True,
 ) -> Verification:
     """Raises at the first fault. Of a run, it searches `sample` rows again, chosen by `seed`."""
-    expect("file", file, str | os.PathLike | io.IOBase, "a path, or a file open for bytes")
+    expect("file", file, str | os.PathLike | Url | io.IOBase, "a path, or a file open for bytes")
     size = None if sample is None else whole_number("sample", sample, 0)
-    source = Path(file).expanduser() if isinstance(file, str | os.PathLike) else file
-    if isinstance(source, Path) and not source.exists():
+    source = locate(file) if isinstance(file, str | os.PathLike | Url) else file
+    if isinstance(source, Location) and not source.exists():
         raise InputError(f"{source} does not exist")
     try:
         if isinstance(found := _read(source), Run):
@@ -60,12 +61,12 @@ def verify(
     return Verification(claim.pop("margin"), True, 0, "independent", claim)
 
 
-def _read(source: Path | IO[bytes]) -> Run | bytes:
+def _read(source: Location | IO[bytes]) -> Run | bytes:
     """A pipe can be read only once."""
-    if isinstance(source, Path) and source.is_dir():
+    if isinstance(source, Location) and source.is_dir():
         return load_run(source)
-    path = source if isinstance(source, Path) else Path("-")
-    with source.open("rb") if isinstance(source, Path) else source as file:
+    path = source if isinstance(source, Location) else Path("-")
+    with source.open("rb") if isinstance(source, Location) else source as file:
         data = file.read(check.MAX_BYTES + 1)
         return load_run(path, None if path.is_file() else data + file.read()) if data.startswith(_PARQUET) else data
 

@@ -12,11 +12,12 @@ from typing import Self
 from mijnlieff.core.errors import InputError, MijnlieffError
 from mijnlieff.jit.cache import is_compiled, require_jit
 from mijnlieff.results.store.folder import RunFolder
+from mijnlieff.results.store.locations import Location
 from mijnlieff.results.store.run import Cost, Run
 from mijnlieff.results.store.schema import Job, Rows
 
 from .executors.interface import Capacity, Executor, Finished
-from .places import run_folder
+from .places import open_folder
 from .plans.interface import Plan
 from .progress import Progress
 from .tasks import WORKER_MB, Done, SubtreeFailed, Task, Worker, task_mb
@@ -29,28 +30,28 @@ _TASKS_A_ROUND = 32  # filling a large cluster takes seconds, and the results th
 class ResumeNote(str):
     """Added to the error that ends a job part-way."""
 
-    path: Path
+    path: Location
 
     @classmethod
-    def of(cls, path: Path) -> Self:
+    def of(cls, path: Location) -> Self:
         note = cls(f"Whatever finished is stored. To go on, call again with out={str(path)!r}.")
         note.path = path
         return note
 
 
-def run_job(plan: Plan, executor: Executor, out: Path | None, progress: Progress) -> Run:
+def run_job(plan: Plan, executor: Executor, out: Location | None, progress: Progress) -> Run:
     """Searches what the folder lacks. Without `out` it makes a new one."""
     began = time.perf_counter()
-    path = run_folder(out, plan.job.kind.name)
+    folder = open_folder(out, plan.job.kind.name)
+    path = folder.path
     is_new = not (out and path.exists())
-    folder = RunFolder(path)
     try:
         with folder, contextlib.closing(executor), contextlib.closing(progress):
             run = _complete(plan, executor, folder, progress)
     except (KeyboardInterrupt, MijnlieffError, OSError) as error:
         if folder.is_begun and not isinstance(error, InputError):
             error.add_note(ResumeNote.of(path.absolute()))
-        elif is_new:
+        elif is_new and isinstance(path, Path):
             with contextlib.suppress(OSError):
                 path.rmdir()  # only if nothing was stored in it
         raise
@@ -62,8 +63,6 @@ def _complete(plan: Plan, executor: Executor, folder: RunFolder, progress: Progr
     plan.settle(stored.job if stored else None, lambda: executor.capacity().expected_cores)
     folder.check(plan.job)
     if stored and folder.is_finished:
-        if not stored.is_finished:
-            raise InputError(f"{folder.path} has lost rows since it finished; choose another --out")
         folder.tidy()
         return replace(stored, cost=Cost(reused=len(stored.subtrees)))
 
@@ -74,6 +73,7 @@ def _complete(plan: Plan, executor: Executor, folder: RunFolder, progress: Progr
     if plan.inherited and not stored:
         folder.add(plan.inherited)
     cost = _Dispatch(plan, executor, folder.add, progress).run()
+    executor.ask_for(0)  # storing may take a while
     return replace(folder.finish(plan.rows()), cost=cost._replace(reused=reused))
 
 
@@ -114,6 +114,7 @@ class _Dispatch:
             while not self._plan.is_done:
                 has_more = self._submit()  # first, so that no core waits for the disk
                 self._store()
+                self._executor.ask_for(self._plan.useful_cores)
                 self._progress.show(self._executor.nodes_in_flight())
                 self._collect(_POLL_SECONDS if self._in_flight and not has_more else 0)
             deadline = time.monotonic() + _WIND_UP_SECONDS
@@ -140,8 +141,7 @@ class _Dispatch:
         return True
 
     def _store(self) -> None:
-        if rows := self._plan.take_new_rows():
-            self._add(rows)
+        self._add(self._plan.take_new_rows())
 
     def _collect(self, timeout: float) -> None:
         """Takes all the results that have come, so that a slow disk means larger parts and not a queue."""

@@ -4,7 +4,9 @@ import sys
 from pathlib import Path
 
 from mijnlieff.core.errors import InputError
-from mijnlieff.results.store.folder import new_folder
+from mijnlieff.results.store.folder import DiskFolder, RunFolder, new_folder
+from mijnlieff.results.store.locations import Location, Url
+from mijnlieff.results.store.url_folder import UrlFolder
 
 _RAYS_COPY = "runtime_resources/working_dir_files/"
 
@@ -19,6 +21,10 @@ def run_folder(out: Path | None, kind: str) -> Path:
     if is_moved:
         print(f"The current folder is Ray's temporary copy, so the results go to {path}.", file=sys.stderr)
     return path
+
+
+def open_folder(out: Location | None, kind: str) -> RunFolder:
+    return UrlFolder(out) if isinstance(out, Url) else DiskFolder(run_folder(out, kind))
 
 
 def _is_temporary(path: Path) -> bool:

@@ -26,8 +26,22 @@ _START = (
 _LIGHTLY = f"import runpy; runpy.run_path({shortcuts.__file__!r})['take_shortcuts'](); "
 
 
-# At its defaults Ray takes 15 s or more to miss a node that has gone.
-QUICK_TO_MISS = {"RAY_health_check_initial_delay_ms": "500", "RAY_health_check_period_ms": "200"}
+# At its defaults Ray takes 15 s or more to miss a node that has gone. With these it never gives up on a silent one.
+QUICK_TO_MISS = {
+    "RAY_health_check_initial_delay_ms": "500",
+    "RAY_health_check_period_ms": "300",
+    "RAY_health_check_timeout_ms": "600000",
+}
+
+
+_DEMAND = """
+import sys
+from ray.autoscaler.v2.sdk import get_cluster_status
+for _ in sys.stdin:
+    requests = get_cluster_status(sys.argv[1]).resource_demands.cluster_constraint_demand
+    bundles = [each for request in requests for each in request.bundles_by_count]
+    print(int(sum(each.count * each.bundle["CPU"] for each in bundles)), flush=True)
+"""
 
 
 def hidden(package):
@@ -44,13 +58,32 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until(condition, what, seconds=120):
+def wait_until(condition, what, seconds=60):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"gave up waiting for {what}")
         time.sleep(0.04)
     return found
+
+
+def processes_of(parent, title):
+    """Those that a process of ours has started, whose program's name or title begins so."""
+    found = []
+    with contextlib.suppress(psutil.Error):
+        for each in psutil.Process(parent.pid).children(recursive=True):
+            with contextlib.suppress(psutil.Error, IndexError):
+                if each.cmdline()[0].rpartition("/")[2].startswith(title):
+                    found.append(each)
+    return found
+
+
+def raylet_of(parent):
+    return processes_of(parent, "raylet")[0]
+
+
+def busy_worker_of(parent):
+    return wait_until(lambda: processes_of(parent, "ray::run_task"), "a task")[0]
 
 
 def kill_tree(pid):
@@ -74,6 +107,7 @@ class Cluster:
             **(LOOPBACK_ENVIRONMENT if head_ip.startswith("127.") else {}),
             **(settings or {}),
             "RAY_enable_metrics_collection": "0",
+            "RAY_enable_autoscaler_v2": "1",
             "HOME": str(self.folder),
             "RAY_AUTH_TOKEN": secrets.token_hex(32),
         }
@@ -129,6 +163,20 @@ class Cluster:
         if node.poll() is not None:
             raise RuntimeError(f"a node failed to start:\n{log.read_text()}")
         return node
+
+    def drain(self, node):
+        """As a cloud's notice does."""
+        node_id = next(word for word in raylet_of(node).cmdline() if word.startswith("--node_id=")).partition("=")[2]
+        command = [*RAY, "drain-node", f"--address={self.address}", f"--node-id={node_id}"]
+        command += ["--reason=DRAIN_NODE_REASON_PREEMPTION", "--reason-message=spot", "--deadline-remaining-seconds=2"]
+        subprocess.run(command, env=self.environment, check=True, capture_output=True, timeout=60)
+
+    @contextlib.contextmanager
+    def demand(self):
+        """A function that gives the cores now requested of the autoscaler, as Ray reports them."""
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        with subprocess.Popen([sys.executable, "-c", _DEMAND, self.address], env=self.environment, **pipes) as asker:
+            yield lambda: print(file=asker.stdin, flush=True) or int(asker.stdout.readline())
 
     def kill(self, node):
         if node.poll() is None:

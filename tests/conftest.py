@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pytest
 from commands import answer
+from nodes import QUICK_TO_MISS, Cluster
 from runs import make_run, repeated_probes, without_timing
 
 from mijnlieff import Rules
@@ -36,6 +37,14 @@ def browser():
 
     with chromium() as browser:
         yield browser
+
+
+@pytest.fixture
+def bare_cluster():
+    """A head that has never had a worker: Ray takes seconds to miss one that another test has ended."""
+    with Cluster(settings=QUICK_TO_MISS) as cluster:
+        cluster.add_node(0)
+        yield cluster
 
 
 class FaultJob(NamedTuple):

@@ -13,6 +13,7 @@ jobs:
       options: --privileged  # the tests make network and mount namespaces
     steps:
       - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
 
   quick:

@@ -16,7 +16,7 @@ class Capacity(NamedTuple):
     window: int  # the tasks to keep in flight, which hides the round trips
     most_mb: float | None = None  # that the roomiest node offers a task, if known
     has_free_core: bool = True
-    hoped_for: int = 0  # cores, on a cluster that has none yet and may scale up
+    hoped_for: int = 0  # cores, on a cluster that may scale up
     shared_mb: int | None = None  # that all the tasks share, where nothing holds one back until there is room
 
     @property
@@ -48,6 +48,9 @@ class Executor(ABC):
     @abstractmethod
     def capacity(self) -> Capacity:
         """Starts if need be, and waits until it is ready."""
+
+    def ask_for(self, cores: int) -> None:  # noqa: B027
+        """Says how many the job could use, in case there can be more. Closing withdraws that."""
 
     @abstractmethod
     def submit(self, task: Task) -> None: ...

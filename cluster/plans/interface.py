@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from math import ceil
 from typing import NamedTuple
 
 from mijnlieff.core.bounds import Bounds
@@ -12,6 +13,8 @@ from mijnlieff.results.store.schema import Job, Rows, Subtree
 
 from ..engines import Engine
 from ..tasks import Done, Task
+
+_SECONDS_A_CORE, _MOST_CORES = 20, 1024
 
 
 class Status(NamedTuple):
@@ -41,6 +44,18 @@ class Plan(ABC):
     @property
     @abstractmethod
     def status(self) -> Status: ...
+
+    def preview(self, stored: Rows) -> Status:
+        """In place of `begin`, for a job that will not be run."""
+        self.begin(stored, lambda: None)
+        return self.status
+
+    @property
+    def useful_cores(self) -> int:
+        """How many the work that is left could keep busy for long enough to be worth starting."""
+        status = self.status
+        cores = min(ceil((status.effort - status.effort_done) / _SECONDS_A_CORE), _MOST_CORES)
+        return max(1, min(cores, status.expected - status.rows) if status.expected else cores)
 
     @property
     @abstractmethod

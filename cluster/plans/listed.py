@@ -30,7 +30,7 @@ class ListedPlan(Plan):
         by_moves = {game: {row.moves: row for row in stored.get(game, ())} for game in self.job.games}
         self._found = {leaf: row for leaf in self._leaves if (row := by_moves[leaf.game].get(leaf.moves))}
         self._missing = [leaf for leaf in self._leaves if leaf not in self._found]
-        self._waiting: deque[Batch] | None = None  # dealt once the cores are known
+        self._waiting: deque[Batch] = deque()
         self._running: dict[Task, Batch] = {}
         efforts, nodes = [leaf.effort for leaf in self._missing], sum(row.nodes for row in self._found.values())
         self._status = Status(len(self._found), len(self._leaves), 0, sum(efforts), max(efforts, default=0), nodes)
@@ -44,8 +44,8 @@ class ListedPlan(Plan):
         return self._status.rows == self._status.expected
 
     def next_task(self, cores: int) -> Task | None:
-        if self._waiting is None:
-            self._waiting = deque(make_batches(self._missing, cores))
+        if self._missing:  # dealt only now that the cores are known
+            self._waiting, self._missing = deque(make_batches(self._missing, cores)), []
         if not self._waiting:
             return None
         batch = self._waiting.popleft()
@@ -55,7 +55,10 @@ class ListedPlan(Plan):
         return task
 
     def record(self, task: Task, done: Done) -> None:
-        batch = self._running.pop(task)
+        batch, count = self._running.pop(task), len(done.subtrees)
+        if batch[count:]:  # someone else stopped it
+            self._waiting.appendleft(batch[count:])
+            batch = batch[:count]
         rows = [self._row(leaf, *result, done.host) for leaf, result in zip(batch, done.subtrees, strict=True)]
         self._found.update(zip(batch, rows, strict=True))
         so_far, effort = self._status, sum(leaf.effort for leaf in batch)
@@ -70,7 +73,6 @@ class ListedPlan(Plan):
         batch = self._running.pop(task)
         if len(batch) == 1:
             raise MijnlieffError(f"subtree {batch[0].moves!r} keeps failing: {error}")
-        assert self._waiting is not None
         self._waiting.extendleft([leaf] for leaf in batch)  # one by one, to find which ends its worker
 
     def rows(self) -> Rows:

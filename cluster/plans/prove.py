@@ -52,6 +52,11 @@ class ProvePlan(Plan):
             estimates = StopToken().run(self._estimator).estimates
             self._agenda = Agenda(self._tree, estimates, self._note_split, nodes, self._depth)
 
+    def preview(self, stored: Rows) -> Status:
+        rows = stored.get(self._root.rules, [])
+        effort = self._root.effort() if ProofTree(self._root, rows).margin(self._root) is None else 0
+        return Status(len(rows), 0, 0, effort, 0, sum(row.nodes for row in rows))
+
     @property
     def status(self) -> Status:
         sizing, nodes = self._sizing, self._stored_nodes + int(self._sizing.nodes)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from itertools import product
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import InputError
 from mijnlieff.core.state import State
 
+from ..store.locations import Where
 from ..store.reader import as_run
 from ..store.run import Run
 from .choice import Choice, board_columns, board_number, chosen_depth, chosen_openings, run_summary
@@ -66,7 +66,7 @@ class Difference:
         }
 
 
-def compare_runs(run: Run | Path | str, other: Run | Path | str | None = None, **choice: Any) -> dict[str, Any]:
+def compare_runs(run: Run | Where, other: Run | Where | None = None, **choice: Any) -> dict[str, Any]:
     """One run's openings in order, or two side by side, as the JSON of `mijnlieff compare`. It has the same flags."""
     first, chosen = as_run(run), Choice(**choice)
     return (Ranking(first, chosen) if other is None else Difference(first, as_run(other), chosen)).as_json()

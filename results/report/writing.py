@@ -8,30 +8,36 @@ from mijnlieff.core.notation import one_move
 from mijnlieff.core.status import warn
 
 from ..store.files import write_atomically
+from ..store.locations import Location, Url, Where, locate
 from ..store.reader import as_run
 from ..store.run import Run
 from .page import page
 
 
 def write_report(
-    run: Run | Path | str, out: Path | str | None = None, *, first_move: str | None = None, board: int | None = None
-) -> Path:
-    """Returns the page's path. By default it is beside the run: inside, it would stop pandas reading the folder."""
-    if out and Path(out).suffix.lower() not in (".html", ".htm"):  # so that a slip can't overwrite a result
-        raise InputError(f"--out: name a file that ends in .html, such as {Path(out, 'report.html')}")
+    run: Run | Where, out: Where | None = None, *, first_move: str | None = None, board: int | None = None
+) -> Location:
+    """Returns where the page went."""
+    file = locate(out) if out else None
+    if file and not file.name.lower().endswith((".html", ".htm")):  # so that a slip can't overwrite a result
+        raise InputError(f"--out: name a file that ends in .html, such as {file / 'report.html'}")
     run = as_run(run)
-    text, path = (
-        page(run, _opening_address(run, board, first_move and one_move(first_move))),
-        Path(os.path.abspath(run.path)),
-    )
-    if not out and (path / "report.html").exists():
-        warn(f"{path / 'report.html'} is not brought up to date, and stops pandas from reading that folder; remove it")
-    file = Path(out or path.with_name(f"{path.name if path.is_dir() else path.stem}-report.html"))
+    text = page(run, _opening_address(run, board, first_move and one_move(first_move)))
+    file = file or _beside(run.path)
     try:
         write_atomically(file, text.encode())
     except MijnlieffError as error:
         raise MijnlieffError(f"{error}; choose another file with --out") from None
     return file
+
+
+def _beside(run: Location) -> Path:
+    """Inside its folder, a page would stop pandas from reading that. For a run at a URL it is in the current folder."""
+    path = run if isinstance(run, Url) else Path(os.path.abspath(run))
+    if (path / "report.html").exists():
+        warn(f"{path / 'report.html'} is not brought up to date, and stops pandas from reading that folder; remove it")
+    name = f"{path.name if path.is_dir() else path.stem}-report.html"
+    return Path(name) if isinstance(path, Url) else path.with_name(name)
 
 
 def _opening_address(stored: Run, board: int | None, move: str | None) -> str:

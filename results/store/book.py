@@ -21,6 +21,7 @@ from mijnlieff.core.wording import counted
 
 from .files import description_of, open_parquet, parquet_bytes, write_atomically
 from .kinds import SOLVE
+from .locations import Where, local_path
 from .reader import as_run
 from .run import Run
 from .schema import games_in, read_stamp, stamp
@@ -80,9 +81,9 @@ class OpeningBook:
 read_book = cache(OpeningBook)
 
 
-def write_book(run: Run | Path | str, file: Path | str) -> int:
+def write_book(run: Run | Where, file: Path | str) -> int:
     """Makes a book from a finished solve, searching for the lines. Returns its number of rows."""
-    run, path = as_run(run), Path(file)
+    run, path = as_run(run), local_path("file", file)
     if run.job.kind != SOLVE or run.job.moves or not run.is_finished or not run.job.depth:
         raise InputError(
             f"{run.path} can't make a book: that takes a finished solve from the start, of depth 1 or more"

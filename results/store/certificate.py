@@ -10,11 +10,12 @@ from mijnlieff.games import as_position
 from mijnlieff.proof.certify import Certificate, certify, is_certificate
 
 from .files import write_atomically
+from .locations import local_path
 
 
 def write_certificate(position: State | Game | Moves, file: Path | str) -> Certificate:
     """Proves the position's margin. It replaces no file but a certificate."""
-    position, out = as_position("position", position), Path(file).expanduser()
+    position, out = as_position("position", position), local_path("--out", file)
     if out.is_dir() or not out.parent.is_dir():
         raise InputError(f"--out: {out} is a folder" if out.is_dir() else f"--out: there is no folder {out.parent}")
     if out.exists() and not is_certificate(out):

@@ -11,13 +11,16 @@ import pyarrow.parquet as pq
 
 from mijnlieff.core.errors import InputError, MijnlieffError
 
+from .locations import Location, Url
 from .schema import METADATA_KEY
 
 UNFINISHED_SUFFIX = ".writing"
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Location, data: bytes) -> None:
     """After a crash or a full disk, `path` is as it was or is complete."""
+    if isinstance(path, Url):
+        return path.write_bytes(data)
     draft = path.with_name(f".{path.name}{UNFINISHED_SUFFIX}")  # other programs skip a hidden file
     try:
         with draft.open("wb") as file:
@@ -29,6 +32,13 @@ def write_atomically(path: Path, data: bytes) -> None:
         with contextlib.suppress(OSError):
             draft.unlink()
         raise MijnlieffError(f"can't write {path}: {error.strerror}") from None
+
+
+def read_start(path: Location, most: int) -> bytes:
+    with path.open("rb") as file:
+        size = file.seek(0, os.SEEK_END)
+        file.seek(0)
+        return file.read(min(size, most))
 
 
 def sync_folder(folder: Path) -> None:
@@ -50,7 +60,7 @@ def parquet_bytes(table: pa.Table, description: str | None = None, **options: An
 
 
 @contextlib.contextmanager
-def open_parquet(path: Path, data: bytes | None = None) -> Iterator[pq.ParquetFile]:
+def open_parquet(path: Location, data: bytes | None = None) -> Iterator[pq.ParquetFile]:
     """Reads only the footer until it is asked for more, so that a wrong file is refused whatever its size."""
     with path.open("rb") if data is None else pa.BufferReader(data) as source:
         try:

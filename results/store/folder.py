@@ -1,10 +1,11 @@
-"""A run's folder while it is being written: locked, added to atomically, and safe to resume."""
+"""A run's folder while it is being written: added to atomically, and safe to resume."""
 
 from __future__ import annotations
 
 import contextlib
 import os
 import shutil
+from abc import ABC, abstractmethod
 from dataclasses import replace
 from datetime import datetime
 from itertools import count
@@ -15,12 +16,133 @@ from mijnlieff.core.errors import InputError, MijnlieffError
 from mijnlieff.core.locks import file_lock
 
 from .files import UNFINISHED_SUFFIX, parquet_bytes, sync_folder, write_atomically
+from .locations import Location
 from .reader import part_name, read_run
 from .run import MANIFEST_FILE, PARTS_FOLDER, RESULT_FILE, Run
 from .schema import Job, Manifest, Rows, rows_to_table
 
 _LOCK_FILE = ".lock"
 _QUICK_TO_WRITE: dict[str, Any] = {"compression": "none", "use_dictionary": False, "write_statistics": False}
+
+
+class RunFolder(ABC):
+    """Written inside `with`."""
+
+    def __init__(self, path: Location) -> None:
+        self.path = path
+        self.stored: Run | None = None  # what an earlier command left here
+        self.is_begun = self.is_finished = False
+        self._exits = contextlib.ExitStack()
+
+    def __enter__(self) -> Self:
+        try:
+            self._claim()
+            return self.read()
+        except BaseException:
+            self._exits.close()
+            raise
+
+    def __exit__(self, *_: object) -> None:
+        self._exits.close()
+
+    def read(self) -> Self:
+        """This alone may be called outside `with`."""
+        self.is_begun, self.is_finished = ((self.path / name).exists() for name in (MANIFEST_FILE, RESULT_FILE))
+        if self.is_begun or self.is_finished:
+            self.stored = read_run(self.path)
+        elif (self.path / PARTS_FOLDER).exists():
+            raise InputError(f"{self.path} has a {PARTS_FOLDER} folder but no {MANIFEST_FILE}; choose another --out")
+        return self
+
+    def check(self, job: Job) -> None:
+        """Refuses a job that is not the one stored here."""
+        if self.stored and not _can_go_on(self.stored, job):
+            differences = "; ".join(_differences(self.stored.job, job))
+            raise InputError(f"{self.path} holds another run ({differences}); choose another --out")
+        if self.stored and self.is_finished and not self.stored.is_finished:
+            raise InputError(f"{self.path} has lost rows since it finished; choose another --out")
+
+    def begin(self, job: Job, subtrees: int) -> None:
+        self._manifest = Manifest(job, subtrees, self.stored.version) if self.stored else Manifest(job, subtrees)
+        self.write(MANIFEST_FILE, self._manifest.to_json().encode())
+        self.is_begun = True
+
+    @abstractmethod
+    def add(self, rows: Rows) -> None:
+        """Call it now and then even with none, to hear if earlier ones could not be stored."""
+
+    def finish(self, rows: Rows) -> Run:
+        """Writes the one file that holds everything, and only then clears the parts away."""
+        job, subtrees, version = manifest = self._manifest._replace(subtrees=sum(map(len, rows.values())))
+        self.write(RESULT_FILE, self._encode(rows, description=manifest.to_json()))
+        self.tidy()
+        return Run(self.path, job, version, subtrees, rows, is_stored_as_finished=True)
+
+    def tidy(self) -> None:
+        """Removes what a finished run no longer needs."""
+        if self.is_begun:
+            self.is_begun = False
+            with contextlib.suppress(OSError):
+                self._remove_parts()
+                for file in (*self.path.glob(f"*{MANIFEST_FILE}{UNFINISHED_SUFFIX}"), self.path / MANIFEST_FILE):
+                    file.unlink()
+
+    @abstractmethod
+    def write(self, name: str, data: bytes) -> None: ...
+
+    @abstractmethod
+    def _claim(self) -> None:
+        """Refuses a folder that can't take results, unless it is finished."""
+
+    @abstractmethod
+    def _remove_parts(self) -> None: ...
+
+    def _encode(self, rows: Rows, **options: Any) -> bytes:
+        return parquet_bytes(rows_to_table(self._manifest.job, rows), **options)
+
+
+class DiskFolder(RunFolder):
+    """It is locked while it is written. The system drops the lock if the process dies."""
+
+    path: Path
+
+    def begin(self, job: Job, subtrees: int) -> None:
+        super().begin(job, subtrees)
+        (self.path / PARTS_FOLDER).mkdir(exist_ok=True)
+
+    def add(self, rows: Rows) -> None:
+        if rows:
+            data = self._encode(rows, **_QUICK_TO_WRITE)
+            write_atomically(self.path / PARTS_FOLDER / part_name(data), data)
+
+    def write(self, name: str, data: bytes) -> None:
+        write_atomically(self.path / name, data)
+        sync_folder(self.path)
+
+    def _claim(self) -> None:
+        lock = file_lock(self.path / _LOCK_FILE, timeout=0)
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            if (self.path / RESULT_FILE).exists():
+                return
+            if not os.access(self.path, os.W_OK):
+                raise MijnlieffError(f"can't write to {self.path}: it is read-only")
+            lock.acquire()
+        except TimeoutError:
+            raise InputError(f"{self.path} is in use by another run; wait for it, or choose another --out") from None
+        except OSError as error:
+            reason = "it is a file" if self.path.is_file() else error.strerror
+            raise InputError(f"can't use {self.path} as a run's folder: {reason}") from None
+        self._exits.callback(self._unlock, lock)
+
+    def _unlock(self, lock: Any) -> None:
+        lock.release()
+        if not self.is_begun:
+            with contextlib.suppress(OSError):
+                (self.path / _LOCK_FILE).unlink()
+
+    def _remove_parts(self) -> None:
+        shutil.rmtree(self.path / PARTS_FOLDER, ignore_errors=True)
 
 
 def new_folder(kind: str, base: Path) -> Path:
@@ -35,85 +157,6 @@ def new_folder(kind: str, base: Path) -> Path:
             if not (isinstance(error, FileExistsError) and path.exists()):
                 raise MijnlieffError(f"can't make {path}: {error.strerror}; choose a folder with --out") from None
     raise AssertionError
-
-
-class RunFolder:
-    """Holds an unfinished folder's lock from `with` to its end. The system drops the lock if the process dies."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.stored: Run | None = None  # what an earlier command left here
-        self._lock = contextlib.ExitStack()
-
-    def __enter__(self) -> Self:
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            if not self.is_finished and os.access(self.path, os.W_OK):  # else nothing will be written
-                self._lock.enter_context(file_lock(self.path / _LOCK_FILE, timeout=0))
-        except TimeoutError:
-            raise InputError(f"{self.path} is in use by another run; wait for it, or choose another --out") from None
-        except OSError as error:
-            reason = "it is a file" if self.path.is_file() else error.strerror
-            raise InputError(f"can't use {self.path} as a run's folder: {reason}") from None
-        try:
-            if (self.path / RESULT_FILE).exists() or (self.path / MANIFEST_FILE).exists():
-                self.stored = read_run(self.path)
-            elif (self.path / PARTS_FOLDER).exists():
-                raise InputError(
-                    f"{self.path} has a {PARTS_FOLDER} folder but no {MANIFEST_FILE}; choose another --out"
-                )
-        except BaseException:
-            self.__exit__()
-            raise
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._lock.close()
-        if not self.is_begun:
-            with contextlib.suppress(OSError):
-                (self.path / _LOCK_FILE).unlink()
-
-    @property
-    def is_finished(self) -> bool:
-        return (self.path / RESULT_FILE).exists()
-
-    @property
-    def is_begun(self) -> bool:
-        return (self.path / MANIFEST_FILE).exists()
-
-    def check(self, job: Job) -> None:
-        """Refuses a job that is not the one stored here, or a folder that can't take its results."""
-        if self.stored and not _can_go_on(self.stored, job):
-            differences = "; ".join(_differences(self.stored.job, job))
-            raise InputError(f"{self.path} holds another run ({differences}); choose another --out")
-        if not self.is_finished and not os.access(self.path, os.W_OK):
-            raise MijnlieffError(f"can't write to {self.path}: it is read-only")
-
-    def begin(self, job: Job, subtrees: int) -> None:
-        self._manifest = Manifest(job, subtrees, self.stored.version) if self.stored else Manifest(job, subtrees)
-        write_atomically(self.path / MANIFEST_FILE, self._manifest.to_json().encode())
-        sync_folder(self.path)
-        (self.path / PARTS_FOLDER).mkdir(exist_ok=True)
-
-    def add(self, rows: Rows) -> None:
-        data = parquet_bytes(rows_to_table(self._manifest.job, rows), **_QUICK_TO_WRITE)
-        write_atomically(self.path / PARTS_FOLDER / part_name(data), data)
-
-    def finish(self, rows: Rows) -> Run:
-        """Writes the one file that holds everything, and only then clears the parts away."""
-        job, subtrees, version = manifest = self._manifest._replace(subtrees=sum(map(len, rows.values())))
-        write_atomically(self.path / RESULT_FILE, parquet_bytes(rows_to_table(job, rows), manifest.to_json()))
-        sync_folder(self.path)
-        self.tidy()
-        return Run(self.path, job, version, subtrees, rows, is_stored_as_finished=True)
-
-    def tidy(self) -> None:
-        """Removes what a finished run no longer needs."""
-        if self.is_begun:
-            shutil.rmtree(self.path / PARTS_FOLDER, ignore_errors=True)
-            for file in (*self.path.glob(f"*{MANIFEST_FILE}{UNFINISHED_SUFFIX}"), self.path / MANIFEST_FILE):
-                with contextlib.suppress(OSError):
-                    file.unlink()
 
 
 def _can_go_on(stored: Run, job: Job) -> bool:

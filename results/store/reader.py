@@ -4,7 +4,6 @@ import hashlib
 import os
 from collections import Counter
 from math import isfinite
-from pathlib import Path
 from typing import get_args
 
 import pyarrow.parquet as pq
@@ -15,11 +14,12 @@ from mijnlieff.core.game import Game
 from mijnlieff.core.players import winner_of
 from mijnlieff.core.wording import printable
 
-from .files import description_of, open_parquet
+from .files import description_of, open_parquet, read_start
+from .locations import Location, Url, Where, locate
 from .run import MANIFEST_FILE, PARTS_FOLDER, RESULT_FILE, Run
 from .schema import Job, Manifest, Outcome, Rows, Subtree, table_to_rows
 
-_MOST_MANIFEST_BYTES = 16 << 20
+_MOST_MANIFEST_BYTES, _MOST_PART_BYTES = 16 << 20, 256 << 20
 _PART_NAMES = "[0-9a-f]" * 24 + ".parquet"
 
 
@@ -28,17 +28,17 @@ def part_name(data: bytes) -> str:
     return f"{hashlib.sha256(data).hexdigest()[:24]}.parquet"
 
 
-def read_run(path: Path | str) -> Run:
-    """Reads a run's folder, or its Parquet file. Refuses one in which a cell is not what its column promises."""
-    expect("path", path, str | os.PathLike, "the path of a run")
-    return load_run(Path(os.path.expanduser(path)))
+def read_run(path: Where) -> Run:
+    """Reads a run's folder or its Parquet file, by path or URL. Refuses a cell that is not what its column promises."""
+    expect("path", path, str | os.PathLike | Url, "the path of a run")
+    return load_run(locate(path))
 
 
-def as_run(run: Run | Path | str) -> Run:
+def as_run(run: Run | Where) -> Run:
     return run if isinstance(run, Run) else read_run(run)
 
 
-def load_run(path: Path, data: bytes | None = None) -> Run:
+def load_run(path: Location, data: bytes | None = None) -> Run:
     """`data` is the file's content, if it has been read already."""
     try:
         run = _read(path) if data is None else _read_finished(path, data)
@@ -56,20 +56,23 @@ def load_run(path: Path, data: bytes | None = None) -> Run:
     return run
 
 
-def _read(path: Path) -> Run:
+def _read(path: Location, tries: int = 5) -> Run:
     if path.exists() and not path.is_dir():
         return _read_finished(path, None if path.is_file() else path.read_bytes())  # a pipe can't be sought in
+    if (path / RESULT_FILE).exists():
+        return _read_finished(path / RESULT_FILE)
     try:
-        if not (path / RESULT_FILE).exists():
-            return _read_unfinished(path)
-    except FileNotFoundError:
-        if not (path / RESULT_FILE).exists():  # else it finished as we read
-            problem = f"is not a run: it has no {RESULT_FILE}" if path.exists() else "does not exist"
-            raise InputError(f"{path} {problem}") from None
-    return _read_finished(path / RESULT_FILE)
+        return _read_unfinished(path)
+    except OSError as error:
+        if tries and any((path / name).exists() for name in (MANIFEST_FILE, RESULT_FILE)):
+            return _read(path, tries - 1)  # it may have replaced a part, or finished, as we read
+        if not isinstance(error, FileNotFoundError):
+            raise
+        problem = f"is not a run: it has no {RESULT_FILE}" if path.exists() else "does not exist"
+        raise InputError(f"{path} {problem}") from None
 
 
-def _read_finished(file: Path, data: bytes | None = None) -> Run:
+def _read_finished(file: Location, data: bytes | None = None) -> Run:
     with open_parquet(file, data) as parquet:
         job, expected, version = Manifest.from_json(description_of(parquet), file)
         found = _rows_in(parquet, job, file)
@@ -79,21 +82,22 @@ def _read_finished(file: Path, data: bytes | None = None) -> Run:
     return Run(file.parent if file.name == RESULT_FILE else file, job, version, expected, rows, not is_snapshot)
 
 
-def _read_unfinished(folder: Path) -> Run:
-    with (folder / MANIFEST_FILE).open("rb") as file:
-        job, expected, version = Manifest.from_json(file.read(_MOST_MANIFEST_BYTES), folder / MANIFEST_FILE)
+def _read_unfinished(folder: Location) -> Run:
+    manifest = folder / MANIFEST_FILE
+    job, expected, version = Manifest.from_json(read_start(manifest, _MOST_MANIFEST_BYTES), manifest)
     found: dict[Game, dict[object, Subtree]] = {game: {} for game in job.games}
-    for part in sorted((folder / PARTS_FOLDER).glob(_PART_NAMES)):
-        with part.open("rb") as file:
-            if hashlib.file_digest(file, "sha256").hexdigest()[:24] != part.stem:
-                continue  # a damaged part counts as not done
-        with open_parquet(part) as parquet:
+    parts: list[Location] = [*(folder / PARTS_FOLDER).glob(_PART_NAMES)]
+    for part in sorted(parts, key=str):
+        data = read_start(part, _MOST_PART_BYTES)
+        if part.name != part_name(data):  # a damaged part counts as not done
+            continue
+        with open_parquet(part, data) as parquet:
             for game, rows in _rows_in(parquet, job, part).items():
                 found[game].update((row if job.kind.has_probes else row.moves, row) for row in rows)
     return Run(folder, job, version, expected, {game: list(rows.values()) for game, rows in found.items()})
 
 
-def _rows_in(parquet: pq.ParquetFile, job: Job, file: Path) -> Rows:
+def _rows_in(parquet: pq.ParquetFile, job: Job, file: Location) -> Rows:
     if missing := [name for name in job.schema.names if name not in parquet.schema_arrow.names]:
         raise InputError(f"{file} is damaged, or is another program's: it has no column {missing[0]!r}")
     try:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import filecmp
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -18,6 +16,8 @@ from mijnlieff.core.state import State
 from mijnlieff.core.wording import counted, printable
 
 from ..data import ATLASES, PROOFS
+from .files import read_start
+from .locations import Location
 from .proof import ProofTree
 from .schema import Job, Rows, Subtree, rows_to_table
 from .tree import SparseTree, Tree
@@ -41,7 +41,7 @@ class Cost(NamedTuple):
 class Run:
     """Finished or not. What its rows don't prove is None."""
 
-    path: Path  # its folder, or a Parquet file that was saved under another name
+    path: Location  # its folder, or a Parquet file that was saved under another name
     job: Job
     version: str  # of the program that began it
     expected: int  # the number of rows when it is finished, or 0 if that isn't known
@@ -60,7 +60,10 @@ class Run:
     def is_shipped(self) -> bool:
         """Whether it is a copy of one that comes with the package."""
         file = self.path / RESULT_FILE if self.path.is_dir() else self.path
-        return file.is_file() and any(filecmp.cmp(file, each, shallow=False) for each in (*ATLASES.values(), *PROOFS))
+        data = read_start(file, 1 << 20) if file.is_file() else b""  # none of those is as large
+        return any(
+            len(data) == each.stat().st_size and data == each.read_bytes() for each in (*ATLASES.values(), *PROOFS)
+        )
 
     @property
     def margin(self) -> int | None:

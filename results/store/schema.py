@@ -6,7 +6,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
@@ -20,6 +19,7 @@ from mijnlieff.games import GAME_SETTINGS, make_game
 from mijnlieff.version import __version__
 
 from .kinds import JOB_KINDS, Kind
+from .locations import Location
 
 FORMAT = 1
 METADATA_KEY = b"mijnlieff"
@@ -126,7 +126,7 @@ class Manifest(NamedTuple):
         )
 
     @classmethod
-    def from_json(cls, text: bytes | None, source: Path) -> Manifest:
+    def from_json(cls, text: bytes | None, source: Location) -> Manifest:
         stored = read_stamp(text, source, list(JOB_KINDS))
         games = games_in(stored, source)
         try:
@@ -139,7 +139,7 @@ class Manifest(NamedTuple):
             raise InputError(f"{source} is damaged: its description can't be read ({error})") from None
 
 
-def games_in(stored: dict[str, Any], source: Path) -> tuple[Game, ...]:
+def games_in(stored: dict[str, Any], source: Location) -> tuple[Game, ...]:
     try:
         first, *others = (make_game(**rules) for rules in stored["rules"])
     except UnknownGame as error:
@@ -155,7 +155,7 @@ def stamp(kind: str, **more: Any) -> str:
     return json.dumps({"format": FORMAT, "kind": kind, "version": __version__, **more})
 
 
-def read_stamp(text: bytes | None, source: Path, kinds: Sequence[str]) -> dict[str, Any]:
+def read_stamp(text: bytes | None, source: Location, kinds: Sequence[str]) -> dict[str, Any]:
     if text is None:
         raise InputError(f"{source} was not written by mijnlieff, or lost its metadata when it was saved again")
     try:

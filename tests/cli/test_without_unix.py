@@ -47,8 +47,8 @@ def test_the_locks(hidden):
     program = """
 from pathlib import Path
 from mijnlieff.jit.cache import compiling_once
-from mijnlieff.results.store.folder import RunFolder
-with compiling_once(str(id(Path))), RunFolder(Path("run")), RunFolder(Path("run")):
+from mijnlieff.results.store.folder import DiskFolder
+with compiling_once(str(id(Path))), DiskFolder(Path("run")), DiskFolder(Path("run")):
     pass
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, **hidden)

@@ -16,7 +16,7 @@ from mijnlieff.cluster import prove
 from mijnlieff.cluster.executors.simulation import Overheads, SimulatedExecutor
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.results import read_run
-from mijnlieff.results.store.folder import RunFolder
+from mijnlieff.results.store.folder import DiskFolder
 from mijnlieff.results.store.proof import ProofTree
 
 OPENING = Rules().parse("straight@a1 pusher@c1")
@@ -94,7 +94,7 @@ def test_contradicting_rows_are_a_loud_error(tmp_path):
     run = make_proof(tmp_path, SMALL.start(), 50, stop_after=10)
     row = next(row for row in run.subtrees if row.outcome == "answered")
     opposite = Bounds.of_answer(row.asked, row.at_least is None)
-    with RunFolder(tmp_path) as folder:
+    with DiskFolder(tmp_path) as folder:
         folder.begin(run.job, 0)
         folder.add({SMALL: [row._replace(winner=opposite.winner, **opposite._asdict())]})
     for command in (["compare", tmp_path], ["report", tmp_path], ["prove", *SMALL_FLAGS, *THREADS, "--out", tmp_path]):

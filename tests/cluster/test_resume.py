@@ -16,7 +16,7 @@ from paths import DATA
 from processes import alive, in_private_mounts
 from runs import make_run, without_timing
 
-from mijnlieff.results.store.folder import RunFolder
+from mijnlieff.results.store.folder import DiskFolder
 from mijnlieff.results.store.kinds import COUNT, SOLVE
 from mijnlieff.results.store.reader import read_run
 from mijnlieff.results.store.schema import Job
@@ -65,7 +65,7 @@ def test_a_count_resumes_and_a_damaged_part_is_redone(tmp_path):
     whole = make_run(tmp_path / "whole", A_COUNT)
     out = make_run(tmp_path / "part", A_COUNT, stop_after=40).path
     (first_part,) = out.glob("parts/*")
-    with RunFolder(out) as folder:
+    with DiskFolder(out) as folder:
         folder.begin(A_COUNT, whole.expected)
         folder.add({SMALL: whole.subtrees[40:100]})
     damaged = bytearray(first_part.read_bytes())
@@ -118,7 +118,7 @@ def test_a_damaged_result_is_reported_and_kept(tmp_path):
 
 
 def test_a_folder_in_use_is_refused(tmp_path):
-    with RunFolder(tmp_path):
+    with DiskFolder(tmp_path):
         assert "in use by another run" in mijnlieff("solve", *SMALL_FLAGS, "--out", tmp_path, status=2).stderr
 
 

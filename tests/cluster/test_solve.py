@@ -22,6 +22,7 @@ from mijnlieff.cluster.plans.count import CountPlan
 from mijnlieff.cluster.plans.solve import SolvePlan
 from mijnlieff.cluster.plans.split import auto_depth, split
 from mijnlieff.cluster.progress import Progress
+from mijnlieff.cluster.tasks import Worker
 from mijnlieff.games import make_game
 from mijnlieff.games.mijnlieff.search.searcher import MarginSearcher
 from mijnlieff.games.mijnlieff.walk.order import square_order
@@ -192,3 +193,22 @@ def test_progress_gives_a_guess_the_time_left_the_nodes_and_the_bounds(tmp_path,
 def test_finished_games_are_subtrees_though_they_take_no_effort(tmp_path, moves, depth, rows):
     run = make_run(tmp_path, Job(SOLVE, (make_game("tictactoe"),), moves, depth))
     assert (run.margin, len(run.subtrees)) == (1, rows)
+
+
+def test_the_cores_that_a_job_asks_for_follow_the_work_left(monkeypatch):
+    monkeypatch.setattr(type(SMALL.start()), "effort", lambda _: 10)
+    plan, asked = SolvePlan([SMALL.start()], 1), []
+    plan.begin({}, lambda: None)
+    while task := plan.next_task(1):
+        asked.append(plan.useful_cores)
+        plan.record(task, Worker().run(task))
+    assert asked == [4, 4, 3, 3, 2, 2, 1, 1]
+
+
+def test_the_rest_of_a_batch_that_was_cut_short_is_searched_later():
+    plan, worker = SolvePlan([SMALL.start()], 3), Worker()
+    plan.begin({}, lambda: None)
+    while task := plan.next_task(1):
+        done = worker.run(task)
+        plan.record(task, done._replace(subtrees=done.subtrees[:20]))
+    assert plan.is_done and plan.bounds().margin == 0

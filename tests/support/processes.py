@@ -54,6 +54,13 @@ def on_loopback_alone():
     return [*isolated, "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
 
 
+def pass_on_loopback_alone(tests):
+    """Runs a file of tests there."""
+    command = [*on_loopback_alone(), sys.executable, "-m", "pytest", "-q", "-n0", "--tb=short", tests]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=400)
+    assert done.returncode == 0, done.stdout[-8000:] + done.stderr
+
+
 def traced_on_loopback(trace):
     """The same, and it writes the command's connections to a file."""
     return [

@@ -15,7 +15,8 @@ from typing import IO, NoReturn
 from mijnlieff.core.errors import MijnlieffError
 
 from ..interface import usable_cores
-from .messages import Event, Request
+from .autoscaling import MARKER, request_cores
+from .messages import Demand, Event, Request
 from .shortcuts import take_shortcuts
 from .submitter import serve, unknown_game
 
@@ -41,16 +42,26 @@ def drive(address: str | None, cores: int | None) -> NoReturn:
     except Exception as error:
         tell(MijnlieffError(_explain(error, address)))
     else:
-        serve(_read(requests), tell)
+        serve(_read(requests), tell, Path(MARKER))
     finally:
         os._exit(0)  # the supervisor does the cleaning up
 
 
-def _read(pipe: IO[bytes]) -> Iterator[Request]:
+def withdraw_demand(address: str) -> NoReturn:
+    try:
+        import ray
+
+        ray.init(address, **_QUIETLY)
+        request_cores(0)
+    finally:
+        os._exit(0)
+
+
+def _read(pipe: IO[bytes]) -> Iterator[Request | Demand]:
     try:
         while True:
             yield pickle.load(pipe)
-    except EOFError:
+    except (EOFError, pickle.UnpicklingError):  # the caller has closed, or was killed as it wrote
         return
     except (AttributeError, ImportError) as error:
         raise unknown_game(error) from None
@@ -63,6 +74,9 @@ def _start_private(cores: int | None) -> None:
     if cores is None and usable_cores() < (os.cpu_count() or 1):
         cores = usable_cores()  # otherwise Ray counts them, and minds a container's quota
     ray.init("local", num_cpus=cores, num_gpus=0, include_dashboard=False, object_store_memory=100 << 20, **_QUIETLY)
+    if cores is None and not ray.cluster_resources().get("CPU"):  # it rounds a quota of less than one down
+        ray.shutdown()
+        _start_private(1)
 
 
 def _join(address: str) -> None:

@@ -9,10 +9,10 @@ from mijnlieff.core.errors import MijnlieffError
 
 from ..interface import Capacity, Executor, Failed, Finished
 from .link import Link
-from .messages import Nodes, Reply, Request, Searched
+from .messages import Demand, Nodes, Reply, Request, Searched
 
 SILENCE_SECONDS = 45  # from a head that still accepts connections; Ray itself ends the driver at 60
-_CORES_TO_COME = 64  # on a cluster with no workers yet, unless `workers` says
+CORES_TO_COME = 64  # on a cluster with no workers yet, unless `workers` says
 _CHECK_SECONDS = 5
 _POLL_SECONDS = 0.2
 
@@ -27,6 +27,7 @@ class RayExecutor(Executor):
         self._task_ids: dict[Task, int] = {}
         self._searched: dict[int, int] = {}
         self._numbers = count()
+        self._demand = 0
         self._silence = 0.0  # counted in waits, so that a caller that was suspended doesn't blame the head
 
     def start(self) -> None:
@@ -41,10 +42,16 @@ class RayExecutor(Executor):
             if self._silence > self._link.patience:
                 raise self._link.too_slow()
         cores, most = max(1, self._nodes.cores), self._most_in_flight
-        # A task in reserve for each core hides the round trip, and shows an autoscaler that there is more to do.
+        # A task in reserve for each core hides the round trip.
         window = most or 2 * max(4, cores)
-        hoped_for = 0 if self._nodes.cores else most or _CORES_TO_COME
+        hoped_for = most or (0 if self._nodes.cores else CORES_TO_COME)
         return Capacity(min(cores, most or cores), window, self._nodes.most_mb, self._nodes.has_free_core, hoped_for)
+
+    def ask_for(self, cores: int) -> None:
+        cores = min(cores, self._most_in_flight or cores)
+        if cores != self._demand and not self.is_local:
+            self._demand = cores
+            self._link.requests.put(Demand(cores))
 
     def submit(self, task: Task) -> None:
         task_id = self._task_ids[task] = next(self._numbers)

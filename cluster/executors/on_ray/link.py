@@ -18,9 +18,9 @@ from mijnlieff.core.wording import printable
 
 from .address import check_reachable, parse_address
 from .environment import environment_for
-from .messages import Event, Request
+from .messages import Demand, Event, Request
 from .submitter import serve, unknown_game
-from .supervisor import end_session
+from .supervisor import WITHDRAW_SECONDS, end_session
 
 JOIN_SECONDS, START_SECONDS = 12, 120
 LEAST_FREE_MB = 5  # for Ray's sockets and logs
@@ -33,7 +33,7 @@ class Link(ABC):
     patience: float = START_SECONDS  # for its first event
 
     def __init__(self) -> None:
-        self.requests: queue.SimpleQueue[Request | None] = queue.SimpleQueue()
+        self.requests: queue.SimpleQueue[Request | Demand | None] = queue.SimpleQueue()
         self.events: queue.SimpleQueue[Event] = queue.SimpleQueue()
 
     @abstractmethod
@@ -50,9 +50,19 @@ class Link(ABC):
 
 
 class BorrowedRay(Link):
+    _thread: threading.Thread | None = None
+
     def open(self) -> None:
         # On a thread, since Ray's calls can block for minutes when a head is missing, deaf to Ctrl-C.
-        threading.Thread(target=serve, args=(iter(self.requests.get, None), self.events.put), daemon=True).start()
+        self._thread = threading.Thread(
+            target=serve, args=(iter(self.requests.get, None), self.events.put), daemon=True
+        )
+        self._thread.start()
+
+    def close(self) -> None:
+        super().close()
+        if self._thread:
+            self._thread.join(_CLOSE_SECONDS)  # or the program could end with its demand standing
 
 
 class DriverProcess(Link):
@@ -94,7 +104,7 @@ class DriverProcess(Link):
         if self._supervisor:
             self._supervisor.terminate()
             with contextlib.suppress(subprocess.TimeoutExpired):
-                self._supervisor.wait(_CLOSE_SECONDS)
+                self._supervisor.wait(_CLOSE_SECONDS + (0 if self.is_private else WITHDRAW_SECONDS))
             if self._supervisor.returncode != 0:  # it was killed, or had not begun to watch
                 end_session(self._supervisor.pid)
                 self._supervisor.wait()

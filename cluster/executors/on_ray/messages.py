@@ -11,13 +11,17 @@ class Request(NamedTuple):
     task: Task | None  # None to stop it
 
 
+class Demand(NamedTuple):
+    cores: int  # that the job could use
+
+
 class Reply(NamedTuple):
     task_id: int
     outcome: Done | MijnlieffError
 
 
 class Nodes(NamedTuple):
-    """Sent once Ray is ready, and then each second. Only nodes with a core count."""
+    """Sent once Ray is ready, and then each second. Only nodes that answer and have a core count."""
 
     cores: int
     most_mb: float | None
@@ -26,7 +30,7 @@ class Nodes(NamedTuple):
 
 
 class Searched(NamedTuple):
-    """Sent each second while long tasks run."""
+    """Sent each second, of the long tasks."""
 
     nodes: dict[int, int]  # by task_id
 

@@ -11,8 +11,10 @@ import signal
 import sys
 import time
 
-from .driver import drive
+from .autoscaling import MARKER
+from .driver import drive, withdraw_demand
 
+WITHDRAW_SECONDS = 10
 _POLL_SECONDS = 0.1
 _DYING_SECONDS = 2
 
@@ -30,13 +32,33 @@ def main() -> None:
         signal.signal(each, lambda number, _: signals.put(number))
     import psutil  # noqa: F401  (now, while there is time to spare)
 
-    while os.getppid() == int(caller) and not os.waitpid(driver, os.WNOHANG)[0]:
+    while os.getppid() == int(caller) and _is_running(driver):
         with contextlib.suppress(queue.Empty):
             signals.get(timeout=_POLL_SECONDS)
             break
+    _see_demand_withdrawn(driver, address)
     end_session(os.getpid())
     shutil.rmtree(scratch, ignore_errors=True)
     os._exit(0)
+
+
+def _see_demand_withdrawn(driver: int, address: str) -> None:
+    """By the driver as it ends, or if it was killed, by a new one."""
+    deadline, has_forked = time.monotonic() + WITHDRAW_SECONDS, False
+    while os.path.exists(MARKER) and time.monotonic() < deadline:
+        if not _is_running(driver):
+            if has_forked:
+                return
+            if (driver := os.fork()) == 0:
+                withdraw_demand(address)
+            has_forked = True
+        time.sleep(0.01)
+
+
+def _is_running(child: int) -> bool:
+    with contextlib.suppress(ChildProcessError):
+        return not os.waitpid(child, os.WNOHANG)[0]
+    return False
 
 
 def end_session(leader: int) -> None:

@@ -33,6 +33,7 @@ class MnkRules(Game):
 
     paces: ClassVar[tuple[Pace, ...]] = ("fast", "slow")
     margins: ClassVar[Bounds] = Bounds(-1, 1)
+    effort_error: ClassVar[float] = 30
 
     def __post_init__(self) -> None:
         for name, size in vars(self).items():

@@ -2,8 +2,6 @@
 
 import contextlib
 import json
-import subprocess
-import sys
 import time
 from http.client import HTTPConnection
 from pathlib import Path
@@ -13,7 +11,7 @@ import psutil
 import pytest
 from commands import mijnlieff
 from nodes import wait_until
-from processes import on_loopback_alone
+from processes import pass_on_loopback_alone
 from servers import exploring
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("explore")]
@@ -93,6 +91,4 @@ def test_searches_are_limited_and_stop_when_the_page_moves_on(server):
 
 def test_the_page_in_a_browser():
     """Chromium looks for a route out once it may reach any address, so these run where there is none."""
-    tests = [sys.executable, "-m", "pytest", "-q", "-n0", "--tb=short", Path(__file__).with_name("in_a_browser.py")]
-    done = subprocess.run([*on_loopback_alone(), *tests], capture_output=True, text=True, timeout=400)
-    assert done.returncode == 0, done.stdout[-8000:] + done.stderr
+    pass_on_loopback_alone(Path(__file__).with_name("in_a_browser.py"))

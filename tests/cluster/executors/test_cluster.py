@@ -9,11 +9,10 @@ import subprocess
 import time
 from itertools import pairwise
 
-import processes
 import pytest
 from commands import COMMAND, answer, begin, mijnlieff, parts, stored
 from games import SMALL_FLAGS
-from nodes import QUICK_TO_MISS, RAY, Cluster, free_port, hidden, kill_tree, named, wait_until
+from nodes import QUICK_TO_MISS, RAY, Cluster, busy_worker_of, free_port, hidden, kill_tree, named, wait_until
 
 from mijnlieff.cluster.executors.on_ray import link
 from mijnlieff.results.report.page import page
@@ -29,14 +28,6 @@ def cluster():
         cluster.dashboard = free_port()
         flags = ["--include-dashboard=true", f"--dashboard-port={cluster.dashboard}"]
         cluster.add_node(0, flags=flags, with_project=True)
-        yield cluster
-
-
-@pytest.fixture
-def bare_cluster():
-    """A head that has never had a worker: Ray takes seconds to miss one that another test has ended."""
-    with Cluster(settings=QUICK_TO_MISS) as cluster:
-        cluster.add_node(0, with_project=True)
         yield cluster
 
 
@@ -64,19 +55,13 @@ def refusal(*args, status=1, **options):
     return message
 
 
-def test_an_automatic_depth_expects_a_cluster_without_workers_to_grow(bare_cluster, tmp_path):
-    with solving(bare_cluster, tmp_path, "solve", "--depth", "auto") as driver:
-        assert "no free CPU" in driver.stderr.readline()
-        assert read_run(tmp_path).job.depth == 3  # one core would get 2
-
-
 def test_it_waits_for_a_cpu_then_survives_nodes_joining_and_workers_and_nodes_dying(bare_cluster, fault_job, tmp_path):
     cluster, (args, is_right) = bare_cluster, fault_job
     with solving(cluster, tmp_path, *args) as driver:
         assert "no free CPU" in driver.stderr.readline()
         first = cluster.add_node(1, modules=named("one"))
         wait_until(lambda: parts(tmp_path), "a result")
-        wait_until(lambda: processes.named(first, "ray::run_task"), "a task")[0].kill()
+        busy_worker_of(first).kill()
         seen = parts(tmp_path)
         wait_until(lambda: parts(tmp_path) > seen + 5, "a new worker's results")
         cluster.kill(first)

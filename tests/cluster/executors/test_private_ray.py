@@ -14,7 +14,7 @@ import psutil
 import pytest
 from commands import answer, begin, mijnlieff, parts
 from games import SMALL, SMALL_FLAGS
-from nodes import wait_until
+from nodes import busy_worker_of, raylet_of, wait_until
 from processes import alive, descendants, in_private_mounts, named, traced_on_loopback
 
 from mijnlieff import MijnlieffError
@@ -79,6 +79,22 @@ def test_the_first_worker_is_killed_while_ray_starts(tmp_path):
     wait_until(lambda: workers_of(command), "a worker")[0].kill()
     output, errors = command.communicate(timeout=100)
     assert command.returncode == 0 and json.loads(output)["margin"] == 0, errors
+
+
+def test_a_count_survives_sigterm_to_a_worker_and_names_its_own_raylet_when_that_dies(tmp_path):
+    command = begin("count", "--workers", 1, "--out", tmp_path)
+    wait_until(lambda: parts(tmp_path), "a result")
+    busy_worker_of(command).terminate()
+    seen = parts(tmp_path)
+    wait_until(lambda: parts(tmp_path) > seen + 3 or command.poll(), "a new worker's results")
+    raylet_of(command).kill()
+    _, errors = command.communicate(timeout=60)
+    assert command.returncode == 1 and "(its raylet) has died" in errors and "To go on" in errors, errors
+
+
+def test_a_quota_of_half_a_core_gives_one_worker(tmp_path):
+    prefix = in_private_mounts('mount -t tmpfs x /sys/fs/cgroup; echo 50000 100000 > /sys/fs/cgroup/cpu.max; "$@"')
+    assert answer("solve", *SMALL_FLAGS, "--out", tmp_path, prefix=prefix)["margin"] == 0
 
 
 def workers_of(command):

@@ -1,0 +1,54 @@
+"""What runs in Ray's workers: the task, and the actor that hears how far it has got."""
+
+import signal
+import time
+from concurrent.futures import wait
+from functools import partial
+from typing import Any
+
+from mijnlieff.cluster.tasks import Done, Task, Worker
+from mijnlieff.core.stopping import POLL_SECONDS, StopToken
+
+_REPORT_SECONDS = 1
+_FRESH_SECONDS = 3
+
+_worker = Worker()  # each of Ray's worker processes has its own
+
+
+def run_task(task: Task, task_id: int, actor: Any) -> Done:
+    """Ray cancels it by `KeyboardInterrupt`. SIGTERM raises `SystemExit`, which must get out for a retry."""
+    import ray
+
+    token, due = StopToken(), time.monotonic() + _REPORT_SECONDS
+    # A Ray that was started in a shell's background inherits a SIGINT that is ignored, and then can't cancel.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        outcome = token.start(partial(_worker.run, task, ray.util.get_node_ip_address()))
+        while not outcome.done():
+            try:
+                wait([outcome], POLL_SECONDS)
+                if actor is not None and time.monotonic() > due:
+                    due = time.monotonic() + _REPORT_SECONDS
+                    actor.note.remote(task_id, token.nodes)
+            except KeyboardInterrupt:  # what it has done so far is still its result
+                token.stop()
+        return outcome.result()
+    finally:
+        token.stop()
+        signal.signal(signal.SIGINT, inherited or signal.SIG_DFL)
+
+
+class ProgressActor:
+    """No result depends on it, so it may be lost."""
+
+    def __init__(self) -> None:
+        self._heard: dict[int, tuple[int, float]] = {}
+
+    def note(self, task_id: int, nodes: int) -> None:
+        self._heard[task_id] = nodes, time.monotonic()
+
+    def read(self) -> dict[int, int]:
+        """The nodes of each task that has reported just now."""
+        since = time.monotonic() - _FRESH_SECONDS
+        self._heard = {task_id: heard for task_id, heard in self._heard.items() if heard[1] > since}
+        return {task_id: nodes for task_id, (nodes, _) in self._heard.items()}

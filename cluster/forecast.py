@@ -1,0 +1,44 @@
+"""What a job would cost, guessed without running it. The scales follow the shipped proofs and atlases."""
+
+from typing import NamedTuple
+
+from mijnlieff.results.store.folder import RunFolder
+
+from .plans.interface import Plan
+from .tasks import WORKER_MB
+
+# For each second of `State.effort`, in the middle of the range.
+_NODES, _SECONDS = 7e6, 0.8
+
+
+class Forecast(NamedTuple):
+    """Each pair is from low to high. The work is what is left to do."""
+
+    subtrees: int | None  # None in a proof, which finds them as it goes
+    reused: int
+    nodes: tuple[int, int]
+    core_hours: tuple[float, float]
+    worker_mb: tuple[int, int]
+
+
+def forecast(plan: Plan, folder: RunFolder | None, cores: int) -> Forecast:
+    stored = folder.read().stored if folder else None
+    plan.settle(stored.job if stored else None, lambda: cores)
+    if folder:
+        folder.check(plan.job)
+    status = plan.preview(stored.rows if stored else plan.inherited)
+    error = max(game.effort_error for game in plan.job.games)
+    low, high = status.effort / error, status.effort * error
+    if (
+        not status.expected and status.effort
+    ):  # a proof's guess is of the whole, and it isn't over whatever it has spent
+        spent = status.nodes / _NODES
+        low, high = max(0, low - spent), max(high - spent, spent)
+    tables = [int(plan.job.table_mb or game.table_mb()) for game in plan.job.games]
+    return Forecast(
+        status.expected or None,
+        status.rows,
+        (round(low * _NODES), round(high * _NODES)),
+        (low * _SECONDS / 3600, high * _SECONDS / 3600),
+        (WORKER_MB // 2, WORKER_MB + max(tables)),  # a small search touches little of its table
+    )
