@@ -3,7 +3,7 @@
 import time
 
 from mijnlieff.core.status import LINE_SECONDS, QUIET_SECONDS, StatusLine, warn_if_long
-from mijnlieff.core.verdicts import verdict
+from mijnlieff.core.verdicts import verdict_so_far
 from mijnlieff.core.wording import duration, rounded
 
 from .plans.interface import Plan
@@ -43,7 +43,7 @@ class Progress:
             status += f", about {left} left" if expected else f", {left} left if the likeliest moves work"
         if time.monotonic() >= self._fold_at:
             bounds = self.plan.bounds()
-            self._proved = f": {verdict(self.plan.job.games[0], bounds)}" if bounds else ""
+            self._proved = f": {verdict_so_far(self.plan.job.games[0], bounds)}" if bounds else ""
             self._fold_at = time.monotonic() + QUIET_SECONDS
         self._line.show(status + self._proved, share)
 

@@ -11,7 +11,7 @@ from .bounds import UNBOUNDED, Bounds
 from .players import Player, Winner
 from .status import with_status
 from .stopping import Stopped, StopToken
-from .verdicts import verdict
+from .verdicts import verdict_so_far
 
 if TYPE_CHECKING:
     from .game import Game
@@ -148,5 +148,5 @@ def find_margin(position: State, known: Bounds = UNBOUNDED, searchers: Searchers
     if position.effort() < _INSTANT:
         return searchers(rules).narrow(position, known).exact
     return with_status(
-        lambda say: searchers(rules).narrow(position, known, None, lambda b: say(verdict(rules, b)))
+        lambda say: searchers(rules).narrow(position, known, None, lambda b: say(verdict_so_far(rules, b)))
     ).exact

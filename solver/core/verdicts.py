@@ -33,6 +33,11 @@ def verdict(rules: Game, bounds: Bounds) -> str:
     return ", and ".join(f"the {player} player can't win by more than {most}" for player, most in limits) or UNKNOWN
 
 
+def verdict_so_far(rules: Game, bounds: Bounds) -> str:
+    """For a line of progress, where no heading says what isn't known."""
+    return verdict(rules, bounds).replace(UNKNOWN, "no bound is proved yet")
+
+
 def short_verdict(rules: Game, bounds: Bounds) -> tuple[str, ...] | None:
     """Bounds that haven't met, in lines that fit on a square. Where there is room for only one, it gives one."""
     leads = {SHORT_NAMES[player]: lead for player, lead in _leads(rules, bounds).items()}

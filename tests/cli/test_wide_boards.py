@@ -17,7 +17,7 @@ from mijnlieff.core.status import compiling, with_status
 from mijnlieff.games import make_game
 from mijnlieff.jit.kernel import kernel
 
-SOLVING = r"0 of [\d,]+ subtrees, [\d.,]+( million)? nodes: not known"
+SOLVING = r"0 of [\d,]+ subtrees, [\d.,]+( million)? nodes: no bound is proved yet"
 FEW_TILES = ["--layout", "5x4", "--hand", "pusher=1,puller=2/diagonal=1,puller=1"]
 ENDLESS = ["--layout", "5x5", "--hand", "pusher=3,straight=3,diagonal=3,puller=3"]
 
@@ -75,7 +75,7 @@ def test_a_repeated_hand_takes_the_last_and_shows_how_to_give_two(printed):
 @pytest.mark.parametrize(
     ("args", "status_line"),
     [
-        (["analyse", "--json", "--no-book", *ENDLESS], r"\d+ s, [\d.,]+( million)? nodes: not known"),
+        (["analyse", "--json", "--no-book", *ENDLESS], r"\d+ s, [\d.,]+( million)? nodes: no bound is proved yet"),
         (
             ["analyse", "--game", "mnk:7,7,5"],
             r"nodes: (a draw; \d+ of 49 moves are judged|the second player can't lose)",
