@@ -161,6 +161,17 @@ def row(_: Any, array: Any, index: Any) -> Any:
     return lanes(array, types.int64), generate
 
 
+@intrinsic(prefer_literal=True)
+def part(_: Any, array: Any, count: Any, index: Any) -> Any:
+    """As `row`, with the array cut into rows of `count`."""
+    lanes = Lanes(count.literal_value, array.dtype.bitwidth)
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(row_address(context, builder, args[0], array, args[2], lanes), align=1)
+
+    return lanes(array, count, types.int64), generate
+
+
 @intrinsic
 def set_row(_: Any, array: Any, index: Any, lanes: Any) -> Any:
     """`array[index] = lanes`."""
@@ -286,6 +297,17 @@ def least_of_four(_: Any, lanes: Any) -> Any:
         return vector
 
     return Lanes(lanes.count // 4, lanes.bits)(lanes), generate
+
+
+@intrinsic
+def moved_up(_: Any, lanes: Any, kept: Any) -> Any:
+    """In groups as long as `kept`: each group becomes `kept &` the group below it, and the first `kept &` itself."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        below = shuffle(builder, args[0], [max(each - kept.count, each % kept.count) for each in range(lanes.count)])
+        return builder.and_(below, shuffle(builder, args[1], [each % kept.count for each in range(lanes.count)]))
+
+    return lanes(lanes, kept), generate
 
 
 @intrinsic

@@ -87,16 +87,16 @@ def test_a_margin_is_the_best_of_the_next_positions(seed):
                 assert usual.margin(position) == networked.margin(position) == (min if plain.player else max)(margins)
 
 
-def test_the_wide_form_gives_the_narrow_ones_margins_and_without_the_network_its_nodes():
+def test_the_wide_form_gives_the_narrow_ones_margins_and_below_eight_squares_its_nodes():
     rng = random.Random(3)
     for _ in range(20):
         rules = random_rules(rng)
         narrow, (wide, _, networked) = rules.searcher(1), searchers_for(rules)
-        wide.engine.tables["network_from"] = 999
-        for position, _ in list(random_game(rng, rules))[4:]:
+        for position, plain in list(random_game(rng, rules))[4:]:
             solved, in_wide = narrow.solve(position), wide.solve(position)
             assert solved.margin == in_wide.margin == networked.margin(position)
-            assert in_wide.nodes == pytest.approx(solved.nodes, rel=0.3, abs=20)  # keys collide differently
+            if len(plain_rules.empty(plain)) < 8:  # from there the wide form counts tiles
+                assert in_wide.nodes == solved.nodes
 
 
 def test_a_stopped_search_leaves_nothing_false_in_its_table():

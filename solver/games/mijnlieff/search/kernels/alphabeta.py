@@ -10,12 +10,13 @@ from mijnlieff.jit.lanes import lane, largest, least_of_four, mask, set_row, whe
 
 from .cuts import NO, UNKNOWN, YES, lines_of, placements_left, safe_moves, settle
 from .endgame import ENDGAME, LAST_TILES, endgame_negamax
+from .last_eight import last_eight, suits_last_eight
 from .network import judge_moves
 from .ordering import NO_MOVE, find_features, rank_moves, stage_of
 from .scratch import SCRATCH
 from .tables import MOVES, TABLES
 from .transpositions import bucket_of, key_of, look_up, store
-from .width import HAS_NETWORK, SQUARES, moves_at, moves_on
+from .width import HAS_LAST_EIGHT, HAS_NETWORK, SQUARES, moves_at, moves_on, through
 
 SYMMETRIC = 4  # with more tiles than this on the board, symmetry is too rare to look for
 
@@ -64,6 +65,12 @@ def negamax(
     moves = safe_moves(tables, lines, own, own_hand, allowed, empty, need)
     if not moves:
         return NO
+    if HAS_LAST_EIGHT:  # noqa: SIM102  (alone, so that numba drops the branch)
+        if suits_last_eight(tables, own_hand, other_hand, empty) and not scratch.ranks_only:
+            return int(last_eight(tables, scratch, key, bucket, own, other, own_hand, other_hand, allowed, need))
+
+    # This is nearly always needed, and fills the wait for the table's entry.
+    find_features(tables, scratch, lines, through(tables, empty), own_hand, other_hand, empty)
     meeting, failing = look_up(table, bucket, key)
     if meeting & allowed:
         return YES
@@ -71,9 +78,8 @@ def negamax(
     if not moves:
         return NO
 
-    find_features(tables, scratch, lines, own_hand, other_hand, empty)
     ranks = rank_moves(tables, scratch, moves, stage_of(popcount(empty), left, need))
-    if HAS_NETWORK:  # noqa: SIM102  (alone, so that numba drops the branch)
+    if HAS_NETWORK:  # noqa: SIM102
         if size >= tables.network_from:
             ranks = judge_moves(tables, scratch, moves, own, other, own_hand, other_hand, allowed, need)
     if scratch.ranks_only:

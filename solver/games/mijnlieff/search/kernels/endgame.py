@@ -84,6 +84,13 @@ def _prefer(moves: Any, better: Any) -> Any:
     return choose(bool(moves & better), moves & better, moves)
 
 
+@kernel(inline=True)
+def likeliest(moves: Any, passing: Any, quiet: Any, taking: Any) -> Any:
+    """First come moves that force a pass, then those that keep the opponent off the *hot* squares, which make or block
+    a line. Among equals, taking a hot square comes first."""
+    return _prefer(_prefer(_prefer(moves, passing), quiet), taking)
+
+
 @kernel(int64(TABLES, SCRATCH, int64, int64, int64, int64, int64, int64))
 def endgame_negamax(
     tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, need: int
@@ -96,12 +103,10 @@ def endgame_negamax(
     if answer != UNKNOWN:
         return int(answer)
     moves = safe_moves(tables, lines, own, own_hand, allowed, empty, need)
-    # First come moves that force a pass, then those that keep the opponent off the squares that make or block a line.
-    # Among equals, taking such a square comes first.
     hot = mask((lines.made | lines.blocked) > 0) & empty
     passing, quiet, taking = ~moves_opening(tables, empty), ~moves_opening(tables, hot), moves_on(hot)
     while moves:
-        move = first_move(_prefer(_prefer(_prefer(moves, passing), quiet), taking))
+        move = first_move(likeliest(moves, passing, quiet, taking))
         moves &= moves_at(tables.all_but, move)
         square = move & SQUARES - 1
         mine, hand, rest = own | 1 << square, own_hand - (1 << 2 * (move // SQUARES)), empty & ~(1 << square)

@@ -15,9 +15,10 @@ from ..layers import COST, SUCCESS
 from .alphabeta import negamax
 from .ordering import NO_MOVE
 from .scratch import SCRATCH_FIELDS
+from .subsets import fill_fixed
 from .tables import MOVES, tables_of
 from .transpositions import BUCKET_WORDS
-from .width import HAS_NETWORK, SQUARES
+from .width import HAS_LAST_EIGHT, HAS_NETWORK, SQUARES
 
 _NODES_A_BUCKET = 16  # most nodes are in the endgame, which stores nothing
 
@@ -25,6 +26,8 @@ _NODES_A_BUCKET = 16  # most nodes are in the endgame, which stores nothing
 class Engine:
     def __init__(self, masks: Masks, table_mb: float) -> None:
         self.tables, self.scratch = tables_of(masks), new_record(SCRATCH_FIELDS)
+        if HAS_LAST_EIGHT:
+            fill_fixed(self.scratch["local"], self.tables)
         self._negamax = bound_to(negamax, self.tables, self.scratch)
         self._most_bits = int(log2(max(2, table_mb * 2**20 / (8 * BUCKET_WORDS))))
         self._table = aligned_zeros(8 * BUCKET_WORDS << self._most_bits).view(np.int64)

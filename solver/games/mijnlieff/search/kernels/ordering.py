@@ -14,7 +14,6 @@ from mijnlieff.jit.lanes import fourfold, larger, least_of_four, row, set_row, s
 from ..features import LEFTS, MOVE_FEATURES, NEEDS, SQUARE_FEATURES, OfMove, OfSquare
 from .cuts import Lines
 from .tables import MOVES
-from .width import SQUARES, through
 
 _PUSHER, _DIAGONAL = TILES.index("pusher"), TILES.index("diagonal")
 _MANY = 5  # squares; more count as this, so that their sum fits a lane
@@ -27,7 +26,7 @@ def _over_replies(tables: Any, scratch: Any, empty: int, first: Any, second: Any
     """For each move: its number of reply squares, the most of `first` on them, and the most and sum of `second`."""
     set_row(scratch.per_reply, 0, first)
     set_row(scratch.per_reply, 1, second)
-    values = pointer(scratch.per_reply)
+    values, size = pointer(scratch.per_reply), len(tables.opens)
     count = most_first = most_second = sum_second = row(tables.opens, 0) & 0
     while empty:
         square = lowest(empty)
@@ -35,13 +34,15 @@ def _over_replies(tables: Any, scratch: Any, empty: int, first: Any, second: Any
         opens = row(tables.opens, square)
         count = count - opens
         most_first = larger(most_first, opens & values[square])
-        most_second = larger(most_second, opens & values[SQUARES + square])
-        sum_second = sum_second + (opens & values[SQUARES + square])
+        most_second = larger(most_second, opens & values[size + square])
+        sum_second = sum_second + (opens & values[size + square])
     return count, most_first, most_second, sum_second
 
 
 @kernel(inline=True)
-def find_features(tables: Any, scratch: Any, lines: Lines, own_hand: int, other_hand: int, empty: int) -> None:
+def find_features(
+    tables: Any, scratch: Any, lines: Lines, untouched: Any, own_hand: int, other_hand: int, empty: int
+) -> None:
     """Fills the scratch's feature rows, looking at the move, the reply, and our move after that."""
     made, blocked, hoped, spoiled = lines
     squares = scratch.square_features
@@ -49,7 +50,7 @@ def find_features(tables: Any, scratch: Any, lines: Lines, own_hand: int, other_
     set_row(squares, OfSquare.BLOCKED, blocked)
     set_row(squares, OfSquare.HOPED, hoped)
     set_row(squares, OfSquare.SPOILED, spoiled)
-    set_row(squares, OfSquare.UNTOUCHED, through(tables, empty))
+    set_row(squares, OfSquare.UNTOUCHED, untouched)
     set_row(squares, OfSquare.ALIVE, smaller(hoped + spoiled, 2))
 
     urgency = made + blocked
@@ -79,9 +80,10 @@ def find_features(tables: Any, scratch: Any, lines: Lines, own_hand: int, other_
     set_row(moves, OfMove.MOST_SQUEEZE, most_squeeze)
     set_row(moves, OfMove.ALL_SQUEEZE, all_squeeze)
     set_row(moves, OfMove.REPLIES_UP_TO_FOUR, smaller(replies, 4))
-    tile, one = row(tables.number, 0) & -SQUARES, (replies & 0) + 1
-    set_row(moves, OfMove.IS_PUSHER, where(tile == _PUSHER * SQUARES, one, 0))
-    set_row(moves, OfMove.IS_DIAGONAL, where(tile == _DIAGONAL * SQUARES, one, 0))
+    size = len(tables.opens)
+    tile, one = row(tables.number, 0) & -size, (replies & 0) + 1
+    set_row(moves, OfMove.IS_PUSHER, where(tile == _PUSHER * size, one, 0))
+    set_row(moves, OfMove.IS_DIAGONAL, where(tile == _DIAGONAL * size, one, 0))
 
 
 @kernel(inline=True)

@@ -5,8 +5,9 @@ import numpy as np
 
 from ..features import MOVE_FEATURES, SQUARE_FEATURES
 from ..layers import MOVE_INPUTS, OUTPUTS, POSITION_INPUTS, SQUARE_INPUTS, UNITS
+from .subsets import LOCAL_FIELDS
 from .tables import MOVES
-from .width import HAS_NETWORK, MOVE_SET, SQUARES
+from .width import HAS_LAST_EIGHT, HAS_NETWORK, MOVE_SET, SQUARES
 
 _NETWORK_FIELDS = [
     ("states", np.float32, (SQUARES, UNITS)),
@@ -21,6 +22,7 @@ _NETWORK_FIELDS = [
 ]
 SCRATCH_FIELDS = np.dtype(
     [
+        *([("local", LOCAL_FIELDS)] if HAS_LAST_EIGHT else ()),
         ("move_features", np.int8, (MOVE_FEATURES, MOVES)),
         ("ranks", np.int16, (1, MOVES)),
         *(_NETWORK_FIELDS if HAS_NETWORK else ()),

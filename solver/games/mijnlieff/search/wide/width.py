@@ -21,7 +21,7 @@ from mijnlieff.jit.sets import all_sets, fill_pair_counts, lines_within
 from ...widths import MAX_SQUARES
 
 BITS, SQUARES = MAX_SQUARES, 32
-HAS_NETWORK = True
+HAS_NETWORK = HAS_LAST_EIGHT = True
 CORNER_BELOW = 33
 MOVE_SET = np.dtype((np.int32, (KINDS,)))
 
@@ -62,9 +62,14 @@ def through(tables: Any, squares: int) -> Any:
 
 
 @kernel(inline=True)
-def score(tables: Any, squares: int) -> int:
+def lines_of_set(tables: Any, squares: int) -> int:
     untouched = pointer(tables.untouched)
-    return int(popcount(untouched[squares & (1 << _HALF) - 1] & untouched[(1 << _HALF) + (squares >> _HALF)]))
+    return int(untouched[squares & (1 << _HALF) - 1] & untouched[(1 << _HALF) + (squares >> _HALF)])
+
+
+@kernel(inline=True)
+def score(tables: Any, squares: int) -> int:
+    return int(popcount(lines_of_set(tables, squares)))
 
 
 moves_at = row
