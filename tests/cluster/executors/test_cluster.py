@@ -110,7 +110,7 @@ def test_a_table_larger_than_any_node(cluster, worker, tmp_path):
 @pytest.mark.parametrize(("job", "moves"), [("solve", "pusher@a1"), ("prove", r"pusher@a1 \S+")])
 def test_a_task_that_keeps_killing_its_worker_names_its_subtree(cluster, tmp_path, job, moves):
     node = cluster.add_node(1, modules={"numba": "import os; os._exit(9)"})
-    flags = ["pusher@a1", "--depth", 0, "--address", cluster.address, "--out", tmp_path / "run"]
+    flags = ["pusher@a1", "--depth", 0, "--workers", 1, "--address", cluster.address, "--out", tmp_path / "run"]
     message = mijnlieff(job, *flags, status=1, env=cluster.environment).stderr
     cluster.kill(node)
     assert re.search(f"subtree '{moves}' keeps failing: WorkerCrashedError", message)
