@@ -14,7 +14,7 @@ from mijnlieff.jit.bits import lowest, pointer, popcount, words_at
 from mijnlieff.jit.kernel import kernel
 from mijnlieff.jit.lanes import filled, gathered, lane, largest, mask, part, row, where
 
-from .cuts import NO, YES, Lines
+from .cuts import NO, YES, Lines, placements_left
 from .endgame import likeliest
 from .ordering import NO_MOVE, find_features, rank_moves, stage_of
 from .scratch import SCRATCH
@@ -85,8 +85,8 @@ def _negamax(
     if other_hand == 0:  # as it is at the last square, since the tiles are no more than the squares
         scratch.games += 1
         return int(mask(made >= need) & allowed)
-    blocked, sizes = _changes(local, rival, other), pointer(local.hand_size)
-    if sizes[own_hand] == 1:
+    blocked = _changes(local, rival, other)
+    if pointer(local.hand_size)[own_hand] == 1:
         scratch.games += 1
         return int(_last_tile(local, made - need, blocked, own_hand, allowed, empty))
     if not _hopes(local, side, own, other, goal + theirs):
@@ -101,7 +101,7 @@ def _negamax(
     if is_ranked:
         lines = Lines(made, blocked, 0 - _changes(local, side, own | empty), 0 - _changes(local, rival, other | empty))
         find_features(local, local, lines, row(local.untouched, 0), own_hand, other_hand, empty)
-        stage = stage_of(popcount(empty), min(popcount(empty), sizes[own_hand] + sizes[other_hand]), need)
+        stage = stage_of(popcount(empty), placements_left(local, own_hand, other_hand, empty), need)
         ranks = rank_moves(local, local, filled(1, LOCAL_MOVES, moves), stage)
     hot = (mask(made > 0) | mask(blocked > 0)) & empty
     passing, quiet = ~_opening(local, empty), ~_opening(local, hot)
