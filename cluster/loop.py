@@ -23,6 +23,7 @@ from .progress import Progress
 from .tasks import WORKER_MB, Done, SubtreeFailed, Task, Worker, task_mb
 
 _POLL_SECONDS = 0.25
+_STORE_SECONDS = 0.25  # between parts: each costs as much as several tasks do
 _WIND_UP_SECONDS = 0.5
 _TASKS_A_ROUND = 32  # filling a large cluster takes seconds, and the results that come meanwhile change what is needed
 
@@ -110,12 +111,15 @@ class _Dispatch:
         if self._plan.is_done:
             return Cost()
         self._progress.begin(self._plan, self._executor.capacity().cores)
+        due = 0.0
         try:
             while not self._plan.is_done:
                 has_more = self._submit()  # first, so that no core waits for the disk
-                self._store()
-                self._executor.ask_for(self._plan.useful_cores)
-                self._progress.show(self._executor.nodes_in_flight())
+                if time.monotonic() >= due:
+                    self._store()
+                    self._executor.ask_for(self._plan.useful_cores)
+                    self._progress.show(self._executor.nodes_in_flight())
+                    due = time.monotonic() + _STORE_SECONDS
                 self._collect(_POLL_SECONDS if self._in_flight and not has_more else 0)
             deadline = time.monotonic() + _WIND_UP_SECONDS
             while self._in_flight and time.monotonic() < deadline:  # the stopped tasks, whose work counts too
@@ -162,7 +166,6 @@ class _Dispatch:
             self._first_start, self._last_end = min(self._first_start, started), max(self._last_end, started + seconds)
         self._worker_mb = max(self._worker_mb, done.peak_mb)
         self._progress.advance(sum(seconds for _, _, seconds in done.subtrees))
-        self._progress.show(self._executor.nodes_in_flight())
 
 
 def _lack_of_memory(job: Job, capacity: Capacity) -> str | None:

@@ -1,22 +1,18 @@
-"""Fits the search's two move orderings, and rewrites their weights. It needs the `fit` extra.
+"""Fits one of the search's move orderings, and rewrites its weights. It needs the `fit` extra.
 
     uv run --extra fit python scripts/fit_ordering.py sample runs/samples-1.pickle --seed 1
-    uv run --extra fit python scripts/fit_ordering.py fit runs/samples-*.pickle
+    uv run --extra fit python scripts/fit_ordering.py fit deep runs/samples-*.pickle
 
 `sample` measures what moves cost in the proofs of random games, and `fit` finds the weights that choose cheap ones. The
 costs depend on the present weights, so another round may improve on the last. The benchmark's games are never sampled.
 """
 
 import argparse
-import json
 import pickle
 from pathlib import Path
 
-import numpy as np
-
 from mijnlieff.core.stopping import StopToken
-from mijnlieff.games.mijnlieff.search.features import WEIGHTS_FILE
-from mijnlieff.games.mijnlieff.search.layers import NETWORK_FILE
+from mijnlieff.games.mijnlieff.search.layers import DEPTHS
 
 
 def sample(args):
@@ -31,24 +27,16 @@ def sample(args):
 def fit(args):
     from ordering import training
     from ordering.batches import as_arrays
-    from ordering.models import Linear, Network, Random
+    from ordering.models import Linear, Network
 
     samples = [each for file in args.files for each in pickle.loads(file.read_bytes())]
     cut = len(samples) - len(samples) // 20
     seen, unseen = as_arrays(samples[:cut]), as_arrays(samples[cut:])
-    fitted = {}
-    print(f"A random order costs {training.wasted(Random(), None, unseen):.2f} times the best.")
-    for kind, epochs in ((Linear, max(1, args.epochs // 5)), (Network, args.epochs)):
-        model = kind(seen)
-        parameters = training.fit(model, seen, epochs)
-        fitted[kind] = model.weights(parameters)
-        wasted = training.wasted(model, parameters, unseen)
-        print(f"{kind.__name__}: on samples that it has not seen, its order costs {wasted:.2f} times the best.")
-    rows = (f'  "{name}": {json.dumps(each.tolist(), separators=(",", ":"))}' for name, each in fitted[Linear].items())
-    (args.out / WEIGHTS_FILE.name).write_text("{\n" + ",\n".join(rows) + "\n}\n")
-    np.savez(
-        args.out / NETWORK_FILE.name, **{name: np.asarray(each, np.float16) for name, each in fitted[Network].items()}
-    )
+    model = Linear(seen) if args.ordering == "quick" else Network(args.ordering, seen)
+    parameters = training.fit(model, seen, args.epochs)
+    before, after = (training.wasted(model, each, unseen) for each in (model.start(), parameters))
+    print(f"On samples that it has not seen, its order costs {after:.2f} times the best; it began at {before:.2f}.")
+    model.write(parameters, args.out)
 
 
 def main(argv=None):
@@ -63,6 +51,7 @@ def main(argv=None):
     step.add_argument("--seed", type=int, default=1)
     step.set_defaults(run=sample)
     step = steps.add_parser("fit")
+    step.add_argument("ordering", choices=["quick", *DEPTHS])
     step.add_argument("files", type=Path, nargs="+", help="made by `sample`. They are pickles: use only your own")
     step.add_argument("--epochs", type=int, default=12)
     step.add_argument("--out", type=Path, default=Path(__file__).parent.parent / "solver/games/mijnlieff/search")

@@ -1,15 +1,16 @@
 """The plan of a count: exactly the subtrees that the published search would visit when run in sequence."""
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import MijnlieffError
 from mijnlieff.core.game import Game
-from mijnlieff.core.players import Player
+from mijnlieff.core.players import Winner
+from mijnlieff.core.searcher import Searcher
 from mijnlieff.core.state import State
 from mijnlieff.results.store.kinds import COUNT
 from mijnlieff.results.store.schema import Job, Rows, Subtree
-from mijnlieff.results.store.tree import SparseTree
 
 from ..engines import WALKING
 from .listed import ListedPlan
@@ -18,13 +19,20 @@ from .split import Leaf
 ENOUGH_SUBTREES = 2000  # their sizes differ widely, so it takes this many for the largest to be under 2% of the whole
 _WALK_EFFORT = 8  # a walk takes about this many times as long as an exact search
 
-Wins = Callable[[State, Player], bool]  # whether this player wins from this position
+
+class _Visit(NamedTuple):
+    """A position above the subtrees."""
+
+    position: State
+    tried: list[str]  # the lines that the search goes on to
+    is_won: bool  # whether the solver says that the last of them wins, and so ends the search here
 
 
 class CountPlan(ListedPlan):
     def __init__(self, rules: Game, table_mb: float | None = None, enough: int = ENOUGH_SUBTREES) -> None:
         super().__init__(Job(COUNT, (rules,), table_mb=table_mb), WALKING, self._split)
         self._rules, self._search, self._enough = rules, rules.published_search(), enough
+        self._visits: list[_Visit] = []
 
     def begin(self, stored: Rows, warm_up: Callable[[], None]) -> None:
         warm_up()
@@ -33,9 +41,9 @@ class CountPlan(ListedPlan):
     def _split(self) -> list[Leaf]:
         """Goes a ply deeper at a time, asking the fast solver where the search would stop at a win."""
         searcher = self._rules.searcher()
-        frontier = [self._rules.start()]
+        frontier, self._visits = [self._rules.start()], []
         while len(frontier) < self._enough and not all(each.is_over for each in frontier):
-            frontier = self._deepen(frontier, lambda position, player: searcher.probe(position, 1, player))
+            frontier = [child for each in frontier for child in self._tried(each, searcher)]
         claims = (Bounds.of_value(None, searcher.winner(each)) for each in frontier)
         return [
             Leaf(self._rules, each.text, 1, _WALK_EFFORT * each.effort(), claim)
@@ -52,24 +60,24 @@ class CountPlan(ListedPlan):
         return rows
 
     def check(self, rows: list[Subtree]) -> None:
-        """Plans again from the walks' own verdicts, which must put every cut-off where the solver did."""
-        tree = SparseTree(self._rules.start(), rows)
-        frontier = [tree.root]
-        for _ in range(tree.depth):
-            frontier = self._deepen(frontier, lambda position, player: tree.winner(position) == player)
-        if odd := {row.moves for row in rows} ^ {each.text for each in frontier}:
-            raise MijnlieffError(
-                f"the walks and the solver DISAGREE on whether the search visits {min(odd)!r}: this is a bug"
-            )
+        """Folds up the walks' own verdicts, which must put every cut-off where the solver did."""
+        winners: dict[str, Winner | None] = {row.moves: row.winner for row in rows}
+        for position, tried, is_won in reversed(self._visits):
+            *earlier, last = found = [winners[line] for line in tried]
+            if position.to_move in earlier or (position.to_move == last) != is_won:
+                raise MijnlieffError(
+                    f"the walks and the solver DISAGREE on where the search stops after {position.text!r}: this is a bug"
+                )
+            winners[position.text] = "draw" if "draw" in found and not is_won else last
 
-    def _deepen(self, frontier: list[State], wins: Wins) -> list[State]:
-        return [child for each in frontier for child in self._tried(each, wins)]
-
-    def _tried(self, position: State, wins: Wins) -> Iterator[State]:
+    def _tried(self, position: State, searcher: Searcher) -> Iterator[State]:
         if position.to_move is None:
             yield position
             return
+        tried = []
         for child in map(position.play, self._search.moves_in_order(position)):
             yield child
-            if wins(child, position.to_move):
-                return
+            tried.append(child.text)
+            if is_won := searcher.probe(child, 1, position.to_move):
+                break
+        self._visits.append(_Visit(position, tried, is_won))

@@ -9,7 +9,7 @@ from mijnlieff.games.mijnlieff.search.wide.engine import Engine
 from mijnlieff.games.mijnlieff.search.wide.ordering import stage_of
 from mijnlieff.games.mijnlieff.search.wide.width import SQUARES
 
-from .samples import SUCCEEDS, UNTRIED
+from .samples import UNTRIED
 
 MOST_MOVES = 20  # that a sample measures
 WIDTHS = (8, 11, 14, 18, 25)  # a sample's empty squares are padded to one of these
@@ -36,6 +36,7 @@ def describe(engine, sample):
         return padded(values, (MOST_MOVES, *values.shape[1:]), kind)
 
     return width, {
+        "empties": np.int8(len(squares)),
         "position": scratch["position_inputs"].astype(np.int8),
         "squares": padded(scratch["square_inputs"][squares], (width, scratch["square_inputs"].shape[1])),
         "partners": links(scratch["partners"]),
@@ -54,11 +55,10 @@ def describe(engine, sample):
 
 
 def as_arrays(samples):
-    """For each width, the arrays of the samples in which there is a choice to get right."""
+    """For each width, the arrays of its samples."""
     by_rules, by_width = defaultdict(list), defaultdict(list)
     for sample in samples:
-        if (sample.outcomes == SUCCEEDS).any() and np.count_nonzero(sample.outcomes) > 1:
-            by_rules[sample.rules].append(sample)
+        by_rules[sample.rules].append(sample)
     for rules, of_rules in by_rules.items():
         engine = Engine(rules.masks, 0)
         for width, described in (describe(engine, sample) for sample in of_rules):

@@ -1,13 +1,15 @@
 """Both orderings in JAX, and what a choice of move costs."""
 
+import json
+
 import jax
 import jax.numpy as jnp
 import numpy as np
 import optax
 
-from mijnlieff.core.masks import KINDS
-from mijnlieff.games.mijnlieff.search.features import FEATURES, LEFTS, NEEDS, SPARES
-from mijnlieff.games.mijnlieff.search.layers import COST, LAYERS, PREFERENCE, ROUNDS, SUCCESS, UNITS
+from mijnlieff.core.masks import KINDS, MAX_OF_A_KIND
+from mijnlieff.games.mijnlieff.search.features import FEATURES, LEFTS, NEEDS, SPARES, WEIGHTS_FILE
+from mijnlieff.games.mijnlieff.search.layers import COST, PREFERENCE, SUCCESS, UNITS, network_file, read_network
 
 from .samples import FAILS, SUCCEEDS, UNTRIED
 
@@ -16,27 +18,35 @@ def network(weights, sample):
     """`kernels/network.py`, for one sample: the outputs of each measured move."""
     partners, reach = sample["partners"].astype(float), sample["reach"].astype(float)
     states = jax.nn.relu(sample["position"] @ weights["position"] + sample["squares"] @ weights["square"])
-    from_partners = partners[0] @ (states @ weights["line_own"]) + partners[1] @ (states @ weights["line_other"])
-    states = jax.nn.relu(states @ weights["line_self"] + weights["line_bias"] + from_partners)
+    shares = (jnp.arange(len(states)) < sample["empties"]) / sample["empties"]  # the rest is padding
+
+    def through(name, number):
+        return states @ weights[name].reshape(-1, UNITS, UNITS)[number]
 
     def move_states(round_, hand):
-        bias = weights["move_tile"].reshape(ROUNDS, KINDS, -1, UNITS)[round_, jnp.arange(KINDS), hand]
-        kept, sent = (
-            states @ weights[name].reshape(ROUNDS, UNITS, UNITS)[round_] for name in ("move_self", "move_reply")
-        )
-        return bias[:, None] + kept + reach @ sent
+        bias = weights["move_tile"].reshape(-1, KINDS, MAX_OF_A_KIND + 1, UNITS)[round_, jnp.arange(KINDS), hand]
+        return bias[:, None] + through("move_self", round_) + reach @ through("move_reply", round_)
 
-    for round_, hand in enumerate(sample["hands"]):
-        states = states + (jax.nn.relu(move_states(round_, hand)) * (hand > 0)[:, None, None]).max(axis=0)
-    moves = move_states(ROUNDS - 1, sample["hands"][0])[sample["tile"], sample["square"]]
+    for block, bias in enumerate(weights["line_bias"]):
+        from_partners = partners[0] @ through("line_own", block) + partners[1] @ through("line_other", block)
+        from_all = shares @ states @ weights["line_all"].reshape(-1, UNITS, UNITS)[block]
+        states = jax.nn.relu(through("line_self", block) + bias + from_all + from_partners)
+        for round_, hand in enumerate(sample["hands"], 2 * block):
+            states = states + (jax.nn.relu(move_states(round_, hand)) * (hand > 0)[:, None, None]).max(axis=0)
+    moves = move_states(-1, sample["hands"][0])[sample["tile"], sample["square"]]
     moves = jax.nn.relu(moves + sample["moves"] @ weights["move_inputs"])
     return jax.nn.relu(moves @ weights["last"] + weights["last_bias"]) @ weights["outputs"].T
+
+
+def has_choice(sample):
+    """Whether the order matters. Where every move fails, a sample teaches only chances and costs."""
+    return (sample["outcomes"] == SUCCEEDS).any(axis=-1)
 
 
 def prices(sample):
     """What trying each move first would cost: after a failure, another move must still be found."""
     succeeds = sample["outcomes"] == SUCCEEDS
-    cheapest = jnp.min(sample["nodes"], where=succeeds, initial=jnp.inf)
+    cheapest = jnp.min(sample["nodes"], where=succeeds, initial=sample["nodes"].max())
     return sample["nodes"] + ~succeeds * 1.5 * cheapest + 2, cheapest + 2
 
 
@@ -46,7 +56,7 @@ def regret(preferences, sample):
     is_tried = sample["outcomes"] != UNTRIED
     chances = jax.nn.log_softmax(jnp.where(is_tried, preferences, -1e4))
     target = jnp.where(is_tried, (cheapest / price) ** 3 * jnp.where(sample["outcomes"] == SUCCEEDS, 1, 0.1), 0)
-    return jnp.log(jnp.exp(chances) @ price / cheapest) - 0.3 * target @ chances / target.sum()
+    return has_choice(sample) * (jnp.log(jnp.exp(chances) @ price / cheapest) - 0.3 * target @ chances / target.sum())
 
 
 def waste(preferences, sample):
@@ -59,11 +69,13 @@ def waste(preferences, sample):
 
 
 class Network:
-    """Its parameters are its weights, scaled so that each input matters alike."""
+    """Its parameters are its weights, scaled so that each input matters alike. It goes on from those in place."""
 
-    rate = 4e-3
+    rate = 3e-3
 
-    def __init__(self, arrays):
+    def __init__(self, name, arrays):
+        self.name = name
+
         def spread(name):
             values = np.concatenate([each[name].reshape(-1, each[name].shape[-1])[:50_000] for each in arrays])
             return 1 / (0.5 + np.sqrt(np.mean(np.square(values, dtype=float), axis=0)))[:, None]
@@ -71,12 +83,15 @@ class Network:
         self.scales = {"position": spread("position"), "square": spread("squares"), "move_inputs": spread("moves")}
         self.scales |= {"move_reply": 0.3, "line_own": 0.5, "line_other": 0.5}
 
-    def start(self, rng):
-        sizes = {name: 0.02 if "bias" in name else 0.15 for name in LAYERS}
-        return {name: rng.normal(0, sizes[name], (rows, UNITS)).astype(np.float32) for name, rows in LAYERS.items()}
+    def start(self):
+        return {name: jnp.float32(each / self.scales.get(name, 1)) for name, each in read_network(self.name).items()}
 
     def weights(self, parameters):
         return {name: values * self.scales.get(name, 1) for name, values in parameters.items()}
+
+    def write(self, parameters, folder):
+        weights = {name: np.asarray(each, np.float16) for name, each in self.weights(parameters).items()}
+        np.savez(folder / network_file(self.name).name, **weights)
 
     def preferences(self, parameters, sample):
         return network(self.weights(parameters), sample)[:, PREFERENCE]
@@ -84,9 +99,10 @@ class Network:
     def loss(self, parameters, sample):
         outputs, outcomes = network(self.weights(parameters), sample), sample["outcomes"]
         is_known = (outcomes == SUCCEEDS) | (outcomes == FAILS)
-        success = optax.sigmoid_binary_cross_entropy(outputs[:, SUCCESS], outcomes == SUCCEEDS)
-        cost = optax.huber_loss(outputs[:, COST], jnp.log(sample["nodes"] + 2))
-        return regret(outputs[:, PREFERENCE], sample) + jnp.mean(success + cost, where=is_known)
+        success = optax.sigmoid_binary_cross_entropy(outputs[:, SUCCESS], outcomes == SUCCEEDS) * is_known
+        size = jnp.log(sample["nodes"] + 2)  # only a lower bound, for a move that was given up
+        cost = optax.huber_loss(outputs[:, COST], size) * (is_known | (outputs[:, COST] < size))
+        return regret(outputs[:, PREFERENCE], sample) + jnp.mean(success + cost, where=outcomes != UNTRIED)
 
 
 class Linear:
@@ -104,23 +120,17 @@ class Linear:
         terms = [depth**0, depth, depth**2, need, need**2, need * depth, is_odd, is_odd * depth]
         self.basis = np.stack([*terms, spare, spare * depth, spare * need, spare * is_odd], axis=1)
 
-    def start(self, _):
+    def start(self):
         return np.zeros((self.basis.shape[1], len(FEATURES)), np.float32)
 
-    def weights(self, parameters):
+    def write(self, parameters, folder):
         whole = np.rint(self.basis @ np.asarray(parameters) / self.spread * self.SCALE).astype(int)
-        return dict(zip(FEATURES, whole.T.reshape(-1, SPARES, LEFTS, NEEDS), strict=True))
+        weights = zip(FEATURES, whole.T.reshape(-1, SPARES, LEFTS, NEEDS).tolist(), strict=True)
+        rows = (f'  "{name}": {json.dumps(each, separators=(",", ":"))}' for name, each in weights)
+        (folder / WEIGHTS_FILE.name).write_text("{\n" + ",\n".join(rows) + "\n}\n")
 
     def preferences(self, parameters, sample):
         return sample["features"] / self.spread @ (jnp.asarray(self.basis)[sample["stage"]] @ parameters)
 
     def loss(self, parameters, sample):
         return regret(self.preferences(parameters, sample), sample)
-
-
-class Random:
-    """What the others are measured against."""
-
-    def preferences(self, _, sample):
-        key = jax.random.key(sample["nodes"].sum().astype(int))
-        return jax.random.uniform(key, sample["nodes"].shape)

@@ -21,8 +21,8 @@ from mijnlieff.games.mijnlieff.search.wide.width import SQUARES
 from mijnlieff.games.mijnlieff.tiles import TILES
 
 UNTRIED, FAILS, SUCCEEDS, TOO_COSTLY = range(4)
-PATIENCE = 10  # a move is given up once it has cost this many times the cheapest that succeeds
-_OTHERS = 4  # the moves that are measured besides the likeliest
+PATIENCE = 4  # a move is given up once it has cost this many times the cheapest that succeeds
+_OTHERS = 3  # the moves that are measured besides the likeliest
 
 # The benchmark starts from these, so they are never sampled.
 HELD_OUT = {
@@ -42,7 +42,13 @@ class Sample(NamedTuple):
     nodes: np.ndarray  # that it took, from an empty table
 
 
+# Half of the samples are of these, since a poor order costs them minutes and the others seconds.
+LARGEST = [Rules(layout, dict.fromkeys(TILES, MAX_OF_A_KIND)) for layout in ("5x5", "5x5", "5x5", "6x4")]
+
+
 def random_rules(rng):
+    if rng.random() < 0.5:
+        return rng.choice(LARGEST)
     columns, rows = rng.choice([(4, 4), (4, 4), (5, 3), (6, 3), (5, 4), (5, 4), (5, 4), (6, 4), (7, 3), *[(5, 5)] * 4])
     cells = list(product(range(columns), range(rows)))
     if rng.random() < 0.25:
@@ -101,7 +107,7 @@ class Sampler:
         moves = self.likely_moves(position, need)
         if not is_winning:
             moves = self.rng.sample(moves, min(len(moves), _OTHERS))
-        elif len(moves) > (likeliest := 16 if size_of(position) < 11 else 8) + _OTHERS:
+        elif len(moves) > (likeliest := 16 if size_of(position) < 11 else 7) + _OTHERS:
             moves = moves[:likeliest] + self.rng.sample(moves[likeliest:], _OTHERS)
         outcomes, nodes, limit = np.zeros(MOVES, np.int8), np.zeros(MOVES, np.float32), NO_LIMIT
         for move in moves:
@@ -122,7 +128,7 @@ class Sampler:
                 position = position.play(self.rng.choice(position.legal_moves()))
         return position
 
-    def descent(self, size):
+    def descent(self, size, least):
         """Samples down one branch of a proof: the prover's moves are cheap, and the defender's stubborn."""
         position = self.opening(size)
         prover = position.to_move
@@ -138,7 +144,7 @@ class Sampler:
                 lines -= 1
         if self.rng.random() < 0.3:  # most of a proof has something to spare
             lines -= 1
-        while size_of(position):
+        while size_of(position) >= least:
             is_winning = position.to_move == prover
             sample = self.measure(position, lines if is_winning else 1 - lines, is_winning)
             shares = (sample.outcomes == SUCCEEDS) / (sample.nodes + 1) ** 2 if is_winning else sample.nodes
@@ -159,6 +165,6 @@ def collect(nodes, sizes, seed):
             size, before = min(fitting, key=spent.get), sampler.nodes
             if spent[size] > min(spent.values()) + nodes / 300:  # only larger games can even it up
                 break
-            samples += sampler.descent(size)
+            samples += sampler.descent(size, min(sizes))
             spent[size] += sampler.nodes - before
     return samples

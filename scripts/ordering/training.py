@@ -5,14 +5,14 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from .models import prices, waste
+from .models import has_choice, prices, waste
 
 BATCH = 128
 
 
 def importance(sample):
     """The larger searches are few, and matter more."""
-    return prices(sample)[1] ** 0.3
+    return prices(sample)[1] ** 0.4 * jnp.where(has_choice(sample), 1, 0.2)
 
 
 def fit(model, arrays, epochs, seed=0):
@@ -21,7 +21,7 @@ def fit(model, arrays, epochs, seed=0):
     shares = np.array([each.sum() for each in chances])
     steps = 2 + epochs * sum(map(len, chances)) // BATCH
     schedule = optax.warmup_cosine_decay_schedule(0, model.rate, 1 + steps // 20, steps)
-    optimiser = optax.chain(optax.clip_by_global_norm(4), optax.adamw(schedule, weight_decay=0.02))
+    optimiser = optax.chain(optax.clip_by_global_norm(2), optax.adamw(schedule, weight_decay=0.02))
 
     def loss(parameters, batch):
         return jnp.mean(jax.vmap(lambda sample: model.loss(parameters, sample))(batch))
@@ -31,7 +31,7 @@ def fit(model, arrays, epochs, seed=0):
         updates, state = optimiser.update(jax.grad(loss)(parameters, batch), state, parameters)
         return optax.apply_updates(parameters, updates), state
 
-    parameters = model.start(rng)
+    parameters = model.start()
     state = optimiser.init(parameters)
     widths = rng.choice(len(arrays), steps, p=shares / shares.sum())  # a batch's samples have one width
     draws = [
@@ -46,8 +46,11 @@ def fit(model, arrays, epochs, seed=0):
 
 def wasted(model, parameters, arrays):
     """How many times the cheapest move's nodes the model's order takes: a geometric mean, by importance."""
-    measure = jax.jit(
-        jax.vmap(lambda sample: (waste(model.preferences(parameters, sample), sample), importance(sample)))
-    )
+
+    @jax.jit
+    @jax.vmap
+    def measure(sample):
+        return waste(model.preferences(parameters, sample), sample), importance(sample) * has_choice(sample)
+
     wastes, weights = map(np.concatenate, zip(*map(measure, arrays), strict=True))
     return float(np.exp(np.average(wastes, weights=weights)))

@@ -81,7 +81,8 @@ def negamax(
     ranks = rank_moves(tables, scratch, moves, stage_of(popcount(empty), left, need))
     if HAS_NETWORK:  # noqa: SIM102
         if size >= tables.network_from:
-            ranks = judge_moves(tables, scratch, moves, own, other, own_hand, other_hand, allowed, need)
+            net = tables.deep if size >= tables.deep_from else tables.shallow
+            ranks = judge_moves(tables, net, scratch, moves, own, other, own_hand, other_hand, allowed, need)
     if scratch.ranks_only:
         set_row(scratch.ranks, 0, ranks)
         return NO

@@ -1,13 +1,13 @@
-"""A small network that orders moves high in the tree, where a wrong guess is dear and thought is cheap.
+"""Small networks that order moves high in the tree, where a wrong guess is dear and thought is cheap.
 
-It works on any board, since it passes messages along the game's own links. Each empty square has a state, which
+They work on any board, since they pass messages along the game's own links. Each empty square has a state, which
 
 1. starts from the square's lines, and from the hands and the need;
-2. takes in the states of its *partners*, the squares with which it would complete a line for either player;
+2. takes in the mean state, and those of its *partners*, with which it would complete a line for either player;
 3. takes in the best of our moves there, each judged by the squares that it opens; and then the best of the opponent's.
 
-A legal move is then judged in the same way, together with the quick ordering's features. `scripts/ordering/` fits the
-weights, and states the network again in JAX.
+Steps 2 and 3 are a *block*, which the deep network repeats. A legal move is then judged in the same way, together with
+the quick ordering's features. `scripts/ordering/` fits the weights, and states the networks again in JAX.
 """
 
 from typing import Any
@@ -18,7 +18,7 @@ from mijnlieff.core.masks import KINDS, MAX_OF_A_KIND
 from mijnlieff.jit.bits import highest, lowest, pointer, popcount, row_pointer
 from mijnlieff.jit.floats import dot, greater, load, plus, plus_times, rectified, save, zeros
 from mijnlieff.jit.kernel import kernel
-from mijnlieff.jit.lanes import row, set_row
+from mijnlieff.jit.lanes import row
 
 from ..features import MOVE_FEATURES, SQUARE_FEATURES
 from ..layers import MOST_LEFT, MOVE_INPUTS, OUTPUTS, POSITION_INPUTS, PREFERENCE, SQUARE_INPUTS, UNITS
@@ -27,7 +27,6 @@ from .ordering import as_ranks
 from .tables import MOVES
 from .width import SQUARES, first_move, moves_at
 
-_OURS, _THEIRS, _NOW = range(3)
 _RANKS_PER_UNIT = 16
 
 
@@ -115,34 +114,37 @@ def _gathered(total: Any, messages: Any, squares: int) -> Any:
 
 
 @kernel(inline=True)
-def _move_state(tables: Any, scratch: Any, round_: int, hand: int, move: int, empty: int) -> Any:
+def _move_state(tables: Any, net: Any, scratch: Any, round_: int, hand: int, move: int, empty: int) -> Any:
     tile = move // SQUARES
-    bias = load(tables.move_tile, (round_ * KINDS + tile) * (MAX_OF_A_KIND + 1) + (hand >> 2 * tile & MAX_OF_A_KIND))
+    bias = load(net.move_tile, (round_ * KINDS + tile) * (MAX_OF_A_KIND + 1) + (hand >> 2 * tile & MAX_OF_A_KIND))
     own_square = plus(bias, load(scratch.kept, move & SQUARES - 1))
     return _gathered(own_square, scratch.sent, pointer(tables.reach)[move] & empty)
 
 
 @kernel(inline=True)
-def _start_states(tables: Any, scratch: Any, squares: int) -> None:
-    shared = _weighted(zeros(UNITS), tables.position, 0, pointer(scratch.position_inputs), POSITION_INPUTS)
+def _start_states(net: Any, scratch: Any, squares: int) -> None:
+    shared = _weighted(zeros(UNITS), net.position, 0, pointer(scratch.position_inputs), POSITION_INPUTS)
     while squares:
         square = lowest(squares)
         squares &= squares - 1
         inputs = row_pointer(scratch.square_inputs, square)
-        save(scratch.states, square, rectified(_weighted(shared, tables.square, 0, inputs, SQUARE_INPUTS)))
+        save(scratch.states, square, rectified(_weighted(shared, net.square, 0, inputs, SQUARE_INPUTS)))
 
 
 @kernel(inline=True)
-def _follow_lines(tables: Any, scratch: Any, squares: int) -> None:
-    partners = pointer(scratch.partners)
-    _transform(scratch, tables.line_self, int64(0), scratch.kept, squares)
-    _transform(scratch, tables.line_own, int64(0), scratch.sent, squares)
-    _transform(scratch, tables.line_other, int64(0), scratch.states, squares)
+def _follow_lines(net: Any, scratch: Any, block: int, squares: int) -> None:
+    partners, first = pointer(scratch.partners), block * UNITS
+    mean = plus_times(zeros(UNITS), _gathered(zeros(UNITS), scratch.states, squares), 1 / popcount(squares))
+    save(scratch.kept, 0, mean)
+    shared = _weighted(load(net.line_bias, block), net.line_all, first, pointer(scratch.kept), UNITS)
+    _transform(scratch, net.line_self, first, scratch.kept, squares)
+    _transform(scratch, net.line_own, first, scratch.sent, squares)
+    _transform(scratch, net.line_other, first, scratch.states, squares)
     rest = squares
     while rest:
         square = lowest(rest)
         rest &= rest - 1
-        state = _gathered(plus(load(scratch.kept, square), load(tables.line_bias, 0)), scratch.sent, partners[square])
+        state = _gathered(plus(load(scratch.kept, square), shared), scratch.sent, partners[square])
         save(scratch.kept, square, rectified(_gathered(state, scratch.states, partners[SQUARES + square])))
     while squares:
         save(scratch.states, lowest(squares), load(scratch.kept, lowest(squares)))
@@ -150,9 +152,9 @@ def _follow_lines(tables: Any, scratch: Any, squares: int) -> None:
 
 
 @kernel(inline=True)
-def _follow_moves(tables: Any, scratch: Any, round_: int, hand: int, empty: int) -> None:
-    _transform(scratch, tables.move_self, round_ * UNITS, scratch.kept, empty)
-    _transform(scratch, tables.move_reply, round_ * UNITS, scratch.sent, empty)
+def _follow_moves(tables: Any, net: Any, scratch: Any, round_: int, hand: int, empty: int) -> None:
+    _transform(scratch, net.move_self, round_ * UNITS, scratch.kept, empty)
+    _transform(scratch, net.move_reply, round_ * UNITS, scratch.sent, empty)
     squares = empty
     while squares:
         square = lowest(squares)
@@ -160,42 +162,44 @@ def _follow_moves(tables: Any, scratch: Any, round_: int, hand: int, empty: int)
         best = zeros(UNITS)
         for tile in range(KINDS):
             if hand >> 2 * tile & MAX_OF_A_KIND:
-                best = greater(best, _move_state(tables, scratch, round_, hand, tile * SQUARES + square, empty))
+                best = greater(best, _move_state(tables, net, scratch, round_, hand, tile * SQUARES + square, empty))
         save(scratch.states, square, plus(load(scratch.states, square), best))
 
 
 @kernel(inline=True)
 def judge_moves(
-    tables: Any, scratch: Any, moves: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, need: int
+    tables: Any,
+    net: Any,
+    scratch: Any,
+    moves: Any,
+    own: int,
+    other: int,
+    own_hand: int,
+    other_hand: int,
+    allowed: int,
+    need: int,
 ) -> Any:
     """Ranks, as `rank_moves` gives them. It leaves each move's outputs in the scratch. Needs `find_features`."""
-    set_row(scratch.candidates, 0, moves)
-    _judge(tables, scratch, own, other, own_hand, other_hand, allowed, need)
-    return as_ranks(tables, moves, row(scratch.ranks, 0))
-
-
-@kernel(inline=True)
-def _judge(
-    tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, need: int
-) -> None:
-    empty = tables.everywhere & ~(own | other)
+    empty, last_round = tables.everywhere & ~(own | other), 2 * net.depth
     _describe_position(tables, scratch, own, other, own_hand, other_hand, need)
     _describe_squares(tables, scratch, own, other, allowed)
-    _start_states(tables, scratch, empty)
-    _follow_lines(tables, scratch, empty)
-    _follow_moves(tables, scratch, int64(_OURS), own_hand, empty)
-    _follow_moves(tables, scratch, int64(_THEIRS), other_hand, empty)
-    _transform(scratch, tables.move_self, int64(_NOW * UNITS), scratch.kept, allowed)
-    _transform(scratch, tables.move_reply, int64(_NOW * UNITS), scratch.sent, empty)
-    moves = moves_at(scratch.candidates, 0)
-    while moves:
-        move = first_move(moves)
-        moves &= moves_at(tables.all_but, move)
-        state = _move_state(tables, scratch, _NOW, own_hand, move, empty)
-        state = _weighted(state, tables.move_inputs, 0, _describe_move(tables, scratch, move), MOVE_INPUTS)
+    _start_states(net, scratch, empty)
+    for round_ in range(last_round):
+        if not round_ & 1:
+            _follow_lines(net, scratch, round_ >> 1, empty)
+        _follow_moves(tables, net, scratch, round_, other_hand if round_ & 1 else own_hand, empty)
+    _transform(scratch, net.move_self, last_round * UNITS, scratch.kept, allowed)
+    _transform(scratch, net.move_reply, last_round * UNITS, scratch.sent, empty)
+    rest = moves
+    while rest:
+        move = first_move(rest)
+        rest &= moves_at(tables.all_but, move)
+        state = _move_state(tables, net, scratch, last_round, own_hand, move, empty)
+        state = _weighted(state, net.move_inputs, 0, _describe_move(tables, scratch, move), MOVE_INPUTS)
         save(scratch.states, 0, rectified(state))
-        last = rectified(_weighted(load(tables.last_bias, 0), tables.last, 0, pointer(scratch.states), UNITS))
+        last = rectified(_weighted(load(net.last_bias, 0), net.last, 0, pointer(scratch.states), UNITS))
         outputs = row_pointer(scratch.outputs, move)
         for output in range(OUTPUTS):
-            outputs[output] = dot(last, load(tables.outputs, output))
+            outputs[output] = dot(last, load(net.outputs, output))
         pointer(scratch.ranks)[move] = int64(outputs[PREFERENCE] * _RANKS_PER_UNIT)
+    return as_ranks(tables, moves, row(scratch.ranks, 0))

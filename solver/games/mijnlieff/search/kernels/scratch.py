@@ -7,7 +7,7 @@ from ..features import MOVE_FEATURES, SQUARE_FEATURES
 from ..layers import MOVE_INPUTS, OUTPUTS, POSITION_INPUTS, SQUARE_INPUTS, UNITS
 from .subsets import LOCAL_FIELDS
 from .tables import MOVES
-from .width import HAS_LAST_EIGHT, HAS_NETWORK, MOVE_SET, SQUARES
+from .width import HAS_LAST_EIGHT, HAS_NETWORK, SQUARES
 
 _NETWORK_FIELDS = [
     ("states", np.float32, (SQUARES, UNITS)),
@@ -18,7 +18,6 @@ _NETWORK_FIELDS = [
     ("move_inputs", np.float32, (MOVES, MOVE_INPUTS)),
     ("outputs", np.float32, (MOVES, OUTPUTS)),
     ("partners", np.int64, (2, SQUARES)),  # for the player to move, and for the opponent
-    ("candidates", MOVE_SET, (1,)),
 ]
 SCRATCH_FIELDS = np.dtype(
     [

@@ -12,16 +12,24 @@ from mijnlieff.core.masks import HANDS, KINDS, MAX_OF_A_KIND, Masks
 from mijnlieff.jit.records import new_record
 
 from ..features import FEATURES, WEIGHT_ROWS, read_weights
-from ..layers import LAYERS, NETWORK_FROM, UNITS, read_network
+from ..layers import DEEP_FROM, DEPTHS, NETWORK_FROM, UNITS, layers_of, read_network
 from .width import BITS, HAS_NETWORK, LINE_FIELDS, MOVE_SET, SQUARES, fill_lines
 
 MOVES = KINDS * SQUARES
 BYTES = -(-BITS // 8)  # in a set of squares
 
+_NETWORK = np.dtype(
+    [
+        *((name, np.float32, (rows, UNITS)) for name, rows in layers_of(max(DEPTHS.values())).items()),
+        ("depth", np.int64),
+        ("padding", np.int8, (56,)),  # to a whole number of cache lines
+    ],
+    align=True,
+)
 _FIELDS = np.dtype(
     [
         *LINE_FIELDS,
-        *((name, np.float32, (rows, UNITS)) for name, rows in LAYERS.items() if HAS_NETWORK),
+        *((name, _NETWORK) for name in DEPTHS if HAS_NETWORK),
         ("lines", np.int64, (64,)),
         ("reach", np.int64, (MOVES,)),  # where each move lets the opponent go
         ("opening", MOVE_SET, (BYTES * 256,)),  # the moves that open any square of each byte of a set
@@ -38,6 +46,7 @@ _FIELDS = np.dtype(
         # Single numbers come last, so that the vectors above stay aligned.
         ("line_count", np.int64),
         ("network_from", np.int64),
+        ("deep_from", np.int64),
         ("symmetry_count", np.int64),
         ("everywhere", np.int64),
     ],
@@ -71,7 +80,9 @@ def tables_of(masks: Masks) -> Any:
     tables["everywhere"] = masks.board.everywhere
     tables["weights"] = read_weights()
     tables["line_count"], tables["lines"][: len(masks.lines)] = len(masks.lines), masks.lines
-    tables["network_from"] = NETWORK_FROM
-    for name, weights in read_network().items() if HAS_NETWORK else ():
-        tables[name] = weights
+    tables["network_from"], tables["deep_from"] = NETWORK_FROM, DEEP_FROM
+    for name, depth in DEPTHS.items() if HAS_NETWORK else ():
+        tables[name]["depth"] = depth
+        for layer, weights in read_network(name).items():
+            tables[name][layer][: len(weights)] = weights
     return tables
