@@ -66,7 +66,7 @@ class CountPlan(ListedPlan):
             *earlier, last = found = [winners[line] for line in tried]
             if position.to_move in earlier or (position.to_move == last) != is_won:
                 raise MijnlieffError(
-                    f"the walks and the solver DISAGREE on where the search stops after {position.text!r}: this is a bug"
+                    f"the walks and the solver DISAGREE on the cut-off after {position.text!r}: this is a bug"
                 )
             winners[position.text] = "draw" if "draw" in found and not is_won else last
 

@@ -13,7 +13,7 @@ from mijnlieff.core.state import State
 from mijnlieff.core.stopping import StopToken
 from mijnlieff.core.wording import counted
 from mijnlieff.jit.cache import compiling_once
-from mijnlieff.proof.agenda import Agenda, Batch
+from mijnlieff.proof.agenda import Agenda, Batch, Goal
 from mijnlieff.proof.probe import Probed, Question
 from mijnlieff.proof.tree import Node
 from mijnlieff.results.store.kinds import PROVE
@@ -27,6 +27,7 @@ from .sizing import Sizing
 from .split import refuse_too_deep
 
 _SURE = 0.9  # a task waits in reserve only if it is this likely to be needed
+_WORTHWHILE = 0.02  # and it gets even an idle core only if it is this likely, or the driver would do little else
 _LONG_SECONDS = 3
 
 
@@ -39,6 +40,7 @@ class ProvePlan(Plan):
         super().__init__(Job(PROVE, (root.rules,), root.text, None, table_mb), PROBING)
         self._root, self._depth, self._sizing = root, max(1, depth), sizing or Sizing()
         self._running: dict[Task, Batch] = {}
+        self._task_of: dict[Goal, Task] = {}
         self._stopping: set[Task] = set()
         self._again: deque[Batch] = deque()
 
@@ -79,13 +81,14 @@ class ProvePlan(Plan):
         if spare > cores // 8:
             return None
         size = self._sizing.size(self._agenda.nodes_left, cores)
-        batch = self._again.popleft() if self._again else self._agenda.take(size, _SURE if spare >= 0 else 0)
+        batch = self._again.popleft() if self._again else self._agenda.take(size, _SURE if spare >= 0 else _WORTHWHILE)
         if batch is None:
             return None
         question = Question(batch.goals[0].target, self._sizing.budget(size), batch.enough)
         lines, is_long = [goal.node.position.text for goal in batch.goals], size > _LONG_SECONDS * self._sizing.rate
         task = Task(self.engine, self._root.rules, self.job.table_mb, lines, is_long, question)
         self._running[task] = batch
+        self._task_of.update(dict.fromkeys(batch.goals, task))
         return task
 
     def record(self, task: Task, done: Done) -> None:
@@ -105,9 +108,8 @@ class ProvePlan(Plan):
                     self._learn(node, _row(node, "saved", started + seconds, done.host, goal.target, answer))
 
     def needless(self) -> list[Task]:
-        is_open = self._agenda.is_open
-        tasks = [task for task, batch in self._running.items() if not any(map(is_open, batch.goals))]
-        tasks = [task for task in tasks if task not in self._stopping]
+        touched = dict.fromkeys(filter(None, map(self._task_of.get, self._agenda.take_dropped())))
+        tasks = [task for task in touched if not any(map(self._agenda.is_open, self._running[task].goals))]
         self._stopping.update(tasks)
         return tasks
 
@@ -128,6 +130,8 @@ class ProvePlan(Plan):
 
     def _end(self, task: Task) -> Batch:
         self._stopping.discard(task)
+        for goal in self._running[task].goals:
+            del self._task_of[goal]
         return self._running.pop(task)
 
     def _below(self, node: Node, moves: tuple[str, ...]) -> Node:

@@ -5,7 +5,8 @@ from math import sqrt
 _TASKS_A_CORE = 8  # in the work that is left: more would lose what searches share, and fewer would leave cores idle
 _LEAST_SECONDS = 0.05  # Ray's costs need this much
 _LEAST_ROUND_SECONDS = 2  # of all the cores together: with few of them, the driver's own time would be missed
-_DRIVER_SECONDS = 0.0005  # a third of what the driver spends on a task
+_DRIVER_SECONDS = 0.001  # that it spends on a task
+_FED_SHARE = 1 / 3  # of the cores: tasks are never so short that the driver could keep fewer busy
 _MOST_SECONDS = 20
 _PRIOR_SECONDS, USUAL_RATE = 0.2, 8e6
 
@@ -28,7 +29,8 @@ class Sizing:
     def size(self, nodes_left: float, cores: int) -> float:
         left = nodes_left / self.rate
         # However many the cores, it is best if handing out the tasks takes no longer than a few of them do.
-        least = max(_LEAST_SECONDS, _LEAST_ROUND_SECONDS / cores, sqrt(left * _DRIVER_SECONDS))
+        driven = max(sqrt(left * _DRIVER_SECONDS), _FED_SHARE * cores * _DRIVER_SECONDS)
+        least = max(_LEAST_SECONDS, _LEAST_ROUND_SECONDS / cores, driven)
         return min(max(left / (_TASKS_A_CORE * cores), least), _MOST_SECONDS) * self.rate
 
     def budget(self, size: float) -> int:

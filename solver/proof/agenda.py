@@ -12,39 +12,32 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.searcher import Estimate
-from mijnlieff.core.state import State
 
-from .guesses import guesses_after
+from .guesses import Estimator, guesses_after
 from .tree import BoundsTree, Node
-
-Estimator = Callable[[State, int], dict[str, Estimate]]  # like `Searcher.estimates`
 
 _NEVER_SURE = 1e-3  # so that no guess can rule a move out
 _LATER_QUESTION = 0.5  # of its guessed chance: at the root, so many moves might work that the guess is too hopeful
 _SKIPPED_MOST = 0.5  # a batch doesn't reach past busy moves that are likelier than this to work
 
 
+def _of_yes_and_no(yes: float) -> tuple[float, float]:
+    yes = _NEVER_SURE if yes < _NEVER_SURE else 1 - _NEVER_SURE if yes > 1 - _NEVER_SURE else yes
+    return yes, 1 - yes
+
+
 class Goal:
-    __slots__ = ("chance", "is_busy", "is_stale", "node", "nodes", "options", "parents", "target", "urgency")
+    __slots__ = ("chances", "is_busy", "is_stale", "node", "nodes", "options", "parents", "target", "urgency", "wanted")
 
     def __init__(self, node: Node, target: int, chance: float, nodes: float) -> None:
         self.node, self.target = node, target
-        self.chance = chance  # guessed, that the answer is yes
+        self.wanted = node.position.to_move == "first"  # the answer that suits the player to move
+        self.chances = _of_yes_and_no(chance)  # guessed; so `chances[wanted]` is that the answer is not the wanted one
         self.nodes = nodes  # guessed, that are left to search
         self.options: list[Goal] | None = None  # once it is split: the open goals of its moves, in order
         self.parents: list[Goal] = []  # the open goals that have it as an option
         self.urgency = 1.0  # the greatest chance, if this goal is needed, that an idle probe below it is too
         self.is_busy = self.is_stale = False
-
-    @property
-    def wanted(self) -> bool:
-        """The answer that suits the player to move."""
-        return self.node.position.to_move == "first"
-
-    def fails(self, wanted: bool) -> float:
-        """The chance that the answer is not the wanted one."""
-        return min(max(1 - self.chance if wanted else self.chance, _NEVER_SURE), 1 - _NEVER_SURE)
 
 
 class Batch(NamedTuple):
@@ -64,6 +57,7 @@ class Agenda:
         self._first_ply = tree.root.position.ply + depth
         self._goals: dict[Node, dict[int, Goal]] = {}
         self._roots: dict[int, Goal] = {}
+        self._dropped: list[Goal] = []
 
     @property
     def nodes_left(self) -> float:
@@ -99,6 +93,11 @@ class Agenda:
             goal.is_busy = False
             _make_stale(goal)
 
+    def take_dropped(self) -> list[Goal]:
+        """The busy goals that have closed since it was last asked."""
+        dropped, self._dropped = self._dropped, []
+        return dropped
+
     def learn(self, node: Node, bounds: Bounds) -> None:
         self._close(self._tree.learn(node, bounds))
 
@@ -114,7 +113,7 @@ class Agenda:
             return []
         middle = self._tree.target
         first = self._root_goal(middle)
-        further = ((first.fails(False), middle + 1), (first.fails(True), middle - 1))
+        further = ((first.chances[False], middle + 1), (first.chances[True], middle - 1))
         return [(1, first), *((p * _LATER_QUESTION, self._root_goal(t)) for p, t in further if root.answer(t) is None)]
 
     def _root_goal(self, target: int) -> Goal:
@@ -135,10 +134,10 @@ class Agenda:
 
     def _open_options(self, goal: Goal) -> None:
         assert goal.node.children
-        position, goal.options = goal.node.position, []
-        estimates = self._estimator(position, goal.target)
-        children, own_chance = goal.node.children, 1 - goal.fails(goal.wanted)
-        for move, chance, nodes in guesses_after(list(children), estimates, own_chance, goal.nodes):
+        children, goal.options = goal.node.children, []
+        after, own_chance = {move: child.position for move, child in children.items()}, 1 - goal.chances[goal.wanted]
+        guesses = guesses_after(goal.node.position, after, goal.target, self._estimator, own_chance, goal.nodes)
+        for move, chance, nodes in guesses:
             if children[move].answer(goal.target) is None:
                 option = self._goal(children[move], goal.target, chance if goal.wanted else 1 - chance, nodes)
                 option.parents.append(goal)
@@ -152,14 +151,14 @@ class Agenda:
         likelihood = unskipped = 1.0
         for goal in parent.options[parent.options.index(first) :]:
             if goal.is_busy or self._must_split(goal, size):
-                unskipped *= goal.fails(wanted)
+                unskipped *= goal.chances[wanted]
                 if unskipped < _SKIPPED_MOST:
                     break
             elif (nodes := nodes + likelihood * goal.nodes) > size:
                 break
             else:
                 goals.append(goal)
-                likelihood *= goal.fails(wanted)
+                likelihood *= goal.chances[wanted]
         return goals
 
     def _close(self, moved: list[Node]) -> None:
@@ -174,6 +173,8 @@ class Agenda:
         del goals[goal.target]
         if not goals:
             del self._goals[goal.node]
+        if goal.is_busy:
+            self._dropped.append(goal)
         for parent in goal.parents:
             assert parent.options
             parent.options.remove(goal)
@@ -200,14 +201,15 @@ def _refreshed(goal: Goal) -> Goal:
     if goal.options is None:
         goal.urgency = float(not goal.is_busy)
         return goal
-    wanted, likelihood, goal.nodes, goal.urgency = goal.wanted, 1.0, 0, 0
+    wanted, likelihood, nodes, urgency = goal.wanted, 1.0, 0.0, 0.0
     for option in goal.options:
         if option.is_stale:
             _refreshed(option)
-        goal.nodes += likelihood * option.nodes
-        goal.urgency = max(goal.urgency, likelihood * option.urgency)
-        likelihood *= option.fails(wanted)
-    goal.chance = 1 - likelihood if wanted else likelihood
+        nodes += likelihood * option.nodes
+        if likelihood > urgency and likelihood * option.urgency > urgency:
+            urgency = likelihood * option.urgency
+        likelihood *= option.chances[wanted]
+    goal.nodes, goal.urgency, goal.chances = nodes, urgency, _of_yes_and_no(1 - likelihood if wanted else likelihood)
     return goal
 
 
@@ -217,5 +219,5 @@ def _most_urgent(goal: Goal) -> Goal:
     for option in goal.options:
         if likelihood * option.urgency == goal.urgency:
             break
-        likelihood *= option.fails(wanted)
+        likelihood *= option.chances[wanted]
     return option

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
 from mijnlieff.core.errors import InputError, expect, suggest
@@ -48,7 +48,7 @@ class Rules(Game):
         vars(self).update(tidied, gaps=_read_choice("gaps", gaps), opening=_read_choice("opening", opening))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Rules, (self.layout, self.hand, self.gaps, self.opening)  # without the derived tables
+        return _unpickled, (self.layout, self.hand, self.gaps, self.opening)  # without the derived tables
 
     @cached_property
     def board(self) -> Layout:
@@ -123,6 +123,12 @@ class Rules(Game):
 
     def published_search(self) -> PublishedSearch:
         return MorleysSearch(self.masks, is_standard=self == Rules())
+
+
+@lru_cache(maxsize=64)
+def _unpickled(*fields: str) -> Rules:
+    """Every task carries its rules, and reading them again would be a third of what Ray's driver spends on it."""
+    return Rules(*fields)
 
 
 def _read_board(layout: str | Sequence[str]) -> Layout:

@@ -51,6 +51,9 @@ def negamax(
     if popcount(empty) <= ENDGAME or left <= LAST_TILES:
         return int(endgame_negamax(tables, scratch, own, other, own_hand, other_hand, allowed, need))
     scratch.nodes += 1
+    if HAS_LAST_EIGHT:  # noqa: SIM102  (alone, so that numba drops the branch)
+        if suits_last_eight(tables, own_hand, other_hand, empty) and not scratch.ranks_only:
+            return int(last_eight(tables, scratch, own, other, own_hand, other_hand, allowed, need))
     lines = lines_of(tables, own, other, empty)
     key = key_of(lines, own, other, own_hand, other_hand, empty, need)
     size = 2 * left + popcount(empty)
@@ -65,9 +68,6 @@ def negamax(
     moves = safe_moves(tables, lines, own, own_hand, allowed, empty, need)
     if not moves:
         return NO
-    if HAS_LAST_EIGHT:  # noqa: SIM102  (alone, so that numba drops the branch)
-        if suits_last_eight(tables, own_hand, other_hand, empty) and not scratch.ranks_only:
-            return int(last_eight(tables, scratch, key, bucket, own, other, own_hand, other_hand, allowed, need))
 
     # This is nearly always needed, and fills the wait for the table's entry.
     find_features(tables, scratch, lines, through(tables, empty), own_hand, other_hand, empty)

@@ -10,7 +10,7 @@ from typing import Any
 
 from numba import int64
 
-from mijnlieff.jit.bits import lowest, pointer, popcount, words_at
+from mijnlieff.jit.bits import lowest, pointer, popcount
 from mijnlieff.jit.kernel import kernel
 from mijnlieff.jit.lanes import filled, gathered, lane, largest, mask, part, row, where
 
@@ -19,7 +19,6 @@ from .endgame import likeliest
 from .ordering import NO_MOVE, find_features, rank_moves, stage_of
 from .scratch import SCRATCH
 from .subsets import EIGHT, LEVELS, LOCAL_MOVES, SUBSETS, WORDS, localise
-from .transpositions import Key, look_up, store
 from .width import HAS_LAST_EIGHT
 
 _RANKED_FROM = 7  # empty squares
@@ -69,7 +68,7 @@ def _last_tile(local: Any, spare: Any, blocked: Any, hand: int, allowed: int, em
     while squares:
         square = lowest(squares)
         if not mask(blocked > lane(spare, square)) & empty & pointer(local.reach)[tile * EIGHT + square]:
-            return 1 << square
+            return YES
         squares &= squares - 1
     return NO
 
@@ -78,22 +77,21 @@ def _last_tile(local: Any, spare: Any, blocked: Any, hand: int, allowed: int, em
 def _negamax(
     scratch: Any, side: int, own: int, other: int, own_hand: int, other_hand: int, allowed: int, goal: int
 ) -> int:
-    """Some squares on which the side to move can end with `goal` lines more than its rival has gained; or none."""
+    """Whether the side to move can end with `goal` lines more than its rival has gained."""
     local, empty, rival = scratch.local, SUBSETS - 1 & ~(own | other), 1 - side
     ours, theirs = _gain(local, side, own), _gain(local, rival, other)
     made, need = _changes(local, side, own), goal + theirs - ours
     if other_hand == 0:  # as it is at the last square, since the tiles are no more than the squares
         scratch.games += 1
-        return int(mask(made >= need) & allowed)
+        return int(mask(made >= need) & allowed != 0)
     blocked = _changes(local, rival, other)
     if pointer(local.hand_size)[own_hand] == 1:
         scratch.games += 1
         return int(_last_tile(local, made - need, blocked, own_hand, allowed, empty))
     if not _hopes(local, side, own, other, goal + theirs):
         return NO
-    deciding = _deciding(local, rival, other, own, 1 - goal + ours, made) & allowed
-    if deciding:
-        return int(deciding)
+    if _deciding(local, rival, other, own, 1 - goal + ours, made) & allowed:
+        return YES
     deadly = _deciding(local, side, own, other, goal + theirs, blocked) & empty
     moves = allowed * _EVERY_TILE & int64(pointer(local.playable)[own_hand]) & ~_opening(local, deadly)
 
@@ -116,11 +114,11 @@ def _negamax(
         scratch.nodes += 1
         replies = pointer(local.reach)[move] & empty
         if replies:
-            meets = _negamax(scratch, rival, other, own | taken, other_hand, hand, replies, 1 - goal) == NO
+            meets = 1 - _negamax(scratch, rival, other, own | taken, other_hand, hand, replies, 1 - goal)
         else:
-            meets = _negamax(scratch, side, own | taken, other, hand, other_hand, empty & ~taken, goal) != NO
+            meets = _negamax(scratch, side, own | taken, other, hand, other_hand, empty & ~taken, goal)
         if meets:
-            return int(taken)
+            return YES
     return NO
 
 
@@ -133,29 +131,11 @@ def suits_last_eight(tables: Any, own_hand: int, other_hand: int, empty: int) ->
 
 @kernel(inline=True)
 def last_eight(
-    tables: Any,
-    scratch: Any,
-    key: Key,
-    bucket: int,
-    own: int,
-    other: int,
-    own_hand: int,
-    other_hand: int,
-    allowed: int,
-    need: int,
+    tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, need: int
 ) -> int:
-    """The rest of `alphabeta.negamax`, for a position that suits. No position below it uses the table."""
-    table, empty = words_at(scratch.table), tables.everywhere & ~(own | other)
-    squares = localise(tables, scratch.local, own, other, own_hand, other_hand, empty)  # while the entry is fetched
-    meeting, failing = look_up(table, bucket, key)
-    if meeting & allowed:
-        return YES
+    """`alphabeta.negamax`, for a position that suits. So few of them return that the table wouldn't pay."""
+    squares = localise(tables, scratch.local, own, other, own_hand, other_hand, tables.everywhere & ~(own | other))
     subset = 0
     for place in range(EIGHT):
-        subset |= ((allowed & ~failing) >> (squares >> 8 * place & 255) & 1) << place
-    met = _negamax(scratch, 0, 0, 0, own_hand, other_hand, subset, need)
-    if met:
-        store(table, bucket, key, meeting | 1 << (squares >> 8 * lowest(met) & 255), failing)
-        return YES
-    store(table, bucket, key, meeting, failing | allowed)
-    return NO
+        subset |= (allowed >> (squares >> 8 * place & 255) & 1) << place
+    return int(_negamax(scratch, 0, 0, 0, own_hand, other_hand, subset, need))
