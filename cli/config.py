@@ -20,7 +20,8 @@ from mijnlieff.games import GAME_SETTINGS, make_game
 from .options import add_game_arguments, add_json_argument, layout_text
 from .reading import read_text
 
-KEYS = (*GAME_SETTINGS, "depth", "workers", "address", "out", "table_mb", "executor")
+JOB_KEYS = ("workers", "address", "out", "table_mb", "executor")
+KEYS = (*GAME_SETTINGS, "depth", *JOB_KEYS)
 _PLURALS = {"games": "game", "layouts": "layout", "hands": "hand", "openings": "opening"}
 _NUMBERS = ("depth", "workers", "table_mb")
 MAX_BOARDS = 10_000
@@ -29,6 +30,11 @@ MAX_BOARDS = 10_000
 def add_run_arguments(parser: argparse.ArgumentParser, depth_help: str | None = None) -> None:
     if depth_help:
         parser.add_argument("--depth", help=f"{depth_help}; auto suits it to the cluster")
+    add_job_arguments(parser)
+    add_game_arguments(parser)
+
+
+def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--config", type=Path, metavar="FILE", help="a TOML file of these settings; flags win over it")
     parser.add_argument(
         "--out", metavar="DIR", help="the run's folder or URL, to resume if it is begun (default: a new one)"
@@ -39,7 +45,6 @@ def add_run_arguments(parser: argparse.ArgumentParser, depth_help: str | None = 
     parser.add_argument("--executor", metavar="NAME", help="ray (the default), or threads for this machine without Ray")
     parser.add_argument("--dry-run", action="store_true", help="guess what the job would cost, and do nothing else")
     add_json_argument(parser)
-    add_game_arguments(parser)
 
 
 @dataclass(frozen=True)

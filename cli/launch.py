@@ -4,7 +4,7 @@ import argparse
 import json
 import shlex
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from mijnlieff.cluster.jobs import dry_run
 from mijnlieff.cluster.loop import ResumeNote
@@ -14,8 +14,10 @@ from mijnlieff.results.store.run import RESULT_FILE, Run
 from .config import Settings
 from .text import table
 
+_Result = TypeVar("_Result")
 
-def show_forecast(job: partial[Run], settings: Settings, args: argparse.Namespace) -> int:
+
+def show_forecast(job: partial[Any], settings: Settings, args: argparse.Namespace) -> int:
     guess = dry_run(job.func, *job.args, **job.keywords, **settings.job)
     if args.json:
         print(json.dumps(guess._asdict()))
@@ -37,7 +39,7 @@ def show_forecast(job: partial[Run], settings: Settings, args: argparse.Namespac
     return 0
 
 
-def launch(job: partial[Run], settings: Settings, args: argparse.Namespace) -> Run:
+def launch(job: partial[_Result], settings: Settings, args: argparse.Namespace) -> _Result:
     try:
         return job(**settings.job)
     except BaseException as error:

@@ -31,7 +31,7 @@ GROUPS = {
         "play": "play against the solver in the terminal",
     },
     "to check": {
-        "verify": "check a certificate, or audit a run",
+        "verify": "check a certificate, or audit a run with a second engine",
         "certify": "write a proof of a margin that anyone can check",
         "count": "reproduce the published count of a billion games",
     },

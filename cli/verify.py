@@ -1,10 +1,12 @@
-"""`mijnlieff verify`: checks a certificate, or audits a run."""
+"""`mijnlieff verify`: checks a certificate, or audits a run or a book."""
 
 import argparse
 import json
+from functools import partial
 
-from mijnlieff.cluster.checking import NotVerified, verify
-from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.cluster.checking import NotVerified, Verification, verify
+from mijnlieff.cluster.jobs import audit
+from mijnlieff.core.errors import InputError, MijnlieffError
 from mijnlieff.core.wording import counted, printable
 from mijnlieff.games import rules_in_words
 from mijnlieff.proof import check
@@ -13,54 +15,102 @@ from mijnlieff.results.compare.verdicts import progress_in_words, tally_in_words
 from mijnlieff.results.data import CERTIFICATE
 from mijnlieff.results.store.run import Run
 
-from .options import add_json_argument
+from .config import JOB_KEYS, add_job_arguments, settings_from
+from .launch import footer, job_facts, launch, show_forecast
 from .reading import standard_input
 from .text import after, paragraphs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    what = "a certificate, a run's folder or its Parquet file, or - (default: the standard game's shipped certificate)"
+    what = "a certificate, a book, a run's folder or its file, or - (default: the standard game's shipped certificate)"
     parser.add_argument("path", nargs="?", default=CERTIFICATE, metavar="FILE | RUN", help=what)
+    amount = parser.add_mutually_exclusive_group()
     sample = "how many of a run's rows to search again (default: as many as take about half a minute)"
-    parser.add_argument("--sample", type=int, metavar="N", help=sample)
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="chooses those rows (default: 0)")
-    add_json_argument(parser)
+    amount.add_argument("--sample", type=int, metavar="N", help=sample)
+    amount.add_argument("--all", action="store_true", help="search every row again, as a job with the settings below")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="chooses the sample (default: 0)")
+    add_job_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    settings, source = settings_from(args), standard_input() if args.path == "-" else args.path
+    if given := [key for key in ("config", "dry_run", *JOB_KEYS) if getattr(args, key) and not args.all]:
+        raise InputError(f"--{given[0].replace('_', '-')} goes with --all; a sample is searched here, and not stored")
+    for name in settings.rules:
+        raise InputError(f"config: it sets {name}, but an audit takes its rules from the run")
+    if args.dry_run:
+        return show_forecast(partial(audit, source), settings, args)
     try:
-        found = verify(standard_input() if args.path == "-" else args.path, sample=args.sample, seed=args.seed)
+        if args.all:
+            found = launch(partial(audit, source), settings, args)
+        else:
+            found = verify(source, sample=args.sample, seed=args.seed)
     except NotVerified as error:
         if args.json:
             print(json.dumps({"verified": False, "complete": False, "margin": None, "error": str(error)}))
         raise MijnlieffError(printable(f"NOT verified: {error}")) from None
     facts = {name: getattr(found, name) for name in ("margin", "complete", "rows_trusted", "engine")} | found.details
     if args.json:
-        print(json.dumps({"verified": True, **facts}))
+        print(json.dumps({"verified": True, **facts, **(job_facts(found.run) if found.run else {})}))
+    elif found.run:
+        print(_full_in_words(found), footer(found.run), sep="\n\n")
     else:
-        print(_audit_in_words(found.run, facts) if found.run else check.in_words(facts))
+        print(_sample_in_words(found) if found.checked else check.in_words(facts))
         if args.path == CERTIFICATE:
             print(f"That is the shipped certificate, {CERTIFICATE}.")
     return 0
 
 
-def _audit_in_words(run: Run, facts: dict[str, int]) -> str:
-    searched, trusted = facts["rows_searched"], facts["rows_trusted"]
-    needed = facts["rows_used"] - searched
+def _sample_in_words(found: Verification) -> str:
+    searched, trusted = found.details["rows_searched"], found.rows_trusted
+    name, unit = _names(found)
+    return paragraphs(
+        f"Searched again: {searched:,} of the {name}'s {counted(searched + trusted, unit)}, chosen by seed "
+        f"{found.details['seed']}. Taken on trust: {trusted:,}, of which the result rests on "
+        f"{found.details['rows_used'] - searched:,}.",
+        f"No fault was found, but that is not a proof; --all searches every one. {_result_in_words(found)}",
+        *_method_in_words(found),
+    )
+
+
+def _full_in_words(found: Verification) -> str:
+    name, unit = _names(found)
+    is_independent = found.complete and found.engine == "independent"
+    return paragraphs(
+        f"{'Verified: two engines agree' if is_independent else 'No fault was found'}. {_result_in_words(found)}",
+        f"Searched again: every {unit} of the {name} that states a bound, {found.details['rows_searched']:,} in all. "
+        f"The result rests on {found.details['rows_used']:,}.",
+        *_method_in_words(found),
+    )
+
+
+def _names(found: Verification) -> tuple[str, str]:
+    return ("run", "row") if isinstance(found.checked, Run) else ("book", "position")
+
+
+def _result_in_words(found: Verification) -> str:
+    assert found.checked
+    if not isinstance(run := found.checked, Run):
+        return f"The book says that in {rules_in_words(run.rules)}: {value_in_words(run.rules, found.margin, None)}."
     first, *others = surveys = surveys_of(run)
     if others:
         result = f"with perfect play, {tally_in_words(each.value(each.root).winner for each in surveys)}"
     else:
         value = value_in_words(first.game, *first.value(first.root))
         result = f"in {rules_in_words(first.game)}{after(first.root)}: {value}"
-    unfinished = "" if run.is_finished else f" It is {progress_in_words(run)}."
-    games = "; and the counts of games" if run.job.kind.counts_games else ""
-    return paragraphs(
-        f"Searched again: {searched:,} of the run's {counted(searched + trusted, 'row')}, chosen by seed "
-        f"{facts['seed']}. Taken on trust: {trusted:,}, of which the result rests on {needed:,}.",
-        f"No fault was found, but that is not a proof. The run says that {result}.{unfinished}",
-        f"Checked from the rules: what it says of its start and first moves ({counted(facts['claims'], 'position')}) "
-        "follows from its rows, with every legal move covered.",
-        "Also taken on trust: this program's rules and its merging of mirror images; its search, which also made the "
-        f"rows{games}.",
-    )
+    return f"The run says that {result}." + ("" if run.is_finished else f" It is {progress_in_words(run)}.")
+
+
+def _method_in_words(found: Verification) -> list[str]:
+    run = found.checked if isinstance(found.checked, Run) else None
+    said = "its start and first moves" if run else "its inner positions"
+    engine = {
+        "independent": "The rules and the search were the second engine's, which shares no code with the first.",
+        "same": "The same search was used that made the rows, with the same rules: this game has no second engine.",
+    }
+    return [
+        f"Checked from the rules: what it says of {said} ({counted(found.details['claims'], 'position')}) follows "
+        "from its rows, with every legal move covered.",
+        engine[found.engine]
+        + (" The counts of games are taken on trust." if run and run.job.kind.counts_games else ""),
+    ]

@@ -1,29 +1,31 @@
-"""Checks a certificate, or audits a run."""
+"""Checks a certificate, or audits a run or a book: by a sample, or in full."""
 
+import contextlib
+import hashlib
 import io
 import os
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from mijnlieff.core.errors import InputError, MijnlieffError, expect, whole_number
 from mijnlieff.proof import check
-from mijnlieff.proof.audit import sample_of
+from mijnlieff.proof.audit import AuditFailed, Claim, sample_of
 from mijnlieff.results.data import CERTIFICATE
-from mijnlieff.results.store.audit import needed_claims
+from mijnlieff.results.store.audit import Subject, referee_of, subject_of
+from mijnlieff.results.store.book import OpeningBook, is_book
 from mijnlieff.results.store.locations import Location, Url, Where, locate
 from mijnlieff.results.store.reader import load_run
 from mijnlieff.results.store.run import Run
 
-from .engines import CHECKING
 from .executors import make_executor
 from .loop import run_unstored
-from .plans.listed import ListedPlan
-from .plans.sizing import USUAL_RATE
-from .plans.split import Leaf
+from .plans.audit import AuditPlan
 from .progress import Progress
 
 _PARQUET = b"PAR1"
+
+Source = Run | Where | IO[bytes]
 
 
 class NotVerified(MijnlieffError):
@@ -36,48 +38,85 @@ class Verification(NamedTuple):
     rows_trusted: int
     engine: str
     details: dict[str, Any]  # the rest of the command's JSON
-    run: Run | None = None
+    checked: Run | OpeningBook | None = None  # None for a certificate
+    run: Run | None = None  # a full audit's own
 
 
 def verify(
-    file: Where | IO[bytes] = CERTIFICATE,
-    *,
-    sample: int | None = None,
-    seed: int = 0,
-    progress: bool = True,
+    file: Source = CERTIFICATE, *, sample: int | None = None, seed: int = 0, progress: bool = True
 ) -> Verification:
-    """Raises at the first fault. Of a run, it searches `sample` rows again, chosen by `seed`."""
-    expect("file", file, str | os.PathLike | Url | io.IOBase, "a path, or a file open for bytes")
+    """Raises at the first fault. Of a run or a book, it searches `sample` rows again, chosen by `seed`."""
     size = None if sample is None else whole_number("sample", sample, 0)
-    source = locate(file) if isinstance(file, str | os.PathLike | Url) else file
+    if isinstance(subject := examine("file", file), Verification):
+        return subject
+    chosen = sample_of(subject.needed, seed, size)
+    with _as_not_verified(AuditFailed):
+        run_unstored(AuditPlan(subject, chosen), make_executor("threads", None, None), Progress(is_shown=progress))
+    return _verification(subject, chosen, _rows_in(subject) - len(chosen), {"seed": seed})
+
+
+def verify_all(subject: Subject, table_mb: int | None, launch: Callable[[AuditPlan], Run]) -> Verification:
+    with _as_not_verified(AuditFailed):
+        run = launch(plan := full_plan(subject, table_mb))
+        if not run.cost.search_seconds:  # it may have been found finished
+            plan.require_cover(run.rows)
+    found = _verification(subject, subject.facts, 0, {"sha256": subject.sha256})
+    has_games = isinstance(subject.source, Run) and subject.source.job.kind.counts_games
+    return found._replace(complete=not has_games, run=run)
+
+
+def full_plan(subject: Subject, table_mb: int | None) -> AuditPlan:
+    """Rows that the result doesn't rest on are checked too, since `analyse` and `compare` show their bounds."""
+    return AuditPlan(subject, subject.facts, table_mb)
+
+
+def examine(name: str, file: Source) -> Subject | Verification:
+    """Does all that takes no search, which for a certificate is all."""
+    expect(name, file, Run | str | os.PathLike | Url | io.IOBase, "a run, a path, or a file open for bytes")
+    source = file.path if isinstance(file, Run) else locate(file) if isinstance(file, str | os.PathLike | Url) else file
     if isinstance(source, Location) and not source.exists():
         raise InputError(f"{source} does not exist")
-    try:
-        if isinstance(found := _read(source), Run):
-            return _audit(found, seed, size, Progress(is_shown=progress))
+    with _as_not_verified(check.Refused, MijnlieffError):
+        if isinstance(found := _read(source), Subject):
+            return found
         claim = check.check(io.BytesIO(found))
-    except (check.Refused, MijnlieffError) as error:
-        raise NotVerified(str(error)) from None
     return Verification(claim.pop("margin"), True, 0, "independent", claim)
 
 
-def _read(source: Location | IO[bytes]) -> Run | bytes:
+@contextlib.contextmanager
+def _as_not_verified(*faults: type[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except faults as error:
+        raise NotVerified(str(error)) from None
+
+
+def _read(source: Location | IO[bytes]) -> Subject | bytes:
     """A pipe can be read only once."""
     if isinstance(source, Location) and source.is_dir():
-        return load_run(source)
+        return subject_of(load_run(source))
     path = source if isinstance(source, Location) else Path("-")
     with source.open("rb") if isinstance(source, Location) else source as file:
-        data = file.read(check.MAX_BYTES + 1)
-        return load_run(path, None if path.is_file() else data + file.read()) if data.startswith(_PARQUET) else data
+        start = file.read(check.MAX_BYTES + 1)
+        if not start.startswith(_PARQUET):
+            return start
+        data = None if path.is_file() else start + file.read()
+    stored = OpeningBook(path, data) if is_book(path, data) else load_run(path, data)
+    return subject_of(stored, None if data is None else hashlib.sha256(data).hexdigest())
 
 
-def _audit(run: Run, seed: int, size: int | None, progress: Progress) -> Verification:
-    positions, needed = needed_claims(run)
-    chosen = sorted(sample_of(needed, seed, size), key=lambda claim: str(claim.position.rules))
-    leaves = [Leaf(each.position.rules, each.position.text, 1, each.nodes / USUAL_RATE, each.bounds) for each in chosen]
-    plan = ListedPlan(replace(run.job, table_mb=None), CHECKING, lambda: list(dict.fromkeys(leaves)))
-    run_unstored(plan, make_executor("threads", None, None), progress)
-    details = {name: getattr(run, name) for name in ("winner", "at_least", "at_most")}
-    details |= {"finished": run.is_finished, "seed": seed, "claims": positions}
-    details |= {"rows_used": len(needed), "rows_searched": len(chosen)}
-    return Verification(run.margin, False, len(run.subtrees) - len(chosen), "same", details, run)
+def _rows_in(subject: Subject) -> int:
+    return len(subject.source.subtrees) if isinstance(subject.source, Run) else len(subject.facts)
+
+
+def _verification(subject: Subject, searched: list[Claim], trusted: int, more: dict[str, Any]) -> Verification:
+    source = subject.source
+    if isinstance(source, Run):
+        margin, details = source.margin, {name: getattr(source, name) for name in ("winner", "at_least", "at_most")}
+    else:
+        bounds = source.bounds(source.rules.start())
+        margin, details = bounds.margin, {"winner": bounds.winner, **bounds._asdict()}
+    details |= {"finished": not isinstance(source, Run) or source.is_finished, **more, "claims": subject.claims}
+    details |= {"rows_used": len(subject.needed), "rows_searched": len(searched)}
+    engines = {referee_of(game).engine for game in subject.inner}
+    return Verification(margin, False, trusted, "same" if "same" in engines else "independent", details, source)

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from mijnlieff.core.bounds import UNBOUNDED, Bounds
+from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.game import Game
 from mijnlieff.core.state import State
-from mijnlieff.proof.audit import probes_of
 from mijnlieff.proof.probe import probe_each
+from mijnlieff.proof.referee import Referee
 
 Search = Callable[[Iterable[State], Any], Iterator[Any]]  # given the task's question; it may leave the last positions
 
@@ -23,7 +23,7 @@ class Engine(NamedTuple):
 
 
 class Result(NamedTuple):
-    """For one position of a list. The question of such a task is what is claimed of each."""
+    """For one position of a list."""
 
     bounds: Bounds
     nodes: int
@@ -40,22 +40,21 @@ def _walking(game: Game, _: float | None) -> Search:
     return lambda positions, _: (Result(Bounds.of_value(None, winner), *work) for winner, *work in map(walk, positions))
 
 
-def _checking(game: Game, table_mb: float | None) -> Search:
-    searcher = game.searcher(table_mb)
+class Checks(NamedTuple):
+    """The question of an audit's task. The referee reads the moves for itself."""
 
-    def check(position: State, claim: Bounds) -> Result:
-        searcher.clear_table(position=position)
-        found = UNBOUNDED
-        for target, _ in probes_of(claim):
-            found = found.within(Bounds.of_answer(target, searcher.probe(position, target)))
-        return Result(found, searcher.nodes, searcher.games)
+    probes: list[tuple[str, int]]  # the moves, and the target
+    seconds: float  # for each
 
-    return partial(map, check)
+
+def _auditing(game: Game, table_mb: float | None) -> Search:
+    prober = Referee(game).prober(table_mb)
+    return lambda _, checks: (prober.within(moves, target, checks.seconds) for moves, target in checks.probes)
 
 
 def _probing(game: Game, table_mb: float | None) -> Search:
     return partial(probe_each, game.searcher(table_mb))
 
 
-SOLVING, CHECKING, PROBING = (Engine("solving", load) for load in (_solving, _checking, _probing))
-WALKING = Engine("walking", _walking)
+SOLVING, PROBING = Engine("solving", _solving), Engine("solving", _probing)
+WALKING, AUDITING = Engine("walking", _walking), Engine("auditing", _auditing)

@@ -23,7 +23,7 @@ from .progress import Progress
 from .tasks import WORKER_MB, Done, SubtreeFailed, Task, Worker, task_mb
 
 _POLL_SECONDS = 0.25
-_STORE_SECONDS = 0.25  # between parts: each costs as much as several tasks do
+_CHORES_SHARE, _MOST_UNSTORED_SECONDS = 1 / 20, 1  # of the driver's time, for storing and showing
 _WIND_UP_SECONDS = 0.5
 _TASKS_A_ROUND = 32  # filling a large cluster takes seconds, and the results that come meanwhile change what is needed
 
@@ -84,6 +84,7 @@ def run_unstored(plan: Plan, executor: Executor, progress: Progress) -> None:
         plan.begin({}, executor.start)
         _get_ready(plan, executor)
         _Dispatch(plan, executor, lambda _: None, progress).run()
+    plan.rows()  # which may check them
 
 
 def _get_ready(plan: Plan, executor: Executor) -> None:
@@ -115,11 +116,11 @@ class _Dispatch:
         try:
             while not self._plan.is_done:
                 has_more = self._submit()  # first, so that no core waits for the disk
-                if time.monotonic() >= due:
+                if (began := time.monotonic()) >= due:
                     self._store()
                     self._executor.ask_for(self._plan.useful_cores)
                     self._progress.show(self._executor.nodes_in_flight())
-                    due = time.monotonic() + _STORE_SECONDS
+                    due = began + min((time.monotonic() - began) / _CHORES_SHARE, _MOST_UNSTORED_SECONDS)
                 self._collect(_POLL_SECONDS if self._in_flight and not has_more else 0)
             deadline = time.monotonic() + _WIND_UP_SECONDS
             while self._in_flight and time.monotonic() < deadline:  # the stopped tasks, whose work counts too

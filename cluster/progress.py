@@ -34,13 +34,13 @@ class Progress:
     def show(self, nodes_in_flight: int = 0) -> None:
         if self._line is None:
             return
-        _, expected, effort_done, effort, _, nodes = self.plan.status
+        _, _, effort_done, effort, _, nodes = self.plan.status
         status, share = self.plan.tally(), min(1, effort_done / (effort or 1))
         if nodes + nodes_in_flight:
             status += f", {rounded(nodes + nodes_in_flight)} nodes"
         if self._began is not None and share and (share > _TELLING or time.monotonic() > self._began + LINE_SECONDS):
             left = duration((time.monotonic() - self._began) * (1 / share - 1))
-            status += f", about {left} left" if expected else f", {left} left if the likeliest moves work"
+            status += f", {self.plan.time_left.format(left)}"
         if time.monotonic() >= self._fold_at:
             bounds = self.plan.bounds()
             self._proved = f": {verdict_so_far(self.plan.job.games[0], bounds)}" if bounds else ""

@@ -22,7 +22,8 @@ def test_the_contracts_on_imports():
 def test_no_code_outside_its_folder_knows_a_games_tiles():
     tiles = re.compile("|".join(f"\\b{name}\\b" for name in ("pusher", "puller")), re.IGNORECASE)
     sources = [path for path in SOURCES if path.parent.name != "bench"]  # whose workloads name hands, as a user would
-    sources.remove(ROOT / "solver/proof/check.py")  # which states the rules afresh, on purpose
+    for afresh in ("solver/proof/check.py", "solver/second/rules.py"):  # which state the rules again, on purpose
+        sources.remove(ROOT / afresh)
     knowing = {path for path in sources if tiles.search(re.sub(r'(?s)""".*?"""', "", path.read_text("utf-8")))}
     assert {path.relative_to(ROOT).parts[:3] for path in knowing} == {("solver", "games", "mijnlieff")}
 

@@ -51,10 +51,12 @@ def time_proofs(scratch: Path, say: Callable[[str], None]) -> dict[str, Any]:
         runs = figures["jobs"][name] = {"sequential": _sequential(root)}
         if 2 in simulated:
             say(f"{name} on two cores")
-            runs["real_2"] = _proof(root, make_executor("ray", "local", 2), scratch / name)
+            runs["real_2"] = time_proof(root, make_executor("ray", "local", 2), scratch / name)
         for cores in simulated:
             say(f"{name} on {cores:,} simulated cores")
-            runs[f"simulated_{cores}"] = _proof(root, SimulatedExecutor(cores, charges), scratch / f"{name}-{cores}")
+            runs[f"simulated_{cores}"] = time_proof(
+                root, SimulatedExecutor(cores, charges), scratch / f"{name}-{cores}"
+            )
         if len({each["margin"] for each in runs.values()}) > 1:
             raise MijnlieffError(f"the searches of {name} DISAGREE: this is a bug")
     return figures
@@ -127,7 +129,7 @@ def _sequential(root: State) -> Figures:
     return {"margin": margin, "nodes": nodes, "seconds": time.perf_counter() - began}
 
 
-def _proof(root: State, executor: Executor, folder: Path) -> Figures:
+def time_proof(root: State, executor: Executor, folder: Path) -> Figures:
     run: Run = run_job(ProvePlan(root), executor, folder, Progress(is_shown=False))
     rows = run.subtrees
     figures = {

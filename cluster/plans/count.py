@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import MijnlieffError
 from mijnlieff.core.game import Game
 from mijnlieff.core.players import Winner
@@ -12,7 +11,7 @@ from mijnlieff.core.state import State
 from mijnlieff.results.store.kinds import COUNT
 from mijnlieff.results.store.schema import Job, Rows, Subtree
 
-from ..engines import WALKING
+from ..engines import WALKING, Result
 from .listed import ListedPlan
 from .split import Leaf
 
@@ -44,15 +43,14 @@ class CountPlan(ListedPlan):
         frontier, self._visits = [self._rules.start()], []
         while len(frontier) < self._enough and not all(each.is_over for each in frontier):
             frontier = [child for each in frontier for child in self._tried(each, searcher)]
-        claims = (Bounds.of_value(None, searcher.winner(each)) for each in frontier)
-        return [
-            Leaf(self._rules, each.text, 1, _WALK_EFFORT * each.effort(), claim)
-            for each, claim in zip(frontier, claims, strict=True)
-        ]
+        self._winners = {each.text: searcher.winner(each) for each in frontier}
+        return [Leaf(self._rules, each.text, 1, _WALK_EFFORT * each.effort()) for each in frontier]
 
-    def disagreement(self, leaf: Leaf, found: Bounds) -> str:
-        verdicts = f"the walk ({found.winner}) and the solver ({leaf.claim.winner})"
-        return f"{verdicts} DISAGREE on who wins after {leaf.moves!r}: this is a bug"
+    def row_of(self, leaf: Leaf, result: Result, started: float, seconds: float, host: str) -> Subtree:
+        if (walked := result.bounds.winner) != (solved := self._winners[leaf.moves]):
+            verdicts = f"the walk ({walked}) and the solver ({solved})"
+            raise MijnlieffError(f"{verdicts} DISAGREE on who wins after {leaf.moves!r}: this is a bug")
+        return super().row_of(leaf, result, started, seconds, host)
 
     def rows(self) -> Rows:
         rows = super().rows()

@@ -29,6 +29,8 @@ class Status(NamedTuple):
 
 
 class Plan(ABC):
+    time_left = "about {} left"
+
     def __init__(self, job: Job, engine: Engine) -> None:
         self.job, self.engine = job, engine
         self.inherited: Rows = {}  # from another run, for a new folder to begin with

@@ -4,10 +4,8 @@ from collections import deque
 from collections.abc import Callable
 from datetime import UTC, datetime
 
-from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import MijnlieffError
 from mijnlieff.core.stopping import StopToken
-from mijnlieff.core.verdicts import verdict
 from mijnlieff.results.store.schema import Job, Rows, Subtree, named
 
 from ..engines import Engine, Result
@@ -49,8 +47,8 @@ class ListedPlan(Plan):
         if not self._waiting:
             return None
         batch = self._waiting.popleft()
-        lines, claims = [leaf.moves for leaf in batch], [leaf.claim for leaf in batch]
-        task = Task(self.engine, batch[0].game, self.job.table_mb, lines, batch[0].effort > _LONG_SECONDS, claims)
+        lines = [leaf.moves for leaf in batch]
+        task = Task(self.engine, batch[0].game, self.job.table_mb, lines, batch[0].effort > _LONG_SECONDS)
         self._running[task] = batch
         return task
 
@@ -59,7 +57,7 @@ class ListedPlan(Plan):
         if batch[count:]:  # someone else stopped it
             self._waiting.appendleft(batch[count:])
             batch = batch[:count]
-        rows = [self._row(leaf, *result, done.host) for leaf, result in zip(batch, done.subtrees, strict=True)]
+        rows = [self.row_of(leaf, *result, done.host) for leaf, result in zip(batch, done.subtrees, strict=True)]
         self._found.update(zip(batch, rows, strict=True))
         so_far, effort = self._status, sum(leaf.effort for leaf in batch)
         self._status = so_far._replace(
@@ -81,13 +79,7 @@ class ListedPlan(Plan):
             in_order[leaf.game].append(self._found[leaf])
         return in_order
 
-    def disagreement(self, leaf: Leaf, found: Bounds) -> str:
-        claimed, searched = (verdict(leaf.game, each) for each in (leaf.claim, found))
-        return f"a row says of {leaf.moves!r}: {claimed}; that is FALSE, since {searched}"
-
-    def _row(self, leaf: Leaf, result: Result, started: float, seconds: float, host: str) -> Subtree:
+    def row_of(self, leaf: Leaf, result: Result, started: float, seconds: float, host: str) -> Subtree:
         bounds, nodes, games = result
-        if bounds.contradicts(leaf.claim):
-            raise MijnlieffError(self.disagreement(leaf, bounds))
         margin, when = None if self.job.kind.counts_games else bounds.margin, datetime.fromtimestamp(started, UTC)
         return Subtree(*named(leaf.moves), margin, bounds.winner, leaf.copies, nodes, games, when, seconds, host)

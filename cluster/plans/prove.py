@@ -4,7 +4,6 @@ import socket
 import time
 from collections import deque
 from collections.abc import Callable
-from datetime import UTC, datetime
 
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import MijnlieffError
@@ -18,7 +17,7 @@ from mijnlieff.proof.probe import Probed, Question
 from mijnlieff.proof.tree import Node
 from mijnlieff.results.store.kinds import PROVE
 from mijnlieff.results.store.proof import ProofTree
-from mijnlieff.results.store.schema import Job, Outcome, Rows, Subtree, named
+from mijnlieff.results.store.schema import Job, Rows, Subtree, probe_row
 
 from ..engines import PROBING
 from ..tasks import Done, Task
@@ -32,6 +31,8 @@ _LONG_SECONDS = 3
 
 
 class ProvePlan(Plan):
+    time_left = "{} left if the likeliest moves work"
+
     def __init__(
         self, root: State, depth: int = 1, table_mb: float | None = None, sizing: Sizing | None = None
     ) -> None:
@@ -98,14 +99,18 @@ class ProvePlan(Plan):
         for goal, (probed, started, seconds) in zip(goals, done.subtrees, strict=False):
             self._sizing.note(probed.nodes, seconds)
             cost = {"nodes": probed.nodes, "games": probed.games, "seconds": seconds}
-            row = _row(goal.node, probed.outcome, started, done.host, goal.target, probed.answer)._replace(**cost)
+            row = probe_row(
+                goal.node.position.text, probed.outcome, started, done.host, goal.target, probed.answer
+            )._replace(**cost)
             self._learn(goal.node, row)
             if probed.outcome == "outgrown":
                 self._agenda.split(goal.node)
             for moves, answer in probed.saved:
                 node = self._below(goal.node, moves)
                 if node.answer(goal.target) != answer:
-                    self._learn(node, _row(node, "saved", started + seconds, done.host, goal.target, answer))
+                    self._learn(
+                        node, probe_row(node.position.text, "saved", started + seconds, done.host, goal.target, answer)
+                    )
 
     def needless(self) -> list[Task]:
         touched = dict.fromkeys(filter(None, map(self._task_of.get, self._agenda.take_dropped())))
@@ -148,16 +153,8 @@ class ProvePlan(Plan):
         self._agenda.learn(node, row.bounds)
 
     def _note_split(self, node: Node) -> None:
-        self._add(_row(node, "split", time.time(), socket.gethostname()))
+        self._add(probe_row(node.position.text, "split", time.time(), socket.gethostname()))
 
     def _add(self, row: Subtree) -> None:
         self._rows.append(row)
         self._keep(self._root.rules, [row])
-
-
-def _row(
-    node: Node, outcome: Outcome, started: float, host: str, asked: int | None = None, answer: bool | None = None
-) -> Subtree:
-    bounds = Bounds() if asked is None or answer is None else Bounds.of_answer(asked, answer)
-    when = datetime.fromtimestamp(started, UTC)
-    return Subtree(*named(node.position.text), None, bounds.winner, 1, 0, 0, when, 0.0, host, *bounds, asked, outcome)

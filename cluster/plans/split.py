@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from mijnlieff.core.bounds import UNBOUNDED, Bounds
 from mijnlieff.core.errors import InputError
 from mijnlieff.core.game import Game
 from mijnlieff.core.state import State
@@ -21,7 +20,6 @@ class Leaf(NamedTuple):
     moves: str
     copies: int
     effort: float  # guessed seconds
-    claim: Bounds = UNBOUNDED  # that the search must bear out
 
     @classmethod
     def of(cls, position: State, copies: int) -> "Leaf":

@@ -43,6 +43,8 @@ def tally_in_words(winners: Iterable[Winner | None]) -> str:
 def progress_in_words(run: Run) -> str:
     if run.is_stored_as_finished and len(run.subtrees) < run.expected:
         return f"damaged: it finished with {counted(run.expected, 'row')}, and has {len(run.subtrees):,}"
+    if run.job.sha256:
+        return "an unfinished audit"
     if isinstance(tree := run.tree(), ProofTree):
         settled, moves = tree.folded.moves_settled
         return f"unfinished: it has settled {settled} of {counted(moves, 'first move')}"

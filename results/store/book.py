@@ -5,9 +5,10 @@ A book has one row for each sequence of moves, up to symmetry. The deepest ply h
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 
@@ -20,8 +21,8 @@ from mijnlieff.core.status import Say, with_status
 from mijnlieff.core.wording import counted
 
 from .files import description_of, open_parquet, parquet_bytes, write_atomically
-from .kinds import SOLVE
-from .locations import Where, local_path
+from .kinds import JOB_KINDS, SOLVE
+from .locations import Location, Where, local_path
 from .reader import as_run
 from .run import Run
 from .schema import games_in, read_stamp, stamp
@@ -38,8 +39,10 @@ class OpeningBook:
 
     name = "the opening book"
 
-    def __init__(self, path: Path) -> None:
-        with open_parquet(path) as file:
+    def __init__(self, path: Location, data: bytes | None = None) -> None:
+        """`data` is the file's content, if it has been read already."""
+        self.path = path
+        with open_parquet(path, data) as file:
             stored = read_stamp(description_of(file), path, ["book"])
             table = file.read(use_threads=False)
         self.rules = games_in(stored, path)[0]
@@ -64,6 +67,10 @@ class OpeningBook:
         back = tuple(map(found[1].index, range(len(found[1]))))
         return _transformed(self.rules, line.split(), back)
 
+    def rows(self) -> Iterator[tuple[Any, Any, Any]]:
+        """The moves, margin and line of each, as they are stored."""
+        return zip(*(column.to_pylist() for column in self._table.columns), strict=True)
+
     @cached_property
     def _rows(self) -> dict[str, int]:
         return {moves: index for index, moves in enumerate(self._table["moves"].to_pylist())}
@@ -79,6 +86,11 @@ class OpeningBook:
 
 
 read_book = cache(OpeningBook)
+
+
+def is_book(path: Location, data: bytes | None = None) -> bool:
+    with open_parquet(path, data) as file:
+        return bool(read_stamp(description_of(file), path, ["book", *JOB_KINDS])["kind"] == "book")
 
 
 def write_book(run: Run | Where, file: Path | str) -> int:

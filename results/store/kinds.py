@@ -22,4 +22,5 @@ SOLVE = Kind("solve")
 COUNT = Kind("count", is_exhaustive=False, counts_games=True)
 ATLAS = Kind("atlas", has_many_games=True)
 PROVE = Kind("prove", is_exhaustive=False, has_probes=True)
-JOB_KINDS = {kind.name: kind for kind in (SOLVE, COUNT, ATLAS, PROVE)}
+AUDIT = Kind("audit", is_exhaustive=False, has_many_games=True, has_probes=True)
+JOB_KINDS = {kind.name: kind for kind in (SOLVE, COUNT, ATLAS, PROVE, AUDIT)}

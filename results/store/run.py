@@ -54,6 +54,8 @@ class Run:
         """Enough rows are not enough: they must be the right ones."""
         if sum(map(len, self.rows.values())) < self.expected:
             return False
+        if self.job.sha256:  # an audit has more to check than a margin, or less
+            return self.is_stored_as_finished
         return self.winner is not None if self.job.kind.counts_games else None not in self.margins.values()
 
     @property

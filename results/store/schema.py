@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
@@ -65,6 +65,15 @@ def named(moves: str) -> tuple[str, str | None, str | None]:
     return moves, first_move, reply
 
 
+def probe_row(
+    moves: str, outcome: Outcome, started: float, host: str, asked: int | None = None, answer: bool | None = None
+) -> Subtree:
+    """One that has cost nothing."""
+    bounds = Bounds() if asked is None or answer is None else Bounds.of_answer(asked, answer)
+    when = datetime.fromtimestamp(started, UTC)
+    return Subtree(*named(moves), None, bounds.winner, 1, 0, 0, when, 0.0, host, *bounds, asked, outcome)
+
+
 SUBTREE_SCHEMA = pa.schema(
     [
         ("moves", pa.string()),
@@ -103,13 +112,15 @@ class Job:
     moves: str = ""  # where the split starts
     depth: int | None = None  # plies from there to the subtrees, if the kind is exhaustive
     table_mb: float | None = None  # None for each game's own choice
+    sha256: str | None = None  # of what an audit checks
 
     @property
     def schema(self) -> pa.Schema:
         return PROBE_SCHEMA if self.kind.has_probes else SUBTREE_SCHEMA
 
     def settings(self) -> dict[str, Any]:
-        return {"moves": self.moves, "depth": self.depth, "table_mb": self.table_mb}
+        subject = {"sha256": self.sha256} if self.sha256 else {}
+        return {"moves": self.moves, "depth": self.depth, "table_mb": self.table_mb, **subject}
 
 
 class Manifest(NamedTuple):
@@ -133,7 +144,14 @@ class Manifest(NamedTuple):
             moves, depth, table_mb = (stored["settings"][name] for name in ("moves", "depth", "table_mb"))
             games[0].parse(moves)
             kind = JOB_KINDS[stored["kind"]]
-            job = Job(kind, games, moves, int(depth) if kind.is_exhaustive else None, table_mb)
+            job = Job(
+                kind,
+                games,
+                moves,
+                int(depth) if kind.is_exhaustive else None,
+                table_mb,
+                stored["settings"].get("sha256"),
+            )
             return cls(job, int(stored["subtrees"]), str(stored["version"]))
         except _MISREAD as error:
             raise InputError(f"{source} is damaged: its description can't be read ({error})") from None

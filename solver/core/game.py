@@ -37,7 +37,7 @@ class Game(ABC):
     paces: ClassVar[tuple[Pace, ...]] = ()  # that a winner can choose between, if a win ends the game at once
     margins: ClassVar[Bounds] = Bounds()  # that a game can end with
     effort_error: ClassVar[float] = 5  # how many times too high or too low `State.effort` may be
-    is_certifiable: ClassVar[bool] = False  # whether `proof/check.py` knows its rules
+    is_certifiable: ClassVar[bool] = False  # whether `proof/check.py` and the second engine know its rules
 
     @property
     @abstractmethod

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -41,6 +42,16 @@ class Estimate(NamedTuple):
 class Strategy(NamedTuple):
     moves: list[str]  # the owner's, in the order that a checker meets their positions
     positions: int  # of either player
+
+
+@dataclass
+class Hints:
+    """Compiled code that names the moves which a searcher would try first. `second/search.py` says how it is called."""
+
+    address: int
+    words: tuple[int, int]
+    least_left: int
+    memory: object = None  # that the words point into
 
 
 class Searcher(ABC):
@@ -113,6 +124,10 @@ class Searcher(ABC):
     def strategy(self, position: State, player: Player, lines: int, most_positions: int) -> Strategy:
         """For a certificate that `player` can end `lines` ahead. Raises `TooLarge`."""
         raise NotImplementedError("only a game that `is_certifiable` writes out strategies")
+
+    def hints(self) -> Hints | None:
+        """For the second engine, in a game that `is_certifiable`."""
+        return None
 
     def guess(self, position: State) -> str | None:
         """A move that looks good, found at once and not proved; None if it has no opinion."""

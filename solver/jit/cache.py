@@ -19,7 +19,7 @@ from mijnlieff.core.status import warn
 
 CACHE_VARIABLE = "MIJNLIEFF_CACHE"
 _PACKAGE = Path(__file__).parent.parent
-_ABOVE_THE_KERNELS = ("analysis", "proof", "results", "cluster", "cli")
+_ABOVE_THE_KERNELS = ("analysis", "proof", "second", "results", "cluster", "cli")
 _PROCESSOR_FACTS = ("vendor_id", "model", "flags", "Features", "CPU implementer", "CPU part", "isa")
 _TARGET_SETTINGS = ("CPU_NAME", "CPU_FEATURES", "ENABLE_AVX")
 _unsaved = threading.Event()

@@ -16,7 +16,9 @@ from .checked import CheckedCache
 require_jit(numba.config.DISABLE_JIT)
 
 
-def kernel(signature: Any = None, *, inline: bool = False, allocates: bool = False) -> Callable[[Any], Any]:
+def kernel(
+    signature: Any = None, *, inline: bool = False, allocates: bool = False, is_called_from_c: bool = False
+) -> Callable[[Any], Any]:
     """Jits a function with the GIL released, and cached on disk.
 
     Give a function that calls itself a signature: without one, numba's cache makes it crash on the second run.
@@ -25,7 +27,7 @@ def kernel(signature: Any = None, *, inline: bool = False, allocates: bool = Fal
     """
 
     def decorate(function: Any) -> Any:
-        options = {"nogil": True, "error_model": "numpy", "_nrt": allocates, "no_cfunc_wrapper": True}
+        options = {"nogil": True, "error_model": "numpy", "_nrt": allocates, "no_cfunc_wrapper": not is_called_from_c}
         if inline:
             return numba.njit(signature, forceinline=True, no_cpython_wrapper=True, **options)(function)
         dispatcher = numba.njit(**options)(function)
@@ -58,6 +60,12 @@ def _keep_on_disk(dispatcher: Any, function: Any, allocates: bool) -> str | None
     finally:
         numba.config.CACHE_DIR = users
     return None
+
+
+def address_of(compiled: Any) -> int:
+    """Of a kernel with one signature that `is_called_from_c`. It takes a record as the address of its data."""
+    (result,) = compiled.overloads.values()
+    return int(numba.types.CompileResultWAP(result).address)
 
 
 def bound_to(compiled: Any, *records: Any) -> Callable[..., Any]:

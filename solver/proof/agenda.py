@@ -121,7 +121,10 @@ class Agenda:
             position = self._tree.root.position
             chance = 0.8 if target <= position.lead else 0.2
             self._roots[target] = self._goal(self._tree.root, target, chance, self._root_nodes)
-        return _refreshed(self._roots[target])
+        goal = self._roots[target]
+        if goal.options is None and goal.node.children:  # its moves' guesses are better than that for the whole
+            self._open_options(goal)
+        return _refreshed(goal)
 
     def _goal(self, node: Node, target: int, chance: float, nodes: float) -> Goal:
         goals = self._goals.setdefault(node, {})

@@ -1,4 +1,4 @@
-"""Audits stored results: works out from the rules which of them a result rests on, and picks some to search again.
+"""Works out from a referee's rules which stored claims a result rests on, and picks some to search again.
 
 It goes from the root down, and shares no code with the trees that fold results up.
 """
@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import MijnlieffError
-from mijnlieff.core.state import State
+from mijnlieff.core.game import Game
 from mijnlieff.core.verdicts import verdict
+
+from .referee import Position, Referee
 
 SAMPLE_NODES = 200_000_000  # by the rows' own counts: about half a minute
 LEAST_SAMPLE, MOST_SAMPLE = 5, 1000
@@ -21,48 +23,50 @@ class AuditFailed(MijnlieffError):
 
 
 class Claim(NamedTuple):
-    """What one stored row says."""
+    """What one stored row says, and what it cost."""
 
-    position: State
+    game: Game
+    moves: str
     bounds: Bounds
-    nodes: int
+    nodes: int = 0
+    seconds: float = 0
 
 
 class Coverage:
     """Finds claims that, with every legal move tried, give a position its bounds."""
 
-    def __init__(self, claims: Iterable[Claim], inner: Iterable[State]) -> None:
+    def __init__(self, referee: Referee, claims: Iterable[Claim], inner: Iterable[str]) -> None:
         """It looks at the moves of the `inner` positions only."""
+        self._referee = referee
         self._claims: dict[Hashable, list[Claim]] = {}
         for claim in claims:
-            self._claims.setdefault(claim.position.key, []).append(claim)
-        self._inner = {position.key for position in inner}
+            self._claims.setdefault(position_after(referee, claim.moves).key, []).append(claim)
+        self._inner = {position_after(referee, moves).key for moves in inner}
         self._reasons: dict[tuple[Hashable, int, bool], set[Claim] | None] = {}
-        self.used: dict[Claim, None] = {}
+        self.used: set[Claim] = set()
 
-    def require(self, position: State, bounds: Bounds) -> None:
-        for target, answer in probes_of(bounds):
-            reasons = self._why(position, target, answer)
+    def require(self, claim: Claim) -> None:
+        for target, answer in probes_of(claim.bounds):
+            reasons = self._why(position_after(self._referee, claim.moves), target, answer)
             if reasons is None:
-                where = f"after {position.text!r}" if position.text else "at the start"
-                words = verdict(position.rules, Bounds.of_answer(target, answer))
-                raise AuditFailed(f"the rows don't prove what the run says {where}: {words}")
-            self.used |= dict.fromkeys(reasons)
+                words = verdict(claim.game, Bounds.of_answer(target, answer))
+                raise AuditFailed(f"the rows don't prove what is said {where(claim.moves)}: {words}")
+            self.used |= reasons
 
-    def _why(self, position: State, target: int, answer: bool) -> set[Claim] | None:
+    def _why(self, position: Position, target: int, answer: bool) -> set[Claim] | None:
         """The claims by which "the margin is at least `target`" has this answer, if there are such."""
-        if (given := position.bounds.answer(target)) is not None:
+        if (given := self._referee.given(position).answer(target)) is not None:
             return set() if given == answer else None
         key = position.key, target, answer
         if key not in self._reasons:
-            self._reasons[key] = self._look_for(position, target, answer)
+            self._reasons[key] = self._look_for(position, *key)
         return self._reasons[key]
 
-    def _look_for(self, position: State, target: int, answer: bool) -> set[Claim] | None:
-        for claim in self._claims.get(position.key, ()):
+    def _look_for(self, position: Position, key: Hashable, target: int, answer: bool) -> set[Claim] | None:
+        for claim in self._claims.get(key, ()):
             if claim.bounds.answer(target) == answer:
                 return {claim}
-        if position.key not in self._inner:
+        if key not in self._inner:
             return None
         after = (self._why(position.play(move), target, answer) for move in position.legal_moves())
         if answer == (position.to_move == "first"):  # it suits the player to move, who needs only one such move
@@ -75,9 +79,20 @@ class Coverage:
         return every
 
 
+def position_after(referee: Referee, moves: str) -> Position:
+    try:
+        return referee.parse(moves)
+    except (LookupError, RecursionError, ValueError):
+        raise AuditFailed(f"the moves {moves[:200]!r} are illegal, or not in standard notation") from None
+
+
+def where(moves: str) -> str:
+    return f"after {moves!r}" if moves else "at the start"
+
+
 def sample_of(claims: Iterable[Claim], seed: int, size: int | None) -> list[Claim]:
     """Each is as likely as any other. Without a `size`, as many as take about half a minute."""
-    shuffled = sorted(claims, key=lambda claim: (str(claim.position.rules), claim.position.text, str(claim.bounds)))
+    shuffled = sorted(claims, key=lambda claim: (str(claim.game), claim.moves, str(claim.bounds)))
     random.Random(seed).shuffle(shuffled)
     if size is None:
         nodes = size = 0

@@ -124,9 +124,11 @@ def test_a_split_count_equals_the_sequential_search(enough, tmp_path):
 @pytest.mark.slow
 def test_a_walk_that_disagrees_with_the_solver_is_an_error(tmp_path, monkeypatch):
     rows = make_run(tmp_path, Job(COUNT, (SMALL,))).subtrees
-    CountPlan(SMALL).check(rows)
+    plan = CountPlan(SMALL)
+    plan.begin({}, lambda: None)
+    plan.check(rows)
     with pytest.raises(MijnlieffError, match="DISAGREE"):
-        CountPlan(SMALL).check([row._replace(winner="first") for row in rows])
+        plan.check([row._replace(winner="first") for row in rows])
     monkeypatch.setattr(MarginSearcher, "winner", lambda *_: "second")
     with pytest.raises(MijnlieffError, match=r"the solver \(second\) DISAGREE on who wins after 'pusher@"):
         make_run(tmp_path / "again", Job(COUNT, (SMALL,)))

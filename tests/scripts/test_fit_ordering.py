@@ -14,7 +14,7 @@ from ordering.samples import FAILS, HELD_OUT, SUCCEEDS, collect, random_rules
 from mijnlieff.cli.bench.searches import WIDE_BOARDS
 from mijnlieff.games import make_game
 from mijnlieff.games.mijnlieff.search.features import FEATURES
-from mijnlieff.games.mijnlieff.search.layers import read_network
+from mijnlieff.games.mijnlieff.search.layers import DEPTHS, read_network
 from mijnlieff.games.mijnlieff.search.wide.engine import Engine
 
 pytestmark = pytest.mark.slow
@@ -37,11 +37,13 @@ def test_a_samples_moves_succeed_exactly_when_its_position_does(samples):
     assert all(engines[each.rules].probe(each.bits, each.need) == (each.outcomes == SUCCEEDS).any() for each in samples)
 
 
-def test_the_kernel_and_the_model_are_the_same_network(samples):
+@pytest.mark.parametrize("ordering", DEPTHS)
+def test_the_kernel_and_the_model_are_the_same_network(samples, ordering):
     models = pytest.importorskip("ordering.models", reason="needs the fit extra")
-    weights = {name: each.astype(np.float32) for name, each in read_network().items()}
+    weights = {name: each.astype(np.float32) for name, each in read_network(ordering).items()}
     for sample in samples[:: len(samples) // 8]:
         engine = Engine(sample.rules.masks, 0)
+        engine.tables["deep_from"] = 0 if ordering == "deep" else 99
         in_jax = models.network(
             weights, {name: models.jnp.asarray(each) for name, each in describe(engine, sample)[1].items()}
         )
@@ -50,14 +52,18 @@ def test_the_kernel_and_the_model_are_the_same_network(samples):
         assert np.asarray(in_jax[: len(in_kernel)]) == pytest.approx(in_kernel, abs=1e-3)
 
 
-def test_a_fit_beats_chance_and_writes_both_files(samples, tmp_path, capsys, monkeypatch):
+@pytest.mark.parametrize("ordering", ["quick", "shallow"])
+def test_a_fit_from_nothing_gains_and_writes_its_file(samples, ordering, tmp_path, capsys, monkeypatch):
     pytest.importorskip("optax", reason="needs the fit extra")
     monkeypatch.setattr("ordering.batches.WIDTHS", (25,))  # each takes seconds to compile
     (tmp_path / "samples").write_bytes(pickle.dumps(samples))
-    fit_ordering.main(["fit", str(tmp_path / "samples"), "--epochs", "10", "--out", str(tmp_path)])
-    chance, *fitted = map(float, re.findall(r"costs ([\d.]+) times", capsys.readouterr().out))
-    assert len(fitted) == 2 and max(fitted) < chance
-    assert list(json.loads((tmp_path / "weights.json").read_text())) == FEATURES
-    assert {name: each.shape for name, each in np.load(tmp_path / "network.npz").items()} == {
-        name: each.shape for name, each in read_network().items()
-    }
+    rng, shapes = np.random.default_rng(0), {name: each.shape for name, each in read_network("shallow").items()}
+    untaught = {name: rng.normal(0, 0.02, shape) for name, shape in shapes.items()}
+    monkeypatch.setattr("ordering.models.read_network", lambda _: untaught)
+    fit_ordering.main(["fit", ordering, str(tmp_path / "samples"), "--epochs", "10", "--out", str(tmp_path)])
+    after, before = map(float, re.findall(r"\d+\.\d+", capsys.readouterr().out))
+    assert after < before
+    if ordering == "quick":
+        assert list(json.loads((tmp_path / "weights.json").read_text())) == FEATURES
+    else:
+        assert {name: each.shape for name, each in np.load(tmp_path / "shallow.npz").items()} == shapes

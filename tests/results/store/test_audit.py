@@ -16,6 +16,7 @@ from mijnlieff import MnkRules, Rules
 from mijnlieff.cluster import verify
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.proof.audit import AuditFailed, Claim, Coverage
+from mijnlieff.proof.referee import Referee
 from mijnlieff.results import read_run
 from mijnlieff.results.store.files import UNFINISHED_SUFFIX
 from mijnlieff.results.store.kinds import ATLAS, COUNT, SOLVE
@@ -42,7 +43,11 @@ def test_it_says_what_it_checked_and_what_it_trusted(tmp_path):
     facts = answer("verify", tmp_path)
     assert (facts["verified"], facts["margin"], facts["rows_searched"]) == (True, run.margin, facts["rows_used"])
     rows = len(run.subtrees)
-    assert (facts["complete"], facts["engine"], facts["rows_trusted"]) == (False, "same", rows - facts["rows_used"])
+    assert (facts["complete"], facts["engine"], facts["rows_trusted"]) == (
+        False,
+        "independent",
+        rows - facts["rows_used"],
+    )
     assert printed.startswith(
         f"Searched again: 7 of the run's {rows:,} rows, chosen by seed 3. "
         f"Taken on trust: {rows - 7:,}, of which the result rests on {facts['rows_used'] - 7:,}."
@@ -52,7 +57,7 @@ def test_it_says_what_it_checked_and_what_it_trusted(tmp_path):
 def test_a_false_row_is_found_when_it_is_sampled(tmp_path):
     run = make_run(tmp_path / "run", Job(SOLVE, (SMALL,), "", 1))
     edited_run(run.path, tmp_path, lambda row: row._replace(margin=3, winner="first"))
-    assert "that is FALSE" in mijnlieff("verify", tmp_path, "--sample", 1, status=1).stderr
+    assert "That is FALSE" in mijnlieff("verify", tmp_path, "--sample", 1, status=1).stderr
     facts, printed = answer("verify", tmp_path, "--sample", 0), mijnlieff("verify", tmp_path, "--sample", 0).stdout
     assert (facts["verified"], facts["complete"], facts["rows_trusted"]) == (True, False, 8)
     assert printed.startswith("Searched again: 0 of the run's 8 rows") and "passed" not in printed
@@ -78,13 +83,13 @@ def test_a_run_may_come_through_a_pipe():
 
 
 def test_a_claim_needs_every_move_of_the_player_that_it_goes_against():
-    root = MnkRules().start()
-    facts = [Claim(root.play(move), Bounds(0, 0), 1) for move in ("a1", "b1", "b2")]
-    Coverage(facts, [root]).require(root, Bounds(0, 0))
-    Coverage(facts[:1], [root]).require(root, Bounds(0, None))
+    game = MnkRules()
+    facts = [Claim(game, move, Bounds(0, 0)) for move in ("a1", "b1", "b2")]
+    Coverage(Referee(game), facts, [""]).require(Claim(game, "", Bounds(0, 0)))
+    Coverage(Referee(game), facts[:1], [""]).require(Claim(game, "", Bounds(0, None)))
     for some, claim in ((facts[:2], Bounds(None, 0)), (facts, Bounds(1, None)), (facts, Bounds(None, -1))):
         with pytest.raises(AuditFailed, match="don't prove"):
-            Coverage(some, [root]).require(root, claim)
+            Coverage(Referee(game), some, [""]).require(Claim(game, "", claim))
 
 
 def test_a_finished_file_that_has_lost_a_needed_row_does_not_pass(tmp_path):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from mijnlieff.core.masks import Masks, hand_size
 from mijnlieff.core.players import Player
-from mijnlieff.core.searcher import Estimate, Searcher, Strategy
+from mijnlieff.core.searcher import Estimate, Hints, Searcher, Strategy
 from mijnlieff.core.state import State
 
 from ..position import Position
@@ -62,6 +62,9 @@ class MarginSearcher(Searcher):
         writer.visit((position.to_move == player, *position.bits))
         names = {placement: move for move, placement in position.rules.placements.items()}
         return Strategy([names[move] for move in writer.moves], len(writer.seen))
+
+    def hints(self) -> Hints:
+        return self._new_engine(0).as_hints()
 
     def guess(self, position: State) -> str | None:
         assert isinstance(position, Position)

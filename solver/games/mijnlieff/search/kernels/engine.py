@@ -7,8 +7,9 @@ from math import log2
 import numpy as np
 
 from mijnlieff.core.masks import Masks
+from mijnlieff.core.searcher import Hints
 from mijnlieff.core.stopping import run_kernel
-from mijnlieff.jit.kernel import bound_to
+from mijnlieff.jit.kernel import address_of, bound_to
 from mijnlieff.jit.records import aligned_zeros, new_record
 
 from ..layers import COST, SUCCESS
@@ -20,6 +21,7 @@ from .tables import MOVES, tables_of
 from .transpositions import BUCKET_WORDS
 from .width import HAS_LAST_EIGHT, HAS_NETWORK, SQUARES
 
+_HINTED_FROM = 7  # placements left: below this a hint costs the second engine more than it saves
 _NODES_A_BUCKET = 16  # most nodes are in the endgame, which stores nothing
 
 
@@ -88,6 +90,14 @@ class Engine:
         chances, nodes = (1 + np.tanh(outputs[:, SUCCESS] / 2)) / 2, np.exp(outputs[:, COST])
         each = zip(moves, chances.tolist(), nodes.tolist(), strict=True)
         return [(move // SQUARES, move % SQUARES, chance, size) for move, chance, size in each]
+
+    def as_hints(self) -> Hints:
+        """After which it serves nothing else."""
+        from .hints import likeliest_moves
+
+        self.scratch["ranks_only"] = True
+        words = (np.frombuffer(record, np.uint8).ctypes.data for record in (self.tables, self.scratch))
+        return Hints(address_of(likeliest_moves), (next(words), next(words)), _HINTED_FROM, self)
 
     def likeliest_best(self, bits: Sequence[int]) -> tuple[int, int] | None:
         """The tile and square whose chances, of meeting each of several needs, the network puts highest in all."""

@@ -1,0 +1,218 @@
+"""`verify RUN --all`: that it passes what is true, and that it can fail."""
+
+import hashlib
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from commands import THREADS, answer, mijnlieff
+from edited_runs import edited_run
+from games import SMALL
+from paths import DATA
+from runs import CtrlC, make_proof, make_run
+
+import mijnlieff as package
+from mijnlieff import MijnlieffError, MnkRules, Rules
+from mijnlieff.cluster import audit, dry_run, jobs
+from mijnlieff.cluster.plans import audit as audit_plan
+from mijnlieff.cluster.plans.audit import AuditPlan
+from mijnlieff.core.searcher import Estimate
+from mijnlieff.games.mijnlieff.search.searcher import MarginSearcher
+from mijnlieff.results import read_run, write_book
+from mijnlieff.results.store.kinds import ATLAS, COUNT, SOLVE
+from mijnlieff.results.store.schema import Job
+
+pytestmark = pytest.mark.slow
+
+OPENING = Rules().parse("straight@a1 pusher@c1")
+RING = Rules("xxx/x.x/xxx", "pusher=2,diagonal=1/straight=2,puller=2", "cross", "anywhere")
+
+
+def in_full(run, out):
+    return audit(run, out, executor="threads", progress=False)
+
+
+def fails(run, out):
+    return " ".join(mijnlieff("verify", run, "--all", *THREADS, "--out", out, status=1).stderr.split())
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture(scope="module")
+def proof(tmp_path_factory):
+    return make_proof(tmp_path_factory.mktemp("proof"), OPENING, 5000)
+
+
+@pytest.mark.ray
+def test_a_proof_is_checked_on_ray_and_is_left_as_it_was(proof, tmp_path):
+    before = contents(proof.path)
+    facts = answer("verify", proof.path, "--all", "--out", tmp_path)
+    found = [facts[key] for key in ("verified", "complete", "engine", "rows_trusted", "margin", "reused")]
+    assert found == [True, True, "independent", 0, proof.margin, 0] and contents(proof.path) == before
+    assert facts["sha256"] == hashlib.sha256(*before.values()).hexdigest()
+    assert facts["rows_searched"] == sum(row.outcome in ("answered", "saved") for row in proof.subtrees)
+    own = read_run(tmp_path)
+    assert (own.is_finished, own.margin, len(own.subtrees)) == (True, proof.margin, facts["subtrees"])
+    again = mijnlieff("verify", proof.path, "--all", "--out", tmp_path).stdout
+    assert again.startswith("Verified: two engines agree.") and " reused)" in again
+    assert "margin" in answer("compare", tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("job", "stop_after", "is_complete", "engine"),
+    [
+        (Job(SOLVE, (SMALL,), "", 2), None, True, "independent"),
+        (Job(SOLVE, (SMALL,), "", 2), 30, True, "independent"),
+        (Job(SOLVE, (Rules(),), "DS../.s.D/.pdd/.P.S last=a4", 1), None, True, "independent"),
+        (Job(ATLAS, (SMALL, RING), "", 1), None, True, "independent"),
+        (Job(ATLAS, (SMALL, MnkRules()), "", 1), None, True, "same"),
+        (Job(COUNT, (SMALL,)), None, False, "independent"),
+    ],
+)
+def test_every_kind_of_sound_run_passes(tmp_path, job, stop_after, is_complete, engine):
+    run = make_run(tmp_path / "run", job, stop_after=stop_after)
+    found = in_full(run, tmp_path / "audit")
+    assert (found.complete, found.engine, found.margin) == (is_complete, engine, run.margin)
+    assert found.details["rows_searched"] == len(run.subtrees) and found.details["finished"] == run.is_finished
+    assert job.kind == COUNT or read_run(tmp_path / "audit").margins == run.margins
+
+
+def test_a_game_with_no_second_engine_says_so(tmp_path):
+    run = make_proof(tmp_path / "run", MnkRules(4, 3, 3).start(), 10)
+    printed = mijnlieff("verify", run.path, "--all", *THREADS, "--out", tmp_path / "audit").stdout
+    assert "The same search was used" in printed and "two engines" not in printed
+
+
+@pytest.mark.parametrize("way", ["guessed", "outgrown", "misguided"])
+def test_a_large_row_is_split_and_a_stopped_audit_resumes(tmp_path, monkeypatch, way):
+    run = make_run(tmp_path / "run", Job(SOLVE, (Rules(),), "" if way == "outgrown" else OPENING.text, 0))
+    monkeypatch.setattr(AuditPlan, *(("patience", 0) if way == "outgrown" else ("size", 5e-4)))
+    if way == "misguided":
+        worst_first = lambda _, position, target: dict.fromkeys(position.legal_moves()[::-1], Estimate())  # noqa: E731
+        monkeypatch.setattr(MarginSearcher, "estimates", worst_first)
+    with monkeypatch.context() as stopping, pytest.raises(KeyboardInterrupt):
+        stopping.setattr(jobs, "Progress", lambda **_: CtrlC(2))
+        in_full(run, tmp_path / "audit")
+    kept = read_run(tmp_path / "audit")
+    assert not kept.is_finished and dry_run(audit, run, tmp_path / "audit").reused == len(kept.subtrees)
+    found = in_full(run, tmp_path / "audit")
+    rows = found.run.subtrees
+    assert found.complete and found.run.margin == run.margin and set(kept.subtrees) < set(rows)
+    assert any(row.outcome == "split" and row.asked is not None for row in rows)
+    answered = [(row.moves, row.asked) for row in rows if row.outcome == "answered"]
+    assert len(answered) == len(set(answered))
+
+
+def test_a_plan_that_skips_a_move_is_caught(tmp_path, monkeypatch):
+    run = make_run(tmp_path / "run", Job(SOLVE, (Rules(),), OPENING.text, 0))
+    guesses_after = audit_plan.guesses_after
+    monkeypatch.setattr(AuditPlan, "size", 2e-3)
+    monkeypatch.setattr(audit_plan, "guesses_after", lambda *args: list(guesses_after(*args))[:-1])
+    with pytest.raises(MijnlieffError, match="don't prove"):
+        in_full(run, tmp_path / "audit")
+    assert not read_run(tmp_path / "audit").is_finished
+
+
+def test_one_forged_bound_is_caught(proof, tmp_path):
+    """Nothing else in the file gives it away: the row says more than the proof needs."""
+    row = next(row for row in proof.subtrees if row.needed and row.at_least is not None)
+    margin = Rules().parse(row.moves).margin()
+    forged = row._replace(asked=margin + 1, at_least=margin + 1, winner="first" if margin >= 0 else None)
+    edited_run(proof.path, tmp_path, lambda each: forged if each == row else each)
+    for _ in range(2):  # a resumed audit remembers
+        message = fails(tmp_path, tmp_path / "audit")
+        assert "NOT verified" in message and ("CONTRADICT" in message or f"after {row.moves!r}" in message)
+
+
+def test_a_disagreement_names_the_position_and_both_answers(tmp_path):
+    run = make_run(tmp_path / "run", Job(SOLVE, (SMALL,), "", 1))
+    row = next(row for row in run.subtrees if row.margin == 0)
+    edited_run(run.path, tmp_path, lambda each: each._replace(margin=-1, winner="second") if each == row else each)
+    for _ in range(2):  # a resumed audit remembers
+        message = fails(tmp_path, tmp_path / "audit")
+        assert f"after {row.moves!r} the second player wins by at least 1 line" in message
+        assert "the second engine proves that the first player can't lose" in message
+
+
+def test_one_dropped_row_is_caught(proof, tmp_path):
+    lost = next(row for row in proof.subtrees if row.needed and row.outcome == "answered")
+    edited_run(proof.path, tmp_path, lambda row: None if row == lost else row)
+    assert "NOT verified" in fails(tmp_path, tmp_path / "audit") and not (tmp_path / "audit").exists()
+
+
+def test_a_move_that_the_first_engines_rules_forget_is_caught(tmp_path, monkeypatch):
+    legal_moves = type(OPENING).legal_moves
+    monkeypatch.setattr(type(OPENING), "legal_moves", lambda position: legal_moves(position)[:-1])
+    run = make_run(tmp_path / "run", Job(SOLVE, (Rules(),), OPENING.text, 1))
+    assert run.is_finished and "don't prove" in fails(run.path, tmp_path / "audit")
+
+
+def test_a_fault_planted_in_a_cut_is_caught(tmp_path):
+    """The faulty copy solves, and then audits itself."""
+    ignore = shutil.ignore_patterns("__pycache__", "proofs")
+    shutil.copytree(Path(package.__file__).parent, tmp_path / "mijnlieff", ignore=ignore)
+    for name in ("cli", "cluster", "results"):
+        source = Path(sys.modules[f"mijnlieff.{name}"].__file__).parent
+        shutil.copytree(source, tmp_path / "mijnlieff" / name, ignore=ignore, dirs_exist_ok=True)
+    cuts = tmp_path / "mijnlieff/games/mijnlieff/search/kernels/cuts.py"
+    before, after = cuts.read_text().split("if need > room(")
+    cuts.write_text(f"{before}if need >= room({after}")
+
+    def faulty(*args):
+        command = [sys.executable, "-m", "mijnlieff.cli", *args, *THREADS]
+        return subprocess.run(command, cwd=tmp_path, env={"MIJNLIEFF_CACHE": "cache"}, capture_output=True, text=True)
+
+    assert faulty("solve", OPENING.text, "--depth", "2", "--out", "run").returncode == 0
+    done = faulty("verify", "run", "--all")
+    assert done.returncode == 1 and "That is FALSE: the second engine proves" in done.stderr
+
+
+@pytest.mark.parametrize("fault", [None, "leaf", "inner", "line", "dropped"])
+def test_a_book(tmp_path, fault):
+    file = tmp_path / "book.parquet"
+    write_book(make_run(tmp_path / "run", Job(SOLVE, (SMALL,), "", 2)), file)
+    if not fault:
+        assert answer("verify", file, "--sample", 3)["rows_searched"] == 3
+        assert in_full(file, tmp_path / "audit")[:4] == (0, True, 0, "independent")
+        return
+    table = pq.read_table(file)
+    rows = table.to_pylist()
+    leaf = next(row for row in rows if row["line"] is None)
+    if fault == "dropped":
+        rows = [row for row in rows if row["line"] is not None or row["moves"].split()[0] != leaf["moves"].split()[0]]
+    elif fault == "line":
+        rows[1]["line"] = rows[1]["line"].rpartition(" ")[0]
+    else:
+        (leaf if fault == "leaf" else rows[1])["margin"] += 1
+    pq.write_table(pa.Table.from_pylist(rows, table.schema), file)
+    assert "NOT verified" in fails(file, tmp_path / "audit")
+
+
+def test_an_audits_folder_serves_only_the_file_that_it_began_on(proof, tmp_path):
+    run = make_run(tmp_path / "run", Job(SOLVE, (Rules(),), OPENING.text, 0))
+    in_full(run, tmp_path / "audit")
+    assert "sha256" in mijnlieff("verify", proof.path, "--all", "--out", tmp_path / "audit", status=2).stderr
+    assert "never changed" in mijnlieff("verify", run.path, "--all", "--out", run.path, status=2).stderr
+    assert "goes with --all" in mijnlieff("verify", run.path, "--out", tmp_path / "other", status=2).stderr
+
+
+def test_a_finished_audit_that_has_lost_an_answer_does_not_pass(tmp_path):
+    run = make_run(tmp_path / "run", Job(SOLVE, (SMALL,), "", 1))
+    last = in_full(run, tmp_path / "audit").run.subtrees[-1]
+    nothing = {"outcome": "outgrown", "at_least": None, "at_most": None, "winner": None}
+    edited_run(tmp_path / "audit", tmp_path / "audit", lambda row: row._replace(**nothing) if row == last else row)
+    assert "don't prove" in fails(run.path, tmp_path / "audit")
+
+
+def test_the_stored_samples_open(tmp_path):
+    for name in ("finished", "unfinished-proof"):
+        assert dry_run(audit, DATA / "format-1" / name).nodes[1] > 0
+    shutil.copytree(DATA / "format-1" / "unfinished-audit", tmp_path / "audit")
+    found = in_full(DATA / "format-1" / "proof", tmp_path / "audit")
+    assert found.run.cost.reused and found.run.margin == read_run(DATA / "format-1" / "audit").margin == 0
