@@ -23,7 +23,7 @@ from .progress import Progress
 from .tasks import WORKER_MB, Done, SubtreeFailed, Task, Worker, task_mb
 
 _POLL_SECONDS = 0.25
-_CHORES_SHARE, _MOST_UNSTORED_SECONDS = 1 / 20, 1  # of the driver's time, for storing and showing
+_CHORES_SHARE, _MOST_UNSTORED_SECONDS = 1 / 20, 1  # of the driver's time, for storing and the like
 _WIND_UP_SECONDS = 0.5
 _TASKS_A_ROUND = 32  # filling a large cluster takes seconds, and the results that come meanwhile change what is needed
 
@@ -112,16 +112,17 @@ class _Dispatch:
         if self._plan.is_done:
             return Cost()
         self._progress.begin(self._plan, self._executor.capacity().cores)
-        due = 0.0
+        due, nodes_in_flight = 0.0, 0
         try:
             while not self._plan.is_done:
                 has_more = self._submit()  # first, so that no core waits for the disk
                 if (began := time.monotonic()) >= due:
                     self._store()
                     self._executor.ask_for(self._plan.useful_cores)
-                    self._progress.show(self._executor.nodes_in_flight())
+                    nodes_in_flight = self._executor.nodes_in_flight()
                     due = began + min((time.monotonic() - began) / _CHORES_SHARE, _MOST_UNSTORED_SECONDS)
                 self._collect(_POLL_SECONDS if self._in_flight and not has_more else 0)
+                self._progress.show(nodes_in_flight if self._in_flight else 0)
             deadline = time.monotonic() + _WIND_UP_SECONDS
             while self._in_flight and time.monotonic() < deadline:  # the stopped tasks, whose work counts too
                 self._collect(_WIND_UP_SECONDS / 10)

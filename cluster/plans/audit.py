@@ -86,10 +86,9 @@ class AuditPlan(Plan):
         goals = [goal for claim in self._claims for goal in _goals_of(claim)]
         order = {game: number for number, game in enumerate(self.job.games)}
         self._goals = self._left = len(goals)
-        self._effort = self._effort_done = 0.0
+        self._spent = self._to_spend = 0.0  # seconds; the latter is guessed, of the goals that wait or run
         for goal in sorted(goals, key=lambda goal: (-order[goal.game], goal.seconds)):  # the last goes first
             self._open(goal)
-        self._effort, self._effort_done = sum(goal.seconds for goal in goals if goal.is_open), 0
         self._count, self._nodes = (
             sum(map(len, stored.values())),
             sum(row.nodes for rows in stored.values() for row in rows),
@@ -100,7 +99,7 @@ class AuditPlan(Plan):
 
     @property
     def status(self) -> Status:
-        return Status(self._count, 0, self._effort_done, self._effort, 0, self._nodes)
+        return Status(self._count, 0, self._spent, self._spent + self._to_spend, 0, self._nodes)
 
     @property
     def is_done(self) -> bool:
@@ -115,7 +114,7 @@ class AuditPlan(Plan):
         return f"{self.bounds_proved[0]:,} of {counted(self._goals, 'bound')} proved again"
 
     def next_task(self, cores: int) -> Task | None:
-        share = self._effort / (_TASKS_A_CORE * cores)
+        share = (self._spent + self._to_spend) / (_TASKS_A_CORE * cores)
         size = min(self.size, max(_BATCH_SECONDS, share))
         batch: list[_Goal] = []
         room = min(size, share, _BATCH_SECONDS)
@@ -124,9 +123,11 @@ class AuditPlan(Plan):
             if batch and (goal.seconds > room or goal.game != batch[0].game or self._alone & {goal, batch[0]}):
                 break
             self._waiting.popleft()
-            if goal.is_open and goal.seconds > size:
+            if not goal.is_open:
+                self._to_spend -= goal.seconds
+            elif goal.seconds > size:
                 self._note(goal, probe_row(goal.position.text, "split", time.time(), socket.gethostname(), goal.target))
-            elif goal.is_open:
+            else:
                 batch.append(goal)
                 room -= goal.seconds
         if not batch:
@@ -173,6 +174,7 @@ class AuditPlan(Plan):
     def _note(self, goal: _Goal, row: Subtree) -> None:
         self._add(goal.game, row)  # first, so that a disagreement is stored for someone to look into
         self._count, self._nodes = self._count + 1, self._nodes + row.nodes
+        self._spent, self._to_spend = self._spent + row.seconds, self._to_spend - goal.seconds
         self._answers[goal.key] = row.bounds.answer(goal.target)
         if goal.is_open:
             self._open(goal)
@@ -185,6 +187,7 @@ class AuditPlan(Plan):
             self._split(goal)
         else:
             self._waiting.appendleft(goal)
+            self._to_spend += goal.seconds
 
     def _split(self, goal: _Goal) -> None:
         """The player who is expected to succeed tries a move at a time. The other's are all needed."""
@@ -210,7 +213,7 @@ class AuditPlan(Plan):
         if parent is None:
             if answer != goal.expected:
                 raise AuditFailed(_disagreement(goal))
-            self._left, self._effort_done = self._left - 1, self._effort_done + goal.seconds
+            self._left -= 1
         elif parent.answer is None:
             parent.options -= 1
             if answer == (parent.position.to_move == "first") or not parent.options:

@@ -130,7 +130,7 @@ def test_what_each_command_does_a_function_does():
     assert compare_runs("run", run, depth=2) == answer("compare", "run", "run", "--depth", 2)
     assert write_report(run) == Path.cwd() / "run-report.html" and write_book(run, "book.parquet") > run.expected
     assert write_certificate(SMALL, "proof.xz").margin == verify("proof.xz").margin == run.margin
-    assert verify("run", sample=2)[:4] == (run.margin, False, run.expected - 2, "same")
+    assert verify("run", sample=2)[:4] == (run.margin, False, run.expected - 2, "independent")
     assert census(MnkRules()).games == 255_168 and {row.margin for row in ablation(MnkRules())} == {0}
     assert choose_move(MnkRules().parse("a1 b1 a2 b2"), seed=1) == ("a3", False)
     assert len(shipped_atlas("cross", "atlas").margins) == 60

@@ -15,6 +15,7 @@ from games import SMALL, plain_start, reference
 from runs import make_run, without_timing
 
 from mijnlieff import MijnlieffError, Position, Rules
+from mijnlieff.cluster.executors.interface import Capacity
 from mijnlieff.cluster.executors.threads import ThreadExecutor
 from mijnlieff.cluster.loop import run_job
 from mijnlieff.cluster.plans.batches import make_batches
@@ -181,6 +182,7 @@ def test_progress_gives_a_guess_the_time_left_the_nodes_and_the_bounds(tmp_path,
     for name in ("core.status.QUIET", "core.status.LINE", "cluster.progress.QUIET"):
         monkeypatch.setattr(f"mijnlieff.{name}_SECONDS", 0)
     monkeypatch.setattr(Position, "effort", lambda _: 3600)
+    monkeypatch.setattr(ThreadExecutor, "capacity", lambda _: Capacity(1, window=1))  # so that results come singly
     run = run_job(SolvePlan([SMALL.start()], 1), ThreadExecutor(1), tmp_path, Progress())
     warning, *statuses = capsys.readouterr().err.splitlines()
     assert "a rough guess is 8 hours" in warning and statuses[0] == "0 of 8 subtrees: no bound is proved yet"
