@@ -7,11 +7,14 @@ import hashlib
 import json
 import shutil
 import sys
+from pathlib import Path
 
 from mijnlieff.cluster.checking import examine, full_plan
 from mijnlieff.results import read_run
-from mijnlieff.results.data import AUDITED, AUDITS
+from mijnlieff.results.data import AUDITED
 from mijnlieff.results.store.folder import DiskFolder
+
+AUDITS = Path(__file__).parent.parent / "results/data/audits.json"
 
 
 def record_of(audit, file):

@@ -6,5 +6,4 @@ OPENING_BOOK = Path(__file__).with_name("opening-book.parquet")
 ATLASES = {gaps: Path(__file__).with_name(f"atlas-{gaps}.parquet") for gaps in ("block", "cross")}
 CERTIFICATE = OPENING_BOOK.with_name("standard-certificate.xz")
 PROOFS = sorted(OPENING_BOOK.with_name("proofs").glob("*.parquet"))
-AUDITED = [OPENING_BOOK, *ATLASES.values(), *PROOFS]
-AUDITS = OPENING_BOOK.with_name("audits.json")  # a record for each of those
+AUDITED = [OPENING_BOOK, *ATLASES.values(), *PROOFS]  # audits.json has their records
