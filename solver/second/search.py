@@ -71,17 +71,13 @@ def _search(
     ours, theirs = _score(memory, own), _score(memory, other)
     if _score(memory, own | empty) - theirs < goal:
         return NO
-    dangers = urgent = 0
-    rest = empty
+    dangers, urgent, rest = 0, 0, empty  # the opponent's decisive squares; and those that make or block a line
     while rest:
-        bit = rest & -rest
-        rest -= bit
+        bit, rest = rest & -rest, rest & rest - 1
         ours_there, theirs_there = _score(memory, own | bit), _score(memory, other | bit)
-        left_to_them = empty - bit if other_hand else 0
-        left_to_us = empty - bit
-        if allowed & bit and ours_there - _score(memory, other | left_to_them) >= goal:
+        if allowed & bit and ours_there - _score(memory, other | (empty - bit if other_hand else 0)) >= goal:
             return YES
-        dangers |= bit if _score(memory, own | left_to_us) - theirs_there < goal else 0
+        dangers |= bit if _score(memory, own | empty - bit) - theirs_there < goal else 0
         urgent |= bit if ours_there > ours or theirs_there > theirs else 0
     left = min(_count(empty), memory.sizes[own_hand] + memory.sizes[other_hand])
     if not other_hand or left == 1:
@@ -101,12 +97,11 @@ def _search(
         hints = hint(memory.hint_first, memory.hint_second, own, other, own_hand, other_hand, allowed, need)
     count, rest = 0, allowed
     while rest:
-        bit = rest & -rest
-        rest -= bit
+        bit, rest = rest & -rest, rest & rest - 1
         for tile in range(len(TILES)):
             move = 32 * tile + _count(bit - 1)
             replies = memory.reach[move] & empty
-            if own_hand >> 2 * tile & 3 and not replies & dangers:
+            if own_hand >> 2 * tile & 3 and not replies & dangers:  # its worth decides only the order
                 worth = 2 * (urgent & bit != 0) - 3 * (urgent & replies != 0) - _count(replies) + 4 * (replies == 0)
                 if hints != -1:
                     for place in range(4):

@@ -1,5 +1,8 @@
 """The shipped proofs of large boards."""
 
+import hashlib
+import json
+
 import pytest
 from commands import THREADS, answer, mijnlieff
 from paths import ROOT
@@ -9,7 +12,7 @@ from mijnlieff.cli.config import read_config
 from mijnlieff.cluster import verify
 from mijnlieff.games import make_game
 from mijnlieff.results import opening_book, read_run
-from mijnlieff.results.data import PROOFS
+from mijnlieff.results.data import AUDITED, PROOFS
 
 CONFIGS = ROOT / "configs/large"
 ATLAS_PAGE = ROOT / "docs/atlas.md"
@@ -52,3 +55,21 @@ def test_a_run_can_begin_with_one(tmp_path):
     facts = answer("prove", "--shipped", *TEN_TILES, *THREADS, "--table-mb", 8, "--out", tmp_path / "run")
     assert (facts["margin"], facts["reused"], facts["search_seconds"]) == (0, facts["subtrees"], 0)
     assert "no proof of this" in mijnlieff("prove", "--shipped", cwd=tmp_path, status=2).stderr
+
+
+@pytest.mark.parametrize("path", AUDITED, ids=lambda path: path.stem)
+def test_no_shipped_file_has_changed_since_its_audit(path):
+    record = json.loads((ROOT / "results/data/audits.json").read_text())[path.name]
+    assert record["sha256"] == hashlib.sha256(path.read_bytes()).hexdigest()
+    assert record["complete"] == (record["bounds_proved"] == record["bounds"])
+    share = "all" if record["complete"] else f"**{record['bounds_proved']:,} of {record['bounds']:,} bounds**"
+    cells = [
+        f"`{path.stem}`",
+        f"{record['rows']:,}",
+        share,
+        f"{record['nodes'] / 1e6:,.0f}",
+        f"{record['core_hours']:.3f}",
+    ]
+    assert f"| {' | '.join(cells)} |" in (ROOT / "docs/checking.md").read_text()
+    if not record["complete"]:
+        assert read_run(ROOT / "results/data/unfinished-audits" / path.stem).job.sha256 == record["sha256"]

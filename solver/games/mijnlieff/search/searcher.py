@@ -19,6 +19,7 @@ from .strategy import StrategyWriter
 if TYPE_CHECKING:
     from .kernels.engine import Engine
 
+_GUESSED_FROM = 15  # empty squares
 _BEYOND = 64  # more lines than a board has, and few enough for a lane
 
 
@@ -45,6 +46,14 @@ class MarginSearcher(Searcher):
     def search(self, position: State, target: int) -> bool:
         assert isinstance(position, Position)
         return (position.to_move == "first") == self.engine.probe(position.bits, _need(position, target))
+
+    def first_target(self, position: State) -> int:
+        """Two probes are enough for a margin if the first is next to it. At the start, the lead is the best guess."""
+        assert isinstance(position, Position)
+        is_worth_a_guess = 2 <= position.ply <= self._squares - _GUESSED_FROM
+        if not is_worth_a_guess or (need := self.engine.closest_need(position.bits)) is None:
+            return position.holding_target
+        return position.lead + (need if position.to_move == "first" else 1 - need)
 
     def estimates(self, position: State, target: int) -> dict[str, Estimate]:
         assert isinstance(position, Position)
