@@ -13,6 +13,8 @@ from mijnlieff.proof.referee import Referee
 from .book import OpeningBook
 from .run import RESULT_FILE, Run
 
+_NODES_A_SECOND = 10e6
+
 
 class Subject(NamedTuple):
     """Once the referee's rules have shown that its facts give all else that it says."""
@@ -74,13 +76,16 @@ def _of_book(book: OpeningBook, sha256: str) -> Subject:
     """A row with a line says that every position on it has the row's margin."""
     game, referee = book.rules, referee_of(book.rules)
     facts: dict[object, Claim] = {}
-    inner = []
+    inner, nodes = [], {}  # a book stores no costs, so one guess serves each ply
     for moves, margin, line in book.rows():
         if not (isinstance(moves, str) and type(margin) is int and isinstance(line, str | None)):
             raise AuditFailed(f"the book's row {where(str(moves))} lacks its moves or its margin")
         for each in _along(referee, moves, line):
-            position, claim = position_after(referee, each), Claim(game, each, Bounds(margin, margin))
-            if len(each.split()) < book.depth and position.to_move:
+            position, ply = position_after(referee, each), len(each.split())
+            if ply not in nodes:
+                nodes[ply] = int(game.parse(each).effort() * _NODES_A_SECOND)
+            claim = Claim(game, each, Bounds(margin, margin), nodes[ply])
+            if ply < book.depth and position.to_move:
                 inner.append(claim)
             else:
                 facts.setdefault((position.key, margin), claim)
