@@ -4,7 +4,7 @@ from commands import answer
 from mijnlieff.cli.bench import proofs
 from mijnlieff.cli.bench.summary import proof_tables, ratios
 
-NODE_SIGNATURE = 7_765_257  # changes with the search, and with nothing else
+NODE_SIGNATURE = 7_702_636  # changes with the search, and with nothing else
 
 
 @pytest.mark.slow

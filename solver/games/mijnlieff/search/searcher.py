@@ -51,7 +51,7 @@ class MarginSearcher(Searcher):
         """Two probes are enough for a margin if the first is next to it. At the start, the lead is the best guess."""
         assert isinstance(position, Position)
         is_worth_a_guess = 2 <= position.ply <= self._squares - _GUESSED_FROM
-        if not is_worth_a_guess or (need := self.engine.closest_need(position.bits)) is None:
+        if not is_worth_a_guess or (need := self.engine.likely_need(position.bits)) is None:
             return position.holding_target
         return position.lead + (need if position.to_move == "first" else 1 - need)
 

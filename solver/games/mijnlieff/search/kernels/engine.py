@@ -21,7 +21,6 @@ from .tables import MOVES, tables_of
 from .transpositions import BUCKET_WORDS
 from .width import HAS_LAST_EIGHT, HAS_NETWORK, SQUARES
 
-_LIKELY_NEEDS = range(-2, 4)
 _HINTED_FROM = 7  # placements left: below this a hint costs the second engine more than it saves
 _NODES_A_BUCKET = 16  # most nodes are in the endgame, which stores nothing
 
@@ -100,22 +99,20 @@ class Engine:
         words = (np.frombuffer(record, np.uint8).ctypes.data for record in (self.tables, self.scratch))
         return Hints(address_of(likeliest_moves), (next(words), next(words)), _HINTED_FROM, self)
 
-    def closest_need(self, bits: Sequence[int]) -> int | None:
-        """The need that the network is least sure of meeting or failing, if it has an opinion."""
-        if not HAS_NETWORK:
-            return None
-        doubts = {}
-        for need in _LIKELY_NEEDS:
-            if moves := self.moves_to_try(bits, need, by_network=True):
-                doubts[need] = abs(float(self.scratch["outputs"][moves, SUCCESS].max()))
-        return min(doubts, key=doubts.__getitem__, default=None)
+    def likely_need(self, bits: Sequence[int]) -> int | None:
+        """The greatest that the network expects to be met. It errs low, as a probe that fails searches every move."""
+        for need in range(1, -3, -1) if HAS_NETWORK else ():
+            moves = self.moves_to_try(bits, need, by_network=True)
+            if moves and self.scratch["outputs"][moves, SUCCESS].max() > 0:
+                return need
+        return None
 
     def likeliest_best(self, bits: Sequence[int]) -> tuple[int, int] | None:
         """The tile and square whose chances, of meeting each of several needs, the network puts highest in all."""
         if not HAS_NETWORK:
             return None
         chances = np.zeros(MOVES)
-        for need in _LIKELY_NEEDS:
+        for need in range(-2, 4):
             moves = self.moves_to_try(bits, need, by_network=True)
             chances[moves] += 1 + np.tanh(self.scratch["outputs"][moves, SUCCESS] / 2)
         return divmod(int(chances.argmax()), SQUARES) if chances.any() else None
