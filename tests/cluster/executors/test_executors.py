@@ -63,6 +63,7 @@ def test_a_running_task_can_be_stopped_and_its_core_used_again(name, request):
 
 
 def test_a_worker_derives_a_games_masks_once_and_not_for_each_copy_that_arrives():
-    worker, tasks = Worker(), [copy.deepcopy(Task(SOLVING, SMALL, 1, ["pusher@a1"])) for _ in range(2)]
+    assert copy.deepcopy(SMALL) is copy.deepcopy(SMALL) == SMALL
+    worker, tasks = Worker(), [copy.deepcopy(Task(SOLVING, MnkRules(), 1, ["a1"])) for _ in range(2)]
     first, second = (worker.run(task).subtrees[0][0] for task in tasks)
     assert first == second and ["masks" in vars(task.game) for task in tasks] == [True, False]
