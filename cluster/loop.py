@@ -112,19 +112,19 @@ class _Dispatch:
         if self._plan.is_done:
             return Cost()
         self._progress.begin(self._plan, self._executor.capacity().cores)
-        due, nodes_in_flight = 0.0, 0
+        due, nodes_in_flight, clock = 0.0, 0, self._executor.clock
         try:
             while not self._plan.is_done:
                 has_more = self._submit()  # first, so that no core waits for the disk
-                if (began := time.monotonic()) >= due:
+                if (began := clock()) >= due:
                     self._store()
                     self._executor.ask_for(self._plan.useful_cores)
                     nodes_in_flight = self._executor.nodes_in_flight()
-                    due = began + min((time.monotonic() - began) / _CHORES_SHARE, _MOST_UNSTORED_SECONDS)
+                    due = began + min((clock() - began) / _CHORES_SHARE, _MOST_UNSTORED_SECONDS)
                 self._collect(_POLL_SECONDS if self._in_flight and not has_more else 0)
                 self._progress.show(nodes_in_flight if self._in_flight else 0)
-            deadline = time.monotonic() + _WIND_UP_SECONDS
-            while self._in_flight and time.monotonic() < deadline:  # the stopped tasks, whose work counts too
+            deadline = clock() + _WIND_UP_SECONDS
+            while self._in_flight and clock() < deadline:  # the stopped tasks, whose work counts too
                 self._collect(_WIND_UP_SECONDS / 10)
         finally:
             self._store()

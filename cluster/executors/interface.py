@@ -1,6 +1,7 @@
 """What a job asks of whatever runs its tasks."""
 
 import os
+import time
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
@@ -51,6 +52,10 @@ class Executor(ABC):
 
     def ask_for(self, cores: int) -> None:  # noqa: B027
         """Says how many the job could use, in case there can be more. Closing withdraws that."""
+
+    def clock(self) -> float:
+        """In seconds, as time passes for its tasks."""
+        return time.monotonic()
 
     @abstractmethod
     def submit(self, task: Task) -> None: ...

@@ -45,6 +45,11 @@ class SimulatedExecutor(Executor):
     def capacity(self) -> Capacity:
         return Capacity(self._cores, window=2 * max(4, self._cores))
 
+    def clock(self) -> float:
+        self._charge_driver()
+        self._left = time.perf_counter()
+        return self.now
+
     def submit(self, task: Task) -> None:
         self._charge_driver()
         self._waiting.append(task)
