@@ -111,6 +111,7 @@ def _result(player: Player, margin: int) -> str:
 def _slip(number: int, move: JudgedMove, before: State) -> str:
     lines = [
         paragraphs(f"Move {number}, the {move.player} player's {move.move}, {cost_in_words(move)}."),
+        wrapped("  Why: ", (move.reason or "").split()),
         wrapped("  Better: ", moves_in_words(before.rules, move.strongest).split()),
     ]
     if steps := line_of_play(before, [move.move, *move.refutation])[1:]:

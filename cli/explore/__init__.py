@@ -7,10 +7,10 @@ import webbrowser
 from urllib.parse import quote, urlencode
 
 from mijnlieff.core.errors import InputError
-from mijnlieff.games import chosen_settings
 
 from ..options import add_game_arguments, add_position_argument, game_from
 from .server import serve
+from .views import address_fields
 
 DEFAULT_PORT = 8416  # a fixed one, so that bookmarks work
 
@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
     position = game_from(args).parse(" ".join(args.moves))
     if not 0 <= args.port < 1 << 16:
         raise InputError(f"--port: {args.port} should be from 0 to 65535")
-    fields = {**chosen_settings(position.rules), **({"moves": position.text} if position.text else {})}
+    fields = address_fields(position)
 
     def announce(port: int) -> None:
         address = f"http://127.0.0.1:{port}/#{urlencode(fields, safe='@/,:', quote_via=quote)}".removesuffix("#")
@@ -35,5 +35,5 @@ def run(args: argparse.Namespace) -> int:
         if not args.no_browser:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
-    asyncio.run(serve(args.port, position.rules, announce))
+    asyncio.run(serve(args.port, position, announce))
     return 0

@@ -2,7 +2,8 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Callable
+from functools import partial
 from typing import Any
 
 from mijnlieff.core.errors import MijnlieffError
@@ -15,6 +16,8 @@ _PATIENCE_SECONDS = 1  # for one that has just been stopped to end
 
 Finding = dict[str, Any]
 Findings = asyncio.Queue[Finding | None]  # of one search, in order, and then None
+Tell = Callable[[Finding], None]
+Work = Callable[[Tell], object]
 
 
 class Busy(MijnlieffError):
@@ -31,10 +34,10 @@ class Searches:
     def warm_up(self, rules: Game) -> None:
         """Loads the kernel while the browser opens."""
         searchers = self._free.get_nowait()
-        self._launch(StopToken(), searchers, ({"loaded": bool(searchers(each))} for each in [rules]))
+        self._launch(StopToken(), searchers, lambda _: searchers(rules))
 
     @contextlib.asynccontextmanager
-    async def running(self, work: Callable[[Searchers], Iterable[Finding]]) -> AsyncIterator[Findings]:
+    async def running(self, work: Callable[[Searchers], Work]) -> AsyncIterator[Findings]:
         """Leaving it stops the search."""
         try:
             searchers = await asyncio.wait_for(self._free.get(), _PATIENCE_SECONDS)
@@ -51,7 +54,7 @@ class Searches:
         finally:
             token.stop()
 
-    def _launch(self, token: StopToken, searchers: Searchers, work: Iterable[Finding]) -> Findings:
+    def _launch(self, token: StopToken, searchers: Searchers, work: Work) -> Findings:
         findings = Findings()
 
         def hand_over(queue: asyncio.Queue[Any], item: object) -> None:
@@ -60,8 +63,7 @@ class Searches:
 
         def relay() -> None:
             try:
-                for finding in work:
-                    hand_over(findings, finding)
+                work(partial(hand_over, findings))
             except Stopped:
                 pass
             except Exception as error:

@@ -12,10 +12,10 @@ from typing import Any
 from aiohttp import web
 
 from mijnlieff.core.errors import InputError, MijnlieffError
-from mijnlieff.core.game import Game
+from mijnlieff.core.state import State
 from mijnlieff.results.report.page import shared_file
 
-from .answers import SEARCHES, findings_of, position_in
+from .answers import SEARCHES, position_in, work_for
 from .searches import Busy, Searches
 from .views import choices, game_view
 
@@ -31,11 +31,12 @@ _HEADERS = {
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 
-async def serve(port: int, rules: Game, announce: Callable[[int], None]) -> None:
+async def serve(port: int, home: State, announce: Callable[[int], None]) -> None:
     """Until it is interrupted."""
     searches = Searches()
     # A page that moves on drops its request. That cancels the handler, which stops the search.
-    runner = web.AppRunner(_application(searches), handler_cancellation=True, access_log=None, shutdown_timeout=0.1)
+    application = _application(searches, home)
+    runner = web.AppRunner(application, handler_cancellation=True, access_log=None, shutdown_timeout=0.1)
     await runner.setup()
     try:
         try:
@@ -45,18 +46,18 @@ async def serve(port: int, rules: Game, announce: Callable[[int], None]) -> None
             reason = in_use if error.errno == errno.EADDRINUSE else os.strerror(error.errno or 0)
             raise MijnlieffError(f"can't listen on port {port}: {reason}; choose another with --port") from None
         announce(runner.addresses[0][1])
-        searches.warm_up(rules)
+        searches.warm_up(home.rules)
         await asyncio.Event().wait()
     finally:
         await runner.cleanup()
 
 
-def _application(searches: Searches) -> web.Application:
+def _application(searches: Searches, home: State) -> web.Application:
     application = web.Application(middlewares=[_guard], client_max_size=MAX_REQUEST_BYTES)
     texts = {each.name: each.read_text("utf-8") for each in files(__package__).joinpath("page").iterdir()}
     for name, text in (texts | {name: shared_file(name) for name in ("board.js", "board.css")}).items():
         application.router.add_get("/" + name.removesuffix("index.html"), partial(_file, text, name.rpartition(".")[2]))
-    application.router.add_post("/api/choices", _choices)
+    application.router.add_post("/api/choices", partial(_choices, home))
     application.router.add_post("/api/game", _game)
     for name in SEARCHES:
         application.router.add_post(f"/api/{name}", partial(_stream, searches, name))
@@ -91,18 +92,18 @@ async def _file(text: str, kind: str, _: web.Request) -> web.Response:
     return web.Response(text=text, content_type=_TYPES[kind])
 
 
-async def _choices(_: web.Request) -> web.Response:
-    return web.json_response(choices())
+async def _choices(home: State, _: web.Request) -> web.Response:
+    return web.json_response(choices(home))
 
 
 async def _game(request: web.Request) -> web.Response:
     fields = await _fields(request)
-    return web.json_response(game_view(position_in(fields), fields.get("moves", "")))
+    return web.json_response(game_view(position_in(fields), fields.get("moves", ""), fields.get("lines", [])))
 
 
 async def _stream(searches: Searches, name: str, request: web.Request) -> web.StreamResponse:
     """A line of JSON for each finding, as it is made."""
-    work = partial(findings_of, name, await _fields(request))
+    work = partial(work_for, name, await _fields(request))
     response = web.StreamResponse(headers={"Content-Type": "application/x-ndjson"})
     async with searches.running(work) as findings:
         try:

@@ -5,9 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mijnlieff.analysis.opponent import LEVELS
-from mijnlieff.core.drawing import status_line
 from mijnlieff.core.errors import InputError
-from mijnlieff.core.game import Game
 from mijnlieff.core.layout import squares_in
 from mijnlieff.core.notation import read_position
 from mijnlieff.core.players import PLAYERS
@@ -15,12 +13,20 @@ from mijnlieff.core.state import State
 from mijnlieff.games import LAYOUT_NAMES, chosen_settings, make_game
 from mijnlieff.results.report.outcomes import cells_of, looks_of, placed_in
 
+from .commentary import rules_in_brief, status, story, title
+
 _SIZES = ("3x3", "5x4", "6x3", "6x4", "5x5")
 
 
-def choices() -> dict[str, Any]:
+def address_fields(position: State) -> dict[str, str]:
+    return {**chosen_settings(position.rules), **({"moves": position.text} if position.text else {})}
+
+
+def choices(home: State) -> dict[str, Any]:
+    """`home` is what the bare address opens."""
     usual = make_game()
     return {
+        "home": address_fields(home),
         "levels": list(LEVELS),
         "layouts": {name: make_game(layout=name).settings()["layout"] for name in (*LAYOUT_NAMES, *_SIZES)},
         "usual": usual.settings(),
@@ -28,14 +34,20 @@ def choices() -> dict[str, Any]:
     }
 
 
-def game_view(position: State, text: str) -> dict[str, Any]:
-    """The rules, each position from the set-up to this one, and the side lines in the text that gave it."""
+def game_view(position: State, text: str, known: object) -> dict[str, Any]:
+    """The rules, and each position from the set-up to this one.
+
+    Its `lines` are the `known` ones, this one, and the side lines in the text that gave it.
+    """
+    if not isinstance(known, list) or not all(isinstance(line, str) for line in known):
+        raise InputError("lines: expected a list of texts")
     rules, history = position.rules, position.history()
-    lines = [position.moves, *read_position(text, rules.tile_names).side_lines]
+    lines = [*map(str.split, known), position.moves, *read_position(text, rules.tile_names).side_lines]
     return {
         "rules": chosen_settings(rules),
         "settings": rules.settings(),
-        "name": _name(rules),
+        "name": title(rules),
+        "brief": rules_in_brief(rules),
         "cells": cells_of(rules),
         "looks": looks_of(rules),
         "hands": rules.start().hands,
@@ -55,29 +67,17 @@ def _steps(position: State, line: Iterable[str]) -> Iterator[dict[str, Any]]:
             yield {"move": position.moves[-1], "player": player, "passed": position.passed}
 
 
-def _name(rules: Game) -> str:
-    """The board and the hands are there to be seen."""
-    chosen = chosen_settings(rules)
-    if not rules.tiles:
-        return rules.board_name or chosen["game"]
-    words = [rules.settings()["game"], *([rules.board_name or "a drawn board"] if "layout" in chosen else [])]
-    return ", ".join([*words, *(f"{name} {chosen[name]}" for name in ("gaps", "opening") if name in chosen)])
-
-
 def _position_view(position: State) -> dict[str, Any]:
-    made = [[line for line in position.rules.masks.lines if held & line == line] for held in position.owners]
     return {
         "text": position.text,
         "diagram": position.diagram,
         "toMove": position.to_move,
-        "passed": position.passed,
-        "status": status_line(position),
+        "status": status(position),
+        "story": story(position),
         "placed": placed_in(position),
         "last": position.rules.parts(position.moves[-1])[1] if position.moves else position.picture.last,
         "hands": dict(zip(PLAYERS, position.hands, strict=True)),
-        "lines": {
-            player: [list(squares_in(each)) for each in lines] for player, lines in zip(PLAYERS, made, strict=True)
-        },
+        "lines": {player: [list(squares_in(line)) for line in position.lines_of(player)] for player in PLAYERS},
         "sends": {move: _sends(position.play(move)) for move in position.legal_moves()},
     }
 

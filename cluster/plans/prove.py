@@ -14,7 +14,7 @@ from mijnlieff.core.wording import counted
 from mijnlieff.jit.cache import compiling_once
 from mijnlieff.proof.agenda import Agenda, Batch, Goal
 from mijnlieff.proof.probe import Probed, Question
-from mijnlieff.proof.tree import Node
+from mijnlieff.proof.tree import BoundsTree, Node
 from mijnlieff.results.store.kinds import PROVE
 from mijnlieff.results.store.proof import ProofTree
 from mijnlieff.results.store.schema import Job, Rows, Subtree, probe_row
@@ -48,7 +48,7 @@ class ProvePlan(Plan):
     def begin(self, stored: Rows, warm_up: Callable[[], None]) -> None:
         self._rows = list(stored.get(self._root.rules, ()))
         self._stored_nodes = sum(row.nodes for row in self._rows)
-        self._tree = ProofTree(self._root, self._rows).folded
+        self._tree = self._fold()
         if not self.is_done:
             warm_up()
             nodes = self._root.effort() * self._sizing.rate
@@ -128,6 +128,9 @@ class ProvePlan(Plan):
     def rows(self) -> Rows:
         in_order = sorted(self._rows, key=lambda row: row.started)
         return {self._root.rules: ProofTree(self._root, in_order, self._tree).with_needed()}
+
+    def _fold(self) -> BoundsTree:
+        return ProofTree(self._root, self._rows).folded
 
     def _estimator(self) -> Searcher:
         with compiling_once(self.engine.kernels(self._root.rules)):

@@ -42,11 +42,12 @@ export function grid(board, drawSquare) {
   const [columns, rows] = [extent(board, 0), extent(board, 1)];
   const at = (element, x, y) => {
     element.style.gridArea = `${rows - y} / ${x + 2}`;
+    Object.assign(element.dataset, { x, y });
     return element;
   };
   const edge = (text, x, y) => at(make("span", { class: "edge", "aria-hidden": true }, text), x, y);
   const inReadingOrder = [...board.cells.entries()].sort(([, a], [, b]) => b[1] - a[1] || a[0] - b[0]);
-  const squares = inReadingOrder.map(([square, cell]) => at(Object.assign(drawSquare(square, cell), { cell }), cell[0], cell[1]));
+  const squares = inReadingOrder.map(([square, cell]) => at(drawSquare(square, cell), cell[0], cell[1]));
   return make(
     "div",
     { class: "grid", style: { "--columns": columns } },
@@ -69,18 +70,20 @@ export function plainSquare(looks, cell, placed) {
 
 // A board is one stop for Tab. An arrow goes to the next square in line, or else to the nearest on that side.
 export function steerByArrows(squares) {
-  const buttons = [...squares.querySelectorAll("button")];
-  const rest = (stop) => buttons.forEach((button) => (button.tabIndex = button === stop ? 0 : -1));
-  rest(buttons[0]);
-  squares.addEventListener("focusin", (event) => rest(event.target));
-  squares.addEventListener("keydown", (event) => {
+  const buttonsOf = (board) => [...board.querySelectorAll("button")];
+  const rest = (board, stop) => buttonsOf(board).forEach((button) => (button.tabIndex = button === stop ? 0 : -1));
+  rest(squares, squares.querySelector('button:not([aria-disabled="true"])') ?? squares.querySelector("button"));
+  squares.onkeydown = (event) => {
+    const { currentTarget: board, target } = event;
+    rest(board, target);
     if (!STEPS[event.key] || event.altKey || event.metaKey) return;
     event.preventDefault();
-    const [[dx, dy], [x, y]] = [STEPS[event.key], event.target.cell];
-    const ahead = ({ cell }) => (cell[0] - x) * dx + (cell[1] - y) * dy;
-    const aside = ({ cell }) => Math.abs((cell[0] - x) * dy + (cell[1] - y) * dx);
-    const beyond = buttons.filter((button) => ahead(button) > 0);
-    beyond.sort((a, b) => aside(a) - aside(b) || ahead(a) - ahead(b))[0]?.focus();
-  });
+    const [[dx, dy], from] = [STEPS[event.key], target.dataset];
+    const ahead = ({ dataset: { x, y } }) => (x - from.x) * dx + (y - from.y) * dy;
+    const aside = ({ dataset: { x, y } }) => Math.abs((x - from.x) * dy + (y - from.y) * dx);
+    const [next] = buttonsOf(board).filter((button) => ahead(button) > 0).sort((a, b) => aside(a) - aside(b) || ahead(a) - ahead(b));
+    rest(board, next ?? target);
+    next?.focus();
+  };
   return squares;
 }

@@ -9,6 +9,8 @@ from mijnlieff.core.players import sign_of
 from mijnlieff.core.searcher import Pace, Searchers, find_margin, shared_searcher
 from mijnlieff.core.state import State
 
+Proved = dict[Hashable, Bounds]  # by `State.key`
+
 
 @runtime_checkable
 class Book(Protocol):
@@ -33,13 +35,17 @@ class Option:
 class Oracle:
     """Answers from the book where it can, and loads the search only when it must."""
 
-    def __init__(self, book: Book | None = None, searchers: Searchers = shared_searcher) -> None:
+    def __init__(
+        self, book: Book | None = None, searchers: Searchers = shared_searcher, proved: Proved | None = None
+    ) -> None:
+        """Oracles of one game may share `proved`. A race between them can lose a bound, but not make one."""
         self.book, self.searchers = book, searchers
-        self._proved: dict[Hashable, Bounds] = {}
+        self._proved = {} if proved is None else proved
         self.used_book = False
 
     def remember(self, position: State, bounds: Bounds) -> None:
-        self._proved[position.key] = bounds
+        key = position.key
+        self._proved[key] = bounds.within(self._proved.get(key, UNBOUNDED))
 
     def known(self, position: State) -> Bounds:
         """Without a search."""

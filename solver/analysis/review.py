@@ -19,6 +19,7 @@ from mijnlieff.games import as_position
 
 from .judge import Judge
 from .oracle import Book
+from .reasons import is_closed_by, reason_for
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class JudgedMove:
     strongest: tuple[str, ...] = ()  # those of them that also hurry a win or delay a loss
     refutation: tuple[str, ...] = ()  # after a slip, perfect play to the end
     missed_win: tuple[str, ...] = ()  # the moves that would have won on the spot, if it is not one of them
+    reason: str | None = None  # why a slip is one, as a sentence
 
     @property
     def is_slip(self) -> bool:
@@ -74,13 +76,30 @@ def review(game: State | Moves, *, book: Book | None = None, seconds: float | No
     return Review(position, tuple(moves), judge.used_book)
 
 
-def judge_backwards(position: State, judge: Judge) -> Iterator[tuple[int, JudgedMove]]:
+def judge_backwards(position: State, judge: Judge, since: int = 0) -> Iterator[tuple[int, JudgedMove]]:
     """Each move with its index, the last first: those are the quickest, and leave the table to the earlier ones."""
-    for index, (before, after) in reversed(list(enumerate(pairwise(position.history())))):
+    for index, (before, after) in reversed(list(enumerate(pairwise(position.history())))[since:]):
         became, was = judge.margin(after), judge.margin(before)
         best = judge.best_moves(before)
-        move = replace(_unjudged(before, after), best=tuple(best), strongest=tuple(judge.strongest(before, best)))
-        yield index, replace(move, before=was, after=became, refutation=judge.line(after) if was != became else ())
+        strongest = tuple(judge.strongest(before, best))
+        move = replace(_unjudged(before, after), before=was, after=became, best=tuple(best), strongest=strongest)
+        if move.is_slip:
+            refutation = _refutation(before, after, strongest, judge)
+            move = replace(move, refutation=refutation, reason=reason_for(before, move.move, strongest, refutation))
+        yield index, move
+
+
+def _refutation(before: State, after: State, better: tuple[str, ...], judge: Judge) -> tuple[str, ...]:
+    """Of the perfect replies it begins with the plainest: one that scores, or else that a better move rules out."""
+    if after.to_move in (None, before.to_move):
+        return judge.line(after)
+
+    def plainness(reply: str) -> tuple[int, int]:
+        square = after.rules.parts(reply)[1]
+        return abs(after.play(reply).lead - after.lead), sum(is_closed_by(before, move, square) for move in better)
+
+    reply = max(judge.strongest(after, judge.best_moves(after)), key=plainness)
+    return reply, *judge.line(after.play(reply))
 
 
 def _unjudged(before: State, after: State) -> JudgedMove:

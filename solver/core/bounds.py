@@ -46,6 +46,10 @@ class Bounds(NamedTuple):
             other_high if high is None or (other_high is not None and other_high < high) else high,
         )
 
+    def ceiling_of(self, player: Player | None) -> Bounds:
+        """The bound on what this player can get, which holds after each of the player's moves too."""
+        return Bounds(None, self.at_most) if player == "first" else Bounds(self.at_least, None)
+
     def next_target(self, likeliest: int) -> int:
         """The nearest to the likeliest of which it isn't known whether the margin reaches it."""
         target = likeliest if self.at_least is None else max(likeliest, self.at_least + 1)

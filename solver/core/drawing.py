@@ -7,6 +7,7 @@ from html import escape
 from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
+from .layout import squares_in
 from .players import SHORT_NAMES
 
 if TYPE_CHECKING:
@@ -36,6 +37,11 @@ def line_of_play(position: State, moves: Iterable[str]) -> list[str]:
         if position.passed:
             steps.append(f"{SHORT_NAMES[position.passed]} passes")
     return steps
+
+
+def line_name(rules: Game, line: int) -> str:
+    """Of a set of squares in a row: `a1–b2–c3`."""
+    return "–".join(rules.board.names[square] for square in squares_in(line))
 
 
 def moves_in_words(rules: Game, moves: Iterable[str]) -> str:

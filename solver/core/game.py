@@ -25,6 +25,7 @@ class Tile(NamedTuple):
     label: str  # on a board drawn in text
     letter: str  # in a diagram, where upper case is the first player's
     rule: str  # where the opponent must place next
+    relation: str  # of those squares to the tile, to go before its name
     icon: str  # an SVG path, 24 units square
 
 

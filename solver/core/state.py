@@ -116,6 +116,11 @@ class State(ABC):
     def owners(self) -> tuple[int, int]:
         """The sets of squares that the first and the second player hold."""
 
+    def lines_of(self, player: Player) -> list[int]:
+        """Those that the player has made, each as a set of squares."""
+        held = self.owners[player == "second"]
+        return [line for line in self.rules.masks.lines if held & line == line]
+
     @abstractmethod
     def legal_moves(self) -> tuple[str, ...]: ...
 

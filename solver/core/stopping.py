@@ -91,6 +91,12 @@ class StopToken:
             _tokens.reset(outer)
 
 
+def raise_if_stopped() -> None:
+    """For work that waits on other threads' kernels."""
+    if any(token.is_stopped for token in _tokens.get()):
+        raise Stopped
+
+
 def run_kernel(kernel: Callable[[int, int], _Result], count: Callable[[], int]) -> _Result:
     """The kernel gets the address of a word, and must end once that is set or `count` passes the limit that it gets."""
     tokens, flag, before, nodes_left = _tokens.get(), ctypes.c_int64(), count(), NO_LIMIT

@@ -5,6 +5,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
+def listed(words: list[str], comma: str = "") -> str:
+    """`a, b and c`. The comma goes before the `and`."""
+    return f"{', '.join(words[:-1])}{comma} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
 def printable(text: str) -> str:
     """Spells out control characters, which a terminal would obey and a page would hide."""
     return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)

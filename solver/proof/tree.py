@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import MijnlieffError
@@ -41,7 +41,9 @@ class Node:
 class BoundsTree:
     """Folds results in by minimax, in any order. Each change returns the nodes whose bounds it moved."""
 
-    def __init__(self, root: State) -> None:
+    def __init__(self, root: State, given: Callable[[State], Bounds] | None = None, target: int | None = None) -> None:
+        """`given` says what is known of a position already, and `target` is the first question about the root."""
+        self._given, self._first_target = given, root.holding_target if target is None else target
         self._nodes: dict[Hashable, Node] = {}
         self.root = self.node(root)
 
@@ -58,7 +60,7 @@ class BoundsTree:
     def target(self) -> int:
         """The present question. Most margins are near the lead, so from the start it settles first who wins."""
         root = self.root
-        return Bounds(root.low, root.high).next_target(root.position.holding_target)
+        return Bounds(root.low, root.high).next_target(self._first_target)
 
     def find(self, position: State) -> Node | None:
         return self._nodes.get(position.key)
@@ -67,6 +69,8 @@ class BoundsTree:
         key = position.key
         if (node := self._nodes.get(key)) is None:
             node = self._nodes[key] = Node(position)
+            if self._given:
+                self.learn(node, self._given(position))
         return node
 
     def split(self, node: Node) -> list[Node]:

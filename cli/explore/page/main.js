@@ -1,175 +1,113 @@
-// Holds the page's state, which follows the address, and joins the parts.
-import { readAddress, rulesIn, writeAddress } from "./address.js";
-import { capital, fill, make } from "./board.js";
-import { moveList, treeOf } from "./moves.js";
-import { action, copyField, playPanel, stepButtons, verdict } from "./panels.js";
-import { pasteForm, reviewOf, slipMark } from "./review.js";
-import { rulesForm } from "./rules.js";
-import { Inquiry, Stopped, ask } from "./server.js";
+// Joins the parts: draws the state and the findings, and turns keys into changes.
+import { capital } from "./board.js";
+import { action, card, row } from "./controls.js";
+import { Findings } from "./findings.js";
+import { help } from "./help.js";
+import { MODES, enter, gameOf, playFromHere, showsValues, step, toggleValues } from "./model.js";
+import { movesPanel } from "./moves.js";
+import { playPanel } from "./play.js";
+import { redraw } from "./redraw.js";
+import { retryPanel } from "./retry.js";
+import { pasteForm, reviewPanel, triedPanel } from "./review.js";
+import { rulesPanel } from "./rules.js";
+import { Stopped, untilItIsBack } from "./server.js";
+import { Session } from "./session.js";
 import { editor } from "./setup.js";
 import { stage } from "./stage.js";
+import { verdictPanel } from "./verdict.js";
 
-const MODES = { analyse: "Analyse", review: "Review", play: "Play", setup: "Set up" };
 const byId = (id) => document.getElementById(id);
+const session = new Session(onChange, complain);
+const findings = new Findings(session, draw, complain);
 
-let choices, game, tree, at, tile, settings;
-let reviewed = []; // the line under review, which side lines leave alone
-let wasGuess = false;
-let [isPressed, isOverdue] = [false, false]; // a square that was replaced in mid-click would lose the click
-let latest = 0; // numbers the loads, so that a slow one can't undo a later one
+// What is too slight for the state. `typed` lasts as long as the page, and `passing` until the state changes.
+const typed = {};
+let passing = {};
+let drawn = {}; // the state that was drawn last
+let isAway = false;
 
-const values = new Inquiry("values", () => (isPressed ? (isOverdue = true) : drawValues()), complain);
-const review = new Inquiry("review", drawSide, complain);
-const reply = new Inquiry("reply", hearReply, complain);
-const paste = pasteForm((moves) => load({ ...game.rules, moves, mode: "review" }, { isFresh: true }));
+const PANELS = {
+  analyse: (page) => [verdictPanel(page), movesPanel(page), page.position.toMove && row(action("Play from here", () => page.act((now) => playFromHere(now, page.position.toMove))))],
+  review: (page) => (page.state.retry !== null ? retryPanel(page) : [triedPanel(page), reviewPanel(page), verdictPanel(page), movesPanel(page), gameOf(page.state).length && card("paste", pasteForm(page))]),
+  play: (page) => (page.position.toMove ? [playPanel, verdictPanel, movesPanel] : [verdictPanel, playPanel, movesPanel]).map((panel) => panel(page)),
+  setup: rulesPanel,
+};
 
-const position = () => game.positions[at];
-const textOf = (line) => [game.setup, ...line].join(" ").trim();
-const showsValues = () => (settings.values ?? (settings.mode === "play" ? "off" : "on")) === "on";
-const isSolversTurn = () => settings.mode === "play" && at === game.line.length && ![null, settings.side].includes(position().toMove);
-
-function complain(error) {
-  const again = error instanceof Stopped && action("Try again", start);
-  fill(byId("trouble"), error instanceof Stopped ? error.message : `Refused: ${error.message}`, again && " ", again).hidden = false;
+// All that a view may read and do.
+function pageNow() {
+  const { state, game, choices } = session;
+  const position = game.positions[state.at];
+  const held = Object.entries(position.hands[position.toMove] ?? {}).filter(([, count]) => count).map(([kind]) => kind);
+  const isAtEnd = state.at === state.line.length;
+  const pass = (changes) => ((passing = { ...passing, ...changes }), draw());
+  return {
+    ...{ state, game, choices, position, findings, typed, passing, pass },
+    tile: held.includes(typed.tile) ? typed.tile : (held[0] ?? null),
+    values: showsValues(state) && !(findings.isSolversTurn && isAtEnd) ? findings.values : null,
+    isLocked: state.mode === "play" ? !isAtEnd || findings.isSolversTurn : state.retry !== null && state.at > state.retry,
+    chooseTile: (kind) => ((typed.tile = kind), pass({ pointed: null })),
+    act: (change, options) => session.act(change, options),
+  };
 }
 
-async function load(fields, { isNewStep = true, isFresh = false } = {}) {
-  const ticket = ++latest;
-  const view = await ask("game", { ...rulesIn(fields), moves: fields.moves ?? "" }).catch(complain);
-  if (!view || ticket !== latest) return;
-  byId("trouble").hidden = true;
-  const isSameStart = JSON.stringify([view.rules, view.setup]) === JSON.stringify([game?.rules, game?.setup]);
-  const mode = Object.hasOwn(MODES, fields.mode) ? fields.mode : "analyse";
-  if (isFresh || !isSameStart || settings.mode !== mode) reviewed = view.line;
-  const level = choices.levels.includes(fields.level) ? fields.level : choices.levels.at(-1);
-  settings = { mode, level, side: fields.side === "second" ? "second" : "first", values: ["on", "off"].includes(fields.values) ? fields.values : undefined };
-  [game, tree] = [view, treeOf(view)];
-  if (isFresh) tree.clear();
-  tree.add(game);
-  goTo(/^\d+$/.test(fields.at) ? Math.min(Number(fields.at), game.line.length) : game.line.length, isNewStep);
-}
-
-function fieldsNow() {
-  const { mode, side, level } = settings;
-  const place = { moves: textOf(game.line), at: at < game.line.length ? at : null };
-  return { ...game.rules, ...place, mode: mode === "analyse" ? null : mode, values: settings.values, ...(mode === "play" && { side, level }) };
-}
-
-const change = (fields, options) => load({ ...fieldsNow(), ...fields }, options);
-const show = (line, index = line.length, options = {}) => change({ moves: textOf(line), at: index }, options);
-const visit = (path) => show(settings.mode === "play" ? path : tree.extended(path), path.length);
-const play = (move) => visit([...game.line.slice(0, at), move]);
-
-function goTo(index, isNewStep = true) {
-  at = index;
-  const held = Object.entries(position().hands[position().toMove] ?? {}).filter(([, count]) => count).map(([kind]) => kind);
-  if (!held.includes(tile)) tile = held[0] ?? null;
-  writeAddress(fieldsNow(), isNewStep);
-  const here = { ...game.rules, moves: position().text };
-  values.follow(showsValues() && position().toMove && settings.mode !== "setup" && !isSolversTurn() && here);
-  review.follow(settings.mode === "review" && reviewed.length && { ...game.rules, moves: textOf(reviewed) });
-  reply.follow(isSolversTurn() && { ...here, level: settings.level });
+function onChange() {
+  passing = {};
+  byId("trouble").hidden = !isAway;
+  findings.follow();
   draw();
 }
 
-function hearReply() {
-  const [answer] = reply.findings;
-  if (!answer) return;
-  wasGuess = answer.isGuess;
-  show([...game.line, answer.move], game.line.length + 1, { isNewStep: false });
-}
-
-function takeBack() {
-  const index = game.positions.slice(0, at).findLastIndex((each) => each.toMove === settings.side);
-  if (index >= 0) show(game.line.slice(0, index));
-}
-
-function valuesNow() {
-  if (!showsValues() || isSolversTurn()) return null;
-  return Object.assign({}, ...values.findings, { outcomes: Object.assign({}, ...values.findings.map((finding) => finding.outcomes)) });
-}
-
-// Redrawing replaces elements, so the focus goes to the new one of the same name, or else to the board.
-function redraw(id, ...children) {
-  const [section, name] = [byId(id), document.activeElement.dataset.focus];
-  const hadFocus = section.contains(document.activeElement) && name;
-  fill(section, children);
-  if (!hadFocus) return;
-  const same = [...section.querySelectorAll(":is(button, select):enabled")].find((each) => each.dataset.focus === name);
-  (same ?? section.querySelector("button.square"))?.focus({ preventScroll: true });
-}
-
-function chooseTile(kind) {
-  tile = kind;
-  drawValues();
-}
-
-function drawValues() {
-  const known = valuesNow();
-  const onLine = (count) => show([...game.line.slice(0, at), ...known.line], at + count);
-  redraw("stage", stage({ game, position: position(), tile, values: known, isLocked: isSolversTurn(), onTile: chooseTile, onMove: play }));
-  redraw("verdict", verdict({ position: position(), values: known, busy: values.busy, onToggle: toggleValues, onLine }));
-}
-
-const toggleValues = () => change({ values: showsValues() ? "off" : "on" }, { isNewStep: false });
-
-function drawSide() {
-  const judged = Object.fromEntries(review.findings.map((move) => [move.index, move]));
-  const isReviewed = (path) => path.every((move, index) => move === reviewed[index]);
-  const current = game.line.slice(0, at);
-  if (settings.mode === "review") {
-    const findings = byId("findings") ?? make("div", { id: "findings" });
-    if (!paste.isConnected) fill(byId("panel"), paste, findings);
-    const key = JSON.stringify([review.key, review.findings.length, isReviewed(current) && at]);
-    if (findings.dataset.key !== key) fill(findings, reviewOf(reviewed, judged, isReviewed(current) ? at : null, show)).dataset.key = key;
-  } else {
-    const remark = isSolversTurn() ? "The solver is thinking…" : wasGuess ? "Its last move is not proved best: that takes too long." : "";
-    redraw("panel", settings.mode === "play" && playPanel({ ...settings, levels: choices.levels, remark, onChange: change, onUndo: takeBack }));
-  }
-  const list = moveList(tree, current, (path) => isReviewed(path) && slipMark(judged[path.length - 1]), visit);
-  const fresh = action("New game", () => change({ moves: "", at: null }, { isFresh: true }));
-  redraw("moves", make("div", { class: "row" }, stepButtons(at, game.line.length, goTo), fresh), list, copyField("moves", position().text), copyField("diagram", position().diagram));
-}
-
 function draw() {
-  const mode = ([name, words]) => action(words, () => change({ mode: name, values: null, ...(name === "play" && { moves: position().text, at: null }) }), { "aria-pressed": name === settings.mode });
-  redraw("modes", Object.entries(MODES).map(mode));
-  fill(byId("rules"), capital(game.name));
-  if (settings.mode !== "setup") return drawValues(), drawSide();
-  fill(byId("stage"), editor(game, position(), (moves) => load({ ...game.rules, moves })));
-  fill(byId("panel"), rulesForm(game, choices, (rules) => load({ ...rules, mode: "setup" })));
-  ["verdict", "moves"].forEach((id) => fill(byId(id)));
+  const page = pageNow();
+  const { state, game, position, act } = page;
+  const tab = ([mode, words]) => action(words, () => act((now) => enter(now, mode, position.toMove)), { "aria-pressed": mode === state.mode });
+  const [last] = session.entry.undos;
+  const hadTried = byId("tried");
+  document.title = `${game.name} · analysis board`;
+  redraw(byId("name"), game.name);
+  redraw(byId("undo"), last && action(`Undo ${last.words}`, () => session.undo(), { "data-focus": "Undo" }));
+  redraw(byId("modes"), Object.entries(MODES).map(tab));
+  redraw(byId("stage"), state.mode === "setup" ? editor(page) : stage(page));
+  redraw(byId("side"), PANELS[state.mode](page));
+  redraw(byId("help"), help(game));
+  const isNewSubject = ["mode", "retry"].some((name) => state[name] !== drawn[name]) || String(state.reviewed) !== String(drawn.reviewed);
+  if (isNewSubject || (byId("tried") && (!hadTried || state.lines !== drawn.lines))) byId("side").scrollTop = 0;
+  drawn = state;
+}
+
+async function complain(error) {
+  const isStopped = error instanceof Stopped;
+  const dismiss = !isStopped && action("Dismiss", () => (byId("trouble").hidden = true));
+  redraw(byId("trouble"), isStopped ? error.message : capital(`${error.message} `), dismiss);
+  byId("trouble").hidden = false;
+  if (!isStopped || isAway) return;
+  isAway = true;
+  await untilItIsBack();
+  [isAway, byId("trouble").hidden] = [false, true];
+  session.state ? findings.again() : start();
 }
 
 function press(event) {
-  if (!game || settings.mode === "setup" || event.defaultPrevented || event.ctrlKey || event.altKey || event.metaKey || event.target.matches("input, textarea, select")) return;
-  const target = { ArrowLeft: at - 1, ",": at - 1, ArrowRight: at + 1, ".": at + 1, Home: 0, End: game.line.length }[event.key];
-  const [kind, count] = Object.entries(position().hands[position().toMove] ?? {})[Number(event.key) - 1] ?? [];
-  if (game.positions[target]) goTo(target);
+  if (!session.state || session.state.mode === "setup" || byId("help").open) return;
+  if (event.defaultPrevented || event.ctrlKey || event.altKey || event.metaKey || event.target.matches("input, textarea, select")) return;
+  const { position, chooseTile, act } = pageNow();
+  const by = { ArrowLeft: -1, ",": -1, ArrowRight: 1, ".": 1, Home: -Infinity, End: Infinity }[event.key];
+  const [kind, count] = Object.entries(position.hands[position.toMove] ?? {})[Number(event.key) - 1] ?? [];
+  if (by) act((now) => step(now, now.at + by));
   else if (count) chooseTile(kind);
-  else if (event.key === "v") toggleValues();
+  else if (event.key === "v" && session.state.retry === null) act(toggleValues);
   else return;
   event.preventDefault();
 }
 
 // An address that is refused leaves its reason on show, above the usual board.
 async function start() {
-  choices ??= await ask("choices").catch(complain);
-  if (!choices) return;
-  await load(readAddress(), { isNewStep: false });
-  if (game) return;
-  await load({});
+  if ((await session.open()) || session.state || isAway) return;
+  await session.open("");
   byId("trouble").hidden = false;
 }
 
-function release() {
-  isPressed = false;
-  if (isOverdue && settings.mode !== "setup") setTimeout(drawValues);
-  isOverdue = false;
-}
-
-addEventListener("pointerdown", () => (isPressed = true));
-["pointerup", "pointercancel"].forEach((name) => addEventListener(name, release));
+byId("ask-help").onclick = () => byId("help").showModal();
 addEventListener("keydown", press);
 addEventListener("popstate", start);
 start();

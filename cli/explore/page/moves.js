@@ -1,66 +1,46 @@
-// The moves that have been tried, as a tree of side lines, and the list that shows it.
-import { SHORT, make } from "./board.js";
-
-const MOST_GAMES = 20; // whose side lines this tab remembers
-
-// A node has its `move`, its `player`, who `passed` after it, and its `children`: the main line first.
-export function treeOf(game) {
-  const key = JSON.stringify([game.rules, game.setup]);
-  const stored = JSON.parse(sessionStorage.getItem("trees") ?? "[]");
-  const root = stored.find(([each]) => each === key)?.[1] ?? { children: [] };
-  const save = () => sessionStorage.setItem("trees", JSON.stringify([[key, root], ...stored.filter(([each]) => each !== key)].slice(0, MOST_GAMES)));
-  const nodeAt = (line) => line.reduce((node, move) => node?.children.find((child) => child.move === move), root);
-  return {
-    root,
-    add({ lines }) {
-      const follow = (node, step) => {
-        if (!node.children.some((child) => child.move === step.move)) node.children.push({ ...step, children: [] });
-        return node.children.find((child) => child.move === step.move);
-      };
-      lines.forEach((line) => line.reduce(follow, root));
-      save();
-    },
-    clear() {
-      root.children = [];
-      save();
-    },
-    // These moves, and then the main line from there.
-    extended(line) {
-      const more = [];
-      for (let node = nodeAt(line); node?.children.length; node = node.children[0]) more.push(node.children[0].move);
-      return [...line, ...more];
-    },
-  };
-}
+// The moves that have been tried, with their side lines, and what can be done with them.
+import { make } from "./board.js";
+import { action, card, chip, passes, row } from "./controls.js";
+import { branchOf, isSame, treeOf } from "./lines.js";
+import { deleteBranch, newGame, pathOf, promote, showsValues, textOf, visit } from "./model.js";
+import { slipMark } from "./chart.js";
 
 const bracket = (mark) => make("small", {}, mark); // so that the list can be copied and pasted back
-const passes = (player) => make("span", { class: "pass" }, `${SHORT[player]} passes`);
-const chip = (player, move, attributes, mark) => make("button", { ...attributes, class: `move by-${player}` }, make("small", {}, `${SHORT[player]} `), move, mark && make("b", {}, mark));
 
-// `markOf(path)` may give a move a mark such as "?".
-export function moveList(tree, current, markOf, onChoose) {
-  const entry = (node, before) => {
-    const path = [...before, node.move];
-    const attributes = { "data-focus": path.join(" "), "aria-current": path.join() === current.join() ? "step" : null, onclick: () => onChoose(path) };
-    return [make("span", { class: "numbered" }, make("small", {}, `${path.length}.`), chip(node.player, node.move, attributes, markOf(path))), node.passed && passes(node.passed)];
-  };
-  const below = ({ children: [main, ...others] }, path) => {
-    if (!main) return [];
-    const sideLines = others.map((node) => make("div", { class: "side-line" }, bracket("("), entry(node, path), below(node, [...path, node.move]), bracket(")")));
-    return [entry(main, path), sideLines, below(main, [...path, main.move])];
-  };
-  return make("div", { id: "move-list", class: "line" }, tree.root.children.length ? below(tree.root, []) : make("span", { class: "note" }, "No moves yet."));
+export function movesPanel(page) {
+  const { state, position, act } = page;
+  const isOnSideLine = state.mode !== "play" && branchOf(state.lines, pathOf(state)) !== null;
+  const change = (words, how, undo) => action(words, () => act(how, { undo }), { "aria-disabled": !isOnSideLine });
+  const sideLine = state.lines.length > 1 && state.mode !== "play" && [change("Make main line", promote, "the new main line"), change("Delete side line", deleteBranch, "the deletion")];
+  const fresh = action("New game", () => act(newGame, { undo: "the new game" }));
+  return card("moves", moveList(page), row(fresh, sideLine), copyField(page, "moves", textOf(state, state.line)), copyField(page, "diagram", position.diagram));
 }
 
-// A line as the server spells it, such as "1st a1" and "2nd passes". `onChoose` gets how many of its moves to play.
-export function steps(spelt, onChoose) {
-  let played = 0;
-  const step = (words) => {
-    const [who, move] = words.split(" ");
-    const player = who === SHORT.first ? "first" : "second";
-    if (move === "passes") return passes(player);
-    const count = ++played;
-    return chip(player, move, { onclick: () => onChoose(count) });
+function moveList({ state, game, findings, act }) {
+  const stepsOf = (line) => line.map((step, index) => [line.slice(0, index + 1).map((each) => each.move).join(), step]);
+  const [steps, current] = [new Map(game.lines.flatMap(stepsOf)), pathOf(state)];
+  const entry = ({ path }, isRepeated) => {
+    const { player, passed } = steps.get(path.join());
+    const mark = state.mode === "review" && showsValues(state) && slipMark(findings.of(path));
+    const attributes = { "data-focus": path.join(" "), "aria-current": !isRepeated && isSame(path, current) ? "step" : null, onclick: () => act((now) => visit(now, path)) };
+    return [make("span", { class: "numbered", "data-key": path.join() }, make("small", {}, `${path.length}.`), chip(player, path.at(-1), attributes, mark)), passed && passes(passed)];
   };
-  return make("div", { class: "line" }, spelt.map(step));
+  const aside = (node, lead) => make("div", { class: "side-line", "data-key": node.path.join() }, bracket("("), lead, entry(node), below(node), bracket(")"));
+  const below = (node) => {
+    const [first, ...others] = node.children;
+    // A side line replaces the move before it, so one that goes on from the main line's end repeats that.
+    if (node.isMain && !first?.isMain) return node.children.map((child) => aside(child, node.path.length && entry(node, true)));
+    return first ? [entry(first), others.map((other) => aside(other)), below(first)] : [];
+  };
+  const root = treeOf(state.mode === "play" ? [state.played] : state.lines);
+  return make("div", { id: "move-list", class: "line" }, root.children.length ? below(root) : make("span", { class: "note" }, "No moves yet."));
+}
+
+function copyField({ passing, pass }, name, text) {
+  const input = make("input", { id: `copy-${name}`, readonly: "", value: text, "aria-label": `The ${name}, as text`, onfocus: (event) => event.target.select() });
+  const copy = async () => {
+    document.getElementById(input.id).select();
+    pass({ copied: { [name]: await navigator.clipboard.writeText(text).then(() => "Copied", () => "Press Ctrl-C") } });
+  };
+  return make("div", { class: "row copy" }, input, action(passing.copied?.[name] ?? `Copy ${name}`, copy, { "data-focus": `Copy ${name}` }));
 }

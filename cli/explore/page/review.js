@@ -1,63 +1,82 @@
-// A game's review: the move that decided it, a chart of the margin, and each slip.
-import { capital, make } from "./board.js";
-import { steps } from "./moves.js";
+// A game's review: the move that decided it, each slip with its reason, and the moves that are tried beside it.
+import { SHORT, make } from "./board.js";
+import { chart, slipMark } from "./chart.js";
+import { action, card, row, steps } from "./controls.js";
+import { begins, shared } from "./lines.js";
+import { begin, follow, gameOf, isOffGame, pathOf, retry, reviewLine, showsValues, visit } from "./model.js";
+import { ask } from "./server.js";
+import { readIn } from "./session.js";
 
-const [WIDTH, HEIGHT, LEFT, PAD] = [380, 150, 70, 16];
+export const judgementsOf = (findings, line) => line.map((_, index) => findings.of(line.slice(0, index + 1)));
+export const faultsOf = (move) => [move.cost, move.missed].filter((words) => words).join(", and ");
 
-export const slipMark = (move) => (move?.cost ? (move.changesResult ? "??" : "?") : move?.missed ? "?!" : null);
-
-export function pasteForm(onPaste) {
-  const text = make("textarea", { id: "pasted", rows: 2, spellcheck: "false", autocapitalize: "off", placeholder: "Paste a game's moves", "aria-label": "A game's moves" });
-  const submit = (event) => {
-    event.preventDefault();
-    onPaste(text.value);
-  };
-  return make("form", { class: "row", onsubmit: submit }, text, make("button", { class: "action" }, "Review"));
+export function reviewPanel(page) {
+  const { state, game, findings, act } = page;
+  const line = gameOf(state);
+  if (!line.length) return card("findings", make("p", { class: "note" }, "Paste a game, or play its moves on the board."), pasteForm(page));
+  const [moves, path] = [judgementsOf(findings, line), pathOf(state)];
+  const buttons = ["first", "second"].flatMap((player) => {
+    const slip = moves.find((move) => move?.cost && move.player === player);
+    return slip ? action(`${SHORT[player]} player`, () => act((now) => retry(now, slip.index)), { "data-focus": `Retry ${player}` }) : [];
+  });
+  const retries = buttons.length && [make("b", {}, "Retry your mistakes:"), buttons];
+  if (!showsValues(state)) return card("findings", make("p", { class: "note" }, "The review is hidden with the values."), row(retries));
+  return card(
+    "findings",
+    make("p", { id: "decided" }, headline(moves)),
+    chart(moves, shared(path, line), game.hasTiles, (ply) => act((now) => visit(now, line.slice(0, ply)))),
+    row(retries),
+    make("ul", { id: "slips" }, moves.filter(slipMark).map((move) => slipItem(page, move, "game"))),
+  );
 }
 
-// `judged` has the moves of `line` that are done so far, by index. `show(line, at)` goes to a position.
-export function reviewOf(line, judged, at, show) {
-  if (!line.length) return make("p", { class: "note" }, "Paste a game, or play some moves and come back.");
-  const moves = line.map((_, index) => judged[index]);
-  const slip = (move) => {
-    const upTo = line.slice(0, move.index + 1);
-    const name = make("button", { class: "link", onclick: () => show(line, move.index) }, `${move.index + 1}. ${move.move}${slipMark(move)}`);
-    const punished = move.steps.length > 0 && make("details", {}, make("summary", {}, "The line that punishes it"), steps(move.steps, (count) => show([...upTo, ...move.refutation], upTo.length + count)));
-    return make("li", {}, name, ` The ${move.player} player ${[move.cost, move.missed].filter((words) => words).join(", and ")}. Better: ${move.better}.`, punished);
-  };
-  return [make("p", { id: "decided" }, headline(moves)), chart(moves, at, (index) => show(line, index)), make("ul", { id: "slips" }, moves.filter(slipMark).map(slip))];
+// The judgement of the moves that the user has tried since leaving the game. The solver's own lines need none.
+export function triedPanel(page) {
+  const { state, findings, act } = page;
+  if (!isOffGame(state) || !showsValues(state)) return null;
+  const [line, path] = [gameOf(state), pathOf(state)];
+  if (judgementsOf(findings, line).some((move) => move?.cost && begins([...move.path, ...move.refutation], path))) return null;
+  const tried = judgementsOf(findings, path).slice(shared(path, line));
+  const last = tried.at(-1);
+  const words = !last ? "Judging your move…" : !slipMark(last) && `${path.length}. ${last.move} is a best move: ${last.words[1]}.`;
+  const slips = make("ul", {}, tried.filter(slipMark).reverse().map((move) => slipItem(page, move, "tried")));
+  return card("tried", make("h3", {}, "In this side line"), words && make("p", {}, words), slips, row(action("Review this line instead", () => act(reviewLine, { undo: "the change of game" }))));
+}
+
+export function slipItem({ state, act }, move, list) {
+  const [name, line, path] = [`${list} ${move.index}`, [...move.path, ...move.refutation], pathOf(state)];
+  const link = make("button", { class: "link", "data-focus": name, onclick: () => act((now) => visit({ ...now, retry: null }, move.path.slice(0, -1))) }, `${move.index + 1}. ${move.move}${slipMark(move)}`);
+  const current = begins(line, path) ? path.length - move.path.length : null;
+  const punishment = steps(name, move.steps, current, (count) => act((now) => follow({ ...now, retry: null }, line, move.path.length + count)));
+  return make(
+    "li",
+    { "data-key": move.path.join() },
+    make("div", {}, link, ` The ${move.player} player ${faultsOf(move)}.`),
+    move.reason && make("p", { class: "reason" }, move.reason),
+    make("p", {}, `Better: ${move.better}.`),
+    move.steps.length && make("details", {}, make("summary", {}, "The line that punishes it"), punishment),
+  );
 }
 
 function headline(moves) {
   const decisive = moves.findLast((move) => move?.changesResult);
-  const waiting = moves.filter((move) => !move).length;
+  const waiting = moves.findLastIndex((move) => !move) + 1;
   const rest = waiting ? ` Judging move ${waiting}, going back from the last…` : "";
-  if (!decisive) return rest || `No move changed who wins. With perfect play from the start: ${moves[0].words[0]}.`;
+  if (!decisive || decisive.index < waiting) return rest || `No move changed who wins. With perfect play from the start: ${moves[0].words[0]}.`;
   return `Move ${decisive.index + 1} decided the game: the ${decisive.player} player's ${decisive.move}. Before it: ${decisive.words[0]}. After it: ${decisive.words[1]}.${rest}`;
 }
 
-function chart(moves, at, onChoose) {
-  const margins = [moves[0]?.before, ...moves.map((move, index) => move?.after ?? moves[index + 1]?.before)];
-  const most = Math.max(1, ...margins.map((margin) => Math.abs(margin ?? 0)));
-  const x = (ply) => LEFT + ((WIDTH - LEFT - PAD) * ply) / moves.length;
-  const y = (margin) => HEIGHT / 2 - ((HEIGHT / 2 - PAD) * margin) / most;
-  const known = [...margins.entries()].filter(([, margin]) => margin != null);
-  const course = known.map(([ply, margin]) => `${x(ply)} ${y(margin)}`).join("L");
-  const label = (margin, words) => make("text", { x: LEFT - 12, y: y(margin) + 4, "text-anchor": "end" }, words);
-  const bar = ([ply, margin]) => margin !== 0 && make("path", { class: `bar by-${margin > 0 ? "first" : "second"}`, d: `M${x(ply)} ${y(0)}V${y(margin)}` });
-  const dot = ([ply, margin]) => {
-    const [move, mark] = [moves[ply - 1], slipMark(moves[ply - 1])];
-    const words = move ? `${ply}. ${move.move}: ${move.words[1]}` : capital(moves[ply].words[0]);
-    const circle = make("circle", { cx: x(ply), cy: y(margin), r: mark ? 8 : 3.5 });
-    return make("g", { class: mark ? "slip" : "sound", onclick: () => onChoose(ply) }, make("title", {}, words), circle, mark && make("text", { x: x(ply), y: y(margin) + 4, "text-anchor": "middle" }, mark));
+export function pasteForm({ typed, act }) {
+  const attributes = { id: "pasted", "data-focus": "pasted", rows: 2, spellcheck: "false", autocapitalize: "off", placeholder: "Paste a game's moves", "aria-label": "A game's moves" };
+  const pasted = async (state) => {
+    const read = readIn(await ask("game", { ...state.rules, moves: typed.game ?? "" }));
+    if (!read.line.length) throw new Error("there are no moves to review; paste a game first");
+    return begin(state, read);
   };
-  return make(
-    "svg",
-    { id: "chart", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "The margin with perfect play after each move" },
-    make("path", { class: "axis", d: `M${LEFT} ${y(0)}H${WIDTH - PAD}${at == null ? "" : `M${x(at)} 4V${HEIGHT - 4}`}` }),
-    [label(most, `1st by ${most}`), label(0, "draw"), label(-most, `2nd by ${most}`)],
-    known.map(bar),
-    known.length > 1 && make("path", { class: "course", d: `M${course}` }),
-    known.map(dot),
-  );
+  const submit = (event) => {
+    event.preventDefault();
+    act(pasted, { undo: (was) => was.lines.some((line) => line.length) && "the paste" });
+  };
+  const text = make("textarea", { ...attributes, oninput: (event) => (typed.game = event.target.value) }, typed.game);
+  return make("form", { class: "row", onsubmit: submit }, text, make("button", { class: "action", "data-focus": "Review it" }, "Review"));
 }

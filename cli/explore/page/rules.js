@@ -1,62 +1,79 @@
-// The form that chooses the game, the board and the hands.
-import { capital, fill, grid, make, steerByArrows } from "./board.js";
+// The form that chooses the game, the board and the hands. The server reads each change, and says what is wrong with it.
+import { capital, grid, make, steerByArrows } from "./board.js";
+import { action, card, counted, field, row, select } from "./controls.js";
+import { apply, draftOf, redraft } from "./setup.js";
 
-const CANVAS = [8, 6]; // columns and rows to draw on
+const [CANVAS_COLUMNS, CANVAS_ROWS, MOST_SIDE] = [7, 6, 26];
+const PLAYERS = ["first", "second"];
 
-export const field = (label, control) => make("label", {}, make("small", {}, label), control);
-
-export function select(name, options, chosen, attributes = {}) {
-  const pairs = Array.isArray(options) ? options.map((each) => [each, each]) : Object.entries(options);
-  return make("select", { name, ...attributes }, pairs.map(([value, words]) => make("option", { value, selected: String(value) === String(chosen) }, String(words))));
-}
-
-export function rulesForm(game, choices, onChoose) {
-  const settings = { ...choices.usual, ...game.settings };
-  const sizes = !game.hasTiles ? settings.game.match(/\d+/g) : [3, 3, 3];
-  const size = (name, index) => field(name, make("input", { name, type: "number", min: 1, max: 26, value: sizes[index] }));
-  const mnk = make("div", { class: "row" }, ["columns", "rows", "in a row"].map(size));
-  const tiles = make("div", {}, layoutFields(settings.layout, choices.layouts), handFields(game.hasTiles ? game.hands : choices.hands, choices.hands[0]));
-  tiles.append(make("div", { class: "row" }, field("gaps", select("gaps", { block: "block a line of sight", cross: "are crossed" }, settings.gaps)), field("first tile", select("opening", ["outside", "anywhere"], settings.opening))));
-  const showFields = (isMnk) => ([mnk.hidden, tiles.hidden] = [!isMnk, isMnk]);
-  const kind = select("game", { [choices.usual.game]: "Mijnlieff", mnk: "tic-tac-toe and its kin" }, game.hasTiles ? "" : "mnk", { onchange: () => showFields(kind.value === "mnk") });
-  showFields(!game.hasTiles);
-  const submit = (event) => {
-    event.preventDefault();
-    const given = Object.fromEntries(new FormData(event.target));
-    if (given.game === "mnk") return onChoose({ game: `mnk:${given.columns},${given.rows},${given["in a row"]}` });
-    const hand = (player) => Object.keys(choices.hands[0]).map((tile) => `${tile}=${given[`${player} ${tile}`]}`).join();
-    onChoose({ layout: given.layout, hand: `${hand("first")}/${hand("second")}`, gaps: given.gaps, opening: given.opening });
+export function rulesPanel(page) {
+  const { state, choices, findings, typed } = page;
+  const { rules } = draftOf(page, state);
+  const set = (changes) => redraft(page, (draft) => ({ ...draft, rules: { ...draft.rules, ...changes } }));
+  const kind = (rules.game ?? choices.usual.game) === choices.usual.game ? "tiles" : "mnk";
+  const chooseKind = (chosen) => {
+    typed.rules = { tiles: {}, mnk: { game: "mnk:3,3,3" }, ...typed.rules, [kind]: rules }; // for changing back
+    redraft(page, (draft) => ({ ...draft, rules: typed.rules[chosen] }));
   };
-  return make("form", { id: "rules-form", onsubmit: submit }, make("h2", {}, "Rules"), field("game", kind), mnk, tiles, make("button", { class: "action" }, "Use these rules"));
+  const kinds = select("game", { tiles: "Mijnlieff", mnk: "tic-tac-toe and its kin" }, kind, chooseKind);
+  const { error } = findings.preview;
+  return card(
+    "rules-form",
+    row(field("game", kinds), action("Use these rules", () => apply(page, false), { title: "On an empty board" })),
+    error && make("p", { id: "rules-error", class: "notice", role: "alert" }, capital(error.message)),
+    kind === "mnk" ? sizeFields(rules.game, set) : tileFields(page, { ...choices.usual, ...rules }, set),
+  );
 }
 
-// A name, a drawing and a text, which follow each other.
-function layoutFields(layout, named) {
-  const text = make("input", { name: "layout", value: layout, spellcheck: "false", autocapitalize: "off", oninput: () => draw() });
-  const names = select("named", { "": "drawn", ...Object.fromEntries(Object.keys(named).map((name) => [name, name])) }, "", { onchange: () => ((text.value = named[names.value] ?? text.value), draw()) });
-  const canvas = make("div", { id: "canvas" });
-  const draw = (focused) => {
-    const drawn = text.value.toLowerCase().split("/").reverse();
-    const [columns, rows] = [Math.min(26, Math.max(CANVAS[0], ...drawn.map((row) => row.length))), Math.min(26, Math.max(CANVAS[1], drawn.length))];
-    const isOn = Array.from({ length: rows }, (_, y) => Array.from({ length: columns }, (_, x) => drawn[y]?.[x] === "x"));
-    const toggle = ([x, y, name]) => {
-      isOn[y][x] = !isOn[y][x];
-      const lines = isOn.map((row) => row.map((each) => (each ? "x" : ".")).join("").replace(/\.+$/, "") || ".");
-      text.value = lines.reverse().join("/").replace(/^(\.\/)+/, "");
-      draw(name);
-    };
-    const cells = isOn.flatMap((row, y) => row.map((_, x) => [x, y, `${String.fromCharCode(97 + x)}${y + 1}`]));
-    const square = (_, cell) => make("button", { type: "button", class: "square closed", "aria-label": cell[2], "aria-pressed": isOn[cell[1]][cell[0]], onclick: () => toggle(cell) });
-    fill(canvas, steerByArrows(grid({ cells }, square)));
-    names.value = Object.keys(named).find((name) => named[name] === text.value) ?? "";
-    if (focused) canvas.querySelector(`[aria-label="${focused}"]`).focus();
+function sizeFields(game, set) {
+  const sizes = game.startsWith("mnk:") ? game.slice(4).split(",") : [3, 3, 3];
+  const change = (index) => (event) => set({ game: `mnk:${sizes.map((size, other) => (other === index ? event.target.value : size))}` });
+  return row(["columns", "rows", "in a row"].map((name, index) => field(name, make("input", { name, type: "number", min: 1, value: sizes[index], oninput: change(index) }))));
+}
+
+function tileFields({ choices, findings }, rules, set) {
+  const { game, error } = findings.preview;
+  const isDrawn = /^[x./]+$/i.test(rules.layout);
+  const drawing = isDrawn ? rules.layout.toLowerCase() : (!error && game?.settings.layout) || ""; // the server reads names and sizes
+  const named = Object.keys(choices.layouts).find((name) => choices.layouts[name] === drawing) ?? "";
+  const names = select("named", { "": "drawn", ...Object.fromEntries(Object.keys(choices.layouts).map((name) => [name, name])) }, named, (name) => name && set({ layout: choices.layouts[name] }));
+  const text = make("input", { name: "layout", value: rules.layout, spellcheck: "false", autocapitalize: "off", oninput: (event) => set({ layout: event.target.value }) });
+  const hands = handsIn(rules.hand, Object.keys(choices.hands[0]));
+  const tiles = hands.flatMap(Object.values).reduce((sum, count) => sum + count);
+  const rule = (label, name, options) => field(label, select(name, options, rules[name], (value) => set({ [name]: value })));
+  return [
+    row(field("board", names), field("its name, size, or rows from the top", text)),
+    make("p", { id: "counts", class: "note" }, `${counted(drawing.split("x").length - 1, "square")}, and ${counted(tiles, "tile")} in the two hands.`),
+    canvas(drawing, (layout) => set({ layout })),
+    handFields(hands, (hand) => set({ hand })),
+    row(rule("gaps", "gaps", { block: "block a line of sight", cross: "are crossed" }), rule("first tile", "opening", ["outside", "anywhere"])),
+  ];
+}
+
+function canvas(drawing, onDraw) {
+  const drawn = drawing.split("/").reverse();
+  const [columns, rows] = [Math.max(CANVAS_COLUMNS, ...drawn.map((each) => each.length + 1)), Math.max(CANVAS_ROWS, drawn.length + 1)].map((side) => Math.min(side, MOST_SIDE));
+  const cells = Array.from({ length: rows * columns }, (_, index) => [index % columns, Math.floor(index / columns)]).map(([x, y]) => [x, y, `${String.fromCharCode(97 + x)}${y + 1}`]);
+  const isOn = ([x, y]) => drawn[y]?.[x] === "x";
+  const toggle = (touched) => {
+    const marks = (y) => cells.filter((cell) => cell[1] === y).map((cell) => (isOn(cell) !== (cell === touched) ? "x" : "."));
+    onDraw(Array.from({ length: rows }, (_, y) => marks(rows - 1 - y).join("").replace(/\.+$/, "") || ".").join("/").replace(/^(\.\/)+/, ""));
   };
-  draw();
-  return [make("div", { class: "row" }, field("board", names), field("its rows, from the top", text)), canvas];
+  const square = (_, cell) => make("button", { class: "square closed", "data-focus": `draw ${cell[2]}`, "aria-label": cell[2], "aria-pressed": isOn(cell), onclick: () => toggle(cell) });
+  return make("div", { id: "canvas" }, steerByArrows(grid({ cells }, square)));
 }
 
-function handFields(hands, kinds) {
-  const count = (player, index, tile) => make("td", {}, select(`${player} ${tile}`, [0, 1, 2, 3], hands[index][tile] ?? 0, { "aria-label": `${tile}s of the ${player} player` }));
-  const row = (player, index) => make("tr", {}, make("th", {}, capital(player)), Object.keys(kinds).map((tile) => count(player, index, tile)));
-  return make("table", {}, make("tr", {}, make("th", {}, "hands"), Object.keys(kinds).map((tile) => make("th", {}, tile))), ["first", "second"].map(row));
+// Of the text that the server or this form wrote.
+function handsIn(text, kinds) {
+  const hands = text.split("/").map((hand) => Object.fromEntries(hand.split(",").map((entry) => entry.split("="))));
+  return [hands[0], hands.at(-1)].map((hand) => Object.fromEntries(kinds.map((kind) => [kind, Number(hand[kind]) || 0])));
+}
+
+function handFields(hands, onChoose) {
+  const count = (player, tile) => {
+    const choose = (value) => onChoose(hands.map((hand, index) => Object.entries(index === player ? { ...hand, [tile]: value } : hand).map((entry) => entry.join("="))).join("/"));
+    return make("td", {}, select(`${PLAYERS[player]} ${tile}`, [0, 1, 2, 3], hands[player][tile], choose, { "aria-label": `${tile}s of the ${PLAYERS[player]} player` }));
+  };
+  const line = (hand, player) => make("tr", {}, make("th", {}, capital(PLAYERS[player])), Object.keys(hand).map((tile) => count(player, tile)));
+  return make("table", {}, make("tr", {}, make("th", {}, "hands"), Object.keys(hands[0]).map((tile) => make("th", {}, tile))), hands.map(line));
 }

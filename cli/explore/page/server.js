@@ -1,10 +1,10 @@
 // Asks the server. A request that is aborted stops its search there.
 
 export class Stopped extends Error {
-  message = "The server has stopped. Start it again with “mijnlieff explore”; this page keeps your place.";
+  message = `The server has stopped. Start it again with “mijnlieff explore --port ${location.port || 80}”; this page keeps your place.`;
 }
 
-const RETRY_MS = 1000;
+const pause = () => new Promise((wake) => setTimeout(wake, 1000));
 
 async function post(name, fields, signal) {
   const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields), signal };
@@ -18,12 +18,17 @@ export async function ask(name, fields = {}) {
   return answer;
 }
 
-// Calls `hear` with each batch of findings, and with {busy} while it waits for its turn.
-export async function search(name, fields, signal, hear) {
+export async function untilItIsBack() {
+  do await pause();
+  while (await post("choices", {}).then(() => false, () => true));
+}
+
+// Calls `hear` with each batch of findings. While it waits for its turn there are none, but a reason.
+async function search(name, fields, signal, hear) {
   let response;
   while ((response = await post(name, fields, signal)).status === 429) {
-    hear([{ busy: (await response.json()).error }]);
-    await new Promise((wake) => setTimeout(wake, RETRY_MS));
+    hear([], (await response.json()).error);
+    await pause();
   }
   if (!response.ok) throw new Error((await response.json()).error);
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
@@ -41,26 +46,29 @@ export async function search(name, fields, signal, hear) {
 
 // At most one search of a kind runs. Asking for another, or for none, stops it.
 export class Inquiry {
-  constructor(name, onChange, onError) {
-    Object.assign(this, { name, onChange, onError, key: null, findings: [] });
+  constructor(name, onFindings, onError) {
+    Object.assign(this, { name, onFindings, onError, key: null });
   }
 
-  follow(fields) {
-    const key = fields ? JSON.stringify(fields) : null;
-    if (key === this.key) return;
+  // Returns whether the question is a new one. `subject` tells that, where the fields change as it is answered.
+  follow(fields, subject = fields) {
+    const key = fields ? JSON.stringify(subject) : null;
+    if (key === this.key) return false;
     this.controller?.abort();
-    Object.assign(this, { key, findings: [], busy: null, controller: new AbortController() });
-    if (!fields) return;
+    Object.assign(this, { key, busy: null, controller: new AbortController() });
     const { signal } = this.controller;
-    const hear = (findings) => {
-      this.busy = findings.at(-1)?.busy;
-      this.findings.push(...findings.filter((finding) => !finding.busy));
-      this.onChange();
-    };
-    search(this.name, fields, signal, hear).catch((error) => {
+    const hear = (findings, busy) => signal.aborted || ((this.busy = busy), this.onFindings(findings));
+    const fail = (error) => {
       if (signal.aborted) return;
-      this.key = null; // so that it can be asked again
+      if (error instanceof Stopped) this.forget();
       this.onError(error);
-    });
+    };
+    if (fields) search(this.name, fields, signal, hear).catch(fail);
+    return true;
+  }
+
+  // So that it can be asked again.
+  forget() {
+    this.key = undefined;
   }
 }

@@ -77,8 +77,7 @@ class Position(State):
     @property
     def score(self) -> tuple[int, int]:
         """The lines that the first and the second player have made."""
-        first, second = (sum(tiles & line == line for line in self._rules.masks.lines) for tiles in self.owners)
-        return first, second
+        return len(self.lines_of("first")), len(self.lines_of("second"))
 
     @property
     def hands(self) -> tuple[dict[str, int], dict[str, int]]:

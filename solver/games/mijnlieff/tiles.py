@@ -13,11 +13,12 @@ LOOKS = {
         "push",
         "P",
         "anywhere but next to it",
+        "away from",
         "M12 9V2M12 15v7M9 12H2M15 12h7M9 5l3-3 3 3M9 19l3 3 3-3M5 9l-3 3 3 3M19 9l3 3-3 3",
     ),
-    "straight": Tile("strt", "S", "in its row or column", "M12 2v20M2 12h20"),
-    "diagonal": Tile("diag", "D", "on its diagonals", "M4 4l16 16M20 4L4 20"),
-    "puller": Tile("pull", "L", "next to it", "M12 4a8 8 0 1 0 0 16a8 8 0 1 0 0-16"),
+    "straight": Tile("strt", "S", "in its row or column", "in the row or column of", "M12 2v20M2 12h20"),
+    "diagonal": Tile("diag", "D", "on its diagonals", "on a diagonal of", "M4 4l16 16M20 4L4 20"),
+    "puller": Tile("pull", "L", "next to it", "next to", "M12 4a8 8 0 1 0 0 16a8 8 0 1 0 0-16"),
 }
 TILES = tuple(LOOKS)
 

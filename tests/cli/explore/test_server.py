@@ -58,7 +58,10 @@ def test_it_listens_on_loopback_alone_and_a_second_is_told_why_it_cannot(server)
         ("/api/game", {"layout": "board.txt"}, {}, 400, "layout: row 1"),
         ("/api/game", {"layout": ["xx"]}, {}, 400, "expected text"),
         ("/api/values", {"moves": "pusher@b2"}, {}, 400, "outside square"),
+        ("/api/game", {"lines": [["a1"]]}, {}, 400, "list of texts"),
         ("/api/reply", {"level": {}}, {}, 400, "level"),
+        ("/api/review", {"since": "1"}, {}, 400, "since"),
+        ("/api/confirm", {}, {}, 400, "no move"),
         ("/api/game", "[" * 50_000, {}, 400, "JSON object"),
         ("/api/game", {"moves": " " * 70_000}, {}, 413, "limit of 64 kB"),
     ],
@@ -87,6 +90,12 @@ def test_searches_are_limited_and_stop_when_the_page_moves_on(server):
             assert response.status == 429 and "3 searches" in response.read().decode()
         assert not is_idle()
     wait_until(is_idle, "the searches to stop", 10)
+
+
+@pytest.mark.parametrize(("moves", "is_best"), [("a1 b2", True), ("a1 c3", False)])
+def test_a_guess_is_confirmed_only_if_it_is_best(server, moves, is_best):
+    with asking(server, "/api/confirm", {"game": "tictactoe", "moves": moves}) as response:
+        assert json.loads(response.read()) == {"isBest": is_best}
 
 
 def test_the_page_in_a_browser():

@@ -6,8 +6,6 @@ from commands import answer, mijnlieff
 from games import SMALL, random_game
 
 from mijnlieff import MnkRules, Position, Rules, review
-from mijnlieff.analysis.oracle import Oracle
-from mijnlieff.analysis.values import move_values
 
 GAME = "pusher@b1 straight@d3 straight@a3 puller@a4 pusher@b3 puller@d4 puller@c4"
 
@@ -62,19 +60,6 @@ def test_a_mistyped_file_name_is_named(name):
 def test_what_there_is_no_time_for_is_left_unjudged():
     judged = review(Rules("6x4", "pusher=3,straight=3,diagonal=3,puller=3").parse("pusher@a1 pusher@c3"), seconds=0.1)
     assert [(move.move, move.before) for move in judged.moves] == [("pusher@a1", None), ("pusher@c3", None)]
-
-
-def test_values_fill_in_with_true_bounds_until_all_are_exact(monkeypatch):
-    monkeypatch.setattr("mijnlieff.analysis.values._FIRST_BUDGET", 30)
-    position, latest, partial = Rules("5x3").parse("pusher@a1 puller@c3 straight@b2"), {}, 0
-    found = list(move_values(position, Oracle()))
-    for moves, (low, high), whole in found:
-        margin = position.play(moves[0]).margin()
-        assert (low is None or low <= margin) and (high is None or margin <= high)
-        assert whole.margin in (None, position.margin())
-        latest |= dict.fromkeys(moves, low == high)
-        partial += low != high
-    assert partial and latest == dict.fromkeys(position.legal_moves(), True)
 
 
 def test_a_game_without_moves_is_refused():

@@ -1,0 +1,77 @@
+"""What the page says of a game and a position to someone who doesn't know the rules."""
+
+from mijnlieff.core.drawing import line_name
+from mijnlieff.core.game import Game
+from mijnlieff.core.players import PLAYERS
+from mijnlieff.core.state import State
+from mijnlieff.core.wording import listed, sentence
+from mijnlieff.games import chosen_settings
+
+
+def title(rules: Game) -> str:
+    """The board and the hands are there to be seen."""
+    chosen, board = chosen_settings(rules), rules.board
+    if not rules.tiles:
+        return sentence(rules.board_name or f"{_in_a_row(rules)} in a row on {board.width}×{board.height}")
+    words = [rules.settings()["game"], *([rules.board_name or "a drawn board"] if "layout" in chosen else [])]
+    return sentence(", ".join([*words, *(f"{name} {chosen[name]}" for name in ("gaps", "opening") if name in chosen)]))
+
+
+def rules_in_brief(rules: Game) -> list[str]:
+    """Paragraphs. The page adds what each tile does."""
+    row = f"{_in_a_row(rules)} in a row, a column or a diagonal"
+    if not rules.tiles:
+        return [f"The players take turns to mark an empty square. The first to hold {row} wins; else it is a draw."]
+    settings = rules.settings()
+    first = "on the edge of the board" if settings["opening"] == "outside" else "anywhere"
+    has_gaps = len(rules.board) < rules.board.width * rules.board.height
+    gaps = f" A gap in the board {'does' if settings['gaps'] == 'block' else 'does not'}." if has_gaps else ""
+    return [
+        f"The players take turns to place a tile. Each {row} is a line, and whoever ends with more lines wins. "
+        "Four in a row are two lines.",
+        f"The first tile goes {first}. After that, each tile says where the opponent must place next. "
+        f"Other tiles don't stop a straight or a diagonal.{gaps}",
+        "A player with no such square passes, and the other places again, anywhere. When a player has placed their "
+        "last tile, the other gets one more if there is a square for it. That ends the game, as does a full board.",
+    ]
+
+
+def status(position: State) -> str:
+    """Whose move it is, and where it may go."""
+    if position.is_over:
+        return f"The game is over: {position.rules.in_words(position.lead)}."
+    turn = f"The {position.to_move} player is to move"
+    if position.passed:
+        return f"{turn} again, anywhere: the {position.passed} had to pass."
+    if position.rules.tiles and position.ply:
+        return f"{turn}, {_demand(position)}."
+    is_limited = position.rules.masks.first_squares != position.rules.board.everywhere
+    return f"{turn}, on the edge of the board." if is_limited else f"{turn}."
+
+
+def story(position: State) -> str:
+    """Why a pass was forced, and how the game was won."""
+    told = [f"The {position.passed} player had to pass: no square {_demand(position)} is empty."] * bool(
+        position.passed
+    )
+    if position.is_over:
+        held = zip(PLAYERS, position.hands, strict=True)
+        told += [f"The {player} player has no tiles left." for player, hand in held if hand and not any(hand.values())]
+        for player in PLAYERS:
+            names = [line_name(position.rules, line) for line in position.lines_of(player)]
+            if names or position.rules.tiles:
+                told.append(f"The {player} player made {listed(names) or 'no line'}.")
+    return " ".join(told)
+
+
+def _demand(position: State) -> str:
+    """Of the last tile."""
+    picture, tiles = position.picture, position.rules.tiles
+    if (square := picture.last) is None:
+        return ""
+    name = next(name for name, tile in tiles.items() if tile.letter == picture.letters[square].upper())
+    return f"{tiles[name].relation} the {name} on {position.rules.board.names[square]}"
+
+
+def _in_a_row(rules: Game) -> int:
+    return max((line.bit_count() for line in rules.masks.lines), default=3)
