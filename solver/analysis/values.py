@@ -41,7 +41,8 @@ class MoveValues:
             self.of_moves |= dict.fromkeys(moves, self._oracle.known(child).within(before[moves[0]]))
         self._oracle.remember(self._position, Bounds.of_choice(mover, list(self.of_moves.values())))
         self.of_position = self._oracle.known(self._position)
-        ceiling = self.of_position.ceiling_of(mover)
+        is_worst = self.of_position.margin == self._position.rules.margins[mover == "second"]  # so is every move
+        ceiling = self.of_position if is_worst else self.of_position.ceiling_of(mover)
         self.of_moves = {move: bounds.within(ceiling) for move, bounds in self.of_moves.items()}
         moves = [move for move, bounds in self.of_moves.items() if bounds != before[move]]
         if moves or self.of_position != was:

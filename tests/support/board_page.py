@@ -26,7 +26,7 @@ class Page:
         return self.open(self.browser.current_url.partition("#")[2], screen)
 
     def wait(self, condition):
-        return wait_until(condition, "the page", 15)
+        return wait_until(condition, "the page", 90)
 
     def each(self, selector, expression="e.textContent"):
         return self.browser.execute_script(

@@ -1,5 +1,5 @@
 // The whole state as the text after the `#`, and back. `moves` and `at` alone give the position.
-import { begins, isSame, shared, withLine } from "./lines.js";
+import { begins, isSame, pruned, shared } from "./lines.js";
 import { BLANK, MODES, textOf } from "./model.js";
 
 const RULES = ["game", "layout", "hand", "gaps", "opening"];
@@ -47,7 +47,7 @@ export const questionIn = (fields) => ({ ...rulesIn(fields), moves: fields.moves
 // `read` is its answer: the `rules`, `start` and `line`, and as `lines` those of the question and any in brackets.
 export function stateOf(fields, read, levels) {
   const { rules, start, line } = read;
-  const lines = read.lines.slice(1).reduce((sum, each) => withLine(sum, each, sum), read.lines.slice(0, 1));
+  const lines = pruned(read.lines);
   const mode = Object.hasOwn(MODES, fields.mode) ? fields.mode : BLANK.mode;
   const gameIn = (text) => [wordsOf(text)].find((game) => lines.some((each) => begins(each, game))) ?? [];
   const reviewed = fields.review || mode !== "review" ? gameIn(fields.review) : lines[0];

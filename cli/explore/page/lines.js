@@ -15,7 +15,7 @@ export const pruned = ([main, ...others]) => [main, ...others.filter((line, inde
 export function withLine(lines, line, games = []) {
   if (lines.some((each) => begins(each, line))) return lines;
   const index = lines.findIndex((each) => begins(line, each) && !games.some((game) => game.length && isSame(game, each)));
-  return index < 0 ? [...lines, line] : lines.map((each, other) => (other === index ? line : each));
+  return index < 0 ? [...lines, line] : pruned(lines.map((each, other) => (other === index ? line : each)));
 }
 
 // The first moves of the side line that the path ends in, up to the one that leaves its parent. Null on the main line.

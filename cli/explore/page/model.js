@@ -41,7 +41,7 @@ export const step = (state, at) => (state.retry === null ? { ...state, at: Math.
 // A move of the list: the steps then follow the game if they can.
 export function visit(state, path) {
   const line = [gameOf(state), ...state.lines].find((each) => begins(each, path));
-  return line ? { ...state, line, at: path.length } : state;
+  return line ? { ...state, line, at: path.length, retry: null } : state;
 }
 
 // A line that the solver gave. It is no part of the game under review, nor of the one in play.

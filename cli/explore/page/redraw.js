@@ -1,7 +1,7 @@
 // Draws by changing only what differs. So the focus, the scroll, an open line and a click under way all survive.
 
 const HANDLERS = ["onclick", "onchange", "oninput", "onsubmit", "onkeydown", "onfocus", "onblur", "onpointermove", "onpointerleave"];
-const keyOf = (node) => `${node.nodeName} ${node.id ?? ""} ${node.dataset?.focus ?? node.dataset?.key ?? ""}`;
+const keyOf = (node) => `${node.nodeName} ${node.id ?? ""} ${node.dataset?.focus ?? node.dataset?.key ?? node.name ?? ""}`;
 
 function update(node, fresh) {
   if (node.nodeType === Node.TEXT_NODE) return node.data === fresh.data || (node.data = fresh.data);

@@ -2,7 +2,7 @@
 import { SHORT, make } from "./board.js";
 import { chart, slipMark } from "./chart.js";
 import { action, card, row, steps } from "./controls.js";
-import { begins, shared } from "./lines.js";
+import { begins, isSame, shared } from "./lines.js";
 import { begin, follow, gameOf, isOffGame, pathOf, retry, reviewLine, showsValues, visit } from "./model.js";
 import { ask } from "./server.js";
 import { readIn } from "./session.js";
@@ -35,7 +35,7 @@ export function triedPanel(page) {
   const { state, findings, act } = page;
   if (!isOffGame(state) || !showsValues(state)) return null;
   const [line, path] = [gameOf(state), pathOf(state)];
-  if (judgementsOf(findings, line).some((move) => move?.cost && begins([...move.path, ...move.refutation], path))) return null;
+  if (judgementsOf(findings, line).some((move) => move?.cost && isSame([...move.path, ...move.refutation], state.line))) return null;
   const tried = judgementsOf(findings, path).slice(shared(path, line));
   const last = tried.at(-1);
   const words = !last ? "Judging your move…" : !slipMark(last) && `${path.length}. ${last.move} is a best move: ${last.words[1]}.`;

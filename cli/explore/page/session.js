@@ -42,10 +42,11 @@ export class Session {
   }
 
   // Takes the address: on loading, after Back or Forward, or when one is typed. `hash` is to take in place of it.
-  open(hash) {
+  open(hash = location.hash) {
+    const entry = history.state; // read now, since a change that is under way will write over it
     return this.#inTurn(async () => {
       this.choices ??= await ask("choices");
-      const [entry, found] = [history.state, await this.#read(hash ?? location.hash)];
+      const found = await this.#read(hash);
       const isSameEra = this.state && entry?.era === this.entry.era;
       const fresh = this.state ? this.#after("opening that link") : { era: Math.random(), undos: [] };
       return this.#settle(isSameEra ? revisit(this.state, found) : found, entry ?? fresh, false);

@@ -8,7 +8,7 @@ const MOST_BESIDE = 5; // columns, for a phone to have room for the hands beside
 // The board between the hands, with buttons and a line of text below. Nothing that they hold changes their places.
 export function table(game, squares, [first, second], buttons, hint) {
   const style = { "--columns": extent(game, 0), "--rows": extent(game, 1) };
-  const shape = `table${extent(game, 0) <= MOST_BESIDE ? " slim" : ""}`;
+  const shape = `table${extent(game, 0) <= MOST_BESIDE ? " slim" : game.hasTiles ? "" : " plain"}`;
   const note = make("p", { id: "hint", "aria-live": "polite" }, hint);
   return make("div", { class: shape, style }, second, make("div", { class: "frame" }, steerByArrows(squares)), first, make("div", { class: "row buttons" }, buttons), note);
 }

@@ -116,7 +116,7 @@ CLAUSES = {
 
 def test_every_clause_of_every_reason_is_true():
     chance, seen = random.Random(2), Counter()
-    for rules, games in ((Rules("4x3"), 25), (Rules(), 6), (MnkRules(), 25)):
+    for rules, games in ((Rules("4x3"), 25), (Rules("4x3", "straight=2,puller=3"), 15), (Rules(), 6), (MnkRules(), 25)):
         for _ in range(games):
             position = rules.start()
             while not position.is_over:
