@@ -31,7 +31,15 @@ def choices(home: State) -> dict[str, Any]:
         "layouts": {name: make_game(layout=name).settings()["layout"] for name in (*LAYOUT_NAMES, *_SIZES)},
         "usual": usual.settings(),
         "hands": usual.start().hands,
+        "reaches": {tile: _reach(tile) for tile in usual.tiles},
     }
+
+
+def _reach(tile: str) -> list[bool | None]:
+    """For each square of a 5×5 board, whether this tile in the middle lets the opponent go there."""
+    rules, middle = make_game(layout="5x5", opening="anywhere"), 12
+    allowed = {rules.parts(move)[1] for move in rules.start().play(rules.move(tile, middle)).legal_moves()}
+    return [None if square == middle else square in allowed for square in range(len(rules.board))]
 
 
 def game_view(position: State, text: str, known: object) -> dict[str, Any]:

@@ -17,7 +17,7 @@ def reason_for(before: State, move: str, better: Sequence[str], refutation: Sequ
     causes = ", and ".join(islice(slip.causes(), _MOST_CAUSES))
     if not refutation:
         return f"It {causes}{', and ' * bool(causes)}ends the game{slip.score()}."
-    sequel = f"the punishing line, {listed(list(slip.events()), ',')}"
+    sequel = f"the punishing line, {listed(list(slip.events(has_cause=bool(causes))), ',')}"
     return f"It {causes or f'allows {refutation[0]}'}; in {sequel}."
 
 
@@ -43,14 +43,14 @@ class _Slip:
         ground = self._unblocked(1) or (not unmade and (self._opened() or self._unblocked(2)))
         yield from (cause for cause in (unmade, ground, self._forced(), self._spent()) if cause)
 
-    def events(self) -> Iterator[str]:
+    def events(self, *, has_cause: bool) -> Iterator[str]:
         opponent, lines = f"the {self._opponent} player", self._made(self._opponent, self._after, self._end)
         if lines:
             names = listed([self._name(line) for line in lines])
             made = names if len(lines) <= _MOST_LINES else counted(len(lines), "more line")
             fork = next(filter(None, map(self._fork, self._line[1:])), None)
             yield f"{opponent} {fork} and makes {made}" if fork else f"{opponent} makes {made}"
-        elif not self._rules.tiles:
+        elif has_cause and not self._rules.tiles:
             yield f"{opponent} answers {self._line[1].moves[-1]}"
         if passes := [each.moves[-1] for each in self._line if each.passed == self._player and not each.is_over]:
             when = f"after {passes[0]}" if len(passes) == 1 else f"{len(passes)} times"

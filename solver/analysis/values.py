@@ -40,10 +40,9 @@ class MoveValues:
         for child, moves in changed or self._twins:
             self.of_moves |= dict.fromkeys(moves, self._oracle.known(child).within(before[moves[0]]))
         self._oracle.remember(self._position, Bounds.of_choice(mover, list(self.of_moves.values())))
-        self.of_position = self._oracle.known(self._position)
-        is_worst = self.of_position.margin == self._position.rules.margins[mover == "second"]  # so is every move
-        ceiling = self.of_position if is_worst else self.of_position.ceiling_of(mover)
-        self.of_moves = {move: bounds.within(ceiling) for move, bounds in self.of_moves.items()}
+        self.of_position = self._closed(self._oracle.known(self._position))
+        ceiling = self.of_position.ceiling_of(mover)
+        self.of_moves = {move: self._closed(bounds.within(ceiling)) for move, bounds in self.of_moves.items()}
         moves = [move for move, bounds in self.of_moves.items() if bounds != before[move]]
         if moves or self.of_position != was:
             self._tell(moves)
@@ -60,6 +59,11 @@ class MoveValues:
                     self.update([twins])
             budget *= _GROWTH
         self.update()
+
+    def _closed(self, bounds: Bounds) -> Bounds:
+        """To get at least the most that the rules allow is to get exactly that."""
+        tight = bounds.within(self._position.rules.margins)
+        return bounds if tight.margin is None else tight
 
     def _secures(self, bounds: Bounds) -> int | None:
         """The mover's lead that these promise, if the rules alone don't."""

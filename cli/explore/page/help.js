@@ -1,21 +1,11 @@
 // How to play: the rules in brief, and a picture of what each tile does.
 import { capital, make, piece } from "./board.js";
 
-const SIDE = 5; // of each picture, which has the tile in its middle
-const ALLOWS = {
-  pusher: (x, y) => x > 1 || y > 1,
-  straight: (x, y) => !x || !y,
-  diagonal: (x, y) => x === y,
-  puller: (x, y) => x <= 1 && y <= 1,
-};
-
-export function help(game) {
+// `reaches` has a small board for each tile: null in the middle, where it stands, and whether each other square is allowed.
+export function help(game, reaches) {
   const figure = ([kind, { rule }]) => {
-    const square = (_, index) => {
-      const [x, y] = [index % SIDE, Math.floor(index / SIDE)].map((each) => Math.abs(each - (SIDE - 1) / 2));
-      return make("span", { class: (x || y) && ALLOWS[kind](x, y) ? "allowed" : null }, !x && !y && piece(game.looks, ["first", kind]));
-    };
-    const picture = make("div", { class: "reach", "aria-hidden": true }, Array.from({ length: SIDE * SIDE }, square));
+    const square = (isAllowed) => make("span", { class: isAllowed ? "allowed" : null }, isAllowed === null && piece(game.looks, ["first", kind]));
+    const picture = make("div", { class: "reach", "aria-hidden": true }, reaches[kind].map(square));
     return make("figure", {}, picture, make("figcaption", {}, make("b", {}, capital(kind)), `: the opponent places ${rule}.`));
   };
   const [aim, ...rest] = game.brief.map((words) => make("p", {}, words));

@@ -69,7 +69,7 @@ function draw() {
   redraw(byId("modes"), Object.entries(MODES).map(tab));
   redraw(byId("stage"), state.mode === "setup" ? editor(page) : stage(page));
   redraw(byId("side"), PANELS[state.mode](page));
-  redraw(byId("help"), help(game));
+  redraw(byId("help"), help(game, page.choices.reaches));
   const isNewSubject = ["mode", "retry"].some((name) => state[name] !== drawn[name]) || String(state.reviewed) !== String(drawn.reviewed);
   if (isNewSubject || (byId("tried") && (!hadTried || state.lines !== drawn.lines))) byId("side").scrollTop = 0;
   drawn = state;

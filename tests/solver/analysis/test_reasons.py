@@ -114,21 +114,28 @@ CLAUSES = {
 }
 
 
+def games():
+    chance = random.Random(2)
+    for rules in [Rules("4x3")] * 25 + [Rules()] * 6 + [MnkRules()] * 25:
+        position = rules.start()
+        while not position.is_over:
+            position = position.play(chance.choice(position.legal_moves()))
+        yield position
+    # A slip that forces a pass is rare.
+    yield Rules("3x3").parse("straight@b3 pusher@c3 puller@a1 pusher@b2 diagonal@c2 diagonal@b1 diagonal@a2")
+
+
 def test_every_clause_of_every_reason_is_true():
-    chance, seen = random.Random(2), Counter()
-    for rules, games in ((Rules("4x3"), 25), (Rules("4x3", "straight=2,puller=3"), 15), (Rules(), 6), (MnkRules(), 25)):
-        for _ in range(games):
-            position = rules.start()
-            while not position.is_over:
-                position = position.play(chance.choice(position.legal_moves()))
-            for before, move in zip(position.history(), review(position).moves, strict=False):
-                assert bool(move.reason) == move.is_slip
-                rest = move.reason or ""
-                for check, pattern in CLAUSES.items():
-                    if found := re.search(pattern, rest):
-                        check(Facts(before, move), *found.groups())
-                        rest, seen[check] = rest.replace(found[0], " "), seen[check] + 1
-                assert not re.sub(r"It|in the punishing line|and|[ ,;.]", "", rest), move.reason
+    seen = Counter()
+    for game in games():
+        for before, move in zip(game.history(), review(game).moves, strict=False):
+            assert bool(move.reason) == move.is_slip
+            rest = move.reason or ""
+            for check, pattern in CLAUSES.items():
+                if found := re.search(pattern, rest):
+                    check(Facts(before, move), *found.groups())
+                    rest, seen[check] = rest.replace(found[0], " "), seen[check] + 1
+            assert not re.sub(r"It|in the punishing line|and|[ ,;.]", "", rest), move.reason
     assert seen.keys() == CLAUSES.keys()
 
 
