@@ -3,7 +3,7 @@
 import random
 import re
 from collections import Counter
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import pytest
 from commands import answer, mijnlieff
@@ -26,12 +26,8 @@ class Facts:
         self.end, self.opponent = self.line[-1], "second" if slip.player == "first" else "first"
 
     def holds(self, position, player, line):
-        held = {after.moves[-1][-2:] for was, after in self.steps(position) if was.to_move == player}
+        held = {after.moves[-1][-2:] for was, after in pairwise(position.history()) if was.to_move == player}
         return len(held & set(line.split("–")))
-
-    def steps(self, position):
-        history = position.history()
-        return zip(history, history[1:], strict=False)
 
     def unmade(self, line, move):
         "passes up the line {LINE}, which {MOVE} makes"

@@ -9,6 +9,7 @@ from mijnlieff.analysis.oracle import Oracle
 from mijnlieff.analysis.values import MoveValues
 from mijnlieff.cluster.best_move import prove_a_best_move
 from mijnlieff.core.bounds import Bounds
+from mijnlieff.core.searcher import searcher_cache
 from mijnlieff.core.stopping import Stopped, StopToken
 
 
@@ -30,7 +31,7 @@ def watched(position, oracle):
 def test_values_fill_in_with_true_bounds_until_all_are_exact(monkeypatch):
     monkeypatch.setattr("mijnlieff.analysis.values._FIRST_BUDGET", 30)
     position = Rules("5x3").parse("pusher@a1 puller@c3 straight@b2")
-    values, told = watched(position, Oracle(searchers=lambda rules, own=position.rules.searcher(): own))
+    values, told = watched(position, Oracle(searchers=searcher_cache()))
     values.complete()
     assert any(bounds.margin is None for bounds in told) and values.best == values.leading
     assert all(bounds.margin is not None for bounds in values.of_moves.values())
