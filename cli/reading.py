@@ -1,20 +1,17 @@
 """Reads small text files and standard input, as editors and shells really give them."""
 
 import io
-import math
 import os
-import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, TextIO
+from typing import TextIO
 
 from mijnlieff.core.errors import InputError
 from mijnlieff.core.notation import MAX_CHARACTERS, looks_like_a_file
+from mijnlieff.core.text_files import as_text, lines_of, position_on, without_comments
 
 MAX_FILE_BYTES = 1 << 20
-
-_COMMENT = re.compile(r"(\{[^{}]*\})|(?<![0-9])#.*")  # but not inside braces, nor the mark of a winning move
 
 
 def read_text(path: Path, what: str) -> str:
@@ -26,32 +23,14 @@ def read_text(path: Path, what: str) -> str:
         raise InputError(f"{what}: can't read {path}: {error.strerror}") from None
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{what}: {path} is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
-    return _as_text(io.BytesIO(data), data).read()
-
-
-def _as_text(source: IO[bytes], start: bytes) -> TextIO:
-    from charset_normalizer import from_bytes
-
-    # A board drawn in punctuation looks like a mess to it, so any amount of that is allowed.
-    found = from_bytes(start, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf).best()
-    if found is None:
-        raise InputError("that is not text in UTF-8, UTF-16 or Windows-1252")
-    return io.TextIOWrapper(source, found.encoding.replace("utf_8", "utf_8_sig"), errors="replace")
-
-
-def lines_of(stream: TextIO) -> Iterator[str]:
-    """A line that passes the limit is cut just beyond it, and the rest is skipped without being kept."""
-    while line := stream.readline(MAX_CHARACTERS + 2):
-        yield line
-        while line and not line.endswith("\n"):
-            line = stream.readline(MAX_CHARACTERS)
+    return as_text(io.BytesIO(data), data).read()
 
 
 def input_lines() -> Iterator[tuple[int, str]]:
     """The numbered lines of standard input, without comments and empty rows."""
     for number, line in enumerate(lines_of(_standard_input()), 1):
-        if len(line.rstrip("\n")) > MAX_CHARACTERS or (line := _COMMENT.sub(r"\1", line).strip()).strip(",; \t"):
-            yield number, line
+        if text := position_on(line):
+            yield number, text
 
 
 def game_text(words: list[str]) -> str:
@@ -62,7 +41,7 @@ def game_text(words: list[str]) -> str:
         text = read_text(Path(words[0]), "game")
     else:
         return " ".join(words)
-    return _COMMENT.sub(r"\1", text) if len(text) <= MAX_CHARACTERS else text
+    return without_comments(text)
 
 
 def _names_a_file(word: str) -> bool:
@@ -72,7 +51,7 @@ def _names_a_file(word: str) -> bool:
 
 def _standard_input() -> TextIO:
     source = standard_input()
-    return _as_text(source, source.peek())
+    return as_text(source, source.peek())
 
 
 def standard_input() -> io.BufferedReader:

@@ -1,6 +1,6 @@
 """Exact answers about Mijnlieff and tic-tac-toe. The names in `__all__` are the public API; the modules are not."""
 
-from .analysis.opponent import choose_move
+from .analysis.opponent import LEVELS, choose_move
 from .analysis.oracle import Option
 from .analysis.position import Analysis, analyse
 from .analysis.review import JudgedMove, Review, review
@@ -14,6 +14,7 @@ from .studies.census.take import take_census as census
 from .version import __version__
 
 __all__ = [
+    "LEVELS",
     "Analysis",
     "IllegalMove",
     "InputError",

@@ -4,7 +4,8 @@ import io
 import sys
 from collections.abc import Iterator
 
-from ..reading import lines_of
+from mijnlieff.core.text_files import lines_of
+
 from .match import Match
 
 

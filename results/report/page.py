@@ -7,6 +7,7 @@ import re
 from importlib.resources import files
 
 from mijnlieff.core.bounds import Bounds
+from mijnlieff.core.markup import Html, joined, tag
 from mijnlieff.core.wording import counted, sentence
 from mijnlieff.games import rules_in_words, unusual_settings
 
@@ -14,7 +15,6 @@ from ..compare.survey import Survey, Work, surveys_of
 from ..compare.verdicts import progress_in_words, proof_in_words, tally_in_words, value_in_words
 from ..store.run import Run
 from .maps import first_moves, map_data
-from .markup import Html, joined, tag
 from .work import work_section
 
 _SHIPPED = "This is a copy of a run that ships with mijnlieff. The work below was done when that was made, not here."

@@ -7,10 +7,10 @@ from collections import defaultdict
 from itertools import groupby
 from typing import NamedTuple
 
+from mijnlieff.core.markup import Html, joined, tag
 from mijnlieff.core.wording import counted, seconds_in_words
 
 from ..store.schema import Subtree
-from .markup import Html, joined, tag
 
 MOST_TASKS = 600  # beyond this a task is thinner than a pixel, and each host's load is drawn instead
 MOST_HOSTS = 24

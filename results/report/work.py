@@ -3,12 +3,12 @@
 from statistics import median
 from typing import NamedTuple
 
+from mijnlieff.core.markup import Html, joined, tag
 from mijnlieff.core.wording import counted, seconds_in_words
 
 from ..compare.survey import Survey, Work, hosts_of
 from ..store.run import Run
 from ..store.schema import Subtree
-from .markup import Html, joined, tag
 from .timeline import timeline
 
 MOST_BARS = 250

@@ -1,7 +1,5 @@
 """Which moves are good: exactly, from the book or the search, or roughly, by looking a few moves ahead."""
 
-from collections.abc import Hashable, Iterable
-
 from mijnlieff.core.players import sign_of
 from mijnlieff.core.searcher import Pace
 from mijnlieff.core.state import State
@@ -37,31 +35,29 @@ class Judge(Oracle):
         wanted = min(lengths.values()) if lead > 0 and pace == "fast" else max(lengths.values())
         return [move for move in best if lengths[move] == wanted]
 
-    def trickiest(self, position: State, moves: Iterable[str]) -> str:
-        """Of these best moves, the one with the most replies that give ground; then with the fewest that don't."""
-        margin = self.margin(position)
-        children: dict[Hashable, State] = {}
-        for child in map(position.play, moves):
-            children.setdefault(child.key, child)
+    def trickiest(self, position: State, moves: list[str]) -> list[str]:
+        """Of these best moves, those with the most replies that give ground; then with the fewest that don't."""
+        margin, to_match = self.margin(position), (-1, 0)
+        chosen: list[str] = []
 
         def choices(child: State) -> int:
             return 0 if child.to_move == position.to_move else len(child.legal_moves())  # a pass can't go wrong
 
-        # Those with many replies go first, and a count stops once it can't win: most replies are never searched.
-        ranked = sorted(children.values(), key=choices, reverse=True)
-        chosen, to_beat = ranked[0], (0, -len(ranked[0].legal_moves()))
-        for child in ranked if len(ranked) > 1 else ():
+        # Those with many replies go first, and a count stops once it can't match: most replies are never searched.
+        candidates = [each for each in position.distinct_children() if each.moves[0] in moves]
+        if len(candidates) == 1:
+            return moves
+        for child, twins in sorted(candidates, key=lambda each: -choices(each.child)):
             total, sound = choices(child), 0
-            if not total:
-                break
-            for reply, twins in child.distinct_children():
-                if (total - max(sound, 1), -max(sound, 1)) <= to_beat:
+            for reply, same in child.distinct_children() if total else ():
+                if (total - max(sound, 1), -max(sound, 1)) < to_match:
                     break
-                sound += len(twins) if self.is_best(child, margin, reply) else 0
+                sound += len(same) if self.is_best(child, margin, reply) else 0
             else:
-                if (total - sound, -sound) > to_beat:
-                    chosen, to_beat = child, (total - sound, -sound)
-        return chosen.moves[-1]
+                if (trickiness := (total - sound, -sound)) > to_match:
+                    chosen, to_match = [], trickiness
+                chosen += twins if trickiness == to_match else []
+        return [move for move in moves if move in chosen]
 
     def guessed_moves(self, position: State) -> list[str]:
         """What looks best when there is no time to prove it."""
@@ -71,14 +67,8 @@ class Judge(Oracle):
 
 def promising_moves(position: State, plies: int) -> list[str]:
     """The moves that leave the best lead so many placements from now. Needs no search, so it suits any board."""
-
-    def lead(position: State, plies: int) -> int:
-        if position.is_over or not plies:
-            return position.lead
-        leads = (lead(position.play(move), plies - 1) for move in position.legal_moves())
-        return max(leads) if position.to_move == "first" else min(leads)
-
-    side = sign_of(position.to_move)
-    worths = {move: side * lead(position.play(move), plies - 1) for move in position.legal_moves()}
-    most = max(worths.values())
-    return [move for move, worth in worths.items() if worth == most]
+    if not plies:
+        return list(position.legal_moves())
+    leads = position.leads_within(plies)
+    best = max(leads) if position.to_move == "first" else min(leads)
+    return [move for move, lead in zip(position.legal_moves(), leads, strict=True) if lead == best]

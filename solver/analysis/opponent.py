@@ -1,8 +1,10 @@
 """The computer's choice of move, at each level."""
 
 import contextlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from random import Random
+from types import MappingProxyType
 from typing import NamedTuple
 
 from mijnlieff.core.errors import InputError, expect, suggest
@@ -24,16 +26,43 @@ class Choice(NamedTuple):
     is_guess: bool = False  # whether it wanted a perfect move, and ran out of time
 
 
+class Thought(NamedTuple):
+    moves: list[str]  # that a level likes equally
+    is_guess: bool = False
+
+
 class Level(NamedTuple):
+    """A model of a player. Called with a position, it gives a move."""
+
     name: str
     exact_share: float  # of its moves that are perfect
     plies: int  # how far it looks for the others
 
+    def __call__(self, position: State | Game | Moves) -> str:
+        return choose_move(position, self.name).move
 
-LEVELS = {
-    level.name: level
-    for level in (Level("beginner", 0, 1), Level("casual", 0, 2), Level("strong", 0.75, 2), Level("perfect", 1, 0))
-}
+    def glance(self, position: State, chance: Random) -> str | None:
+        """A move that takes no search; None if this is a turn on which it plays perfectly."""
+        is_perfect = chance.random() < self.exact_share
+        return None if is_perfect else chance.choice(promising_moves(position, self.plies))
+
+
+_WEAKEST_FIRST = ("random", 0, 0), ("beginner", 0, 1), ("casual", 0, 2), ("strong", 0.75, 2), ("perfect", 1, 0)
+LEVELS: Mapping[str, Level] = MappingProxyType({each[0]: Level(*each) for each in _WEAKEST_FIRST})
+
+
+def think(position: State, judge: Judge, pace: Pace, limit: StopToken) -> Thought:
+    """The perfect level's moves, as far as it gets within the limit."""
+    proved: list[list[str]] = []  # each better than the last
+
+    def search() -> None:
+        proved.append([judge.a_best_move(position)])
+        proved.append(judge.strongest(position, judge.best_moves(position), pace))
+        proved.append(judge.trickiest(position, proved[-1]))
+
+    with contextlib.suppress(Stopped):
+        limit.run(search)
+    return Thought(proved[-1]) if proved else Thought(judge.guessed_moves(position), is_guess=True)
 
 
 @dataclass(frozen=True)
@@ -44,20 +73,10 @@ class Opponent:
     chance: Random
 
     def choose(self, position: State) -> Choice:
-        if self.chance.random() >= self.level.exact_share:
-            return Choice(self.chance.choice(promising_moves(position, self.level.plies)))
-        proved: list[str] = []  # each better than the last
-
-        def think() -> None:
-            proved.append(self.judge.a_best_move(position))
-            moves = self.judge.strongest(position, self.judge.best_moves(position), self.pace)
-            self.chance.shuffle(moves)
-            proved.append(moves[0])
-            proved.append(self.judge.trickiest(position, moves))
-
-        with contextlib.suppress(Stopped):
-            StopToken(seconds=THINKING_SECONDS).run(think)
-        return Choice(proved[-1]) if proved else Choice(self.chance.choice(self.judge.guessed_moves(position)), True)
+        if move := self.level.glance(position, self.chance):
+            return Choice(move)
+        moves, is_guess = think(position, self.judge, self.pace, StopToken(seconds=THINKING_SECONDS))
+        return Choice(self.chance.choice(moves), is_guess)
 
 
 def choose_move(
@@ -73,14 +92,19 @@ def choose_move(
     return opponent_for(position, level, prefer, seed, Judge(book)).choose(position)
 
 
-def opponent_for(position: State, level: str, prefer: Pace | None, seed: int | None, judge: Judge) -> Opponent:
-    expect("level", level, str, "a level's name")
-    if level not in LEVELS:
-        raise InputError(f"level: {level[:40]!r} is unknown; {suggest(level, LEVELS)}")
+def level_named(argument: str, name: str) -> Level:
+    expect(argument, name, str, "a level's name")
+    if (level := LEVELS.get(name.strip().lower())) is None:
+        raise InputError(f"{argument}: {name[:40]!r} is unknown; {suggest(name, LEVELS)}")
+    return level
+
+
+def opponent_for(position: State, name: str, prefer: Pace | None, seed: int | None, judge: Judge) -> Opponent:
+    level = level_named("level", name)
     if prefer and prefer not in position.rules.paces:
         raise InputError("--prefer is for games that a line ends at once, such as tictactoe, and is fast or slow")
-    if prefer and not LEVELS[level].exact_share:
-        raise InputError(f"--prefer needs a level that sees the end of the game, and {level} does not")
+    if prefer and not level.exact_share:
+        raise InputError(f"--prefer needs a level that sees the end of the game, and {name} does not")
     if position.is_over:
         raise InputError(f"that game is already over: {position.rules.in_words(position.lead)}")
-    return Opponent(LEVELS[level], judge, prefer or "fast", Random(seed))
+    return Opponent(level, judge, prefer or "fast", Random(seed))

@@ -13,6 +13,7 @@ from mijnlieff.core.state import State
 from mijnlieff.core.status import Say, with_status
 from mijnlieff.games import as_position
 
+from .notebook import analysis_html
 from .oracle import Book, Option, Oracle
 
 
@@ -45,6 +46,9 @@ class Analysis:
         """The best moves that also hurry a win or delay a loss. Where length doesn't count, all of them."""
         lengths = {option.move: option.moves_to_end for option in self.options}
         return tuple(move for move in self.best if not self.margin or lengths[move] == self.options[0].moves_to_end)
+
+    def _repr_html_(self) -> str:
+        return analysis_html(self)
 
 
 def analyse(position: State | Game | Moves, *, brief: bool = False, book: Book | None = None) -> Analysis:

@@ -18,6 +18,7 @@ from mijnlieff.core.stopping import Stopped
 from mijnlieff.games import as_position
 
 from .judge import Judge
+from .notebook import review_html
 from .oracle import Book
 from .reasons import is_closed_by, reason_for
 
@@ -55,6 +56,9 @@ class Review:
     def decisive(self) -> int | None:
         """The index of the last move that changed who wins with perfect play, if one is known to have."""
         return max((index for index, each in enumerate(self.moves) if each.changes_result), default=None)
+
+    def _repr_html_(self) -> str:
+        return review_html(self)
 
 
 def review(game: State | Moves, *, book: Book | None = None, seconds: float | None = None) -> Review:

@@ -31,6 +31,16 @@ class Masks:
     hands: tuple[int, int]  # the first player's and the second's
     is_sudden_death: bool = False  # whether the first line ends the game; then a hand never runs out
 
+    def completions(self, owned: int, empty: int) -> dict[int, int]:
+        """How many lines a player would make on each empty square that makes any. A key is the set of that square."""
+        found: dict[int, int] = {}
+        missing = ~owned
+        for line in self.lines:
+            lack = line & missing
+            if not lack & lack - 1 and lack & empty:
+                found[lack] = found.get(lack, 0) + 1
+        return found
+
     @cached_property
     def lines_through(self) -> tuple[tuple[int, ...], ...]:
         """For each square, the lines that it lies on."""

@@ -20,6 +20,7 @@ _MOVE = re.compile(
     re.IGNORECASE,
 )
 _DIAGRAM = re.compile(r"[^0-9]*[-./_][^0-9]*|[psdlxo]{2,}", re.IGNORECASE)
+_STANDARD = re.compile(r"(?:(?:[a-z]{1,20}@)?[a-z][0-9]{1,2}(?: |\Z)){0,100}")
 _SQUARE = re.compile(r"[a-z][0-9]+", re.IGNORECASE)
 _TILE = re.compile(r"(?!pass)(?:[a-z]+|\+)", re.IGNORECASE)
 _FILE = re.compile(r"(?:[\w~./\\:-]*[/\\])?[^\W\d][\w -]*\.[a-z]{2,7}|[\w~./-]*/[\w./-]*", re.IGNORECASE)
@@ -38,6 +39,8 @@ class _Word(NamedTuple):
 
 
 def read_position(text: Moves, tile_names: Collection[str] = ()) -> Written:
+    if isinstance(text, str) and _STANDARD.fullmatch(text):  # as we write moves; the rest takes far longer than playing
+        return Written(None, None, text.split(), [])
     plain, set_ups = without_annotations(_as_text(text), tile_names)
     words = _words(plain)
     while words and words[0].text == TAG:

@@ -110,6 +110,14 @@ class Searcher(ABC):
         self.clear_table(position=position)
         return Solved(self.margin(position), self.nodes, self.games)
 
+    def solve_moves(self, position: State) -> list[int]:
+        """The margin after each legal move, in their order. It starts from an empty table, as `solve` does."""
+        self.clear_table(position=position)
+        margins: dict[str, int] = {}
+        for child, twins in position.distinct_children():
+            margins |= dict.fromkeys(twins, self.margin(child))
+        return [margins[move] for move in position.legal_moves()]
+
     def winner(self, position: State) -> Winner:
         return "second" if self.probe(position, 1, "second") else "first" if self.probe(position, 1) else "draw"
 

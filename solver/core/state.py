@@ -177,6 +177,16 @@ class State(ABC):
             found.setdefault(child.key, Twins(child, [])).moves.append(move)
         return list(found.values())
 
+    def leads_within(self, plies: int) -> list[int]:
+        """For each legal move, the lead so many placements from now, if both players look no further."""
+
+        def lead(child: State) -> int:
+            if child.is_over or plies == 1:
+                return child.lead
+            return (max if child.to_move == "first" else min)(child.leads_within(plies - 1))
+
+        return [lead(self.play(move)) for move in self.legal_moves()]
+
     def refusal(self, move: str, reason: str) -> IllegalMove:
         """The error for a move that can't be played here."""
         legal = [self.rules.parts(each) for each in self.legal_moves()]

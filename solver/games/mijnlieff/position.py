@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from mijnlieff.core.diagram import Diagram
 from mijnlieff.core.errors import InputError, expect, suggest
+from mijnlieff.core.layout import squares_in
 from mijnlieff.core.masks import hand_size, held
 from mijnlieff.core.notation import Moves
 from mijnlieff.core.players import PLAYERS, Player
@@ -14,6 +15,7 @@ from mijnlieff.core.state import State
 from mijnlieff.core.wording import counted
 
 from .effort import seconds_to_solve
+from .lookahead import gains_within
 from .masks import reach_of
 from .tiles import LOOKS, TILE_NUMBERS, TILES
 
@@ -91,9 +93,8 @@ class Position(State):
         return self._rules.board.canonical(own, other, allowed), own_hand, other_hand, self._side
 
     def legal_moves(self) -> tuple[str, ...]:
-        allowed, hand = self._bits.allowed, self._bits.own_hand
-        placements = self._rules.placements.items()
-        return tuple(move for move, (tile, square) in placements if allowed >> square & 1 and held(hand, tile))
+        by_square = self._rules.moves_with(self._bits.own_hand)
+        return tuple([move for square in squares_in(self._bits.allowed) for move in by_square[square]])
 
     def play(self, move: str) -> Self:
         expect("move", move, str, "one move as text")
@@ -128,6 +129,16 @@ class Position(State):
         position._follow(side, placer, _LETTERS.index(letter.upper()), square)
         position._lead = position.score[0] - position.score[1]
         return position
+
+    def leads_within(self, plies: int) -> list[int]:
+        if plies > 2:
+            return super().leads_within(plies)
+        return self.leads_after(gains_within(self._rules.masks, *self._bits, plies))
+
+    def leads_after(self, gains: list[int]) -> list[int]:
+        """If the player to move gains so many lines on the opponent."""
+        lead, side = self._lead, -1 if self._side else 1
+        return [lead + side * gain for gain in gains]
 
     def effort(self) -> float:
         own, other, own_hand, other_hand, allowed = self._bits

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, ClassVar
 
 from mijnlieff.core.errors import InputError, expect, suggest
@@ -77,6 +77,16 @@ class Rules(Game):
         """Each move in standard notation, with its tile and square."""
         squares = range(len(self.board))
         return {self.move(name, square): (tile, square) for square in squares for tile, name in enumerate(TILES)}
+
+    @cached_property
+    def moves_with(self) -> Callable[[int], list[list[str]]]:
+        """Given a hand, the moves on each square."""
+
+        def moves(hand: int) -> list[list[str]]:
+            names = [name for tile, name in enumerate(TILES) if held(hand, tile)]
+            return [[self.move(name, square) for name in names] for square in range(len(self.board))]
+
+        return cache(moves)
 
     @property
     def board_name(self) -> str | None:

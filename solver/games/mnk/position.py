@@ -93,6 +93,15 @@ class MnkPosition(State):
             position._lead = 1 if ahead else -1
         return position
 
+    def leads_within(self, plies: int) -> list[int]:
+        """Without playing the moves out, as a match asks this millions of times."""
+        if plies > 2:
+            return super().leads_within(plies)
+        masks, side, empty = self._rules.masks, sign_of(self.to_move), self._allowed
+        wins, threats = sum(masks.completions(self._own, empty)), sum(masks.completions(self._other, empty))
+        threats *= plies == 2
+        return [side if wins >> each & 1 else -side * bool(threats & ~(1 << each)) for each in squares_in(empty)]
+
     def effort(self) -> float:
         return 0.0 if self.is_over else seconds_to_solve(self._rules.masks, self._rules.k, self._own, self._other)
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .kernels.engine import Engine
 
 _GUESSED_FROM = 15  # empty squares
+_IN_ONE_CALL_SECONDS = 0.005  # by `State.effort`
 _BEYOND = 64  # more lines than a board has, and few enough for a lane
 
 
@@ -46,6 +47,14 @@ class MarginSearcher(Searcher):
     def search(self, position: State, target: int) -> bool:
         assert isinstance(position, Position)
         return (position.to_move == "first") == self.engine.probe(position.bits, _need(position, target))
+
+    def solve_moves(self, position: State) -> list[int]:
+        """In a larger position, skipping twins and choosing the first probes are worth the calls from Python."""
+        assert isinstance(position, Position)
+        if position.effort() > _IN_ONE_CALL_SECONDS:
+            return super().solve_moves(position)
+        self.clear_table(position=position)
+        return position.leads_after(self.engine.gains(position.bits))
 
     def first_target(self, position: State) -> int:
         """Two probes are enough for a margin if the first is next to it. At the start, the lead is the best guess."""

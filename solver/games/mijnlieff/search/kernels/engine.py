@@ -1,7 +1,8 @@
 """The kernels with their memory, for callers in Python."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from math import log2
 
 import numpy as np
@@ -15,7 +16,7 @@ from mijnlieff.jit.records import aligned_zeros, new_record
 from ..layers import COST, SUCCESS
 from .alphabeta import negamax
 from .ordering import NO_MOVE
-from .scratch import SCRATCH_FIELDS
+from .scratch import SCRATCH, SCRATCH_FIELDS
 from .subsets import fill_fixed
 from .tables import MOVES, tables_of
 from .transpositions import BUCKET_WORDS
@@ -24,12 +25,15 @@ from .width import HAS_LAST_EIGHT, HAS_NETWORK, SQUARES
 _HINTED_FROM = 7  # placements left: below this a hint costs the second engine more than it saves
 _NODES_A_BUCKET = 16  # most nodes are in the endgame, which stores nothing
 
+_NODES, _NODE_LIMIT, _STOP = (SCRATCH.offset(name) // 8 for name in ("nodes", "node_limit", "stop"))
+
 
 class Engine:
     def __init__(self, masks: Masks, table_mb: float) -> None:
         self.tables, self.scratch = tables_of(masks), new_record(SCRATCH_FIELDS)
         if HAS_LAST_EIGHT:
             fill_fixed(self.scratch["local"], self.tables)
+        self._words = self.scratch.base.view(np.int64).data  # ten times as quick to reach as the record's fields
         self._negamax = bound_to(negamax, self.tables, self.scratch)
         self._most_bits = int(log2(max(2, table_mb * 2**20 / (8 * BUCKET_WORDS))))
         self._table = aligned_zeros(8 * BUCKET_WORDS << self._most_bits).view(np.int64)
@@ -39,7 +43,7 @@ class Engine:
 
     @property
     def nodes(self) -> int:
-        return int(self.scratch["nodes"])
+        return self._words[_NODES]
 
     @property
     def games(self) -> int:
@@ -55,13 +59,26 @@ class Engine:
 
     def probe(self, bits: Sequence[int], need: int) -> bool:
         """`alphabeta.negamax`, under the present stop tokens."""
+        return bool(self._run(self._negamax, *bits, need))
 
+    def gains(self, bits: Sequence[int]) -> list[int]:
+        """`every_move.gains_of_moves`, likewise."""
+        gains = np.empty(MOVES, np.int64)
+        return list(gains[: self._run(self._gains_of_moves, *bits, gains.ctypes.data)].tolist())
+
+    @cached_property
+    def _gains_of_moves(self) -> Callable[..., int]:
+        from .every_move import gains_of_moves  # compiled only for those who ask
+
+        return bound_to(gains_of_moves, self.tables, self.scratch)
+
+    def _run(self, kernel: Callable[..., int], *arguments: int) -> int:
         def search(stop: int, node_limit: int) -> int:
-            self.scratch["stop"], self.scratch["node_limit"] = stop, node_limit
-            return int(self._negamax(*bits, need))
+            self._words[_STOP], self._words[_NODE_LIMIT] = stop, node_limit
+            return kernel(*arguments)
 
         with self._lock:
-            return bool(run_kernel(search, lambda: self.nodes))
+            return run_kernel(search, lambda: self._words[_NODES])
 
     def moves_to_try(self, bits: Sequence[int], need: int, *, by_network: bool = False) -> list[int]:
         """The moves that the search would choose among, the likeliest first; none if it needs no ordering.
