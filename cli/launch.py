@@ -6,7 +6,7 @@ import shlex
 from functools import partial
 from typing import Any, TypeVar
 
-from mijnlieff.cluster.jobs import dry_run
+from mijnlieff.cluster.jobs import dry_run, label, match
 from mijnlieff.cluster.loop import ResumeNote
 from mijnlieff.core.wording import counted, rounded
 from mijnlieff.results.store.run import RESULT_FILE, Run
@@ -25,7 +25,7 @@ def show_forecast(job: partial[Any], settings: Settings, args: argparse.Namespac
     stored = f"{guess.reused:,} stored already"
     rows = [
         (
-            "subtrees",
+            "rows" if job.func in (label, match) else "subtrees",
             f"found as it goes; rows: {stored}" if guess.subtrees is None else f"{guess.subtrees:,}, with {stored}",
         ),
         ("nodes left", " to ".join(map(rounded, guess.nodes))),
@@ -53,11 +53,11 @@ def launch(job: partial[_Result], settings: Settings, args: argparse.Namespace) 
 
 def job_facts(run: Run) -> dict[str, Any]:
     """The JSON keys that all these commands have."""
-    cost, rows = run.cost, run.subtrees
+    cost = run.cost
     return {
-        "subtrees": len(rows),
+        "subtrees": run.size,
         "reused": cost.reused,
-        "nodes": sum(row.nodes for row in rows),
+        "nodes": run.nodes,
         "seconds": round(cost.seconds, 3),
         "ray_seconds": round(cost.ray_seconds, 3),
         "search_seconds": round(cost.search_seconds, 3),

@@ -18,10 +18,15 @@ from mijnlieff.version import __version__
 
 # Each is a module here with `add_arguments(parser)` and `run(args) -> int`, imported only when it is asked for.
 GROUPS = {
-    "to solve": {
+    "to begin": {
         "solve": "solve a game exactly, and write each subtree's margin to Parquet",
+        "compare": "rank a run's openings, or show how two runs differ",
+        "count": "reproduce the published count of a billion games",
+    },
+    "to solve more": {
         "prove": "find one position's exact margin, as soon as the cores allow",
         "atlas": "solve many boards and hands in one job",
+        "label": "give exact values for a list of positions",
         "book": "make an opening book from a deep solve",
     },
     "to ask": {
@@ -33,10 +38,9 @@ GROUPS = {
     "to check": {
         "verify": "check a certificate, or audit a run with a second engine",
         "certify": "write a proof of a margin that anyone can check",
-        "count": "reproduce the published count of a billion games",
     },
     "to study": {
-        "compare": "rank a run's openings, or show how two runs differ",
+        "match": "play games between two levels, to see which opening is best in practice",
         "report": "write a run's results as one HTML page",
         "census": "count move sequences per ply, and all possible games",
         "ablation": "measure what each search technique saves",

@@ -6,8 +6,8 @@ from mijnlieff.core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from .checking import verify
-    from .jobs import atlas, audit, count, dry_run, prove, shipped_atlas, solve
+    from .jobs import atlas, audit, count, dry_run, label, match, prove, shipped_atlas, solve
 
-__all__ = ["atlas", "audit", "count", "dry_run", "prove", "shipped_atlas", "solve", "verify"]
+__all__ = ["atlas", "audit", "count", "dry_run", "label", "match", "prove", "shipped_atlas", "solve", "verify"]
 # Workers import this package too, and have no pyarrow.
 __getattr__, __dir__ = lazy_names(__name__, **dict.fromkeys(__all__, ".jobs") | {"verify": ".checking"})

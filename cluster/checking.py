@@ -15,6 +15,7 @@ from mijnlieff.results.data import CERTIFICATE
 from mijnlieff.results.store.audit import Subject, referee_of, subject_of
 from mijnlieff.results.store.book import OpeningBook, is_book
 from mijnlieff.results.store.locations import Location, Url, Where, locate
+from mijnlieff.results.store.numbered import NumberedRun
 from mijnlieff.results.store.reader import load_run
 from mijnlieff.results.store.run import Run
 
@@ -77,10 +78,13 @@ def examine(name: str, file: Source) -> Subject | Verification:
     if isinstance(source, Location) and not source.exists():
         raise InputError(f"{source} does not exist")
     with _as_not_verified(check.Refused, MijnlieffError):
-        if isinstance(found := _read(source), Subject):
-            return found
-        claim = check.check(io.BytesIO(found))
-    return Verification(claim.pop("margin"), True, 0, "independent", claim)
+        stored, sha256 = _read(source)
+        if isinstance(stored, bytes):
+            claim = check.check(io.BytesIO(stored))
+            return Verification(claim.pop("margin"), True, 0, "independent", claim)
+        if not isinstance(stored, NumberedRun):
+            return subject_of(stored, sha256)
+    raise stored.unsuited()
 
 
 @contextlib.contextmanager
@@ -91,18 +95,18 @@ def _as_not_verified(*faults: type[Exception]) -> Iterator[None]:
         raise NotVerified(str(error)) from None
 
 
-def _read(source: Location | IO[bytes]) -> Subject | bytes:
-    """A pipe can be read only once."""
+def _read(source: Location | IO[bytes]) -> tuple[Run | OpeningBook | bytes, str | None]:
+    """With the digest of a pipe, which can be read only once."""
     if isinstance(source, Location) and source.is_dir():
-        return subject_of(load_run(source))
+        return load_run(source), None
     path = source if isinstance(source, Location) else Path("-")
     with source.open("rb") if isinstance(source, Location) else source as file:
         start = file.read(check.MAX_BYTES + 1)
         if not start.startswith(_PARQUET):
-            return start
+            return start, None
         data = None if path.is_file() else start + file.read()
     stored = OpeningBook(path, data) if is_book(path, data) else load_run(path, data)
-    return subject_of(stored, None if data is None else hashlib.sha256(data).hexdigest())
+    return stored, None if data is None else hashlib.sha256(data).hexdigest()
 
 
 def _rows_in(subject: Subject) -> int:

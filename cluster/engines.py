@@ -4,9 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
+from mijnlieff.analysis.labels import Label, label_with_repeats
+from mijnlieff.analysis.match import Arena, Played, Strategy
 from mijnlieff.core.bounds import Bounds
+from mijnlieff.core.errors import IllegalMove
 from mijnlieff.core.game import Game
 from mijnlieff.core.state import State
+from mijnlieff.core.stopping import raise_if_stopped
 from mijnlieff.proof.probe import probe_each
 from mijnlieff.proof.referee import Referee
 
@@ -56,5 +60,41 @@ def _probing(game: Game, table_mb: float | None) -> Search:
     return partial(probe_each, game.searcher(table_mb))
 
 
+class Labelling(NamedTuple):
+    repeats: list[list[str]]  # for each position
+    brief: bool
+
+
+def _labelling(game: Game, table_mb: float | None) -> Search:
+    searcher = game.searcher(table_mb)
+
+    def label(positions: Iterable[State], question: Labelling) -> Iterator[list[Label]]:
+        for position, repeats in zip(positions, question.repeats, strict=True):
+            raise_if_stopped()
+            yield label_with_repeats(searcher, position, repeats, brief=question.brief)
+
+    return label
+
+
+class Pairing(NamedTuple):
+    first: Strategy
+    second: Strategy
+    seeds: list[str]  # for each game
+
+
+def _playing(game: Game, table_mb: float | None) -> Search:
+    arena = Arena(game, table_mb)
+
+    def play(openings: Iterable[State], pairing: Pairing) -> Iterator[Played | IllegalMove]:
+        try:
+            for opening, seed in zip(openings, pairing.seeds, strict=True):
+                yield arena.play(opening, pairing.first, pairing.second, seed)
+        except IllegalMove as error:  # the caller's to hear, and no failure of the worker's
+            yield error
+
+    return play
+
+
+LABELLING, PLAYING = Engine("labelling", _labelling), Engine("solving", _playing)
 SOLVING, PROBING = Engine("solving", _solving), Engine("solving", _probing)
 WALKING, AUDITING = Engine("walking", _walking), Engine("auditing", _auditing)

@@ -23,22 +23,22 @@ class Forecast(NamedTuple):
 
 def forecast(plan: Plan, folder: RunFolder | None, cores: int) -> Forecast:
     stored = folder.read().stored if folder else None
-    plan.settle(stored.job if stored else None, lambda: cores)
+    plan.settle(stored, lambda: cores)
     if folder:
         folder.check(plan.job)
     status = plan.preview(stored.rows if stored else plan.inherited)
     error = max(game.effort_error for game in plan.job.games)
     low, high = status.effort / error, status.effort * error
-    if (
-        not status.expected and status.effort
-    ):  # a proof's guess is of the whole, and it isn't over whatever it has spent
+    # A proof's guess is of the whole, and it isn't over whatever it has spent.
+    if not status.expected and status.effort:
         spent = status.nodes / _NODES
         low, high = max(0, low - spent), max(high - spent, spent)
     tables = [int(plan.job.table_mb or game.table_mb()) for game in plan.job.games]
+    rate = _NODES * plan.searching_share
     return Forecast(
         status.expected or None,
         status.rows,
-        (round(low * _NODES), round(high * _NODES)),
+        (round(low * rate), round(high * rate)),
         (low * _SECONDS / 3600, high * _SECONDS / 3600),
         (WORKER_MB // 2, WORKER_MB + max(tables)),  # a small search touches little of its table
     )

@@ -5,12 +5,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from mijnlieff.core.errors import InputError, expect
+from mijnlieff.analysis.match import Strategy
+from mijnlieff.analysis.sampling import random_positions, usual_plies
+from mijnlieff.core.errors import InputError, TooLarge, expect, whole_number
 from mijnlieff.core.game import Game
 from mijnlieff.core.state import State
 from mijnlieff.games import make_game
 from mijnlieff.results.data import ATLASES
+from mijnlieff.results.store.kinds import MAX_ROWS
 from mijnlieff.results.store.locations import Where
+from mijnlieff.results.store.positions import Entry, Listing, Positions, read_positions
 from mijnlieff.results.store.reader import read_run
 from mijnlieff.results.store.run import RESULT_FILE, Cost, Run
 from mijnlieff.results.store.shipped import shipped_proof
@@ -19,13 +23,17 @@ from .arguments import Start, depth_of, executor_of, location_of, positive, root
 from .checking import Source, Verification, examine, full_plan, verify_all
 from .executors.interface import usable_cores
 from .executors.on_ray.executor import CORES_TO_COME
+from .executors.threads import ThreadExecutor
 from .forecast import Forecast, forecast
 from .loop import run_job
 from .places import open_folder
 from .plans.count import CountPlan
 from .plans.interface import Plan
+from .plans.label import LabelPlan
+from .plans.match import MatchPlan
 from .plans.prove import ProvePlan
 from .plans.solve import AtlasPlan, Depth, SolvePlan
+from .players import player_of
 from .progress import Progress
 
 
@@ -111,6 +119,53 @@ def audit(
     return verify_all(subject, size, lambda plan: run_job(plan, pool, folder, Progress(is_shown=progress)))
 
 
+def label(
+    positions: Listing | None = None,
+    rules: Game | None = None,
+    out: Where | None = None,
+    address: str | None = None,
+    workers: int | None = None,
+    executor: str = "ray",
+    *,
+    column: str | None = None,
+    brief: bool = False,
+    random: int | None = None,
+    plies: tuple[int, int] | None = None,
+    seed: int | None = None,
+    table_mb: int | None = None,
+    progress: bool = True,
+) -> Run:
+    """Exact values for a list, a table or a file of positions; or for `random` ones, with so many tiles down."""
+    pool, folder = executor_of(executor, address, workers), location_of(out)
+    plan = _label_plan(positions, rules, column, brief, random, plies, seed, table_mb)
+    return run_job(plan, pool, folder, Progress(is_shown=progress))
+
+
+def match(
+    start: Start = None,
+    first: str | Strategy = "casual",
+    second: str | Strategy = "casual",
+    games: int = 100,
+    depth: int = 2,
+    out: Where | None = None,
+    address: str | None = None,
+    workers: int | None = None,
+    executor: str = "ray",
+    *,
+    seed: int = 0,
+    table_mb: int | None = None,
+    progress: bool = True,
+) -> Run:
+    """Plays `games` games from each opening `depth` moves on. A player is a level, or a function that gives a move."""
+    plan, pool = (
+        _match_plan(start, first, second, games, depth, seed, table_mb),
+        executor_of(executor, address, workers),
+    )
+    if not isinstance(pool, ThreadExecutor):
+        plan.pack_players()
+    return run_job(plan, pool, location_of(out), Progress(is_shown=progress))
+
+
 def dry_run(job: Callable[..., object], /, *args: Any, **settings: Any) -> Forecast:
     """What `job(*args, **settings)` would cost. It starts no Ray, and writes nothing."""
     if job not in _PLANS:
@@ -173,12 +228,56 @@ def _audit_plan(run: Source, table_mb: int | None) -> Plan:
     return full_plan(subject, positive("table_mb", table_mb))
 
 
+def _label_plan(
+    positions: Listing | None,
+    rules: Game | None,
+    column: str | None,
+    brief: bool,
+    random: int | None,
+    plies: tuple[int, int] | None,
+    seed: int | None,
+    table_mb: int | None,
+) -> Plan:
+    expect("rules", rules, Game | None, "rules")
+    size = positive("table_mb", table_mb)
+    if positions is None and random is not None and column is None:
+        return LabelPlan(_drawn(rules or make_game(), random, plies, seed or 0), bool(brief), size)
+    if positions is None or (random, plies, seed) != (None, None, None):
+        raise InputError("give positions, perhaps with --column; or else --random N, perhaps with --plies and --seed")
+    return LabelPlan(read_positions(positions, rules, column), bool(brief), size)
+
+
+def _drawn(rules: Game, count: int, plies: tuple[int, int] | None, seed: int) -> Positions:
+    if whole_number("random", count, 1) > MAX_ROWS:
+        raise TooLarge(f"random: the limit is {MAX_ROWS:,} positions")
+    plies = usual_plies(rules) if plies is None else plies
+    expect("plies", plies, tuple | list, "the fewest and the most tiles down, as a pair")
+    if len(plies) != 2 or not whole_number("plies", plies[0], 0) <= whole_number("plies", plies[1], 0) < len(
+        rules.board
+    ):
+        raise InputError(f"plies: give the fewest and the most tiles down, from 0 to {len(rules.board) - 1}")
+    drawn = random_positions(rules, count, plies, whole_number("seed", seed, 0))
+    return Positions((Entry(text, row) for row, text in enumerate(drawn, 1)), rules)
+
+
+def _match_plan(
+    start: Start, first: str | Strategy, second: str | Strategy, games: int, depth: int, seed: int, table_mb: int | None
+) -> MatchPlan:
+    root, players = root_of(start), (player_of("first", first), player_of("second", second))
+    if root.is_over:
+        raise InputError(f"that game is already over: {root.rules.in_words(root.lead)}")
+    plies, each, size = whole_number("depth", depth, 0), whole_number("games", games, 1), positive("table_mb", table_mb)
+    return MatchPlan(root, plies, players, each, whole_number("seed", seed, 0), size)
+
+
 _PLANS: dict[Any, Callable[..., Plan]] = {
     solve: _solve_plan,
     prove: _prove_plan,
     count: _count_plan,
     atlas: _atlas_plan,
     audit: _audit_plan,
+    label: _label_plan,
+    match: _match_plan,
 }
 
 

@@ -11,10 +11,10 @@ from typing import Self
 
 from mijnlieff.core.errors import InputError, MijnlieffError
 from mijnlieff.jit.cache import is_compiled, require_jit
-from mijnlieff.results.store.folder import RunFolder
+from mijnlieff.results.store.folder import NewRows, RunFolder
 from mijnlieff.results.store.locations import Location
 from mijnlieff.results.store.run import Cost, Run
-from mijnlieff.results.store.schema import Job, Rows
+from mijnlieff.results.store.schema import Job
 
 from .executors.interface import Capacity, Executor, Finished
 from .places import open_folder
@@ -61,11 +61,11 @@ def run_job(plan: Plan, executor: Executor, out: Location | None, progress: Prog
 
 def _complete(plan: Plan, executor: Executor, folder: RunFolder, progress: Progress) -> Run:
     stored = folder.stored
-    plan.settle(stored.job if stored else None, lambda: executor.capacity().expected_cores)
+    plan.settle(stored, lambda: executor.capacity().expected_cores)
     folder.check(plan.job)
     if stored and folder.is_finished:
         folder.tidy()
-        return replace(stored, cost=Cost(reused=len(stored.subtrees)))
+        return replace(stored, cost=Cost(reused=stored.size))
 
     plan.begin(stored.rows if stored else plan.inherited, executor.start)
     reused = plan.status.rows
@@ -102,7 +102,7 @@ def _get_ready(plan: Plan, executor: Executor) -> None:
 class _Dispatch:
     """Keeps the executor's window full, until the plan is done."""
 
-    def __init__(self, plan: Plan, executor: Executor, add: Callable[[Rows], None], progress: Progress) -> None:
+    def __init__(self, plan: Plan, executor: Executor, add: Callable[[NewRows], None], progress: Progress) -> None:
         self._plan, self._executor, self._add, self._progress = plan, executor, add, progress
         self._capacity: Capacity | None = None
         self._in_flight = 0

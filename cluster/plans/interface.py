@@ -9,6 +9,9 @@ from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import MijnlieffError
 from mijnlieff.core.game import Game
 from mijnlieff.core.wording import counted
+from mijnlieff.results.store.folder import NewRows
+from mijnlieff.results.store.pages import Pages
+from mijnlieff.results.store.run import Run
 from mijnlieff.results.store.schema import Job, Rows, Subtree
 
 from ..engines import Engine
@@ -30,14 +33,15 @@ class Status(NamedTuple):
 
 class Plan(ABC):
     time_left = "about {} left"
+    searching_share = 1.0  # of its effort, which is what counts nodes
 
     def __init__(self, job: Job, engine: Engine) -> None:
         self.job, self.engine = job, engine
         self.inherited: Rows = {}  # from another run, for a new folder to begin with
         self._unstored: Rows = {}
 
-    def settle(self, stored: Job | None, cores: Callable[[], int]) -> None:  # noqa: B027
-        """Fills in what the job leaves open, from the job that began its folder, or else to suit the cores."""
+    def settle(self, stored: Run | None, cores: Callable[[], int]) -> None:  # noqa: B027
+        """Fills in what the job leaves open, from the run in its folder, or else to suit the cores."""
 
     @abstractmethod
     def begin(self, stored: Rows, warm_up: Callable[[], None]) -> None:
@@ -65,7 +69,7 @@ class Plan(ABC):
 
     def tally(self) -> str:
         """How far it has got, for people."""
-        return f"{self.status.rows:,} of {counted(self.status.expected, 'subtree')}"
+        return f"{self.status.rows:,} of {counted(self.status.expected, self.job.kind.row_name)}"
 
     def bounds(self) -> Bounds | None:
         """What is proved of the job's margin so far, if it has one and that is cheap to say."""
@@ -83,7 +87,7 @@ class Plan(ABC):
         """The tasks in flight that have ceased to matter since it was last asked."""
         return []
 
-    def take_new_rows(self) -> Rows:
+    def take_new_rows(self) -> NewRows:
         """Those that it has made since it was last asked."""
         rows, self._unstored = self._unstored, {}
         return rows
@@ -96,5 +100,5 @@ class Plan(ABC):
         """Takes back a task that keeps ending its worker, or raises."""
 
     @abstractmethod
-    def rows(self) -> Rows:
+    def rows(self) -> Rows | Pages:
         """The finished run's, in order."""

@@ -7,6 +7,7 @@ from typing import Literal
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.state import State
 from mijnlieff.results.store.kinds import ATLAS, SOLVE
+from mijnlieff.results.store.run import Run
 from mijnlieff.results.store.schema import Job
 from mijnlieff.results.store.tree import Tree
 
@@ -30,9 +31,9 @@ class SolvePlan(ListedPlan):
         job = Job(self.kind, tuple(root.rules for root in roots), roots[0].text, plies, table_mb)
         super().__init__(job, SOLVING, lambda: split(roots, self.job.depth or 0))
 
-    def settle(self, stored: Job | None, cores: Callable[[], int]) -> None:
+    def settle(self, stored: Run | None, cores: Callable[[], int]) -> None:
         if self._is_auto:
-            self.job = replace(self.job, depth=stored.depth if stored else auto_depth(self._roots, cores()))
+            self.job = replace(self.job, depth=stored.job.depth if stored else auto_depth(self._roots, cores()))
 
     def bounds(self) -> Bounds | None:
         if len(self._roots) > 1 or len(self._leaves) > _MOST_TO_FOLD:

@@ -9,6 +9,7 @@ from mijnlieff.core.players import PLAYERS, Winner
 from mijnlieff.core.verdicts import verdict
 from mijnlieff.core.wording import counted
 
+from ..store.kinds import AUDIT
 from ..store.proof import ProofTree
 from ..store.run import Run
 
@@ -41,10 +42,12 @@ def tally_in_words(winners: Iterable[Winner | None]) -> str:
 
 
 def progress_in_words(run: Run) -> str:
-    if run.is_stored_as_finished and len(run.subtrees) < run.expected:
-        return f"damaged: it finished with {counted(run.expected, 'row')}, and has {len(run.subtrees):,}"
-    if run.job.sha256:
+    if run.is_stored_as_finished and run.size < run.expected:
+        return f"damaged: it finished with {counted(run.expected, 'row')}, and has {run.size:,}"
+    if run.job.kind == AUDIT:
         return "an unfinished audit"
+    if run.job.kind.is_numbered:
+        return f"unfinished: it has {run.size:,} of {counted(run.expected, run.job.kind.row_name)}"
     if isinstance(tree := run.tree(), ProofTree):
         settled, moves = tree.folded.moves_settled
         return f"unfinished: it has settled {settled} of {counted(moves, 'first move')}"

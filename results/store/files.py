@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 from mijnlieff.core.errors import InputError, MijnlieffError
 
 from .locations import Location, Url
+from .pages import Pages
 from .schema import METADATA_KEY
 
 UNFINISHED_SUFFIX = ".writing"
@@ -51,11 +52,12 @@ def sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def parquet_bytes(table: pa.Table, description: str | None = None, **options: Any) -> bytes:
-    if description is not None:
-        table = table.replace_schema_metadata({METADATA_KEY: description})
+def parquet_bytes(rows: pa.Table | Pages, description: str | None = None, **options: Any) -> bytes:
+    schema = rows.schema if description is None else rows.schema.with_metadata({METADATA_KEY: description})
     sink = pa.BufferOutputStream()
-    pq.write_table(table, sink, **{"compression": "zstd", "write_page_checksum": True, **options})
+    with pq.ParquetWriter(sink, schema, **{"compression": "zstd", "write_page_checksum": True, **options}) as writer:
+        for table in rows if isinstance(rows, Pages) else [rows]:
+            writer.write_table(table)
     return bytes(sink.getvalue())
 
 

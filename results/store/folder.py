@@ -12,17 +12,24 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
+import pyarrow as pa
+
 from mijnlieff.core.errors import InputError, MijnlieffError
 from mijnlieff.core.locks import file_lock
 
 from .files import UNFINISHED_SUFFIX, parquet_bytes, sync_folder, write_atomically
+from .kinds import LABEL
 from .locations import Location
+from .numbered import NumberedRun
+from .pages import Pages
 from .reader import part_name, read_run
 from .run import MANIFEST_FILE, PARTS_FOLDER, RESULT_FILE, Run
 from .schema import Job, Manifest, Rows, rows_to_table
 
 _LOCK_FILE = ".lock"
 _QUICK_TO_WRITE: dict[str, Any] = {"compression": "none", "use_dictionary": False, "write_statistics": False}
+
+NewRows = Rows | pa.Table  # numbered ones come as a table
 
 
 class RunFolder(ABC):
@@ -68,15 +75,19 @@ class RunFolder(ABC):
         self.is_begun = True
 
     @abstractmethod
-    def add(self, rows: Rows) -> None:
+    def add(self, rows: NewRows) -> None:
         """Call it now and then even with none, to hear if earlier ones could not be stored."""
 
-    def finish(self, rows: Rows) -> Run:
+    def finish(self, rows: Rows | Pages) -> Run:
         """Writes the one file that holds everything, and only then clears the parts away."""
-        job, subtrees, version = manifest = self._manifest._replace(subtrees=sum(map(len, rows.values())))
-        self.write(RESULT_FILE, self._encode(rows, description=manifest.to_json()))
+        job, _, version = manifest = self._manifest
+        if isinstance(rows, Pages):
+            run: Run = NumberedRun.of(self.path, manifest, rows, is_stored_as_finished=True)
+        else:
+            run = Run(self.path, job, version, sum(map(len, rows.values())), rows, is_stored_as_finished=True)
+        self.write(RESULT_FILE, parquet_bytes(self._table(rows), manifest._replace(subtrees=run.size).to_json()))
         self.tidy()
-        return Run(self.path, job, version, subtrees, rows, is_stored_as_finished=True)
+        return run
 
     def tidy(self) -> None:
         """Removes what a finished run no longer needs."""
@@ -97,8 +108,8 @@ class RunFolder(ABC):
     @abstractmethod
     def _remove_parts(self) -> None: ...
 
-    def _encode(self, rows: Rows, **options: Any) -> bytes:
-        return parquet_bytes(rows_to_table(self._manifest.job, rows), **options)
+    def _table(self, rows: NewRows | Pages) -> pa.Table | Pages:
+        return rows_to_table(self._manifest.job, rows) if isinstance(rows, dict) else rows
 
 
 class DiskFolder(RunFolder):
@@ -110,9 +121,9 @@ class DiskFolder(RunFolder):
         super().begin(job, subtrees)
         (self.path / PARTS_FOLDER).mkdir(exist_ok=True)
 
-    def add(self, rows: Rows) -> None:
+    def add(self, rows: NewRows) -> None:
         if rows:
-            data = self._encode(rows, **_QUICK_TO_WRITE)
+            data = parquet_bytes(self._table(rows), **({} if self._manifest.job.kind.is_numbered else _QUICK_TO_WRITE))
             write_atomically(self.path / PARTS_FOLDER / part_name(data), data)
 
     def write(self, name: str, data: bytes) -> None:
@@ -161,7 +172,7 @@ def new_folder(kind: str, base: Path) -> Path:
 
 def _can_go_on(stored: Run, job: Job) -> bool:
     """The table's size decides only a row's nodes, so it is free where those vary anyway or there are none yet."""
-    is_table_free = job.kind.has_probes or not stored.subtrees
+    is_table_free = job.kind.has_probes or not stored.size
     return stored.job == (replace(job, table_mb=stored.job.table_mb) if is_table_free else job)
 
 
@@ -170,6 +181,8 @@ def _differences(stored: Job, wanted: Job) -> list[str]:
         return [f"it is of kind {stored.kind}, not {wanted.kind}"]
     if len(stored.games) != len(wanted.games):
         return [f"it has {len(stored.games)} boards, not {len(wanted.games)}"]
+    if stored.kind == LABEL and stored.sha256 != wanted.sha256:
+        return ["it labels another list of positions"]
     pairs = list(zip(stored.games, wanted.games, strict=True))
     old_game, new_game = next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
     old, new = {**old_game.settings(), **stored.settings()}, {**new_game.settings(), **wanted.settings()}

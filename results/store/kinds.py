@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+MAX_ROWS = 10_000_000  # in a numbered run
+
 
 class Kind(NamedTuple):
     name: str
@@ -9,10 +11,9 @@ class Kind(NamedTuple):
     has_many_games: bool = False  # each row has its rules as columns
     counts_games: bool = False  # its result is the rows' games, and they have winners but no margins
     has_probes: bool = False  # its rows prove bounds, and their number isn't known until it finishes
-
-    @property
-    def row_name(self) -> str:
-        return "row" if self.has_probes else "subtree"
+    is_numbered: bool = False  # its rows are no subtrees, and each has an `index`
+    row_name: str = "subtree"
+    terms: tuple[str, ...] = ()  # the settings that it alone has
 
     def __str__(self) -> str:
         return self.name
@@ -21,6 +22,8 @@ class Kind(NamedTuple):
 SOLVE = Kind("solve")
 COUNT = Kind("count", is_exhaustive=False, counts_games=True)
 ATLAS = Kind("atlas", has_many_games=True)
-PROVE = Kind("prove", is_exhaustive=False, has_probes=True)
-AUDIT = Kind("audit", is_exhaustive=False, has_many_games=True, has_probes=True)
-JOB_KINDS = {kind.name: kind for kind in (SOLVE, COUNT, ATLAS, PROVE, AUDIT)}
+PROVE = Kind("prove", is_exhaustive=False, has_probes=True, row_name="row")
+AUDIT = Kind("audit", is_exhaustive=False, has_many_games=True, has_probes=True, row_name="row")
+LABEL = Kind("label", is_exhaustive=False, is_numbered=True, row_name="position", terms=("brief",))
+MATCH = Kind("match", is_numbered=True, row_name="game", terms=("first", "second", "games", "seed"))
+JOB_KINDS = {kind.name: kind for kind in (SOLVE, COUNT, ATLAS, PROVE, AUDIT, LABEL, MATCH)}

@@ -3,9 +3,11 @@
 import hashlib
 import os
 from collections import Counter
+from collections.abc import Iterator
 from math import isfinite
 from typing import get_args
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from mijnlieff.core.bounds import Bounds
@@ -16,6 +18,7 @@ from mijnlieff.core.wording import printable
 
 from .files import description_of, open_parquet, read_start
 from .locations import Location, Url, Where, locate
+from .numbered import NumberedRun, read_pages
 from .run import MANIFEST_FILE, PARTS_FOLDER, RESULT_FILE, Run
 from .schema import Job, Manifest, Outcome, Rows, Subtree, table_to_rows
 
@@ -74,34 +77,52 @@ def _read(path: Location, tries: int = 5) -> Run:
 
 def _read_finished(file: Location, data: bytes | None = None) -> Run:
     with open_parquet(file, data) as parquet:
-        job, expected, version = Manifest.from_json(description_of(parquet), file)
+        job, expected, version = manifest = Manifest.from_json(description_of(parquet), file)
+        path = file.parent if file.name == RESULT_FILE else file
+        _require_columns(parquet, job, file)
+        if job.kind.is_numbered:
+            if len(pages := read_pages(manifest, [(file, parquet)])) < parquet.metadata.num_rows:
+                raise InputError(f"{file} is damaged: two of its rows have the same index")
+            return NumberedRun.of(path, manifest, pages, is_stored_as_finished=True)
         found = _rows_in(parquet, job, file)
     rows = {game: found.get(game, []) for game in job.games}
     # The one file that may hold an unfinished run is a proof's snapshot, whose size and needed rows aren't known yet.
     is_snapshot = job.kind.has_probes and not expected and all(row.needed is None for row in rows[job.games[0]])
-    return Run(file.parent if file.name == RESULT_FILE else file, job, version, expected, rows, not is_snapshot)
+    return Run(path, job, version, expected, rows, not is_snapshot)
 
 
 def _read_unfinished(folder: Location) -> Run:
-    manifest = folder / MANIFEST_FILE
-    job, expected, version = Manifest.from_json(read_start(manifest, _MOST_MANIFEST_BYTES), manifest)
+    file = folder / MANIFEST_FILE
+    job, expected, version = manifest = Manifest.from_json(read_start(file, _MOST_MANIFEST_BYTES), file)
+    if job.kind.is_numbered:
+        return NumberedRun.of(folder, manifest, read_pages(manifest, _parts(folder, job)), is_stored_as_finished=False)
     found: dict[Game, dict[object, Subtree]] = {game: {} for game in job.games}
-    parts: list[Location] = [*(folder / PARTS_FOLDER).glob(_PART_NAMES)]
-    for part in sorted(parts, key=str):
-        data = read_start(part, _MOST_PART_BYTES)
-        if part.name != part_name(data):  # a damaged part counts as not done
-            continue
-        with open_parquet(part, data) as parquet:
-            for game, rows in _rows_in(parquet, job, part).items():
-                found[game].update((row if job.kind.has_probes else row.moves, row) for row in rows)
+    for part, parquet in _parts(folder, job):
+        for game, rows in _rows_in(parquet, job, part).items():
+            found[game].update((row if job.kind.has_probes else row.moves, row) for row in rows)
     return Run(folder, job, version, expected, {game: list(rows.values()) for game, rows in found.items()})
 
 
-def _rows_in(parquet: pq.ParquetFile, job: Job, file: Location) -> Rows:
+def _parts(folder: Location, job: Job) -> Iterator[tuple[Location, pq.ParquetFile]]:
+    parts: list[Location] = [*(folder / PARTS_FOLDER).glob(_PART_NAMES)]
+    for part in sorted(parts, key=str):
+        data = read_start(part, _MOST_PART_BYTES)
+        if part.name == part_name(data):  # a damaged part counts as not done
+            with open_parquet(part, data) as parquet:
+                _require_columns(parquet, job, part)
+                yield part, parquet
+
+
+def _require_columns(parquet: pq.ParquetFile, job: Job, file: Location) -> None:
     if missing := [name for name in job.schema.names if name not in parquet.schema_arrow.names]:
         raise InputError(f"{file} is damaged, or is another program's: it has no column {missing[0]!r}")
+
+
+def _rows_in(parquet: pq.ParquetFile, job: Job, file: Location) -> Rows:
     try:
         return table_to_rows(job, parquet.read(use_threads=False))
+    except (pa.ArrowException, OSError, OverflowError, ValueError) as error:
+        raise InputError(f"{file} is damaged: {str(error).strip()}") from None
     except (KeyError, TypeError) as error:
         raise InputError(f"{file} is damaged, or is another run's: it has no place for {error}") from None
 

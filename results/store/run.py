@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import IllegalMove, InputError
 from mijnlieff.core.game import Game
+from mijnlieff.core.markup import joined, simple_table, tag
 from mijnlieff.core.players import Winner
 from mijnlieff.core.state import State
-from mijnlieff.core.wording import counted, printable
+from mijnlieff.core.verdicts import verdict
+from mijnlieff.core.wording import counted, printable, sentence, shortened
 
 from ..data import ATLASES, PROOFS
 from .files import read_start
+from .kinds import AUDIT
 from .locations import Location
 from .proof import ProofTree
 from .schema import Job, Rows, Subtree, rows_to_table
@@ -25,6 +28,7 @@ from .tree import SparseTree, Tree
 RESULT_FILE = "subtrees.parquet"
 MANIFEST_FILE = "run.json"
 PARTS_FOLDER = "parts"
+_ROWS_SHOWN = 10  # in a notebook
 
 
 class Cost(NamedTuple):
@@ -52,11 +56,20 @@ class Run:
     @cached_property
     def is_finished(self) -> bool:
         """Enough rows are not enough: they must be the right ones."""
-        if sum(map(len, self.rows.values())) < self.expected:
+        if self.size < self.expected:
             return False
-        if self.job.sha256:  # an audit has more to check than a margin, or less
+        if self.job.kind == AUDIT:  # it has more to check than a margin, or less
             return self.is_stored_as_finished
         return self.winner is not None if self.job.kind.counts_games else None not in self.margins.values()
+
+    @property
+    def size(self) -> int:
+        """The rows so far."""
+        return sum(map(len, self.rows.values()))
+
+    @property
+    def nodes(self) -> int:
+        return sum(row.nodes for row in self.subtrees)
 
     @property
     def is_shipped(self) -> bool:
@@ -105,6 +118,9 @@ class Run:
     def subtrees(self) -> list[Subtree]:
         return [row for rows in self.rows.values() for row in rows]
 
+    def head(self, count: int) -> list[dict[str, Any]]:
+        return list(self.table[:count].to_pylist())
+
     def tree(self, game: Game | None = None) -> Tree:
         """The values that follow from one game's rows; by default the first game's."""
         game = game or self.job.games[0]
@@ -121,15 +137,33 @@ class Run:
         return ProofTree(root, rows) if self.job.kind.has_probes else SparseTree(root, rows)
 
     @property
+    def _has_one_margin(self) -> bool:
+        return len(self.job.games) == 1 and not self.job.kind.counts_games
+
+    @property
     def _bounds(self) -> Bounds:
-        has_one = len(self.job.games) == 1 and not self.job.kind.counts_games
-        return self.tree().bounds(self.tree().root) if has_one else Bounds()
+        return self.tree().bounds(self.tree().root) if self._has_one_margin else Bounds()
 
     @cached_property
     def _trees(self) -> dict[Game, Tree]:
         return {}
 
+    def _in_words(self) -> str:
+        name = self.job.kind.row_name
+        size = (
+            counted(self.size, name) if self.job.kind.has_probes else f"{self.size:,} of {counted(self.expected, name)}"
+        )
+        return f"{self.job.kind} in {str(self.path)!r}: {size}"
+
     def __repr__(self) -> str:
-        rows = len(self.subtrees)
-        size = counted(rows, "row") if self.job.kind.has_probes else f"{rows:,} of {counted(self.expected, 'subtree')}"
-        return f"<{self.job.kind} in {str(self.path)!r}: {size}>"
+        return f"<{self._in_words()}>"
+
+    def _repr_html_(self) -> str:
+        words, rows = [f"{sentence(self._in_words())}."], self.head(_ROWS_SHOWN)
+        if self._bounds != Bounds():
+            words.append(f"With perfect play: {verdict(self.job.games[0], self._bounds)}.")
+        if self.size > len(rows):
+            words.append(f"These are the first {len(rows)}; its table has them all.")
+        names = [name for name in (rows[0] if rows else ()) if any(row[name] is not None for row in rows)]
+        cells = ([None if row[name] is None else shortened(str(row[name]), 160) for name in names] for row in rows)
+        return joined(tag("p", " ".join(words)), simple_table(names, cells))

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
@@ -18,8 +18,9 @@ from mijnlieff.core.players import Winner
 from mijnlieff.games import GAME_SETTINGS, make_game
 from mijnlieff.version import __version__
 
-from .kinds import JOB_KINDS, Kind
+from .kinds import JOB_KINDS, LABEL, MATCH, Kind
 from .locations import Location
+from .pages import table_of
 
 FORMAT = 1
 METADATA_KEY = b"mijnlieff"
@@ -99,6 +100,32 @@ PROBE_SCHEMA = pa.schema(
         ("needed", pa.bool_()),
     ]
 )
+LABEL_SCHEMA = pa.schema(
+    [
+        pa.field("index", pa.int64(), nullable=False),
+        *((name, pa.string()) for name in ("moves", "diagram", "to_move")),
+        ("margin", pa.int32()),
+        ("winner", pa.string()),
+        ("best", pa.list_(pa.string())),
+        ("options", pa.list_(pa.struct([("move", pa.string()), ("margin", pa.int32())]))),
+        pa.field("nodes", pa.int64(), nullable=False),
+        ("same_as", pa.int64()),
+        *((name, pa.string()) for name in ("input", "error")),
+    ]
+)
+MATCH_SCHEMA = pa.schema(
+    [
+        pa.field("index", pa.int64(), nullable=False),
+        pa.field("opening", pa.string(), nullable=False),
+        *((name, pa.string()) for name in ("first_move", "reply")),
+        *(pa.field(name, pa.int64(), nullable=False) for name in ("copies", "game")),
+        pa.field("moves", pa.string(), nullable=False),
+        pa.field("final_margin", pa.int32(), nullable=False),
+        ("winner", pa.string()),
+        ("opening_margin", pa.int32()),
+        *(pa.field(name, pa.int64(), nullable=False) for name in ("guesses", "nodes")),
+    ]
+)
 
 Rows = dict[Game, list[Subtree]]
 
@@ -112,15 +139,17 @@ class Job:
     moves: str = ""  # where the split starts
     depth: int | None = None  # plies from there to the subtrees, if the kind is exhaustive
     table_mb: float | None = None  # None for each game's own choice
-    sha256: str | None = None  # of what an audit checks
+    sha256: str | None = None  # of what an audit checks, or of the positions to label
+    terms: Mapping[str, Any] = field(default_factory=dict, hash=False)  # those that its kind names
 
     @property
     def schema(self) -> pa.Schema:
-        return PROBE_SCHEMA if self.kind.has_probes else SUBTREE_SCHEMA
+        usual = PROBE_SCHEMA if self.kind.has_probes else SUBTREE_SCHEMA
+        return {LABEL: LABEL_SCHEMA, MATCH: MATCH_SCHEMA}.get(self.kind, usual)
 
     def settings(self) -> dict[str, Any]:
         subject = {"sha256": self.sha256} if self.sha256 else {}
-        return {"moves": self.moves, "depth": self.depth, "table_mb": self.table_mb, **subject}
+        return {"moves": self.moves, "depth": self.depth, "table_mb": self.table_mb, **subject, **self.terms}
 
 
 class Manifest(NamedTuple):
@@ -144,14 +173,9 @@ class Manifest(NamedTuple):
             moves, depth, table_mb = (stored["settings"][name] for name in ("moves", "depth", "table_mb"))
             games[0].parse(moves)
             kind = JOB_KINDS[stored["kind"]]
-            job = Job(
-                kind,
-                games,
-                moves,
-                int(depth) if kind.is_exhaustive else None,
-                table_mb,
-                stored["settings"].get("sha256"),
-            )
+            terms = {name: stored["settings"][name] for name in kind.terms}
+            depth = int(depth) if kind.is_exhaustive else None
+            job = Job(kind, games, moves, depth, table_mb, stored["settings"].get("sha256"), terms)
             return cls(job, int(stored["subtrees"]), str(stored["version"]))
         except _MISREAD as error:
             raise InputError(f"{source} is damaged: its description can't be read ({error})") from None
@@ -190,9 +214,7 @@ def read_stamp(text: bytes | None, source: Location, kinds: Sequence[str]) -> di
 
 def rows_to_table(job: Job, rows: Rows) -> pa.Table:
     """An atlas has the rules as its first columns."""
-    flat = [row for game in job.games for row in rows.get(game, ())]
-    columns = [pa.array([row[i] for row in flat], field.type) for i, field in enumerate(job.schema)]
-    table = pa.table(columns, schema=job.schema)
+    table = table_of(job.schema, [row for game in job.games for row in rows.get(game, ())])
     if job.kind.has_many_games:
         settings = [each for game in job.games if game in rows for each in [game.settings()] * len(rows[game])]
         for index, name in enumerate(GAME_SETTINGS):

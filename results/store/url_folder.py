@@ -13,8 +13,10 @@ from collections.abc import Callable
 from mijnlieff.core.errors import InputError, MijnlieffError
 from mijnlieff.core.status import warn
 
-from .folder import RunFolder
+from .files import parquet_bytes
+from .folder import NewRows, RunFolder
 from .locations import Url
+from .pages import Pages, joined
 from .reader import part_name
 from .run import MANIFEST_FILE, PARTS_FOLDER, RESULT_FILE, Run
 from .schema import Job, Manifest, Rows
@@ -29,7 +31,7 @@ class UrlFolder(RunFolder):
 
     def __init__(self, path: Url) -> None:
         super().__init__(path)
-        self._new: queue.SimpleQueue[Rows] = queue.SimpleQueue()
+        self._new: queue.SimpleQueue[NewRows] = queue.SimpleQueue()
         self._error: MijnlieffError | None = None
         self._closing = threading.Event()
         self._uploader = threading.Thread(target=self._upload, name="mijnlieff-uploads", daemon=True)
@@ -39,13 +41,13 @@ class UrlFolder(RunFolder):
         self._uploader.start()
         self._exits.callback(self._end_uploads)
 
-    def add(self, rows: Rows) -> None:
+    def add(self, rows: NewRows) -> None:
         if self._error:
             raise self._error
         if rows:
             self._new.put(rows)
 
-    def finish(self, rows: Rows) -> Run:
+    def finish(self, rows: Rows | Pages) -> Run:
         self._end_uploads()
         self._persist(self._check_owner)
         return super().finish(rows)
@@ -73,7 +75,7 @@ class UrlFolder(RunFolder):
         self._uploader.join()
 
     def _upload(self) -> None:
-        rows: Rows = {}
+        tables = []
         last_part, is_closing = None, False
         try:
             while not is_closing:
@@ -81,13 +83,13 @@ class UrlFolder(RunFolder):
                 if self._new.empty():
                     continue
                 while not self._new.empty():
-                    for game, more in self._new.get().items():
-                        rows.setdefault(game, []).extend(more)
-                part = self._write_part(self._encode(rows))
+                    tables.append(self._table(self._new.get()))
+                rows = joined(tables).combine_chunks()
+                part = self._write_part(parquet_bytes(rows))
                 if last_part and last_part != part:
                     with contextlib.suppress(OSError):  # a row that stands twice is read once
                         last_part.unlink()
-                last_part, rows = (part, rows) if sum(map(len, rows.values())) < PART_ROWS else (None, {})
+                last_part, tables = (part, [rows]) if len(rows) < PART_ROWS else (None, [])
         except MijnlieffError as error:
             self._error = error
 

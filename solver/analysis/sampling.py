@@ -1,12 +1,12 @@
 """Draws positions from random play."""
 
-from collections.abc import Hashable
+import contextlib
+from collections.abc import Iterator
 from random import Random
 
 from mijnlieff.core.errors import InputError
 from mijnlieff.core.game import Game
-from mijnlieff.core.status import Say, with_status
-from mijnlieff.core.stopping import raise_if_stopped
+from mijnlieff.core.status import StatusLine
 
 _LEAST_PATIENCE, _PATIENCE_A_POSITION = 20_000, 10  # draws in a row that give nothing new
 
@@ -16,27 +16,21 @@ def usual_plies(rules: Game) -> tuple[int, int]:
     return 3 * len(rules.board) // 8, 3 * len(rules.board) // 4
 
 
-def random_positions(rules: Game, count: int, plies: tuple[int, int], seed: int) -> list[str]:
+def random_positions(rules: Game, count: int, plies: tuple[int, int], seed: int) -> Iterator[str]:
     """The moves of so many positions that are not over, and differ even when turned or mirrored."""
     chance, start, (least, most) = Random(seed), rules.start(), plies
-    found: dict[Hashable, str] = {}
-
-    def draw(say: Say) -> None:
-        misses = 0
-        while len(found) < count:
-            position, before = start, len(found)
-            for _ in range(chance.randint(least, most)):
-                if (position := position.play(chance.choice(position.legal_moves()))).is_over:
-                    break
-            else:
-                found.setdefault(position.key, position.text)
-            misses = 0 if len(found) > before else misses + 1
-            if misses > _LEAST_PATIENCE + _PATIENCE_A_POSITION * before:
+    seen, misses = set[str](), 0  # keys as text, which takes a third of the room
+    with contextlib.closing(StatusLine(has_bar=False)) as line:
+        while len(seen) < count:
+            position, left = start, chance.randint(least, most)
+            while left and not position.is_over:
+                position, left = position.play(chance.choice(position.legal_moves())), left - 1
+            if not position.is_over and (key := repr(position.key)) not in seen:
+                seen.add(key)
+                misses = 0
+                yield position.text
+                if len(seen) % 10_000 == 0:
+                    line.show(f"{len(seen):,} of {count:,} positions are drawn")
+            elif (misses := misses + 1) > _LEAST_PATIENCE + _PATIENCE_A_POSITION * len(seen):
                 kind = f"distinct positions with {least} to {most} tiles down"
-                raise InputError(f"random: play found only {before:,} {kind}; ask for fewer, or for other plies")
-            if len(found) > before and len(found) % 1000 == 0:
-                raise_if_stopped()
-                say(f"{len(found):,} of {count:,} positions are drawn")
-
-    with_status(draw)
-    return list(found.values())
+                raise InputError(f"random: play found only {len(seen):,} {kind}; ask for fewer, or for other plies")

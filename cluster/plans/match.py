@@ -1,0 +1,67 @@
+"""The plan of `match`: so many games from each opening, each with a seed of its own."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from mijnlieff.analysis.match import THINKING_NODES, Played
+from mijnlieff.analysis.opponent import Level
+from mijnlieff.core.errors import IllegalMove, TooLarge
+from mijnlieff.core.players import winner_of
+from mijnlieff.core.state import State
+from mijnlieff.core.stopping import StopToken
+from mijnlieff.results.store.kinds import MATCH, MAX_ROWS
+from mijnlieff.results.store.schema import Job, Rows, named
+
+from ..engines import PLAYING, Pairing
+from ..players import OwnPlayer
+from ..tasks import Task
+from .numbered import Batch, NumberedPlan, Row
+from .split import refuse_too_deep, split
+
+_MOVE_SECONDS, _NODES_A_SECOND = 2.5e-5, 15e6
+
+
+class MatchPlan(NumberedPlan):
+    def __init__(
+        self,
+        root: State,
+        depth: int,
+        players: tuple[Level | OwnPlayer, Level | OwnPlayer],
+        games: int,
+        seed: int,
+        table_mb: float | None,
+    ) -> None:
+        refuse_too_deep([root], depth)
+        terms = {"first": players[0].name, "second": players[1].name, "games": games, "seed": seed}
+        super().__init__(Job(MATCH, (root.rules,), root.text, depth, table_mb, terms=terms), PLAYING)
+        self._root, self._players, self._games, self._seed = root, players, games, seed
+        self._openings = StopToken().run(lambda: split([root], depth))
+        self._names = [named(opening.moves) for opening in self._openings]
+        if (total := games * len(self._openings)) > MAX_ROWS:
+            raise TooLarge(f"games: that makes {total:,} in all, and the limit is {MAX_ROWS:,}")
+
+    def pack_players(self) -> None:
+        """For workers in other processes."""
+        first, second = (each.packed() if isinstance(each, OwnPlayer) else each for each in self._players)
+        self._players = first, second
+
+    def begin(self, stored: Rows, warm_up: Callable[[], None]) -> None:
+        thinkers = sum(each.exact_share for each in self._players if isinstance(each, Level))
+        searches = np.minimum([opening.effort for opening in self._openings], THINKING_NODES / _NODES_A_SECOND)
+        thinking = thinkers * searches
+        efforts = np.repeat(thinking + _MOVE_SECONDS * len(self._root.rules.board), self._games)
+        self.searching_share = self._games * float(thinking.sum() / efforts.sum())
+        self.deal(len(efforts), efforts * ~self._pages.holds(len(efforts)))
+
+    def task_for(self, batch: Batch) -> Task:
+        lines = [self._openings[index // self._games].moves for index in batch]
+        seeds = [f"{self._seed} {line} {index % self._games}" for line, index in zip(lines, batch, strict=True)]
+        return Task(self.engine, self._root.rules, self.job.table_mb, lines, question=Pairing(*self._players, seeds))
+
+    def rows_of(self, item: int, result: Played | IllegalMove) -> Iterator[Row]:
+        if isinstance(result, IllegalMove):
+            raise result
+        opening, game = divmod(item, self._games)
+        moves, margin, *rest = result
+        yield item, *self._names[opening], self._openings[opening].copies, game, moves, margin, winner_of(margin), *rest
