@@ -28,7 +28,7 @@ class OwnPlayer(NamedTuple):
         import cloudpickle
 
         module = inspect.getmodule(getattr(self.function, "func", self.function))
-        is_sent = _is_own(module) and module.__name__ not in cloudpickle.list_registry_pickle_by_value()  # type: ignore[union-attr]
+        is_sent = module and _is_own(module) and module.__name__ not in cloudpickle.list_registry_pickle_by_value()
         try:
             if is_sent:
                 cloudpickle.register_pickle_by_value(module)
@@ -41,7 +41,7 @@ class OwnPlayer(NamedTuple):
 
 
 def player_of(argument: str, player: str | Strategy) -> Level | OwnPlayer:
-    expect(argument, player, str | Callable, "a level's name, or a function from a position to a move")  # type: ignore[arg-type]
+    expect(argument, player, str | Callable, "a level's name, or a function from a position to a move")
     if isinstance(player, Level):
         return player
     if isinstance(player, str):
@@ -62,7 +62,7 @@ def _essence(code: Any) -> Iterator[object]:
         yield sorted(map(repr, code)) if isinstance(code, frozenset) else code
 
 
-def _is_own(module: ModuleType | None) -> bool:
+def _is_own(module: ModuleType) -> bool:
     file = getattr(module, "__file__", None)
     installed = sys.prefix, sys.base_prefix, site.getuserbase()
     return bool(file) and not any(Path(str(file)).is_relative_to(each) for each in installed)

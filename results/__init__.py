@@ -6,7 +6,7 @@ from mijnlieff.core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from .books import opening_book
-    from .compare.difference import compare_runs
+    from .compare.comparison import compare_runs
     from .report.writing import write_report
     from .store.book import write_book
     from .store.certificate import write_certificate
@@ -18,7 +18,7 @@ __all__ = ["Run", "compare_runs", "opening_book", "read_run", "write_book", "wri
 __getattr__, __dir__ = lazy_names(
     __name__,
     Run=".store.run",
-    compare_runs=".compare.difference",
+    compare_runs=".compare.comparison",
     opening_book=".books",
     read_run=".store.reader",
     write_book=".store.book",

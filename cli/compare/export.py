@@ -5,11 +5,10 @@ import json
 import sys
 
 from mijnlieff.core.wording import printable
-from mijnlieff.results.compare.difference import Difference
-from mijnlieff.results.compare.ranking import Ranking
+from mijnlieff.results.compare.comparison import Comparison
 
 
-def export(found: Ranking | Difference, *, as_json: bool) -> None:
+def export(found: Comparison, *, as_json: bool) -> None:
     if as_json:
         print(json.dumps(found.as_json()))
         return

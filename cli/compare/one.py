@@ -27,7 +27,7 @@ def ranking_in_words(found: Ranking, choice: Choice) -> str:
     if choice.first_move is not None and len(found.surveys) == 1:
         lines += ["", _first_move(found.surveys[0], choice.first_move)]
     if found.rows:
-        lines += ["", _caption(choice.sort, found.player, found.rows), _table(found.rows, found.surveys, found.depth)]
+        lines += ["", _caption(choice.order, found.player, found.rows), _table(found.rows, found.surveys, found.depth)]
     return "\n".join(lines)
 
 

@@ -13,7 +13,7 @@ from aiohttp import web
 
 from mijnlieff.core.errors import InputError, MijnlieffError
 from mijnlieff.core.state import State
-from mijnlieff.results.report.page import shared_file
+from mijnlieff.results.report.document import shared_file
 
 from .answers import SEARCHES, position_in, work_for
 from .searches import Busy, Searches

@@ -85,6 +85,6 @@ class LabelPlan(NumberedPlan):
         for index, label in zip([item, *(self._repeats(item) if result[1:] else ())], result, strict=True):
             if not self._is_held[index]:
                 moves, diagram, to_move, margin, options, nodes = label
-                best = options and [move for move, after in options if after == margin]
+                best = None if options is None else [move for move, after in options if after == margin]
                 value = margin, winner_of(margin), best, options
                 yield index, moves, diagram, to_move, *value, nodes, None if index == item else item, None, None

@@ -57,7 +57,8 @@ class MatchPlan(NumberedPlan):
     def task_for(self, batch: Batch) -> Task:
         lines = [self._openings[index // self._games].moves for index in batch]
         seeds = [f"{self._seed} {line} {index % self._games}" for line, index in zip(lines, batch, strict=True)]
-        return Task(self.engine, self._root.rules, self.job.table_mb, lines, question=Pairing(*self._players, seeds))
+        pairing = Pairing(self._players[0], self._players[1], seeds)
+        return Task(self.engine, self._root.rules, self.job.table_mb, lines, question=pairing)
 
     def rows_of(self, item: int, result: Played | IllegalMove) -> Iterator[Row]:
         if isinstance(result, IllegalMove):

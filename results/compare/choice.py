@@ -11,19 +11,24 @@ from mijnlieff.games import GAME_SETTINGS
 from ..store.run import Run
 from .survey import Opening, Survey, Work
 
-ORDERS = ("margin", "losing", "nodes", "games", "seconds", "moves")
+ORDERS = ("margin", "losing", "nodes", "games", "seconds", "moves", "score")
 
 
 class Choice(NamedTuple):
     depth: int | None = None
     first_move: str | None = None
     board: int | None = None
-    sort: str = "margin"
+    sort: str | None = None
+
+    @property
+    def order(self) -> str:
+        """Of exact results."""
+        return self.sort or "margin"
 
     def check(self, run: Run) -> None:
         if self.board is not None and not 1 <= self.board <= len(run.job.games):
             raise InputError(f"--board: the boards of {run.path} are numbered from 1 to {len(run.job.games)}")
-        if self.sort not in ORDERS:
+        if self.order not in ORDERS:
             raise InputError(f"sort: {self.sort!r} is unknown; {suggest(str(self.sort), ORDERS)}")
 
 

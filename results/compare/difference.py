@@ -10,12 +10,11 @@ from typing import Any, NamedTuple
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import InputError
 from mijnlieff.core.state import State
+from mijnlieff.games import GAME_SETTINGS
 
-from ..store.locations import Where
-from ..store.reader import as_run
 from ..store.run import Run
 from .choice import Choice, board_columns, board_number, chosen_depth, chosen_openings, run_summary
-from .ranking import Ranking, chooser, sort_key
+from .ranking import chooser, sort_key
 from .survey import Opening, Survey, Value, hosts_of, surveys_of
 
 
@@ -66,12 +65,6 @@ class Difference:
         }
 
 
-def compare_runs(run: Run | Where, other: Run | Where | None = None, **choice: Any) -> dict[str, Any]:
-    """One run's openings in order, or two side by side, as the JSON of `mijnlieff compare`. It has the same flags."""
-    first, chosen = as_run(run), Choice(**choice)
-    return (Ranking(first, chosen) if other is None else Difference(first, as_run(other), chosen)).as_json()
-
-
 def _rows(boards: list[tuple[Survey, Survey]], choice: Choice) -> list[Row]:
     """Those whose values differ come first."""
     if not boards:
@@ -80,12 +73,12 @@ def _rows(boards: list[tuple[Survey, Survey]], choice: Choice) -> list[Row]:
     depth = chosen_depth(surveys, choice, many_boards=len(boards) > 1)
     found = chosen_openings(surveys, depth, choice.first_move)
     rows = [Row(a, b, pair) for a, b in boards for pair in _pair_up(a, b, found[a] + found[b])]
-    key = sort_key(choice.sort, chooser(depth, surveys[0].root.to_move))
+    key = sort_key(choice.order, chooser(depth, surveys[0].root.to_move))
 
     def place(row: Row) -> tuple[object, ...]:
         opening = row.pair.a or row.pair.b
         assert opening is not None
-        return choice.sort == "margin" and not row.pair.differs, row.pair.a is None, *key(opening)
+        return choice.order == "margin" and not row.pair.differs, row.pair.a is None, *key(opening)
 
     return sorted(rows, key=place)
 
@@ -149,6 +142,10 @@ def setting_differences(a: Run, b: Run) -> dict[str, tuple[object, object]]:
     """What was asked, and what ran it, where the runs differ."""
     here, there = _settings(a), _settings(b)
     return {name: (here.get(name), there.get(name)) for name in here | there if here.get(name) != there.get(name)}
+
+
+def rule_differences(a: Run, b: Run) -> dict[str, tuple[object, object]]:
+    return {name: both for name, both in setting_differences(a, b).items() if name in (*GAME_SETTINGS, "moves")}
 
 
 def _settings(run: Run) -> dict[str, object]:

@@ -20,7 +20,7 @@ class Ranking:
         self.surveys = surveys = surveys if choice.board is None else [surveys[choice.board - 1]]
         self.depth = chosen_depth(surveys, choice, many_boards=len(surveys) > 1)
         self.player = chooser(self.depth, surveys[0].root.to_move)
-        key, found = sort_key(choice.sort, self.player), chosen_openings(surveys, self.depth, choice.first_move)
+        key, found = sort_key(choice.order, self.player), chosen_openings(surveys, self.depth, choice.first_move)
         self.rows = sorted(
             ((survey, each) for survey in surveys for each in found[survey]), key=lambda row: key(row[1])
         )

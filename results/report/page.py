@@ -1,10 +1,7 @@
 """Puts the page together: the answer, the boards, the work."""
 
-import base64
-import hashlib
 import json
 import re
-from importlib.resources import files
 
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.markup import Html, joined, tag
@@ -14,6 +11,7 @@ from mijnlieff.games import rules_in_words, unusual_settings
 from ..compare.survey import Survey, Work, surveys_of
 from ..compare.verdicts import progress_in_words, proof_in_words, tally_in_words, value_in_words
 from ..store.run import Run
+from .document import document, shared_file
 from .maps import first_moves, map_data
 from .work import work_section
 
@@ -23,19 +21,12 @@ _SHIPPED = "This is a copy of a run that ships with mijnlieff. The work below wa
 def page(run: Run, opens_on: str = "") -> str:
     """`opens_on` is what to show if the address doesn't say: `BOARD` or `BOARD/MOVE`."""
     surveys = surveys_of(run)
-    style, script = (shared_file(f"board.{kind}") + shared_file(f"report.{kind}") for kind in ("css", "js"))
-    script = re.sub("(?m)^import .*", "", script)  # they are one module here
+    script = re.sub(
+        "(?m)^import .*", "", shared_file("board.js") + shared_file("report.js")
+    )  # they are one module here
     # With no "<" in it, the data can't end its own element.
     data = json.dumps({**map_data(surveys), "opensOn": opens_on}, separators=(",", ":")).replace("<", "\\u003c")
     subject, answer = _subject(surveys), _answer(surveys)
-    policy = f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}"
-    head = tag(
-        "head",
-        Html(f'<meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{policy}">'),
-        Html('<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">'),
-        tag("title", f"{answer} · {subject}"),
-        tag("style", Html(style)),
-    )
     progress = f"This run is {progress_in_words(run)}. A question mark stands for what it has not proved yet."
     header = tag(
         "header",
@@ -51,17 +42,9 @@ def page(run: Run, opens_on: str = "") -> str:
         tag("div", id="gallery"),
         tag("div", id="board"),
     )
-    body = tag(
-        "body",
-        tag("main", header, boards, work_section(run, surveys), _footer(run)),
-        tag("script", Html(data), id="data", type="application/json"),
-        tag("script", Html(script), type="module"),
-    )
-    return f"<!doctype html>\n{tag('html', head, body, lang='en')}\n"
-
-
-def shared_file(name: str) -> str:
-    return files(__package__).joinpath(name).read_text("utf-8")
+    content = joined(header, boards, work_section(run, surveys))
+    stored = tag("script", Html(data), id="data", type="application/json")
+    return document(run, f"{answer} · {subject}", content, script, stored)
 
 
 def _plain_results(surveys: list[Survey]) -> Html:
@@ -108,15 +91,3 @@ def _gloss(run: Run, survey: Survey) -> str:
     rules = "" if survey.game.tiles else "".join(f"{note} " for note in survey.game.start().notes())
     proof = ["A proof finds only the bounds that it needs.", *proof_in_words(run)] if run.job.kind.has_probes else []
     return " ".join([f"With perfect play on both sides. {rules}Every result here is proved by exact search.", *proof])
-
-
-def _footer(run: Run) -> Html:
-    first, *others = (game.settings() for game in run.job.games)
-    shared = [f"{name} {value}" for name, value in first.items() if all(each.get(name) == value for each in others)]
-    depth = f" --depth {run.job.depth}" if run.job.kind.is_exhaustive else ""
-    made = f"From mijnlieff {run.job.kind}{depth}, version {run.version}."
-    return tag("footer", f"{made} Rules: {'; '.join(shared)}." if shared else made)
-
-
-def _digest(source: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

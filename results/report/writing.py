@@ -7,10 +7,13 @@ from mijnlieff.core.errors import IllegalMove, InputError, MijnlieffError
 from mijnlieff.core.notation import one_move
 from mijnlieff.core.status import warn
 
+from ..compare.comparison import refuse_labels
 from ..store.files import write_atomically
+from ..store.kinds import MATCH
 from ..store.locations import Location, Url, Where, locate
 from ..store.reader import as_run
 from ..store.run import Run
+from .match_page import match_page
 from .page import page
 
 
@@ -21,8 +24,9 @@ def write_report(
     file = locate(out) if out else None
     if file and not file.name.lower().endswith((".html", ".htm")):  # so that a slip can't overwrite a result
         raise InputError(f"--out: name a file that ends in .html, such as {file / 'report.html'}")
-    run = as_run(run)
-    text = page(run, _opening_address(run, board, first_move and one_move(first_move)))
+    refuse_labels(run := as_run(run))
+    move = first_move and one_move(first_move)
+    text = match_page(run, board, move) if run.job.kind == MATCH else page(run, _opening_address(run, board, move))
     file = file or _beside(run.path)
     try:
         write_atomically(file, text.encode())

@@ -10,7 +10,7 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import pyarrow as pa
 
@@ -29,7 +29,7 @@ from .schema import Job, Manifest, Rows, rows_to_table
 _LOCK_FILE = ".lock"
 _QUICK_TO_WRITE: dict[str, Any] = {"compression": "none", "use_dictionary": False, "write_statistics": False}
 
-NewRows = Rows | pa.Table  # numbered ones come as a table
+NewRows: TypeAlias = Rows | pa.Table  # numbered ones come as a table
 
 
 class RunFolder(ABC):
