@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
     depth = finished.job.depth or 0
     found = Standings(finished, Choice(depth=min(1, depth)))
     if args.json:
-        counts = {result: found.whole.counts[result] for result in RESULTS}
+        counts = {str(result): found.whole.counts[result] for result in RESULTS}
         facts = {"games": finished.games, **counts, "depth": depth, "guesses": found.whole.guesses}
         print(json.dumps({**facts, **job_facts(finished)}))
         return 0

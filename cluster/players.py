@@ -5,10 +5,11 @@ import inspect
 import site
 import sys
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from mijnlieff.analysis.match import Strategy
 from mijnlieff.analysis.opponent import Choice, Level, level_named
@@ -16,7 +17,8 @@ from mijnlieff.core.errors import InputError, expect
 from mijnlieff.core.state import State
 
 
-class OwnPlayer(NamedTuple):
+@dataclass(frozen=True)
+class OwnPlayer:
     name: str  # it changes with the function's code, so that a run is not resumed with another
     function: Strategy | bytes
 
@@ -32,7 +34,7 @@ class OwnPlayer(NamedTuple):
         try:
             if is_sent:
                 cloudpickle.register_pickle_by_value(module)
-            return self._replace(function=cloudpickle.dumps(self.function))
+            return replace(self, function=cloudpickle.dumps(self.function))
         except Exception as error:
             raise InputError(f'{self.name} can\'t be sent to Ray ({error}); use executor="threads"') from None
         finally:

@@ -13,6 +13,7 @@ from mijnlieff.core.errors import InputError
 from mijnlieff.version import __version__
 
 from ..options import add_json_argument
+from .bulk import time_bulk
 from .commands import time_baseline, time_commands, time_peer
 from .mnk_peer import time_mnk_peer
 from .proofs import time_proofs
@@ -26,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--baseline", type=Path, metavar="PATH", help="the mijnlieff command of another version")
     parser.add_argument("--quick", action="store_true", help="time the short searches only: no whole commands or Ray")
     parser.add_argument("--prove", action="store_true", help="time `prove` too, on real and on simulated cores")
+    parser.add_argument("--bulk", action="store_true", help="time `label` and `match` too, even with --quick")
     add_json_argument(parser)
 
 
@@ -46,6 +48,9 @@ def run(args: argparse.Namespace) -> int:
     if args.peer:
         _say("the peer")
         figures["peer"] = time_peer(args.peer.resolve())
+    if args.bulk or not args.quick:
+        with tempfile.TemporaryDirectory() as scratch:
+            figures["bulk"] = time_bulk(Path(scratch), _say)
     _say("the searches")
     figures["searches"] = time_searches()
     figures["signature"] = sum(each["nodes"] for each in figures["searches"].values())

@@ -18,7 +18,7 @@ from mijnlieff.jit.cache import CACHE_VARIABLE
 
 from .searches import GRADES, TEN_TILES
 
-_OURS = [sys.executable, "-m", "mijnlieff.cli"]
+OURS = [sys.executable, "-m", "mijnlieff.cli"]
 _BASELINE_ROUNDS = 5
 _ANALYSE = ["analyse", "", "--brief", "--no-book"]
 _LOCAL, _THREADS = ["--address", "local"], ["--executor", "threads"]
@@ -42,14 +42,14 @@ _WARM_UPS = (
 _KEPT = ("nodes", "games", "ray_seconds", "search_seconds", "worker_mb")
 
 
-def _run(command: list[str], **options: Any) -> tuple[str, dict[str, float]]:
+def run_timed(command: list[str], stdin: Any = subprocess.DEVNULL, **options: Any) -> tuple[str, dict[str, float]]:
     """What it printed, its wall time, and the most memory that the process itself held."""
     import psutil
 
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         began, peak = time.perf_counter(), 0
         try:
-            process = psutil.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, **options)
+            process = psutil.Popen(command, stdin=stdin, stdout=output, stderr=errors, **options)
         except OSError as error:
             raise MijnlieffError(f"can't run {command[0]}: {error.strerror}") from None
         while process.poll() is None:
@@ -67,7 +67,7 @@ def _run(command: list[str], **options: Any) -> tuple[str, dict[str, float]]:
 
 
 def time_peer(binary: Path) -> dict[str, float]:
-    printed, figures = _run([str(binary)])
+    printed, figures = run_timed([str(binary)])
     if not (games := re.search(r"Analysed (\d+) games", printed)):
         raise MijnlieffError(f"peer: {binary} didn't say how many games it analysed; is it Kate Morley's solver?")
     return {**figures, "games": int(games[1])}
@@ -76,13 +76,12 @@ def time_peer(binary: Path) -> dict[str, float]:
 def time_baseline(program: Path) -> dict[str, dict[str, float]]:
     """The least seconds of each standard search, and of a first `analyse`, here and in another version, by turns."""
     seconds: dict[str, dict[str, float]] = {"ours": {}, "baseline": {}}
-    for _, (side, command) in product(range(_BASELINE_ROUNDS), {"ours": _OURS, "baseline": [str(program)]}.items()):
-        searches = json.loads(_run([*command, "bench", "--quick", "--json"])[0])["searches"]
+    for _, (side, command) in product(range(_BASELINE_ROUNDS), {"ours": OURS, "baseline": [str(program)]}.items()):
+        searches = json.loads(run_timed([*command, "bench", "--quick", "--json"])[0])["searches"]
         found = {name: searches[name]["seconds"] for name in ("who_wins", "margin", *GRADES)}
         with tempfile.TemporaryDirectory() as empty:
-            found["first_analyse"] = _run([*command, *_ANALYSE], env={**os.environ, CACHE_VARIABLE: empty})[1][
-                "seconds"
-            ]
+            _, first = run_timed([*command, *_ANALYSE], env={**os.environ, CACHE_VARIABLE: empty})
+        found["first_analyse"] = first["seconds"]
         seconds[side] = {name: min(each, seconds[side].get(name, each)) for name, each in found.items()}
     return seconds
 
@@ -91,8 +90,8 @@ def time_short_proof(scratch: Path) -> dict[str, float]:
     """The medians of a `prove` that is too short to gain from cores, and of `analyse`, by turns."""
     game, rounds = ["--game", "mnk:7,7,5", "--json"], []
     for _ in range(3):
-        printed, proof = _run([*_OURS, "prove", *_LOCAL, *game], cwd=scratch)
-        analysis = _run([*_OURS, *_ANALYSE, *game])[1]
+        printed, proof = run_timed([*OURS, "prove", *_LOCAL, *game], cwd=scratch)
+        analysis = run_timed([*OURS, *_ANALYSE, *game])[1]
         rounds.append((proof["seconds"], json.loads(printed)["ray_seconds"], analysis["seconds"]))
     return dict(
         zip(("seconds", "ray_seconds", "analyse_seconds"), map(median_low, zip(*rounds, strict=True)), strict=True)
@@ -102,7 +101,7 @@ def time_short_proof(scratch: Path) -> dict[str, float]:
 def time_commands(scratch: Path, say: Callable[[str], None]) -> dict[str, dict[str, float]]:
     def ours(args: list[str], cache: str = "cache") -> dict[str, float]:
         environment = {**os.environ, CACHE_VARIABLE: str(scratch / cache)}
-        printed, figures = _run([*_OURS, *args, "--json"], env=environment, cwd=scratch)
+        printed, figures = run_timed([*OURS, *args, "--json"], env=environment, cwd=scratch)
         return {**figures, **{key: value for key, value in json.loads(printed).items() if key in _KEPT}}
 
     say("the first runs, which compile")

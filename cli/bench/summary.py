@@ -19,6 +19,9 @@ _MEANINGS = {
     "count": "count, whole command, against the peer",
     "atlas": "atlas, 60 boards, against the peer's one",
     "analyse_5x4": "analyse --brief on 5×4 with ten tiles each, against the peer on 4×4",
+    "match": "match, 156,000 casual games, against the peer",
+    "label_one_core": "label, positions a second on one core, against analyse -",
+    "label": "label on every core, likewise",
     "wide_nodes": "four wide boards, by nodes, against the prototype",
     "wide_rate": "nodes a second in 5×5 middle games, against 4×4 openings",
     **{
@@ -56,6 +59,11 @@ def ratios(figures: dict[str, Any]) -> dict[str, float]:
         for name in ("solve", "count"):
             alone, together = (commands[each]["search_seconds"] for each in (f"{name}_one_worker", name))
             found[f"{name}_scaling"] = alone / together
+    if bulk := figures.get("bulk"):
+        for name in ("label_one_core", "label"):
+            found[name] = bulk[name]["rows_per_second"] / bulk["analyse_lines"]["rows_per_second"]
+        if peer:
+            found["match"] = peer["seconds"] / bulk["match"]["seconds"]
     if proofs := figures.get("proofs"):
         for runs in proofs["jobs"].values():
             found |= {f"prove_{name}": runs["sequential"]["seconds"] / each["seconds"] for name, each in runs.items()}
@@ -96,6 +104,12 @@ def as_text(figures: dict[str, Any]) -> str:
             "worker MB",
         ]
         parts.append(table(header, [_command_row(*item) for item in figures["commands"].items()], "<>>>>>>>>"))
+    if "bulk" in figures:
+        bulk = [
+            (name, each["rows"], f"{each['seconds']:.1f}", round(each["rows_per_second"]), round(each["peak_mb"]))
+            for name, each in figures["bulk"].items()
+        ]
+        parts.append(table(["in bulk", "rows", "whole s", "rows/s", "driver MB"], bulk, "<>>>>"))
     if "proofs" in figures:
         parts += proof_tables(figures["proofs"])
     notes = []

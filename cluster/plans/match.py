@@ -49,20 +49,21 @@ class MatchPlan(NumberedPlan):
     def begin(self, stored: Rows, warm_up: Callable[[], None]) -> None:
         thinkers = sum(each.exact_share for each in self._players if isinstance(each, Level))
         searches = np.minimum([opening.effort for opening in self._openings], THINKING_NODES / _NODES_A_SECOND)
-        thinking = thinkers * searches
-        efforts = np.repeat(thinking + _MOVE_SECONDS * len(self._root.rules.board), self._games)
-        self.searching_share = self._games * float(thinking.sum() / efforts.sum())
+        searching = np.repeat(thinkers * searches, self._games)
+        searching[:: self._games] += searches  # for the opening's margin
+        efforts = searching + _MOVE_SECONDS * len(self._root.rules.board)
+        self.searching_share = float(searching.sum() / efforts.sum())
         self.deal(len(efforts), efforts * ~self._pages.holds(len(efforts)))
 
     def task_for(self, batch: Batch) -> Task:
         lines = [self._openings[index // self._games].moves for index in batch]
         seeds = [f"{self._seed} {line} {index % self._games}" for line, index in zip(lines, batch, strict=True)]
-        pairing = Pairing(self._players[0], self._players[1], seeds)
-        return Task(self.engine, self._root.rules, self.job.table_mb, lines, question=pairing)
+        return Task(self.engine, self._root.rules, self.job.table_mb, lines, question=Pairing(*self._players, seeds))
 
     def rows_of(self, item: int, result: Played | IllegalMove) -> Iterator[Row]:
         if isinstance(result, IllegalMove):
             raise result
         opening, game = divmod(item, self._games)
-        moves, margin, *rest = result
-        yield item, *self._names[opening], self._openings[opening].copies, game, moves, margin, winner_of(margin), *rest
+        moves, margin, exact, opening_nodes, guesses, nodes = result
+        played = game, moves, margin, winner_of(margin), exact, guesses, nodes + (0 if game else opening_nodes)
+        yield item, *self._names[opening], self._openings[opening].copies, *played

@@ -62,7 +62,7 @@ class Chances:
         return wilson(sum(share for margin, share in self.endings.items() if winner_of(margin) == result), self.weight)
 
     def score(self, player: Player) -> Share:
-        """A win counts 1 and a draw a half. Two more games, one won and one lost, keep a clean sweep's interval open."""
+        """A win counts 1 and a draw a half. An added win and loss keep a clean sweep's interval open."""
         first, _, second = (self.share(each).value for each in RESULTS)
         score, games = (1 + sign_of(player) * (first - second)) / 2, self.weight + 2
         decided, edge = ((first + second) * self.weight + 2) / games, (first - second) * self.weight / games

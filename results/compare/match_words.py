@@ -49,7 +49,7 @@ def ranking_in_words(found: Standings) -> str:
         "margin": f"The best with perfect play for the {found.player} player come first.",
         "moves": "In alphabetical order.",
     }.get(found.order, f"Those with the most {found.order} come first.")
-    pooled = f" As {found.reach}, the rest of each is as if made at random." if found.is_pooled else ""
+    pooled = f" The rest of the first {found.run.job.depth} moves are as if made at random." if found.is_pooled else ""
     return f"{order} The score is the {found.player} player's, with a draw as half a win.{pooled}"
 
 

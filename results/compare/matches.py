@@ -71,14 +71,14 @@ class Standings:
     def record(self, chances: Chances | None) -> dict[str, Any]:
         """None for a position that has no games, which gives the same keys."""
         known = chances or Chances(self.whole.position, weight=1)
-        record = {
+        record: dict[str, Any] = {
             "moves": known.position.text,
             "margin": known.margin,
             "winner": None if known.margin is None else winner_of(known.margin),
             "to_move": known.position.to_move,
             "copies": known.copies,
             "games": known.games,
-            **{result: known.counts[result] for result in RESULTS},
+            **{str(result): known.counts[result] for result in RESULTS},
         }
         for result in RESULTS:
             record |= _cells(f"{result}_share", result, known.share(result))

@@ -9,7 +9,7 @@ from mijnlieff.core.markup import Html, tag
 from ..store.run import Run
 
 
-def document(run: Run, title: str, content: Html, script: str = "", data: Html = Html()) -> str:  # noqa: B008
+def document(run: Run, title: str, content: Html, script: str = "", data: Html | None = None) -> str:
     style = shared_file("board.css") + shared_file("report.css")
     policy = f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}"
     head = tag(
@@ -20,7 +20,8 @@ def document(run: Run, title: str, content: Html, script: str = "", data: Html =
         tag("style", Html(style)),
     )
     code = tag("script", Html(script), type="module") if script else ""
-    return f"<!doctype html>\n{tag('html', head, tag('body', tag('main', content, _footer(run)), data, code), lang='en')}\n"
+    body = tag("body", tag("main", content, _footer(run)), data or "", code)
+    return f"<!doctype html>\n{tag('html', head, body, lang='en')}\n"
 
 
 def shared_file(name: str) -> str:

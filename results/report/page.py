@@ -21,9 +21,8 @@ _SHIPPED = "This is a copy of a run that ships with mijnlieff. The work below wa
 def page(run: Run, opens_on: str = "") -> str:
     """`opens_on` is what to show if the address doesn't say: `BOARD` or `BOARD/MOVE`."""
     surveys = surveys_of(run)
-    script = re.sub(
-        "(?m)^import .*", "", shared_file("board.js") + shared_file("report.js")
-    )  # they are one module here
+    script = shared_file("board.js") + shared_file("report.js")
+    script = re.sub("(?m)^import .*", "", script)  # they are one module here
     # With no "<" in it, the data can't end its own element.
     data = json.dumps({**map_data(surveys), "opensOn": opens_on}, separators=(",", ":")).replace("<", "\\u003c")
     subject, answer = _subject(surveys), _answer(surveys)

@@ -97,7 +97,7 @@ def _fault(table: pa.Table, manifest: Manifest) -> str | None:
         return f"an index is not from 0 to {manifest.subtrees - 1:,}"
     margins = table["final_margin" if manifest.job.kind == MATCH else "margin"]
     winners = pa.array(["second", "draw", "first"]).take(pc.add(pc.sign(margins), 1))
-    return None if winners.equals(table["winner"].combine_chunks()) else "a margin and its winner disagree"
+    return None if winners.equals(table["winner"]) else "a margin and its winner disagree"
 
 
 def label_tally(run: NumberedRun, most_errors: int) -> tuple[int, int, list[str]]:

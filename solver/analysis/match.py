@@ -25,6 +25,7 @@ class Played(NamedTuple):
     moves: str
     final_margin: int
     opening_margin: int | None  # exact, if it was found within the limit
+    opening_nodes: int
     guesses: int  # the moves that were meant to be perfect, and are not proved so
     nodes: int  # of the levels' thinking, whether it was done now or remembered
 
@@ -49,7 +50,7 @@ class Arena:
                 move, guesses, nodes = chance.choice(thought.moves), guesses + thought.is_guess, nodes + spent
             position = position.play(move)
         raise_if_stopped()
-        return Played(position.text, position.lead, self._margin(opening), guesses, nodes)
+        return Played(position.text, position.lead, *self._margin(opening), guesses, nodes)
 
     def _think(self, diagram: str) -> tuple[Thought, int]:
         position, limit = self._game.parse(diagram), StopToken(nodes=THINKING_NODES)
@@ -58,10 +59,10 @@ class Arena:
         raise_if_stopped()  # or a thought that was cut short would be remembered
         return thought, limit.nodes
 
-    def _search(self, opening: State) -> int | None:
+    def _search(self, opening: State) -> tuple[int | None, int]:
         if opening.effort() > _MOST_OPENING_SECONDS:
-            return None
-        return self._emptied(opening).narrow(opening, budget=THINKING_NODES).margin
+            return None, 0
+        return self._emptied(opening).narrow(opening, budget=THINKING_NODES).margin, self._searcher.nodes
 
     def _emptied(self, position: State) -> Searcher:
         """What is left in the table would change where a limit of nodes falls."""

@@ -31,7 +31,8 @@ class Thought(NamedTuple):
     is_guess: bool = False
 
 
-class Level(NamedTuple):
+@dataclass(frozen=True)
+class Level:
     """A model of a player. Called with a position, it gives a move."""
 
     name: str

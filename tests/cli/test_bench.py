@@ -1,8 +1,8 @@
 import pytest
 from commands import answer
 
-from mijnlieff.cli.bench import proofs
-from mijnlieff.cli.bench.summary import proof_tables, ratios
+from mijnlieff.cli.bench import bulk, proofs
+from mijnlieff.cli.bench.summary import as_text, proof_tables, ratios
 
 NODE_SIGNATURE = 7_702_636  # changes with the search, and with nothing else
 
@@ -27,6 +27,17 @@ def test_the_proofs_are_timed_on_real_and_simulated_cores(monkeypatch, tmp_path)
     figures = proofs.time_proofs(tmp_path, print)
     assert figures["jobs"]["7x3"]["real_2"]["margin"] == -1 and min(figures["charges"].values()) > 0
     assert figures["driver"][1000]["rows"] >= 1000 and "driver's MB" in "".join(proof_tables(figures))
+
+
+def test_label_and_match_are_set_beside_analyse_and_the_peer(monkeypatch, tmp_path):
+    monkeypatch.setattr(bulk, "POSITIONS", 50)
+    monkeypatch.setattr(bulk, "run_timed", lambda *_, **__: ("", {"seconds": 2, "peak_mb": 1}))
+    search = {"seconds": 1, "nodes_per_second": 1, "positions": 1, "nodes": 1}
+    figures = {"searches": dict.fromkeys(("who_wins", "middle_5x5", "opening"), search)}
+    figures |= {"bulk": bulk.time_bulk(tmp_path, print), "peer": {"seconds": 3, "games": 1}}
+    figures |= {"ratios": ratios(figures), "signature": 0, "version": "", "machine": ""}
+    assert (figures["ratios"]["label_one_core"], figures["ratios"]["match"]) == (25, 1.5)
+    assert len((tmp_path / "all").read_text().splitlines()) == 50 and "156,000" in as_text(figures)
 
 
 def test_each_ratio_is_how_many_times_as_fast():

@@ -48,6 +48,13 @@ def make_run(path, job, *, stop_after=None):
     return read_run(path)
 
 
+def interrupted(job, path, after_rows):
+    """The run that a call leaves, if Ctrl-C comes once it has so many rows."""
+    with mock.patch("mijnlieff.cluster.jobs.Progress", lambda **_: CtrlC(after_rows)), pytest.raises(KeyboardInterrupt):
+        job()
+    return read_run(path)
+
+
 def without_timing(run):
     """What must be the same however a job is run."""
     return [row._replace(started=None, seconds=None, host=None) for row in run.subtrees]
