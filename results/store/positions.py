@@ -235,7 +235,7 @@ def _column_in(names: Sequence[str], column: str | None) -> int:
 
 def _storable(text: str) -> str:
     """Past the limit, enough to be refused."""
-    return text[: MAX_CHARACTERS + 1].encode(errors="replace").decode()
+    return text[: MAX_CHARACTERS + 1].encode(errors="backslashreplace").decode()
 
 
 def _limit_rows(count: int) -> None:

@@ -50,7 +50,7 @@ def test_openings_are_ranked_beside_their_exact_margins(tictactoe):
     ]
     replies = compare_runs(tictactoe, first_move="c3")["openings"]
     assert [row["score"] for row in replies] == sorted((row["score"] for row in replies), reverse=True)
-    assert [(row["moves"], row["margin"]) for row in replies][0] == ("a1 b2", 0) and len(replies) == 5
+    assert (replies[0]["moves"], replies[0]["margin"]) == ("a1 b2", 0) and len(replies) == 5
     for row in compare_runs(tictactoe, sort="margin")["openings"]:
         assert row["margin"] == MnkRules().parse(row["moves"]).margin()
         assert row["first_share"] == row["first"] / 2000 and row["first_low"] < row["first_share"] < row["first_high"]
