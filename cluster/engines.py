@@ -66,7 +66,10 @@ class Labelling(NamedTuple):
 
 
 def _labelling(game: Game, table_mb: float | None) -> Search:
-    searcher = game.searcher(table_mb)
+    searcher, last = game.searcher(table_mb), game.start()
+    while not (child := last.play(last.legal_moves()[0])).is_over:
+        last = child
+    searcher.solve_moves(last)  # which has a kernel of its own, to be compiled while the other workers wait
 
     def label(positions: Iterable[State], question: Labelling) -> Iterator[list[Label]]:
         for position, repeats in zip(positions, question.repeats, strict=True):

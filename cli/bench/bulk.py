@@ -30,7 +30,7 @@ def time_bulk(scratch: Path, say: Callable[[str], None]) -> dict[str, dict[str, 
     timed = {}
     for name, (args, rows) in commands.items():
         say(name)
-        with (scratch / "few").open() as lines:
-            figures = run_timed([*OURS, *args, "--json"], stdin=lines, cwd=scratch)[1]
+        with (scratch / "few").open() as source:
+            figures = run_timed([*OURS, *args, "--json"], stdin=source, cwd=scratch)[1]
         timed[name] = {**figures, "rows": rows, "rows_per_second": rows / figures["seconds"]}
     return timed

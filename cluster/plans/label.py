@@ -36,6 +36,7 @@ class LabelPlan(NumberedPlan):
         originals, efforts = with_status(self._find_originals)
         self._by_original = np.argsort(originals, kind="stable")
         self._sorted_originals = originals[self._by_original]
+        self._is_repeated = np.bincount(originals[originals != _BAD], minlength=count) > 1
         is_needed = np.zeros(count, bool)
         is_needed[originals[(originals != _BAD) & ~self._pages.holds(count)]] = True
         self.deal(count, efforts * is_needed, self._bad_rows(originals) if _BAD in originals else ())
@@ -72,6 +73,8 @@ class LabelPlan(NumberedPlan):
         return str(entry.fault)
 
     def _repeats(self, original: int) -> list[int]:
+        if not self._is_repeated[original]:
+            return []
         first, end = self._sorted_originals.searchsorted((original, original + 1))
         return list(self._by_original[first + 1 : end].tolist())
 
@@ -82,7 +85,7 @@ class LabelPlan(NumberedPlan):
         return Task(self.engine, self._positions.rules, self.job.table_mb, list(map(text, batch)), is_long, question)
 
     def rows_of(self, item: int, result: list[Label]) -> Iterator[Row]:
-        for index, label in zip([item, *(self._repeats(item) if result[1:] else ())], result, strict=True):
+        for index, label in zip([item, *self._repeats(item)], result, strict=True):
             if not self._is_held[index]:
                 moves, diagram, to_move, margin, options, nodes = label
                 best = None if options is None else [move for move, after in options if after == margin]

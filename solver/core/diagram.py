@@ -1,6 +1,7 @@
 """A board as one word: its rows from the top, between slashes, with a letter for each tile."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from .errors import InputError
@@ -44,7 +45,12 @@ class Diagram(NamedTuple):
         return mask_of(square for square, letter in enumerate(self.letters) if letter in letters)
 
     def __str__(self) -> str:
-        board, marks = self.board, dict(zip(self.board.cells, self.letters, strict=True))
-        rows = ("".join(marks.get((x, y), "_") for x in range(board.width)) for y in reversed(range(board.height)))
-        slash = "/" if len(board) == 1 else ""  # or a lone letter would read as a move
-        return "/".join(rows) + slash + ("" if self.last is None else f" last={board.names[self.last]}")
+        last = "" if self.last is None else f" last={self.board.names[self.last]}"
+        return _template(self.board).format(*self.letters) + last
+
+
+@lru_cache
+def _template(board: Layout) -> str:
+    fields = {cell: f"{{{square}}}" for square, cell in enumerate(board.cells)}
+    rows = ("".join(fields.get((x, y), "_") for x in range(board.width)) for y in reversed(range(board.height)))
+    return "/".join(rows) + ("/" if len(board) == 1 else "")  # or a lone letter would read as a move

@@ -156,17 +156,16 @@ class State(ABC):
         if rows and self.ply:
             raise InputError("diagram: it goes before any moves")
         position = self.set_up(rows, last) if rows else self
-        may_pass = position.passed is not None
+        has_passed = False
         for word in moves:
-            if word != "pass":
-                if position.is_over:
-                    raise position.refusal(word, "the game is over; if a second one starts here, give one at a time")
+            if word == "pass":
+                if has_passed or not position.passed:
+                    raise position.refusal(word, "a player passes only when no square is legal")
+            elif position.to_move:
                 position = position.play(word)
-                may_pass = position.passed is not None
-            elif may_pass:
-                may_pass = False
             else:
-                raise position.refusal(word, "a player passes only when no square is legal")
+                raise position.refusal(word, "the game is over; if a second one starts here, give one at a time")
+            has_passed = word == "pass"
         return position
 
     def distinct_children(self) -> list[Twins]:

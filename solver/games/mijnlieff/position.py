@@ -97,18 +97,20 @@ class Position(State):
         return tuple([move for square in squares_in(self._bits.allowed) for move in by_square[square]])
 
     def play(self, move: str) -> Self:
-        expect("move", move, str, "one move as text")
-        tile, square = self._rules.placements.get(move) or self._read(move)
+        rules = self._rules
+        is_standard = type(move) is str and move in rules.placements
+        tile, square = rules.placements[move] if is_standard else self._read(move)
         own, other, own_hand, other_hand, allowed = self._bits
         if not (allowed >> square & 1 and held(own_hand, tile)):
             raise self.refusal(move, self._objection(tile, square))
         own |= 1 << square
-        made = len([line for line in self._rules.masks.lines_through[square] if own & line == line])
         child = object.__new__(type(self))
-        child._rules, child._setup = self._rules, self._setup
-        child._moves = (*self._moves, self._rules.move(TILES[tile], square))
-        child._lead = self._lead + (-made if self._side else made)
-        child._follow(self._side, Bits(own, other, own_hand - (1 << 2 * tile), other_hand, 0), tile, square)
+        child._rules, child._setup, child._lead = rules, self._setup, self._lead
+        child._moves = (*self._moves, move if is_standard else rules.move(TILES[tile], square))
+        for line in rules.masks.lines_through[square]:
+            if own & line == line:
+                child._lead += -1 if self._side else 1
+        child._follow(self._side, (own, other, own_hand - (1 << 2 * tile), other_hand), tile, square)
         return child
 
     def set_up(self, rows: str, last: str | None) -> Self:
@@ -125,7 +127,7 @@ class Position(State):
         side, owners = int(letter.islower()), (diagram.squares_of(_LETTERS), diagram.squares_of(_LETTERS.lower()))
         hands = [self._hand_left(diagram, each) for each in (0, 1)]
         position._setup = diagram._replace(last=square)
-        placer = Bits(owners[side], owners[1 - side], hands[side], hands[1 - side], 0)
+        placer = owners[side], owners[1 - side], hands[side], hands[1 - side]
         position._follow(side, placer, _LETTERS.index(letter.upper()), square)
         position._lead = position.score[0] - position.score[1]
         return position
@@ -158,9 +160,9 @@ class Position(State):
         rules = "" if self._rules == self.usual_rules else f", {self._rules!r}"
         return f"Position.parse({self.text!r}{rules})"
 
-    def _follow(self, side: int, placer: Bits, tile: int, square: int) -> None:
+    def _follow(self, side: int, placer: tuple[int, int, int, int], tile: int, square: int) -> None:
         """Works out who places next, and where, once the player on this side has placed this tile."""
-        own, other, own_hand, other_hand, _ = placer
+        own, other, own_hand, other_hand = placer
         empty = self._rules.board.everywhere & ~(own | other)
         allowed = self._rules.masks.reach[tile][square] & empty if other_hand else 0
         if other_hand and empty and not allowed:
@@ -183,6 +185,7 @@ class Position(State):
         return (other, own) if self._side else (own, other)
 
     def _read(self, move: str) -> tuple[int, int]:
+        expect("move", move, str, "one move as text")
         name, at, square = (part.strip() for part in move.lower().partition("@"))
         if not at:
             raise self.refusal(move, "a move is written as tile@square, such as pusher@a1")
