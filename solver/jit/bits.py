@@ -23,6 +23,16 @@ def lowest(_: Any, mask: Any) -> Any:
 
 
 @intrinsic
+def without_lowest(_: Any, mask: Any) -> Any:
+    """`mask & mask - 1`, for sets that use the sign bit: numba lets LLVM assume that its own `-` never overflows."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.and_(args[0], builder.sub(args[0], args[0].type(1)))
+
+    return types.int64(types.int64), generate
+
+
+@intrinsic
 def highest(_: Any, mask: Any) -> Any:
     """The highest square of a set that is not empty."""
 

@@ -9,11 +9,16 @@ from numba import boolean, int64
 from mijnlieff.jit.bits import is_set, pointer, popcount, prefetch
 from mijnlieff.jit.kernel import kernel
 
+from . import MAX_SQUARES
 from .blockade import is_blockaded
 from .memory import ALL_LINES, FRAME, GAMES, NODE_LIMIT, NODES, OTHER_LINES, OWN_LINES, STOP, WORDS, Words
 from .ordering import most_promising, undominated
 from .table import bucket_of, least_image, look_up, store
 from .threats import forces_win, fork_stoppers, keep_live
+
+# The table holds two bounds: the attacker wins if given `wins in` moves, and doesn't if given `fails in`.
+NEVER = MAX_SQUARES  # more moves than any player has
+_BOUND_BITS = 8
 
 _SYMMETRY_PLIES = 6  # later, mirror images meet too seldom to pay for turning the board
 
@@ -46,11 +51,12 @@ def _succeeds(memory: Words, table: Words, parent: int, own: int, other: int, at
     own_key, other_key = own_squares | empty, other_squares | empty
     if popcount(own | other) <= _SYMMETRY_PLIES:
         own_key, other_key = least_image(memory, own_key, other_key)
-    bucket, first, second = bucket_of(memory, own_key, other_key, attacking)
+    bucket, key = bucket_of(memory, own_key, other_key, int64(attacking))
     prefetch(table, bucket)
     if is_blockaded(memory, own_lines if attacking else other_lines, own if attacking else other, attacking):
         return not attacking
-    wins_in, fails_in = look_up(table, bucket, first, second)
+    bounds = look_up(table, bucket, key, NEVER << _BOUND_BITS)
+    wins_in, fails_in = bounds >> _BOUND_BITS, bounds & (1 << _BOUND_BITS) - 1
     if left >= wins_in or left <= fails_in:
         return attacking == (left >= wins_in)
 
@@ -65,10 +71,7 @@ def _succeeds(memory: Words, table: Words, parent: int, own: int, other: int, at
             success = not _succeeds(memory, table, frame, other, own | move, not attacking, left - attacking)
             if memory[NODES] > memory[NODE_LIMIT] or is_set(memory[STOP]):
                 return False
-    if success == attacking:
-        store(table, bucket, first, second, left, fails_in)
-    else:
-        store(table, bucket, first, second, wins_in, left)
+    store(table, bucket, key, left << _BOUND_BITS | fails_in if success == attacking else wins_in << _BOUND_BITS | left)
     return success
 
 

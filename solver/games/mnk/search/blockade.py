@@ -11,10 +11,10 @@ The two combine: the defender answers in the pairs, and elsewhere plays by the p
 from mijnlieff.jit.bits import popcount
 from mijnlieff.jit.kernel import kernel
 
-from . import MAX_SQUARES
 from .memory import NEEDS, Words
 
-_ONE = 1 << MAX_SQUARES
+_LONGEST = 32  # a longer need counts as this long, which can only raise the potential
+_ONE = 1 << _LONGEST
 
 
 @kernel(inline=True)
@@ -54,7 +54,7 @@ def is_blockaded(memory: Words, lines: int, held: int, attacker_moves: bool) -> 
             thrice |= twice & need
             twice |= once & need
             once |= need
-            potential += _ONE >> popcount(need)
+            potential += _ONE >> min(popcount(need), _LONGEST)
         if potential << attacker_moves < _ONE:
             return True
 

@@ -16,6 +16,7 @@ from . import MAX_SQUARES
 Words = NDArray[np.int64]
 WORDS = types.CPointer(int64)
 
+SIZES = MAX_SQUARES + 1  # that a need can have
 _LIST = 4 * MAX_SQUARES + 1  # a square starts at most one line in each direction
 
 # Within a frame.
@@ -28,7 +29,7 @@ FRAME = PROMISE + MAX_SQUARES
 NODES, GAMES, NODE_LIMIT, STOP, EVERYWHERE, BUCKETS, AGE, SYMMETRY_COUNT = range(8)
 SYMMETRIES = SYMMETRY_COUNT + 1  # where each square goes under each symmetry but the identity
 WEIGHTS = SYMMETRIES + 7 * MAX_SQUARES  # a row for each of `_ORDERING`, indexed by a need's size
-COMPANIONS = WEIGHTS + 4 * MAX_SQUARES  # for each square, those that are in every need that it is in
+COMPANIONS = WEIGHTS + 4 * SIZES  # for each square, those that are in every need that it is in
 NEEDS = COMPANIONS + MAX_SQUARES  # the blockade's scratch list
 ALL_LINES = NEEDS + _LIST  # a frame before the first, with every line in both lists
 
@@ -42,22 +43,27 @@ _ORDERING = (
 )
 _URGENT = 1 << 20  # for a line that needs one square, which the search deals with before it orders moves
 _WEIGHTS = [
-    [0, _URGENT, two, *(1 + int(three / divisor**extra) for extra in range(MAX_SQUARES - 3))]
+    [0, _URGENT, two, *(1 + int(three / divisor**extra) for extra in range(SIZES - 3))]
     for two, three, divisor in _ORDERING
 ]
 
 
+def signed(squares: int) -> int:
+    """A set as a kernel has it."""
+    return squares - (squares >> MAX_SQUARES - 1 << MAX_SQUARES)
+
+
 def new_memory(masks: Masks) -> Words:
     memory = np.zeros(ALL_LINES + (MAX_SQUARES + 2) * FRAME, np.int64)
-    memory[EVERYWHERE] = masks.board.everywhere
+    memory[EVERYWHERE] = signed(masks.board.everywhere)
     symmetries = masks.board.symmetries[1:]
     memory[SYMMETRY_COUNT] = len(symmetries)
     for number, symmetry in enumerate(symmetries):
         memory[SYMMETRIES + number * MAX_SQUARES :][: len(symmetry)] = symmetry
     for lines in (OWN_LINES, OTHER_LINES):
-        memory[ALL_LINES + lines :][: len(masks.lines)] = masks.lines
+        memory[ALL_LINES + lines :][: len(masks.lines)] = list(map(signed, masks.lines))
     for row, weights in enumerate(_WEIGHTS):
-        memory[WEIGHTS + row * MAX_SQUARES :][:MAX_SQUARES] = weights
+        memory[WEIGHTS + row * SIZES :][:SIZES] = weights
     return memory
 
 

@@ -1,10 +1,9 @@
 """Which moves to try, and in what order."""
 
-from mijnlieff.jit.bits import lowest, popcount
+from mijnlieff.jit.bits import lowest, popcount, without_lowest
 from mijnlieff.jit.kernel import kernel
 
-from . import MAX_SQUARES
-from .memory import COMPANIONS, EVERYWHERE, OTHER_LINES, OWN_LINES, PROMISE, WEIGHTS, Words
+from .memory import COMPANIONS, EVERYWHERE, OTHER_LINES, OWN_LINES, PROMISE, SIZES, WEIGHTS, Words
 
 
 @kernel(inline=True)
@@ -12,10 +11,10 @@ def _weigh(memory: Words, frame: int, lines: int, held: int, row: int) -> None:
     while memory[lines]:
         rest = need = memory[lines] & ~held
         lines += 1
-        weight = memory[WEIGHTS + row * MAX_SQUARES + popcount(need)]
+        weight = memory[WEIGHTS + row * SIZES + popcount(need)]
         while rest:
             square = lowest(rest)
-            rest &= rest - 1
+            rest = without_lowest(rest)
             memory[frame + PROMISE + square] += weight
             memory[COMPANIONS + square] &= need
 
@@ -46,6 +45,6 @@ def most_promising(memory: Words, frame: int, moves: int) -> int:
     best = 0
     while moves:
         square = lowest(moves)
-        moves &= moves - 1
+        moves = without_lowest(moves)
         best = max(best, memory[frame + PROMISE + square] << 6 | square)
     return 1 << (best & 63)

@@ -11,9 +11,9 @@ from mijnlieff.core.searcher import Estimate, Pace, Searcher
 from mijnlieff.core.state import State
 from mijnlieff.core.stopping import run_kernel
 
-from .attack import attacker_wins
-from .memory import AGE, BUCKETS, GAMES, NODE_LIMIT, NODES, STOP, new_memory, promise_of_moves
-from .table import AGES, BUCKET_WORDS, NEVER, new_table
+from .attack import NEVER, attacker_wins
+from .memory import AGE, BUCKETS, GAMES, NODE_LIMIT, NODES, STOP, new_memory, promise_of_moves, signed
+from .table import BUCKET_WORDS, new_table
 
 _ANY_NUMBER = NEVER - 1  # of moves
 
@@ -35,9 +35,7 @@ class MnkSearcher(Searcher):
     def clear_table(self, *, nodes: int | None = None, position: State | None = None) -> None:
         """By ageing it, since wiping it would take longer than most searches."""
         self._memory[NODES] = self._memory[GAMES] = 0
-        if self._memory[AGE] == AGES - 1:
-            self._table[:] = 0
-        self._memory[AGE] = self._memory[AGE] % (AGES - 1) + 1
+        self._memory[AGE] += 1
 
     def search(self, position: State, target: int) -> bool:
         """The margin is at least 1 if the first player wins as the attacker, and at least 0 unless the second does."""
@@ -76,10 +74,10 @@ class MnkSearcher(Searcher):
         if position.rules.masks != self._masks:
             raise InputError(f"this searcher is for another game than {position.rules!r}")
         own, other = position.owners[:: sign_of(position.to_move)]
-        return bool(self._run(attacker_wins, self._table, own, other, attacking, moves))
+        return bool(self._run(attacker_wins, self._table, signed(own), signed(other), attacking, moves))
 
     def _still_wins(self, winner: int, loser: int) -> bool:
-        return bool(self._run(attacker_wins, self._table, loser, winner, False, _ANY_NUMBER))
+        return bool(self._run(attacker_wins, self._table, signed(loser), signed(winner), False, _ANY_NUMBER))
 
     def _run(self, kernel: Callable[..., Any], *arguments: object) -> Any:
         def search(stop: int, node_limit: int) -> Any:

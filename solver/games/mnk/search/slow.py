@@ -15,7 +15,7 @@ from mijnlieff.core.masks import Masks
 from mijnlieff.jit.bits import is_set, popcount
 from mijnlieff.jit.kernel import kernel
 
-from .memory import ALL_LINES, EVERYWHERE, STOP, Words
+from .memory import ALL_LINES, EVERYWHERE, STOP, Words, signed
 
 Ending = tuple[int, int]  # the winner's squares and the loser's
 
@@ -88,16 +88,20 @@ def longest_win(
     everywhere, lines = masks.board.everywhere, masks.lines
     dead_ends: set[tuple[int, int]] = set()
 
+    def ending_after(winner: int, loser: int, moves: int) -> Ending:
+        counts = winner.bit_count() + (moves + 1) // 2, loser.bit_count() + moves // 2
+        won, lost = run(_find_ending, signed(winner), signed(loser), 0, *counts)
+        return won & everywhere, lost & everywhere
+
     def lasts(winner: int, loser: int, moves: int, ending: Ending) -> bool:
         """Whether an ending comes after exactly so many moves. The winner makes the last of them."""
         if not moves:
-            return bool(run(_find_ending, winner, loser, 0, winner.bit_count(), loser.bit_count())[0])
+            return bool(ending_after(winner, loser, 0)[0])
         if (winner, loser) in dead_ends:
             return False
         dead_ends.add((winner, loser))  # success ends the search, so any second visit follows a failure
         if not ending[0] or winner & ~ending[0] or loser & ~ending[1]:
-            counts = winner.bit_count() + (moves + 1) // 2, loser.bit_count() + moves // 2
-            ending = run(_find_ending, winner, loser, 0, *counts)
+            ending = ending_after(winner, loser, moves)
             if not ending[0]:
                 return False
         empty, planned = everywhere & ~(winner | loser), ending[1 - moves % 2]

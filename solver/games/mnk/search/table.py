@@ -1,30 +1,23 @@
-"""The table of what earlier searches proved. Its keys are whole positions, so a hit is never a false one.
+"""The table of what earlier searches found. Its keys are whole positions, so a hit is never a false one.
 
-An entry is two words, and a bucket is two entries:
-
-    bit   62 ........................... 49   48 ........ 0
-          age                                 own squares       An empty square is in both sets, and a square
-          attacking, wins in, fails in        other squares     that no longer matters is in neither.
-
-The attacker wins if given `wins in` moves, and doesn't if given `fails in`. An entry of another age counts as empty.
+A bucket is a cache line, of two entries. An entry is four words: two sets of squares, which have the empty ones in
+common; a tag, which is the table's age and the kind of question; and the answer. One of another age counts as empty.
 """
 
 import numpy as np
 
-from mijnlieff.jit.bits import lowest, popcount, shift_down
+from mijnlieff.jit.bits import lowest, popcount, shift_down, without_lowest
 from mijnlieff.jit.kernel import kernel
 from mijnlieff.jit.records import aligned_zeros
 
 from . import MAX_SQUARES
 from .memory import AGE, BUCKETS, SYMMETRIES, SYMMETRY_COUNT, Words
 
-BUCKET_WORDS = 4
-AGES = 1 << 63 - MAX_SQUARES
-NEVER = 31  # more moves than any player has, and the mask of a bound
+Key = tuple[int, int, int]  # the first three words
 
-_SQUARES = (1 << MAX_SQUARES) - 1
-_FAILS_IN, _WINS_IN, _ATTACKING = MAX_SQUARES, MAX_SQUARES + 5, MAX_SQUARES + 10
-_BOUNDS = NEVER << _FAILS_IN | NEVER << _WINS_IN
+_TAG, _ANSWER, _ENTRY_WORDS = 2, 3, 4
+BUCKET_WORDS = 2 * _ENTRY_WORDS
+_KIND_BITS = 2
 _MIX_OWN, _MIX_OTHER = (int(root**0.5 % 1 * 2**63) | 1 for root in (2, 3))  # any odd numbers with no pattern
 
 
@@ -43,7 +36,7 @@ def least_image(memory: Words, own: int, other: int) -> tuple[int, int]:
         rest = own | other
         while rest:
             square = lowest(rest)
-            rest &= rest - 1
+            rest = without_lowest(rest)
             target = memory[SYMMETRIES + symmetry * MAX_SQUARES + square]
             own_image |= (own >> square & 1) << target
             other_image |= (other >> square & 1) << target
@@ -53,29 +46,37 @@ def least_image(memory: Words, own: int, other: int) -> tuple[int, int]:
 
 
 @kernel(inline=True)
-def bucket_of(memory: Words, own: int, other: int, attacking: bool) -> tuple[int, int, int]:
-    """A position's bucket, and the two words of its key."""
-    second = other | attacking << _ATTACKING
-    mixed = own * _MIX_OWN
-    mixed = (mixed ^ shift_down(mixed, 32) ^ second) * _MIX_OTHER
-    return (shift_down(mixed, 32) * memory[BUCKETS] >> 32) * BUCKET_WORDS, own | memory[AGE] << MAX_SQUARES, second
+def bucket_of(memory: Words, own: int, other: int, kind: int) -> tuple[int, Key]:
+    mixed = (own ^ shift_down(own, 32)) * _MIX_OWN + other
+    mixed = (mixed ^ shift_down(mixed, 32) ^ kind) * _MIX_OTHER
+    return (shift_down(mixed, 32) * memory[BUCKETS] >> 32) * BUCKET_WORDS, (
+        own,
+        other,
+        memory[AGE] << _KIND_BITS | kind,
+    )
 
 
 @kernel(inline=True)
-def look_up(table: Words, bucket: int, first: int, second: int) -> tuple[int, int]:
-    """The bounds `wins in` and `fails in`."""
-    for entry in (bucket, bucket + 2):
-        if table[entry] == first and table[entry + 1] & ~_BOUNDS == second:
-            return table[entry + 1] >> _WINS_IN & NEVER, table[entry + 1] >> _FAILS_IN & NEVER
-    return NEVER, 0
+def _has(table: Words, entry: int, key: Key) -> bool:
+    return bool(table[entry] == key[0] and table[entry + 1] == key[1] and table[entry + _TAG] == key[2])
 
 
 @kernel(inline=True)
-def store(table: Words, bucket: int, first: int, second: int, wins_in: int, fails_in: int) -> None:
+def look_up(table: Words, bucket: int, key: Key, otherwise: int) -> int:
+    for entry in (bucket, bucket + _ENTRY_WORDS):
+        if _has(table, entry, key):
+            return int(table[entry + _ANSWER])
+    return otherwise
+
+
+@kernel(inline=True)
+def store(table: Words, bucket: int, key: Key, answer: int) -> None:
     """A bucket's first entry keeps the position with more empty squares, and its second the latest."""
-    same_age = (table[bucket] ^ first) >> MAX_SQUARES == 0
-    if same_age and popcount(table[bucket] & table[bucket + 1] & _SQUARES) > popcount(first & second & _SQUARES):
-        bucket += 2
-    elif table[bucket] != first or table[bucket + 1] & ~_BOUNDS != second:
-        table[bucket + 2], table[bucket + 3] = table[bucket], table[bucket + 1]
-    table[bucket], table[bucket + 1] = first, second | wins_in << _WINS_IN | fails_in << _FAILS_IN
+    same_age = (table[bucket + _TAG] ^ key[2]) >> _KIND_BITS == 0
+    if same_age and popcount(table[bucket] & table[bucket + 1]) > popcount(key[0] & key[1]):
+        bucket += _ENTRY_WORDS
+    elif not _has(table, bucket, key):
+        for word in range(_ENTRY_WORDS):
+            table[bucket + _ENTRY_WORDS + word] = table[bucket + word]
+    table[bucket], table[bucket + 1], table[bucket + _TAG] = key
+    table[bucket + _ANSWER] = answer

@@ -12,7 +12,6 @@ import pytest
 from mijnlieff import InputError, MnkPosition, MnkRules, analyse
 from mijnlieff.cli.bench.mnk_peer import time_mnk_peer
 from mijnlieff.core.stopping import StopToken
-from mijnlieff.games.mnk.search.table import AGES
 
 TINY = 0.0001  # megabytes: three buckets
 
@@ -37,7 +36,20 @@ def test_every_position_of_tictactoe_matches_minimax():
 
 @pytest.mark.parametrize("table_mb", [None, TINY])
 @pytest.mark.parametrize(
-    "sizes", [(4, 3, 3), (4, 4, 3), (5, 4, 4), (6, 5, 4), (6, 6, 5), (9, 1, 3), (3, 2, 2), (2, 2, 1)]
+    "sizes",
+    [
+        (4, 3, 3),
+        (4, 4, 3),
+        (5, 4, 4),
+        (6, 5, 4),
+        (6, 6, 5),
+        (9, 1, 3),
+        (3, 2, 2),
+        (2, 2, 1),
+        (8, 8, 5),
+        (4, 16, 5),
+        (1, 64, 4),
+    ],
 )
 def test_random_positions_match_minimax(sizes, table_mb):
     rng, rules = random.Random(2), MnkRules(*sizes)
@@ -86,14 +98,11 @@ def test_every_opening_of_tictactoe_draws_and_the_corner_sets_most_traps():
     assert replies == {"a1": {1: 7, 0: 1}, "b1": {1: 4, 0: 4}, "b2": {1: 4, 0: 4}}
 
 
-@pytest.mark.slow
-def test_solve_ignores_earlier_searches_even_when_the_ages_wrap():
+def test_solve_ignores_earlier_searches():
     rules = MnkRules(5, 5, 4)
-    searcher, position, finale = rules.searcher(0.05), rules.parse("c3 b2"), rules.parse("a1 a2 b1 b2 c1 c2")
+    searcher, position = rules.searcher(0.05), rules.parse("c3 b2")
     first = searcher.solve(position)
     assert first.nodes > 100
-    for _ in range(AGES - 2):
-        searcher.solve(finale)
     assert searcher.solve(position) == first
     searcher.margin(rules.start())
     assert searcher.solve(position) == first == rules.searcher(0.05).solve(position)
