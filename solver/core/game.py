@@ -59,6 +59,10 @@ class Game(ABC):
     def searcher(self, table_mb: float | None = None) -> Searcher:
         """A new searcher, ready to run. This is what loads numba, and compiles on a cache miss."""
 
+    def plain_searcher(self, table_mb: float | None = None) -> Searcher:
+        """For an audit, in a game that the second engine doesn't know: one without its boldest shortcuts."""
+        return self.searcher(table_mb)
+
     @property
     def tiles(self) -> Mapping[str, Tile]:
         """The kinds of tile in play, by name; none if a move is just a square."""

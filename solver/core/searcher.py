@@ -154,6 +154,10 @@ class Searcher(ABC):
     def clear_table(self, *, nodes: int | None = None, position: State | None = None) -> None:  # noqa: B027
         """Given the nodes to come, or the position to solve, it may go on with a part of the table to suit."""
 
+    def begin_task(self, nodes: int) -> None:
+        """Before a proof's next probes, of about so many nodes. Its counts start again."""
+        self.clear_table(nodes=nodes)
+
 
 def searcher_cache() -> Searchers:
     """Keeps the searchers of the last two games that were asked about, so that each question helps the next."""

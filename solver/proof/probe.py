@@ -31,8 +31,8 @@ class Probed(NamedTuple):
 
 
 def probe_each(searcher: Searcher, positions: Iterable[State], question: Question) -> Iterator[Probed]:
-    """The positions share a table, which starts empty."""
-    searcher.clear_table(nodes=question.budget)
+    """The positions share a table."""
+    searcher.begin_task(question.budget)
     for position in positions:
         nodes, games = searcher.nodes, searcher.games
         outcome: Outcome

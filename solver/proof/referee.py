@@ -62,7 +62,7 @@ class Referee:
     def prober(self, table_mb: float | None = None) -> Prober:
         """This is what loads numba."""
         if (board := self._board) is None:
-            searcher = self.game.searcher(table_mb)
+            searcher = self.game.plain_searcher(table_mb)
             return Prober(lambda moves, target: searcher.probe(self.game.parse(moves), target), lambda: searcher.nodes)
         from mijnlieff.second.search import Engine
 

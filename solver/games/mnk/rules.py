@@ -71,6 +71,10 @@ class MnkRules(Game):
     def board_name(self) -> str | None:
         return "tic-tac-toe" if self == MnkRules() else None
 
+    @property
+    def kernels(self) -> str:
+        return super().kernels + "-breaker" * self._needs_breaker
+
     def settings(self) -> dict[str, str]:
         return {"game": self._name}
 
@@ -88,9 +92,20 @@ class MnkRules(Game):
         return 1 if squares <= 20 else 16 if squares <= 30 else 128 if squares <= 36 else 256
 
     def searcher(self, table_mb: float | None = None) -> Searcher:
+        return self._searcher(table_mb, with_breaker=self._needs_breaker)
+
+    def plain_searcher(self, table_mb: float | None = None) -> Searcher:
+        return self._searcher(table_mb, with_breaker=False)
+
+    def _searcher(self, table_mb: float | None, *, with_breaker: bool) -> Searcher:
         from .search.searcher import MnkSearcher
 
-        return MnkSearcher(self.masks, self.table_mb() if table_mb is None else table_mb)
+        return MnkSearcher(self.masks, self.table_mb() if table_mb is None else table_mb, with_breaker=with_breaker)
+
+    @property
+    def _needs_breaker(self) -> bool:
+        """Its network is fitted for five in a row, and smaller boards are solved sooner than it is compiled."""
+        return self.k == 5 and len(self.board) > 36
 
     @property
     def _name(self) -> str:

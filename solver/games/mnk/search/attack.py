@@ -11,7 +11,7 @@ from mijnlieff.jit.kernel import kernel
 
 from . import MAX_SQUARES
 from .blockade import is_blockaded
-from .memory import ALL_LINES, FRAME, GAMES, NODE_LIMIT, NODES, OTHER_LINES, OWN_LINES, STOP, WORDS, Words
+from .memory import ALL_LINES, FRAME, GAMES, NODE_LIMIT, NODES, OTHER_LINES, OWN_LINES, PROMISE, STOP, WORDS, Words
 from .ordering import most_promising, undominated
 from .table import bucket_of, least_image, look_up, store
 from .threats import forces_win, fork_stoppers, keep_live
@@ -66,7 +66,7 @@ def _succeeds(memory: Words, table: Words, parent: int, own: int, other: int, at
         moves = empty & (forcing | fork_stoppers(memory, other_lines, other, other_forks))
         moves = undominated(memory, frame, own, other, attacking, moves)
         while moves and not success:
-            move = most_promising(memory, frame, moves)
+            move = most_promising(memory, moves, frame + PROMISE)
             moves ^= move
             success = not _succeeds(memory, table, frame, other, own | move, not attacking, left - attacking)
             if memory[NODES] > memory[NODE_LIMIT] or is_set(memory[STOP]):

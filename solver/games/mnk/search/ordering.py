@@ -41,10 +41,11 @@ def undominated(memory: Words, frame: int, own: int, other: int, attacking: bool
 
 
 @kernel(inline=True)
-def most_promising(memory: Words, frame: int, moves: int) -> int:
+def most_promising(promise: Words, moves: int, at: int = 0) -> int:
+    """The squares' promises begin `at` that index."""
     best = 0
     while moves:
         square = lowest(moves)
         moves = without_lowest(moves)
-        best = max(best, memory[frame + PROMISE + square] << 6 | square)
+        best = max(best, promise[at + square] << 6 | square)
     return 1 << (best & 63)

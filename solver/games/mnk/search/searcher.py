@@ -2,14 +2,16 @@
 
 import threading
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from mijnlieff.core.errors import InputError
+from mijnlieff.core.layout import mask_of
 from mijnlieff.core.masks import Masks
 from mijnlieff.core.players import sign_of
 from mijnlieff.core.searcher import Estimate, Pace, Searcher
 from mijnlieff.core.state import State
-from mijnlieff.core.stopping import run_kernel
+from mijnlieff.core.stopping import NO_LIMIT, run_kernel
 
 from .attack import NEVER, attacker_wins
 from .memory import AGE, BUCKETS, GAMES, NODE_LIMIT, NODES, STOP, new_memory, promise_of_moves, signed
@@ -19,10 +21,15 @@ _ANY_NUMBER = NEVER - 1  # of moves
 
 
 class MnkSearcher(Searcher):
-    def __init__(self, masks: Masks, table_mb: float) -> None:
+    def __init__(self, masks: Masks, table_mb: float, *, with_breaker: bool = False) -> None:
         self._masks, self._table, self._memory = masks, new_table(table_mb), new_memory(masks)
         self._memory[BUCKETS], self._memory[AGE] = len(self._table) // BUCKET_WORDS, 1
         self._lock = threading.Lock()  # the memory serves one search at a time
+        self._breaker = None
+        if with_breaker:
+            from .breaker.prover import Breaker  # compiled only for the boards that need it
+
+            self._breaker = Breaker(masks, self._memory, self._table)
 
     @property
     def nodes(self) -> int:
@@ -37,6 +44,10 @@ class MnkSearcher(Searcher):
         self._memory[NODES] = self._memory[GAMES] = 0
         self._memory[AGE] += 1
 
+    def begin_task(self, nodes: int) -> None:
+        """The table is kept: moves can come in any order here, so tasks meet many of the same positions."""
+        self._memory[NODES] = self._memory[GAMES] = 0
+
     def search(self, position: State, target: int) -> bool:
         """The margin is at least 1 if the first player wins as the attacker, and at least 0 unless the second does."""
         return self._wins(position, attacking=_is_attacking(position, target)) == (target > 0)
@@ -46,12 +57,16 @@ class MnkSearcher(Searcher):
 
     def estimates(self, position: State, target: int) -> dict[str, Estimate]:
         own, other = position.owners[:: sign_of(position.to_move)]
-        promise, squares = (
-            promise_of_moves(self._masks, own, other, _is_attacking(position, target)),
-            self._masks.board.by_name,
+        attacking = _is_attacking(position, target)
+        moves = {move: self._masks.board.by_name[move] for move in position.legal_moves()}
+        if self._breaker and not any(self._masks.completions(own, mask_of(moves.values()))):
+            with self._lock:
+                if guessed := self._breaker.estimates(moves, *_by_role(own, other, attacking), attacking):
+                    return guessed
+        promise = promise_of_moves(self._masks, own, other, attacking)
+        return dict.fromkeys(
+            sorted(moves, key=lambda move: (promise[moves[move]], moves[move]), reverse=True), Estimate()
         )
-        ranked = sorted(position.legal_moves(), key=lambda move: (promise[squares[move]], squares[move]), reverse=True)
-        return dict.fromkeys(ranked, Estimate())
 
     def moves_to_end(self, position: State, pace: Pace = "fast") -> int:
         if pace not in position.rules.paces:
@@ -74,18 +89,31 @@ class MnkSearcher(Searcher):
         if position.rules.masks != self._masks:
             raise InputError(f"this searcher is for another game than {position.rules!r}")
         own, other = position.owners[:: sign_of(position.to_move)]
-        return bool(self._run(attacker_wins, self._table, signed(own), signed(other), attacking, moves))
+        search = partial(self._run, attacker_wins, self._table, signed(own), signed(other), attacking, moves)
+        wins = None
+        if self._breaker and moves == _ANY_NUMBER:
+            roles = _by_role(own, other, attacking)
+            wins = self._breaker.race(self._run, lambda nodes: search(budget=nodes), *roles, attacking)
+        return bool(search() if wins is None else wins)
 
     def _still_wins(self, winner: int, loser: int) -> bool:
         return bool(self._run(attacker_wins, self._table, signed(loser), signed(winner), False, _ANY_NUMBER))
 
-    def _run(self, kernel: Callable[..., Any], *arguments: object) -> Any:
+    def _run(self, kernel: Callable[..., Any], *arguments: object, budget: int = NO_LIMIT) -> Any:
+        """None if it passes the budget."""
+
         def search(stop: int, node_limit: int) -> Any:
-            self._memory[STOP], self._memory[NODE_LIMIT] = stop, node_limit
-            return kernel(self._memory, *arguments)
+            self._memory[STOP], self._memory[NODE_LIMIT] = stop, min(node_limit, self.nodes + budget)
+            answer = kernel(self._memory, *arguments)
+            return None if self.nodes > self._memory[NODE_LIMIT] else answer
 
         with self._lock:
             return run_kernel(search, lambda: self.nodes)
+
+
+def _by_role(own: int, other: int, attacking: bool) -> tuple[int, int]:
+    """The attacker's squares, and the defender's."""
+    return (own, other) if attacking else (other, own)
 
 
 def _is_attacking(position: State, target: int) -> bool:

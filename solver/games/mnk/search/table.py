@@ -17,6 +17,7 @@ Key = tuple[int, int, int]  # the first three words
 
 _TAG, _ANSWER, _ENTRY_WORDS = 2, 3, 4
 BUCKET_WORDS = 2 * _ENTRY_WORDS
+BREAKER_ZONE, BREAKER_COST = 2, 3  # kinds; 0 and 1 are the full search's, as the defender or the attacker moves
 _KIND_BITS = 2
 _MIX_OWN, _MIX_OTHER = (int(root**0.5 % 1 * 2**63) | 1 for root in (2, 3))  # any odd numbers with no pattern
 
