@@ -9,8 +9,10 @@ from mijnlieff.analysis.match import Arena, Played, Strategy
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import IllegalMove
 from mijnlieff.core.game import Game
+from mijnlieff.core.searcher import Searcher
 from mijnlieff.core.state import State
-from mijnlieff.core.stopping import raise_if_stopped
+from mijnlieff.core.stopping import StopToken, raise_if_stopped
+from mijnlieff.jit.cache import compiling_once
 from mijnlieff.proof.probe import probe_each
 from mijnlieff.proof.referee import Referee
 
@@ -58,6 +60,16 @@ def _auditing(game: Game, table_mb: float | None) -> Search:
 
 def _probing(game: Game, table_mb: float | None) -> Search:
     return partial(probe_each, game.searcher(table_mb))
+
+
+def estimator_of(game: Game) -> Searcher:
+    """For a plan, which asks only for its estimates."""
+
+    def load() -> Searcher:
+        with compiling_once(PROBING.kernels(game)):
+            return game.searcher(0)
+
+    return StopToken().run(load)
 
 
 class Labelling(NamedTuple):

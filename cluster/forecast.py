@@ -7,8 +7,7 @@ from mijnlieff.results.store.folder import RunFolder
 from .plans.interface import Plan
 from .tasks import WORKER_MB
 
-# For each second of `State.effort`, in the middle of the range.
-_NODES, _SECONDS = 7e6, 0.8
+_SECONDS = 0.8  # for each second of `State.effort`, in the middle of the range
 
 
 class Forecast(NamedTuple):
@@ -29,12 +28,13 @@ def forecast(plan: Plan, folder: RunFolder | None, cores: int) -> Forecast:
     status = plan.preview(stored.rows if stored else plan.inherited)
     error = max(game.effort_error for game in plan.job.games)
     low, high = status.effort / error, status.effort * error
+    rate = _SECONDS * max(game.node_rate for game in plan.job.games)
     # A proof's guess is of the whole, and it isn't over whatever it has spent.
     if not status.expected and status.effort:
-        spent = status.nodes / _NODES
+        spent = status.nodes / rate
         low, high = max(0, low - spent), max(high - spent, spent)
     tables = [int(plan.job.table_mb or game.table_mb()) for game in plan.job.games]
-    rate = _NODES * plan.searching_share
+    rate *= plan.searching_share
     return Forecast(
         status.expected or None,
         status.rows,

@@ -109,7 +109,7 @@ def time_driver(folder: Path, sizes: tuple[int, ...]) -> dict[int, Figures]:
                     raise StopIteration
 
     with contextlib.suppress(StopIteration):
-        run_job(ProvePlan(root, sizing=FixedSizing(2000)), executor, folder, Watch(is_shown=False))
+        run_job(ProvePlan(root, sizing=FixedSizing(root.rules, 2000)), executor, folder, Watch(is_shown=False))
     began = time.perf_counter()
     read_run(folder).tree()
     found[sizes[-1]]["read_seconds"] = time.perf_counter() - began

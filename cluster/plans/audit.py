@@ -15,11 +15,8 @@ from functools import lru_cache
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import MijnlieffError
 from mijnlieff.core.game import Game
-from mijnlieff.core.searcher import Searcher
-from mijnlieff.core.stopping import StopToken
 from mijnlieff.core.verdicts import verdict
 from mijnlieff.core.wording import counted
-from mijnlieff.jit.cache import compiling_once
 from mijnlieff.proof.audit import AuditFailed, Claim, Coverage, probes_of, where
 from mijnlieff.proof.guesses import guesses_after
 from mijnlieff.proof.referee import Position
@@ -27,12 +24,10 @@ from mijnlieff.results.store.audit import Subject, referee_of
 from mijnlieff.results.store.kinds import AUDIT
 from mijnlieff.results.store.schema import Job, Rows, Subtree, probe_row
 
-from ..engines import AUDITING, PROBING, Checks
+from ..engines import AUDITING, Checks, estimator_of
 from ..tasks import Done, Task
 from .interface import Plan, Status
-from .sizing import USUAL_RATE
 
-_SLOWER = 2  # the second engine than the first, by and large
 _TASKS_A_CORE, _MOST_IN_A_TASK = 16, 1000
 _BATCH_SECONDS = 2
 
@@ -67,7 +62,7 @@ class AuditPlan(Plan):
     def __init__(self, subject: Subject, claims: list[Claim], table_mb: float | None = None) -> None:
         super().__init__(Job(AUDIT, tuple(subject.inner), subject.moves, None, table_mb, subject.sha256), AUDITING)
         self._inner, self._claims = subject.inner, claims
-        self._estimator = lru_cache(maxsize=1)(_estimator)
+        self._estimator = lru_cache(maxsize=1)(estimator_of)
         self._waiting: deque[_Goal] = deque()
         self._running: dict[Task, list[_Goal]] = {}
         self._alone: set[_Goal] = set()
@@ -195,10 +190,10 @@ class AuditPlan(Plan):
         twins = {child.key: (move, child) for move in position.legal_moves()[::-1] for child in [position.play(move)]}
         children, fast = dict(twins.values()), game.parse(position.text)
         after, estimates = {move: fast.play(move) for move in children}, self._estimator(game).estimates
-        guesses = guesses_after(fast, after, target, estimates, 0.5, goal.seconds / _SLOWER * USUAL_RATE)
+        rate = game.node_rate / game.audit_slowdown  # at which the first engine's nodes are checked
+        guesses = guesses_after(fast, after, target, estimates, 0.5, goal.seconds * rate)
         goal.untried.extend(
-            _Goal(game, children[move], target, goal.expected, _SLOWER * nodes / USUAL_RATE, goal)
-            for move, _, nodes in guesses
+            _Goal(game, children[move], target, goal.expected, nodes / rate, goal) for move, _, nodes in guesses
         )
         goal.options = len(goal.untried)
         if goal.expected == (position.to_move == "first"):
@@ -225,16 +220,11 @@ class AuditPlan(Plan):
 def _goals_of(claim: Claim) -> list[_Goal]:
     """A stored time is only a guess, and may be forged: it must not cause splitting without end."""
     position, probes = referee_of(claim.game).parse(claim.moves), probes_of(claim.bounds)
-    seconds = claim.seconds / len(probes)
-    if not 0 < seconds < _BATCH_SECONDS / _SLOWER:
+    seconds, slowdown = claim.seconds / len(probes), claim.game.audit_slowdown
+    if not 0 < seconds < _BATCH_SECONDS / slowdown:
         effort = claim.game.parse(claim.moves).effort()
         seconds = min(seconds, effort * claim.game.effort_error) or min(effort / len(probes), _BATCH_SECONDS)
-    return [_Goal(claim.game, position, target, answer, _SLOWER * seconds) for target, answer in probes]
-
-
-def _estimator(game: Game) -> Searcher:
-    with compiling_once(PROBING.kernels(game)):
-        return StopToken().run(lambda: game.searcher(0))
+    return [_Goal(claim.game, position, target, answer, slowdown * seconds) for target, answer in probes]
 
 
 def _disagreement(goal: _Goal) -> str:

@@ -7,11 +7,8 @@ from collections.abc import Callable
 
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.errors import MijnlieffError
-from mijnlieff.core.searcher import Searcher
 from mijnlieff.core.state import State
-from mijnlieff.core.stopping import StopToken
 from mijnlieff.core.wording import counted
-from mijnlieff.jit.cache import compiling_once
 from mijnlieff.proof.agenda import Agenda, Batch, Goal
 from mijnlieff.proof.probe import Probed, Question
 from mijnlieff.proof.tree import BoundsTree, Node
@@ -19,7 +16,7 @@ from mijnlieff.results.store.kinds import PROVE
 from mijnlieff.results.store.proof import ProofTree
 from mijnlieff.results.store.schema import Job, Rows, Subtree, probe_row
 
-from ..engines import PROBING
+from ..engines import PROBING, estimator_of
 from ..tasks import Done, Task
 from .interface import Plan, Status
 from .sizing import Sizing
@@ -39,7 +36,7 @@ class ProvePlan(Plan):
         """The first `depth` moves are split whatever their size. One is the least, so that a best move is known."""
         refuse_too_deep([root], depth)
         super().__init__(Job(PROVE, (root.rules,), root.text, None, table_mb), PROBING)
-        self._root, self._depth, self._sizing = root, max(1, depth), sizing or Sizing()
+        self._root, self._depth, self._sizing = root, max(1, depth), sizing or Sizing(root.rules.node_rate)
         self._running: dict[Task, Batch] = {}
         self._task_of: dict[Goal, Task] = {}
         self._stopping: set[Task] = set()
@@ -52,7 +49,7 @@ class ProvePlan(Plan):
         if not self.is_done:
             warm_up()
             nodes = self._root.effort() * self._sizing.rate
-            estimates = StopToken().run(self._estimator).estimates
+            estimates = estimator_of(self._root.rules).estimates
             self._agenda = Agenda(self._tree, estimates, self._note_split, nodes, self._depth)
 
     def preview(self, stored: Rows) -> Status:
@@ -131,10 +128,6 @@ class ProvePlan(Plan):
 
     def _fold(self) -> BoundsTree:
         return ProofTree(self._root, self._rows).folded
-
-    def _estimator(self) -> Searcher:
-        with compiling_once(self.engine.kernels(self._root.rules)):
-            return self._root.rules.searcher(0)
 
     def _end(self, task: Task) -> Batch:
         self._stopping.discard(task)

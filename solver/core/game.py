@@ -87,6 +87,16 @@ class Game(ABC):
         """A name that games share if their searchers run the same compiled code."""
         return type(self).__name__
 
+    @property
+    def node_rate(self) -> float:
+        """Roughly, the nodes that one core searches in a second."""
+        return 8e6
+
+    @property
+    def audit_slowdown(self) -> float:
+        """Roughly, how many times as long as a search its audit takes."""
+        return 2
+
     def advice(self) -> dict[str, str]:
         """For each setting whose value suits the others badly, what to say to someone who left it at its default."""
         return {}

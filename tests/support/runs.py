@@ -72,7 +72,7 @@ def make_runs(folder, jobs, to_stop):
 
 def make_proof(path, position, nodes, *, workers=1, executor=None, patience=3, stop_after=None):
     """With tasks of so many nodes. `stop_after` interrupts it once it has at least so many rows."""
-    plan = ProvePlan(position, sizing=FixedSizing(nodes, patience))
+    plan = ProvePlan(position, sizing=FixedSizing(position.rules, nodes, patience))
     progress = Progress(is_shown=False) if stop_after is None else CtrlC(stop_after)
     with contextlib.nullcontext() if stop_after is None else pytest.raises(KeyboardInterrupt):
         run_job(plan, executor or ThreadExecutor(workers), path, progress)

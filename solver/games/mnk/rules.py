@@ -75,6 +75,14 @@ class MnkRules(Game):
     def kernels(self) -> str:
         return super().kernels + "-breaker" * self._needs_breaker
 
+    @property
+    def node_rate(self) -> float:
+        return 3e5 if self._needs_breaker else 4e6
+
+    @property
+    def audit_slowdown(self) -> float:
+        return 300 if self._needs_breaker else 1
+
     def settings(self) -> dict[str, str]:
         return {"game": self._name}
 
