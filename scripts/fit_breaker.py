@@ -45,16 +45,21 @@ def reply_to(work, empty):
 
 
 @numba.njit
+def lanes_of(work, squares, empty):
+    """The network's input: for each empty square on a line, a row of weights for each lane. The others get row 0."""
+    look_around(work, squares, empty & squares)
+    is_shown = (empty & squares) >> np.arange(MAX_SQUARES) & 1
+    return ((work.views[:AXES] * VIEWS + work.views[AXES:]) * is_shown).T
+
+
+@numba.njit
 def walk(work, everywhere, lanes, costs, seed):
     """Fills `lanes` with positions after Breaker's replies, and `costs` with theirs, as natural logarithms."""
     np.random.seed(seed)
     empty = squares = sample = 0
     while sample < len(costs):
         if squares:
-            look_around(work, squares, empty & squares)
-            for square in range(MAX_SQUARES):
-                seen = work.views[:AXES, square] * VIEWS + work.views[AXES:, square]
-                lanes[sample, square] = seen * ((empty & squares) >> square & 1)
+            lanes[sample] = lanes_of(work, squares, empty)
         else:
             empty = squares = everywhere
         costs[sample] = look_ahead(work, 1, empty, ~squares) / E_FOLD

@@ -5,6 +5,7 @@ It goes from the root down, and shares no code with the trees that fold results 
 
 import random
 from collections.abc import Hashable, Iterable
+from itertools import accumulate
 from typing import NamedTuple
 
 from mijnlieff.core.bounds import Bounds
@@ -14,7 +15,7 @@ from mijnlieff.core.verdicts import verdict
 
 from .referee import Position, Referee
 
-SAMPLE_NODES = 200_000_000  # by the rows' own counts: about half a minute
+SAMPLE_SECONDS = 50  # guessed from the rows' own counts, at a cautious rate: about half a minute
 LEAST_SAMPLE, MOST_SAMPLE = 5, 1000
 
 
@@ -95,10 +96,8 @@ def sample_of(claims: Iterable[Claim], seed: int, size: int | None) -> list[Clai
     shuffled = sorted(claims, key=lambda claim: (str(claim.game), claim.moves, str(claim.bounds)))
     random.Random(seed).shuffle(shuffled)
     if size is None:
-        nodes = size = 0
-        while size < min(len(shuffled), MOST_SAMPLE) and (nodes := nodes + shuffled[size].nodes) <= SAMPLE_NODES:
-            size += 1
-        size = max(size, LEAST_SAMPLE)
+        costs = (claim.nodes / claim.game.node_rate * claim.game.audit_slowdown for claim in shuffled[:MOST_SAMPLE])
+        size = max(sum(seconds <= SAMPLE_SECONDS for seconds in accumulate(costs)), LEAST_SAMPLE)
     return shuffled[:size]
 
 

@@ -16,6 +16,7 @@ from mijnlieff.results.data import AUDITED, PROOFS
 
 CONFIGS = ROOT / "configs/large"
 ATLAS_PAGE = ROOT / "docs/atlas.md"
+MNK = [path for path in PROOFS if path.stem.startswith("mnk")]
 TEN_TILES = ["--layout", "5x4", "--hand", "pusher=3,straight=2,diagonal=2,puller=3"]
 
 
@@ -23,7 +24,7 @@ TEN_TILES = ["--layout", "5x4", "--hand", "pusher=3,straight=2,diagonal=2,puller
 @pytest.mark.parametrize("path", PROOFS, ids=lambda path: path.stem)
 def test_each_has_its_config_covers_what_it_claims_and_agrees_with_the_search(path):
     run, config = read_run(path), read_config(CONFIGS / f"{path.stem}.toml")
-    rules = make_game(layout=config["layout"], hand=config["hand"])
+    rules = make_game(**{name: value for name, value in config.items() if name != "out"})
     assert run.job.games == (rules,) and opening_book(rules).run == run and path.stat().st_size < 1e6
     assert verify(path, sample=0).details["claims"]
     cheapest = sorted((row for row in run.subtrees if row.outcome == "answered"), key=lambda row: row.nodes)[:2]
@@ -39,10 +40,17 @@ def test_the_atlas_page_gives_what_each_proves():
     results = {0: "draw", 1: "first player by 1", -1: "second player by 1"}
     table = [line.replace("*", "").replace("`", "").split(" | ") for line in ATLAS_PAGE.read_text().splitlines()]
     published = {cells[0].removeprefix("| "): cells[3:6] for cells in table}
-    for path in PROOFS:
+    for path in (each for each in PROOFS if each not in MNK):
         run = read_run(path)
         millions = f"{sum(row.nodes for row in run.subtrees) / 1e6:,.0f}"
         assert published[path.stem] == [results[run.margin], run.tree().best_move, millions]
+
+
+@pytest.mark.parametrize("path", MNK, ids=lambda path: path.stem)
+def test_the_tictactoe_page_gives_what_each_proves(path):
+    run = read_run(path)
+    name, nodes = run.job.games[0].settings()["game"].removeprefix("mnk:"), sum(row.nodes for row in run.subtrees)
+    assert run.margin == 0 and f"| {name} | draw | {nodes:,} |" in (ROOT / "docs/tictactoe.md").read_text()
 
 
 def test_analyse_uses_one_and_says_so():

@@ -1,21 +1,23 @@
 """Breaker's proofs, against plain minimax of the Maker–Breaker game, which takes none of their shortcuts."""
 
-import ctypes
 import random
-from functools import cache
+from collections import Counter
+from functools import cache, reduce
 from itertools import product
 
+import plain_mnk as plain
 import pytest
+from breaker_check.adviser import new_adviser
 
 from mijnlieff import MnkRules
 from mijnlieff.core.layout import squares_in
-from mijnlieff.games.mnk.search import memory as fields
+from mijnlieff.core.searcher import Estimate
 from mijnlieff.games.mnk.search.breaker.cost import LOST
 from mijnlieff.games.mnk.search.breaker.search import defend
-from mijnlieff.games.mnk.search.breaker.work import new_work
-from mijnlieff.games.mnk.search.table import BUCKET_WORDS, new_table
+from mijnlieff.games.mnk.search.memory import signed
+from mijnlieff.games.mnk.search.searcher import MnkSearcher
 
-NEVER_SET = ctypes.c_int64()
+pytestmark = pytest.mark.xdist_group("breaker")  # so that it is compiled once
 
 
 @cache
@@ -28,18 +30,20 @@ def maker_wins(needs, maker_moves):
     return all(maker_wins(frozenset(need for need in needs if not need & square), True) for square in squares)
 
 
+def prover(sizes, table_mb):
+    work, memory, table = new_adviser(*sizes, table_mb)
+    return lambda empty, blocked, moves: defend(work, memory, table, signed(empty), signed(blocked), moves, LOST // 2)
+
+
 def checker(sizes, table_mb=1):
     """Returns a function that says whether Breaker wins, having checked the search's answer and its zone."""
-    masks = MnkRules(*sizes).masks
-    memory, table, work = fields.new_memory(masks), new_table(table_mb), new_work(masks)
-    memory[[fields.BUCKETS, fields.AGE, fields.NODE_LIMIT]] = len(table) // BUCKET_WORDS, 1, 1 << 60
-    memory[fields.STOP] = ctypes.addressof(NEVER_SET)
+    masks, prove = MnkRules(*sizes).masks, prover(sizes, table_mb)
 
     def check(empty, blocked, maker_moves):
         needs = frozenset(line & empty for line in masks.lines if not line & blocked)
         if 0 in needs:
             return False
-        zone, cost = defend(work, memory, table, fields.signed(empty), fields.signed(blocked), maker_moves, LOST // 2)
+        zone, cost = prove(empty, blocked, maker_moves)
         if cost:
             assert maker_wins(needs, maker_moves), (empty, blocked, maker_moves)
         else:
@@ -76,3 +80,69 @@ def test_random_positions_at_the_edge_of_a_win(sizes, table_mb):
                 is_held = rng.random() < 0.5 and all((need & ~(1 << square)).bit_count() > 1 for need in needs)
             held, blocked = (held | 1 << square, blocked) if is_held else (held, blocked | 1 << square)
     assert 0.05 < sum(wins) / len(wins) < 0.99
+
+
+def with_and_without(rules):
+    return MnkSearcher(rules.masks, 16, with_breaker=True), MnkSearcher(rules.masks, 16)
+
+
+@pytest.mark.parametrize("sizes", [(3, 3, 3), (4, 3, 3), (5, 2, 3)])
+def test_a_searcher_with_breaker_matches_minimax_of_the_real_game(sizes):
+    rules, seen = MnkRules(*sizes), set()
+    searcher = with_and_without(rules)[0]
+
+    def walk(position, game):
+        if game not in seen and len(seen) < 6000:  # which is all of tic-tac-toe
+            seen.add(game)
+            assert searcher.margin(position) == plain.minimax(game)[0], position
+            for move, child in plain.children(game).items():
+                walk(position.play(move), child)
+
+    opening = [] if sizes == (3, 3, 3) else ["a1", "b2"]
+    walk(rules.parse(opening), reduce(lambda game, move: plain.children(game)[move], opening, plain.start(*sizes)))
+
+
+@pytest.mark.parametrize("sizes", [(4, 3, 3), (7, 7, 3), (6, 5, 4), (9, 4, 4), (8, 8, 4), (16, 4, 4)])
+def test_it_finds_no_defence_where_the_first_player_is_known_to_win(sizes):
+    assert prover(sizes, 16)((1 << sizes[0] * sizes[1]) - 1, 0, True)[1]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sizes", [(8, 8, 5), (12, 5, 5), (7, 9, 5), (6, 6, 4)])
+def test_large_positions_agree_with_it_on_and_off(sizes):
+    """Each player mostly makes the search's likeliest move, so that the games are close."""
+    rng, rules, answers = random.Random(5), MnkRules(*sizes), Counter()
+    on, off = with_and_without(rules)
+    for _ in range(25):
+        position = rules.start()
+        while not position.is_over and position.ply < 24:
+            for target in (0, 1) if position.ply > 9 else ():
+                if (answer := off.probe_within(position, target, 10_000)) is not None:
+                    assert on.probe(position, target) == answer, position
+                    answers[target, answer] += 1
+            moves = list(off.estimates(position, 1))
+            position = position.play(moves[min(int(rng.expovariate(0.3)), len(moves) - 1)])
+    assert len(answers) == 4 and min(answers.values()) > 10
+
+
+def test_it_makes_the_proof_a_hundred_times_smaller():
+    rules = MnkRules(8, 6, 5)
+    solved = rules.searcher(16).solve(rules.start())
+    assert solved.margin == 0 and rules.plain_searcher(16).probe_within(rules.start(), 1, 100 * solved.nodes) is None
+
+
+def test_its_estimates_rank_every_move_and_fall_silent_when_the_defence_is_lost():
+    rules = MnkRules(8, 8, 5)
+    searcher = rules.searcher(0)
+    attacks, replies = searcher.estimates(rules.start(), 1), searcher.estimates(rules.parse("d4"), 1)
+    assert len(attacks) == 64 and attacks["d4"].nodes > 10 * attacks["h8"].nodes
+    assert len(replies) == 63 and next(iter(replies)) in ("e5", "e4", "d5")
+    assert set(searcher.estimates(rules.parse("c4 a1 d4 a2 e4 h8"), 1).values()) == {Estimate()}
+
+
+def test_the_last_square_wins_blocks_and_has_mirror_images():
+    rules = MnkRules(8, 8, 5)
+    for searcher in with_and_without(rules):
+        last, first = (rules.parse(moves) for moves in ("g8 c8 f8 a1 e8 a2 d8", "b1 f1 c1 h8 d1 h7 e1"))
+        assert searcher.margin(last.play("b1")) == 1 and searcher.moves_to_end(last.play("b1")) == 1
+        assert searcher.margin(last.play("h8")) == searcher.margin(first.play("a1")) == 0
