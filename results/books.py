@@ -10,7 +10,7 @@ from mijnlieff.games import make_game
 
 from .data import OPENING_BOOK
 
-_LARGE_SECONDS = 1  # no game that is solved sooner has a shipped proof
+_LARGE_SECONDS = 1  # a game that is solved sooner needs no shipped proof
 
 
 def opening_book(path: Game | Path | str | None = None, rules: Game | None = None) -> Book | None:
@@ -26,7 +26,7 @@ def opening_book(path: Game | Path | str | None = None, rules: Game | None = Non
         if rules not in (None, book.rules):
             raise InputError(f"book: {path} is for other rules: {' '.join(book.rules.settings().values())}")
         return book
-    if rules and rules.tiles and rules.start().effort() > _LARGE_SECONDS:
+    if rules and rules.start().effort() > _LARGE_SECONDS:
         from .store.shipped import shipped_proof
 
         return shipped_proof(rules)

@@ -70,7 +70,7 @@ def zone_of(lines, known, advise, adviser, usable, empty, move, unanswered):
     if not len(needs):
         return aside
     if (usable_left, empty_left) not in known:
-        require(np.all(needs))
+        require(np.all(without_lowest(needs)))  # or Maker wins at once
         needs, zone, unanswered, settled = least_of(needs), 0, empty_left, 0
         for move in moves:
             require(not without_lowest(move))
@@ -94,6 +94,7 @@ def check(columns, rows, k, advise, adviser):
     def word(cells):
         return np.uint64(sum(1 << y * columns + x for x, y in cells)).astype(np.int64)
 
+    require(k > 1)
     board = {(x, y) for x in range(columns) for y in range(rows)}
     steps = (1, 0), (0, 1), (1, 1), (1, -1)
     runs = [{(x + i * dx, y + i * dy) for i in range(k)} for x, y in board for dx, dy in steps]

@@ -77,8 +77,8 @@ def test_a_repeated_hand_takes_the_last_and_shows_how_to_give_two(printed):
     [
         (["analyse", "--json", "--no-book", *ENDLESS], r"\d+ s, [\d.,]+( million)? nodes: no bound is proved yet"),
         (
-            ["analyse", "--game", "mnk:7,7,5"],
-            r"nodes: (a draw; \d+ of 49 moves are judged|the second player can't lose)",
+            ["analyse", "--game", "mnk:8,8,5"],
+            r"nodes: (a draw; \d+ of 64 moves are judged|the second player can't lose)",
         ),
         (["solve", *ENDLESS, *THREADS, "--workers", "1"], SOLVING),
         pytest.param(["solve", *ENDLESS, "--workers", "1"], SOLVING, marks=pytest.mark.ray),
@@ -86,10 +86,10 @@ def test_a_repeated_hand_takes_the_last_and_shows_how_to_give_two(printed):
     ids=["analyse", "analyse-mnk", "solve-threads", "solve-ray"],
 )
 def test_a_long_search_talks_and_stops_at_once(args, status_line, tmp_path):
-    Rules("5x5").searcher(), make_game("tictactoe").searcher()  # compiled, so that the first beat is of the search
+    Rules("5x5").searcher(), make_game("mnk:8,8,5").searcher()  # compiled, so that the first beat is of the search
     command = begin(*args, cwd=tmp_path)
     try:
-        if "mnk:7,7,5" in args:  # the margin comes long before the moves'
+        if "mnk:8,8,5" in args:  # the margin comes long before the moves'
             assert command.stdout.readline() == "With perfect play: a draw, in 49 moves.\n"
         assert any(re.search(status_line, command.stderr.readline()) for _ in range(4))
         command.send_signal(signal.SIGINT)

@@ -2,7 +2,7 @@
 
 The nodes grow exponentially with the lines that one player may still complete. The constants follow timed searches of
 about 2,000 random openings on boards of 16 to 49 squares, leaning to the slow side: a quick win can't be foreseen.
-Those for five in a row follow the empty boards from 7×7 up. Beyond a few seconds the others are an extrapolation.
+Breaker's follow the empty boards from 7×7 up. Beyond a few seconds the others are an extrapolation.
 """
 
 from math import exp
@@ -18,10 +18,10 @@ def seconds_to_solve(masks: Masks, k: int, own: int, other: int) -> float:
     plies, narrow_side = (own | other).bit_count(), min(masks.board.width, masks.board.height)
     if k <= 3 or narrow_side < k or any(need.bit_count() == 1 for need in own_needs):
         growth = 0.0  # a short win, or parallel lines that pair off
-    elif k == 5:  # Breaker's search makes short work of most draws
-        growth = 0.27 * lines - 2.5
-    elif k > 5:
+    elif k > 4:
         growth = 0.34 * lines - 3.5
+        if k == 5:  # Breaker's search is quicker, but the more has been played, the likelier that blocking won't do
+            growth = min(growth, 0.26 * lines + (0.4 if narrow_side == 5 else -4) + 0.5 * plies)
     elif narrow_side == 4:  # cramped: long wins, and draws that are hard to prove
         growth = 0.33 * lines + 2 - 0.4 * plies
     else:  # roomy: a win by threats is seldom far

@@ -13,6 +13,7 @@ from mijnlieff.cluster import verify
 from mijnlieff.games import make_game
 from mijnlieff.results import opening_book, read_run
 from mijnlieff.results.data import AUDITED, PROOFS
+from mijnlieff.results.store.shipped import shipped_proof
 
 CONFIGS = ROOT / "configs/large"
 ATLAS_PAGE = ROOT / "docs/atlas.md"
@@ -25,7 +26,7 @@ TEN_TILES = ["--layout", "5x4", "--hand", "pusher=3,straight=2,diagonal=2,puller
 def test_each_has_its_config_covers_what_it_claims_and_agrees_with_the_search(path):
     run, config = read_run(path), read_config(CONFIGS / f"{path.stem}.toml")
     rules = make_game(**{name: value for name, value in config.items() if name != "out"})
-    assert run.job.games == (rules,) and opening_book(rules).run == run and path.stat().st_size < 1e6
+    assert run.job.games == (rules,) and shipped_proof(rules).run == run and path.stat().st_size < 1e6
     assert verify(path, sample=0).details["claims"]
     cheapest = sorted((row for row in run.subtrees if row.outcome == "answered"), key=lambda row: row.nodes)[:2]
     searcher = rules.searcher()

@@ -135,14 +135,13 @@ def test_its_estimates_rank_every_move_and_fall_silent_when_the_defence_is_lost(
     rules = MnkRules(8, 8, 5)
     searcher = rules.searcher(0)
     attacks, replies = searcher.estimates(rules.start(), 1), searcher.estimates(rules.parse("d4"), 1)
-    assert len(attacks) == 64 and attacks["d4"].nodes > 10 * attacks["h8"].nodes
+    assert len(attacks) == 64 and attacks["d4"].nodes > 3 * attacks["h8"].nodes
     assert len(replies) == 63 and next(iter(replies)) in ("e5", "e4", "d5")
     assert set(searcher.estimates(rules.parse("c4 a1 d4 a2 e4 h8"), 1).values()) == {Estimate()}
 
 
-def test_the_last_square_wins_blocks_and_has_mirror_images():
+def test_the_last_square_counts_like_the_first():
     rules = MnkRules(8, 8, 5)
     for searcher in with_and_without(rules):
-        last, first = (rules.parse(moves) for moves in ("g8 c8 f8 a1 e8 a2 d8", "b1 f1 c1 h8 d1 h7 e1"))
-        assert searcher.margin(last.play("b1")) == 1 and searcher.moves_to_end(last.play("b1")) == 1
-        assert searcher.margin(last.play("h8")) == searcher.margin(first.play("a1")) == 0
+        for moves in ("g8 c8 f8 a1 e8 a3 d8 b1", "b1 f1 c1 h8 d1 h6 e1 g8"):  # h8 wins, and then a1
+            assert (searcher.margin(rules.parse(moves)), searcher.moves_to_end(rules.parse(moves))) == (1, 1)
