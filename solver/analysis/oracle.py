@@ -67,7 +67,9 @@ class Oracle:
 
     def moves_to_end(self, position: State, pace: Pace = "fast", played: int = 0) -> int | None:
         """None in a game whose length doesn't count. `played` is added to it."""
-        return played + self.searchers(position.rules).moves_to_end(position, pace) if position.rules.paces else None
+        if not position.rules.paces:
+            return None
+        return played + self.searchers(position.rules).moves_to_end(position, pace, self.known(position))
 
     def options(self, position: State, tell: Callable[[int, int], None]) -> tuple[Option, ...]:
         """Every legal move, best first: by margin, then with the winner hurrying and the loser delaying.

@@ -121,7 +121,7 @@ class Searcher(ABC):
     def winner(self, position: State) -> Winner:
         return "second" if self.probe(position, 1, "second") else "first" if self.probe(position, 1) else "draw"
 
-    def moves_to_end(self, position: State, pace: Pace = "fast") -> int:
+    def moves_to_end(self, position: State, pace: Pace = "fast", known: Bounds = UNBOUNDED) -> int:
         """How long a perfect game lasts from here: the loser delays, and the winner keeps this pace."""
         raise NotImplementedError("only a game with `paces` has a length worth playing for")
 

@@ -90,7 +90,7 @@ def test_a_long_search_talks_and_stops_at_once(args, status_line, tmp_path):
     command = begin(*args, cwd=tmp_path)
     try:
         if "mnk:8,8,5" in args:  # the margin comes long before the moves'
-            assert command.stdout.readline() == "With perfect play: a draw, in 49 moves.\n"
+            assert command.stdout.readline() == "With perfect play: a draw, in 64 moves (from the shipped proof).\n"
         assert any(re.search(status_line, command.stderr.readline()) for _ in range(4))
         command.send_signal(signal.SIGINT)
         assert command.wait(timeout=2) == 130

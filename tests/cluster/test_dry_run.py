@@ -23,7 +23,12 @@ def with_no_ray_and_no_folder(tmp_path, monkeypatch):
 def test_the_ranges_hold_what_the_shipped_runs_cost(path):
     run = read_run(path)
     guess = dry_run(prove, *run.job.games) if path in PROOFS else dry_run(atlas, run.job.games, run.job.depth)
-    assert guess.nodes[0] < sum(row.nodes for row in run.subtrees) < guess.nodes[1] < (901 if "mnk" in path.stem else 26) * guess.nodes[0]
+    assert (
+        guess.nodes[0]
+        < sum(row.nodes for row in run.subtrees)
+        < guess.nodes[1]
+        < (901 if "mnk" in path.stem else 26) * guess.nodes[0]
+    )
     assert guess.core_hours[0] < sum(row.seconds for row in run.subtrees) / 3600 < guess.core_hours[1]
     assert guess.subtrees == (None if path in PROOFS else run.expected)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from mijnlieff.core.bounds import UNBOUNDED, Bounds
 from mijnlieff.core.errors import InputError
 from mijnlieff.core.layout import mask_of
 from mijnlieff.core.masks import Masks
@@ -68,12 +69,12 @@ class MnkSearcher(Searcher):
             sorted(moves, key=lambda move: (promise[moves[move]], moves[move]), reverse=True), Estimate()
         )
 
-    def moves_to_end(self, position: State, pace: Pace = "fast") -> int:
+    def moves_to_end(self, position: State, pace: Pace = "fast", known: Bounds = UNBOUNDED) -> int:
         if pace not in position.rules.paces:
             raise InputError(f"prefer: {pace!r} is neither 'fast' nor 'slow'")
         if position.is_over:
             return 0
-        if not (margin := self.margin(position)):
+        if not (margin := self.narrow(position, known).exact):
             return len(position.rules.board) - position.ply
         winner_moves = margin == sign_of(position.to_move)
         if pace == "slow":
