@@ -97,7 +97,7 @@ class MnkRules(Game):
 
     def table_mb(self) -> int:
         squares = len(self.board)
-        return 1 if squares <= 20 else 16 if squares <= 30 else 128 if squares <= 36 else 256
+        return 1 if squares <= 20 else 16 if squares <= 30 else 64 if squares <= 36 else 256
 
     def searcher(self, table_mb: float | None = None) -> Searcher:
         return self._searcher(table_mb, with_breaker=self._needs_breaker)

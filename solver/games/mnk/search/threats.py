@@ -64,6 +64,7 @@ def forces_win(memory: Words, frame: int, own: int, other: int, last: int, moves
     """Whether the player to move, who has no threat, wins in so many moves by forcing every reply.
 
     Each move must share a line with the one before, `last`. That misses some wins, which the full search finds.
+    At the start `last` is -1, and the opponent has no threat either.
     """
     memory[NODES] += 1
     forcing = twice = following = must_block = 0
@@ -80,7 +81,7 @@ def forces_win(memory: Words, frame: int, own: int, other: int, last: int, moves
     if not candidates:
         return False
     at = frame + OTHER_LINES
-    while memory[at]:
+    while last != -1 and memory[at]:
         line = memory[at]
         at += 1
         need = line & ~other
