@@ -68,7 +68,10 @@ def test_a_run_can_begin_with_one(tmp_path):
 
 @pytest.mark.parametrize("path", AUDITED, ids=lambda path: path.stem)
 def test_no_shipped_file_has_changed_since_its_audit(path):
-    record = json.loads((ROOT / "results/data/audits.json").read_text())[path.name]
+    record = json.loads((ROOT / "results/data/audits.json").read_text()).get(path.name)
+    if record is None:
+        assert path in MNK and f"| `{path.stem}` | | **none** | | |" in (ROOT / "docs/checking.md").read_text()
+        return
     assert record["sha256"] == hashlib.sha256(path.read_bytes()).hexdigest()
     assert record["complete"] == (record["bounds_proved"] == record["bounds"])
     share = "all" if record["complete"] else f"**{record['bounds_proved']:,} of {record['bounds']:,} bounds**"

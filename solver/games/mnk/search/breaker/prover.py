@@ -15,9 +15,7 @@ from .search import defend
 from .work import new_work
 
 _LIMITS = range(6 * E_FOLD, HOPELESS, 2 * E_FOLD)
-_DOUBTFUL = (
-    20 * E_FOLD
-)  # a position that looks dearer is likely to be lost, and then the guess says nothing of its size
+_DOUBTFUL = 20 * E_FOLD  # a position that looks dearer is likely to be lost, and then its size is unknown
 _GROWTH = 1.1  # the logarithm of a proof's nodes is about so many times its cost's
 _SURE = 0.998
 

@@ -16,9 +16,7 @@ from ..memory import signed
 WEIGHTS_FILE = Path(__file__).with_name("cost.npz")
 UNITS = 32  # in each layer of the network
 SIGHT = 4  # how many squares it sees in each direction
-VIEWS = (
-    2 << SIGHT
-)  # a view has a bit for each square in sight, set if it is held, and then a 1 where the lane is blocked
+VIEWS = 2 << SIGHT  # a view has a bit for each square in sight, set if it is held, and then a 1 to end it
 STEPS = ((-1, 0), (0, -1), (-1, -1), (1, -1), (1, 0), (0, 1), (1, 1), (-1, 1))  # four to lower squares, then opposites
 AXES = len(STEPS) // 2
 REPLIES = 10  # that are considered after each move
