@@ -9,7 +9,7 @@ import time
 
 import psutil
 import pytest
-from commands import THREADS, answer, begin, mijnlieff, parts, stored
+from commands import THREADS, answer, begin, mijnlieff, parts, stored, wait_for_new_rows
 from games import SMALL, SMALL_FLAGS
 from nodes import wait_until
 from paths import DATA
@@ -31,9 +31,9 @@ def contents(folder):
 @pytest.mark.ray
 def test_sigkill_at_seeded_moments(fault_job, tmp_path):
     args, is_right = fault_job
-    for goal in sorted(random.Random(4).sample(range(24), 2)):
-        driver = begin(*args, "--out", tmp_path)
-        wait_until(lambda: parts(tmp_path) > goal, "more results")  # noqa: B023
+    for count in random.Random(4).sample(range(1, 12), 2):
+        driver = begin(*args, "--workers", 1, "--out", tmp_path)
+        wait_for_new_rows(tmp_path, count)
         driver.kill()
         assert driver.wait() == -signal.SIGKILL
     kept = stored(tmp_path)

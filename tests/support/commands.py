@@ -5,7 +5,10 @@ import io
 import json
 import subprocess
 import sys
+from datetime import UTC, datetime
 from unittest import mock
+
+from nodes import wait_until
 
 from mijnlieff.cli.main import main
 from mijnlieff.core.errors import InputError
@@ -44,8 +47,14 @@ def begin(*args, **options):
 
 
 def parts(folder):
-    """How many tasks' results a folder has so far. Cheap to poll, so that the workers get the processor."""
+    """How many writes a folder has had. Cheap to poll, but no measure of progress: a slow disk gets fewer."""
     return len(list(folder.glob("parts/*.parquet")))
+
+
+def wait_for_new_rows(folder, count=1):
+    """Until so many searches that begin from now on are stored."""
+    now = datetime.now(UTC)
+    wait_until(lambda: sum(row.is_search and row.started > now for row in stored(folder)) >= count, "new results")
 
 
 def stored(folder):

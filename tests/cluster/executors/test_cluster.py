@@ -10,7 +10,7 @@ import time
 from itertools import pairwise
 
 import pytest
-from commands import COMMAND, answer, begin, mijnlieff, parts, stored
+from commands import COMMAND, answer, begin, mijnlieff, parts, stored, wait_for_new_rows
 from games import SMALL_FLAGS
 from nodes import QUICK_TO_MISS, RAY, Cluster, busy_worker_of, free_port, hidden, kill_tree, named, wait_until
 
@@ -62,8 +62,7 @@ def test_it_waits_for_a_cpu_then_survives_nodes_joining_and_workers_and_nodes_dy
         first = cluster.add_node(1, modules=named("one"))
         wait_until(lambda: parts(tmp_path), "a result")
         busy_worker_of(first).kill()
-        seen = parts(tmp_path)
-        wait_until(lambda: parts(tmp_path) > seen + 5, "a new worker's results")
+        wait_for_new_rows(tmp_path)
         cluster.kill(first)
         assert not read_run(tmp_path).is_finished
         second = cluster.add_node(1, modules=named("two"))

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from commands import answer, begin, mijnlieff, parts
+from commands import answer, begin, mijnlieff, parts, wait_for_new_rows
 from games import SMALL, SMALL_FLAGS
 from nodes import busy_worker_of, raylet_of, wait_until
 from processes import alive, descendants, in_private_mounts, named, traced_on_loopback
@@ -85,8 +85,7 @@ def test_a_count_survives_sigterm_to_a_worker_and_names_its_own_raylet_when_that
     command = begin("count", "--workers", 1, "--out", tmp_path)
     wait_until(lambda: parts(tmp_path), "a result")
     busy_worker_of(command).terminate()
-    seen = parts(tmp_path)
-    wait_until(lambda: parts(tmp_path) > seen + 3 or command.poll(), "a new worker's results")
+    wait_for_new_rows(tmp_path)
     raylet_of(command).kill()
     _, errors = command.communicate(timeout=60)
     assert command.returncode == 1 and "(its raylet) has died" in errors and "To go on" in errors, errors
