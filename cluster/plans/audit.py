@@ -41,6 +41,9 @@ class _Goal:
     target: int
     expected: bool
     seconds: float  # guessed
+    effort: (
+        float  # its share of its claim's guess, which rests on a measured time and so is the better gauge of progress
+    )
     parent: _Goal | None = None
     answer: bool | None = None
     options: int = 0  # once it is split: its moves that have no answer yet
@@ -81,7 +84,7 @@ class AuditPlan(Plan):
         goals = [goal for claim in self._claims for goal in _goals_of(claim)]
         order = {game: number for number, game in enumerate(self.job.games)}
         self._goals = self._left = len(goals)
-        self._spent = self._to_spend = 0.0  # seconds; the latter is guessed, of the goals that wait or run
+        self._effort_done = self._effort_left = 0.0  # the latter is of the goals that wait or run
         for goal in sorted(goals, key=lambda goal: (-order[goal.game], goal.seconds)):  # the last goes first
             self._open(goal)
         self._count, self._nodes = (
@@ -94,7 +97,7 @@ class AuditPlan(Plan):
 
     @property
     def status(self) -> Status:
-        return Status(self._count, 0, self._spent, self._spent + self._to_spend, 0, self._nodes)
+        return Status(self._count, 0, self._effort_done, self._effort_done + self._effort_left, 0, self._nodes)
 
     @property
     def is_done(self) -> bool:
@@ -109,7 +112,7 @@ class AuditPlan(Plan):
         return f"{self.bounds_proved[0]:,} of {counted(self._goals, 'bound')} proved again"
 
     def next_task(self, cores: int) -> Task | None:
-        share = (self._spent + self._to_spend) / (_TASKS_A_CORE * cores)
+        share = self.status.effort / (_TASKS_A_CORE * cores)
         size = min(self.size, max(_BATCH_SECONDS, share))
         batch: list[_Goal] = []
         room = min(size, share, _BATCH_SECONDS)
@@ -119,7 +122,7 @@ class AuditPlan(Plan):
                 break
             self._waiting.popleft()
             if not goal.is_open:
-                self._to_spend -= goal.seconds
+                self._effort_left -= goal.effort
             elif goal.seconds > size:
                 self._note(goal, probe_row(goal.position.text, "split", time.time(), socket.gethostname(), goal.target))
             else:
@@ -169,7 +172,11 @@ class AuditPlan(Plan):
     def _note(self, goal: _Goal, row: Subtree) -> None:
         self._add(goal.game, row)  # first, so that a disagreement is stored for someone to look into
         self._count, self._nodes = self._count + 1, self._nodes + row.nodes
-        self._spent, self._to_spend = self._spent + row.seconds, self._to_spend - goal.seconds
+        self._effort_left -= goal.effort
+        if row.outcome == "answered":
+            self._effort_done += goal.effort
+        else:  # its moves take it over
+            goal.effort = max(goal.effort, row.seconds)
         self._answers[goal.key] = row.bounds.answer(goal.target)
         if goal.is_open:
             self._open(goal)
@@ -182,7 +189,7 @@ class AuditPlan(Plan):
             self._split(goal)
         else:
             self._waiting.appendleft(goal)
-            self._to_spend += goal.seconds
+            self._effort_left += goal.effort
 
     def _split(self, goal: _Goal) -> None:
         """The player who is expected to succeed tries a move at a time. The other's are all needed."""
@@ -191,12 +198,13 @@ class AuditPlan(Plan):
         children, fast = dict(twins.values()), game.parse(position.text)
         after, estimates = {move: fast.play(move) for move in children}, self._estimator(game).estimates
         rate = game.node_rate / game.audit_slowdown  # at which the first engine's nodes are checked
-        guesses = guesses_after(fast, after, target, estimates, 0.5, goal.seconds * rate)
-        goal.untried.extend(
-            _Goal(game, children[move], target, goal.expected, nodes / rate, goal) for move, _, nodes in guesses
-        )
+        guesses = list(guesses_after(fast, after, target, estimates, 0.5, goal.seconds * rate))
+        needs_one, total = goal.expected == (position.to_move == "first"), sum(guess.nodes for guess in guesses)
+        for move, _, nodes in guesses:
+            effort = goal.effort * (1 if needs_one else nodes / total)
+            goal.untried.append(_Goal(game, children[move], target, goal.expected, nodes / rate, effort, goal))
         goal.options = len(goal.untried)
-        if goal.expected == (position.to_move == "first"):
+        if needs_one:
             self._open(goal.untried.popleft())
         else:
             options, goal.untried = goal.untried, deque()
@@ -224,7 +232,8 @@ def _goals_of(claim: Claim) -> list[_Goal]:
     if not 0 < seconds < _BATCH_SECONDS / slowdown:
         effort = claim.game.parse(claim.moves).effort()
         seconds = min(seconds, effort * claim.game.effort_error) or min(effort / len(probes), _BATCH_SECONDS)
-    return [_Goal(claim.game, position, target, answer, slowdown * seconds) for target, answer in probes]
+    seconds *= slowdown
+    return [_Goal(claim.game, position, target, answer, seconds, seconds) for target, answer in probes]
 
 
 def _disagreement(goal: _Goal) -> str:

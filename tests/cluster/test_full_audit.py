@@ -18,11 +18,13 @@ from runs import CtrlC, make_proof, make_run
 import mijnlieff as package
 from mijnlieff import MijnlieffError, MnkRules, Rules
 from mijnlieff.cluster import audit, dry_run, jobs
+from mijnlieff.cluster.checking import examine, full_plan
 from mijnlieff.cluster.plans import audit as audit_plan
 from mijnlieff.cluster.plans.audit import AuditPlan
 from mijnlieff.core.searcher import Estimate
 from mijnlieff.games.mijnlieff.search.searcher import MarginSearcher
 from mijnlieff.results import read_run, write_book
+from mijnlieff.results.data import PROOFS
 from mijnlieff.results.store.kinds import ATLAS, COUNT, SOLVE
 from mijnlieff.results.store.schema import Job
 
@@ -107,6 +109,17 @@ def test_a_large_row_is_split_and_a_stopped_audit_resumes(tmp_path, monkeypatch,
     assert any(row.outcome == "split" and row.asked is not None for row in rows)
     answered = [(row.moves, row.asked) for row in rows if row.outcome == "answered"]
     assert len(answered) == len(set(answered))
+
+
+def test_splitting_a_row_leaves_the_guess_of_the_work_as_it_was():
+    plan = full_plan(examine("run", next(file for file in PROOFS if file.stem == "5x5-twelve")), None)
+    plan.begin({}, lambda: None)
+    effort = plan.status.effort
+    for _ in range(20):
+        plan.next_task(2)
+    (rows,) = plan.take_new_rows().values()
+    assert any(row.outcome == "split" and row.asked is not None for row in rows)
+    assert plan.status.effort == pytest.approx(effort)
 
 
 def test_a_plan_that_skips_a_move_is_caught(tmp_path, monkeypatch):
