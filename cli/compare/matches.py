@@ -9,8 +9,6 @@ from mijnlieff.results.compare.verdicts import progress_in_words
 
 from ..text import paragraphs, table
 
-_HEADINGS = ("first wins", "drawn", "second wins")
-
 
 def standings_in_words(found: Standings) -> str:
     lines = [] if found.run.is_finished else [f"This run is {progress_in_words(found.run)}."]
@@ -29,7 +27,7 @@ def standings_in_words(found: Standings) -> str:
         )
         caption = f"{words.ranking_in_words(found)} The margin is the first player's with perfect play."
         parts.append(
-            f"{paragraphs(caption)}\n{table(['opening', 'margin', 'games', *_HEADINGS, 'score'], rows, '<>>>>>>')}"
+            f"{paragraphs(caption)}\n{table(['opening', 'margin', 'games', *words.HEADINGS, 'score'], rows, '<>>>>>>')}"
         )
     return "\n\n".join(parts)
 
@@ -73,7 +71,7 @@ def _totals(found: MatchDifference, names: list[str]) -> str:
     rules = rule_differences(found.a.run, found.b.run)
     rows: list[list[object]] = [["run", *map(printable, names)]]
     rows += [[name, *(printable(str(each or "none"))[:60] for each in values)] for name, values in rules.items()]
-    labels = "players", "depth", "games", *_HEADINGS, "first's score", "perfect play"
+    labels = "players", "depth", "games", *words.HEADINGS, "first's score", "perfect play"
     return table(["", "A", "B"], [*rows, *zip(labels, column(found.a), column(found.b), strict=True)])
 
 

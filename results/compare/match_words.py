@@ -6,6 +6,7 @@ from mijnlieff.games import rules_in_words
 from .chances import CONFIDENCE, Chances, Share
 from .matches import Standings
 
+HEADINGS = ("first wins", "drawn", "second wins")
 INTERVALS = f"In brackets are {CONFIDENCE:.0%} confidence intervals."
 MODELS = "The levels are models of players, not measured people."
 

@@ -13,7 +13,6 @@ from ..store.run import Run
 from .document import document
 
 _SHADES = ("first by2", "draw", "second by2")
-_HEADINGS = ("first wins", "drawn", "second wins")
 
 
 def match_page(run: Run, board: int | None, first_move: str | None) -> str:
@@ -61,7 +60,7 @@ def _replies(opening: Chances, found: Standings, *, is_open: bool) -> Html:
 
 
 def _table(rows: list[Chances], player: Player) -> Html:
-    names = (f"{player}'s score", *_HEADINGS)
+    names = (f"{player}'s score", *words.HEADINGS)
 
     def row(each: Chances) -> Html:
         shares = each.score(player), *map(each.share, RESULTS)
@@ -95,5 +94,5 @@ def _bar(chances: Chances) -> Html:
 
 
 def _legend() -> Html:
-    keys = (tag("li", tag("i", class_=shade), name) for shade, name in zip(_SHADES, _HEADINGS, strict=True))
+    keys = (tag("li", tag("i", class_=shade), name) for shade, name in zip(_SHADES, words.HEADINGS, strict=True))
     return tag("ul", *keys, class_="legend")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from .bounds import UNBOUNDED, Bounds
 from .players import Player, Winner
 from .status import with_status
-from .stopping import Stopped, StopToken
+from .stopping import StopToken
 from .verdicts import verdict_so_far
 
 if TYPE_CHECKING:
@@ -70,13 +70,7 @@ class Searcher(ABC):
 
     def probe_within(self, position: State, target: int, budget: int) -> bool | None:
         """None if it takes more nodes than that."""
-        token = StopToken(nodes=budget)
-        try:
-            return token.run(lambda: self.probe(position, target))
-        except Stopped:
-            if token.is_stopped:
-                return None
-            raise
+        return StopToken(nodes=budget).attempt(lambda: self.probe(position, target))
 
     def narrow(
         self,

@@ -83,6 +83,15 @@ class StopToken:
             raise
         return outcome.result()
 
+    def attempt(self, work: Callable[[], _Result]) -> _Result | None:
+        """None if this token stopped the work. An outer one's stop is still raised."""
+        try:
+            return self.run(work)
+        except Stopped:
+            if self.is_stopped:
+                return None
+            raise
+
     def _cover(self, work: Callable[[], _Result]) -> _Result:
         outer = _tokens.set((*_tokens.get(), self))
         try:

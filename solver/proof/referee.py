@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.game import Game
 from mijnlieff.core.players import Player
-from mijnlieff.core.stopping import Stopped, StopToken, run_kernel
+from mijnlieff.core.stopping import StopToken, run_kernel
 from mijnlieff.second.rules import Board
 
 from .probe import Probed
@@ -34,14 +34,9 @@ class Prober(NamedTuple):
     nodes: Callable[[], int]
 
     def within(self, moves: str, target: int, seconds: float) -> Probed:
-        token, before = StopToken(seconds=seconds), self.nodes()
-        try:
-            answer = token.run(lambda: self.probe(moves, target))
-        except Stopped:
-            if not token.is_stopped:
-                raise
-            return Probed("outgrown", None, self.nodes() - before, 0)
-        return Probed("answered", answer, self.nodes() - before, 0)
+        before = self.nodes()
+        answer = StopToken(seconds=seconds).attempt(lambda: self.probe(moves, target))
+        return Probed("outgrown" if answer is None else "answered", answer, self.nodes() - before, 0)
 
 
 class Referee:
