@@ -106,7 +106,8 @@ def _method_in_words(found: Verification) -> list[str]:
     said = "its start and first moves" if run else "its inner positions"
     engine = {
         "independent": "The rules and the search were the second engine's, which shares no code with the first.",
-        "same": "The same search was used that made the rows, with the same rules: this game has no second engine.",
+        "same": "The same search was used that made the rows, with the same rules: this game has no second engine. "
+        "Breaker's search, a shortcut for five in a row, is switched off in an audit.",
     }
     return [
         f"Checked from the rules: what it says of {said} ({counted(found.details['claims'], 'position')}) follows "
