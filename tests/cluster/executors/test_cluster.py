@@ -13,6 +13,7 @@ import pytest
 from commands import COMMAND, answer, begin, mijnlieff, parts, stored, wait_for_new_rows
 from games import SMALL_FLAGS
 from nodes import QUICK_TO_MISS, RAY, Cluster, busy_worker_of, free_port, hidden, kill_tree, named, wait_until
+from paths import ROOT
 
 from mijnlieff.cluster.executors.on_ray import link
 from mijnlieff.results.report.page import page
@@ -74,6 +75,19 @@ def test_it_waits_for_a_cpu_then_survives_nodes_joining_and_workers_and_nodes_dy
     assert re.search(
         f"<td>{heaviest.moves}</td>(<td[^>]*>[^<]*</td>){{3}}<td[^>]*>{heaviest.host}<", page(read_run(tmp_path))
     )
+
+
+def test_a_shipped_proof_is_audited_on_nodes_that_come_and_go(bare_cluster, tmp_path):
+    cluster, proof = bare_cluster, ROOT / "results/data/proofs/cup-ten.parquet"
+    first = cluster.add_node(1, modules=named("one"))
+    with solving(cluster, tmp_path, "verify", proof, "--all") as driver:
+        wait_for_new_rows(tmp_path)
+        cluster.kill(first)
+        cluster.add_node(1, modules=named("two"))
+        output, errors = driver.communicate(timeout=200)
+    assert driver.returncode == 0, errors
+    assert [json.loads(output)[key] for key in ("verified", "complete", "engine")] == [True, True, "independent"]
+    assert {row.host for row in stored(tmp_path) if row.is_search} == {"one", "two"}
 
 
 def test_ray_address_joins_and_workers_caps_the_tasks_in_flight(cluster, tmp_path):

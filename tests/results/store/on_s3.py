@@ -70,6 +70,8 @@ def test_a_run_is_stored_resumed_and_read(tmp_path):
 def test_the_other_jobs():
     make_proof(locate("s3://runs/prove"), SMALL.start(), 50, stop_after=10)
     assert answer("prove", *SMALL_FLAGS, *THREADS, "--out", "s3://runs/prove")["reused"] >= 10
+    assert answer("verify", "s3://runs/prove", "--all", *THREADS, "--out", "s3://runs/audit")["complete"]
+    assert read_run("s3://runs/audit").is_finished
     assert answer("count", *SMALL_FLAGS, *THREADS, "--out", "s3://runs/count")["winner"] == "draw"
     mijnlieff("atlas", "--shipped", "--gaps", "cross", "--out", "s3://runs/atlas")
     assert "ships with mijnlieff" in mijnlieff("compare", "s3://runs/atlas").stdout
