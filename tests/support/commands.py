@@ -8,7 +8,7 @@ import sys
 from datetime import UTC, datetime
 from unittest import mock
 
-from nodes import wait_until
+from nodes import kill_tree, wait_until
 
 from mijnlieff.cli.main import main
 from mijnlieff.core.errors import InputError
@@ -44,6 +44,16 @@ def begin(*args, **options):
     return subprocess.Popen(
         [*COMMAND, *map(str, args)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
     )
+
+
+@contextlib.contextmanager
+def running(cluster, *args):
+    command = begin(*args, "--address", cluster.address, env=cluster.environment)
+    try:
+        yield command
+    finally:
+        if command.poll() is None:
+            kill_tree(command.pid)
 
 
 def parts(folder):

@@ -1,6 +1,5 @@
 """Runs on a cluster made with `ray start`, whose nodes can't import the project, and the faults that it may have."""
 
-import contextlib
 import json
 import os
 import re
@@ -10,12 +9,12 @@ import time
 from itertools import pairwise
 
 import pytest
-from commands import COMMAND, answer, begin, mijnlieff, parts, stored, wait_for_new_rows
+from commands import COMMAND, answer, mijnlieff, parts, running, stored, wait_for_new_rows
 from games import SMALL_FLAGS
-from nodes import QUICK_TO_MISS, RAY, Cluster, busy_worker_of, free_port, hidden, kill_tree, named, wait_until
-from paths import ROOT
+from nodes import QUICK_TO_MISS, RAY, Cluster, busy_worker_of, free_port, hidden, named, wait_until
 
 from mijnlieff.cluster.executors.on_ray import link
+from mijnlieff.results.data import PROOFS
 from mijnlieff.results.report.page import page
 from mijnlieff.results.store.reader import read_run
 
@@ -39,14 +38,8 @@ def worker(cluster):
     cluster.kill(node)
 
 
-@contextlib.contextmanager
 def solving(cluster, out, *args):
-    driver = begin(*args, "--address", cluster.address, "--out", out, "--json", env=cluster.environment)
-    try:
-        yield driver
-    finally:
-        if driver.poll() is None:
-            kill_tree(driver.pid)
+    return running(cluster, *args, "--out", out, "--json")
 
 
 def refusal(*args, status=1, **options):
@@ -78,7 +71,7 @@ def test_it_waits_for_a_cpu_then_survives_nodes_joining_and_workers_and_nodes_dy
 
 
 def test_a_shipped_proof_is_audited_on_nodes_that_come_and_go(bare_cluster, tmp_path):
-    cluster, proof = bare_cluster, ROOT / "results/data/proofs/cup-ten.parquet"
+    cluster, proof = bare_cluster, next(path for path in PROOFS if path.stem == "cup-ten")
     first = cluster.add_node(1, modules=named("one"))
     with solving(cluster, tmp_path, "verify", proof, "--all") as driver:
         wait_for_new_rows(tmp_path)

@@ -7,8 +7,8 @@ from unittest import mock
 
 import psutil
 import pytest
-from commands import begin
-from nodes import busy_worker_of, kill_tree, named, processes_of, raylet_of, wait_until
+from commands import running
+from nodes import busy_worker_of, named, processes_of, raylet_of, wait_until
 from paths import ROOT
 
 from mijnlieff import Rules
@@ -19,16 +19,6 @@ from mijnlieff.results import read_run
 
 pytestmark = pytest.mark.ray
 A_FEW_SECONDS = Task(SOLVING, Rules(), None, [""] * 20, is_long=True)
-
-
-@contextlib.contextmanager
-def running(cluster, *args):
-    command = begin(*args, "--address", cluster.address, env=cluster.environment)
-    try:
-        yield command
-    finally:
-        if command.poll() is None:
-            kill_tree(command.pid)
 
 
 @pytest.fixture
