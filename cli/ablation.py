@@ -7,8 +7,9 @@ import tempfile
 from itertools import chain, groupby
 from pathlib import Path
 
+from mijnlieff.base.errors import InputError
 from mijnlieff.cluster.places import run_folder
-from mijnlieff.core.errors import InputError
+from mijnlieff.display.terminal import table
 from mijnlieff.games import GAME_SETTINGS, make_game, rules_in_words
 from mijnlieff.results.store.ablation import FILE_NAME, as_record, write_ablation
 from mijnlieff.results.store.locations import local_path
@@ -16,7 +17,6 @@ from mijnlieff.studies.ablation.row import Row
 from mijnlieff.studies.ablation.start import BUDGET, ablation
 
 from .options import add_game_arguments, add_json_argument, game_from
-from .text import table
 
 # The small Mijnlieff board is here because the standard one is beyond the budget until the last technique.
 _USUAL_GAMES = (make_game("tictactoe"), make_game("mnk:4,4,4"), make_game(layout="xxxx/xxxx/xxxx"), make_game())

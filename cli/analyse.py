@@ -7,19 +7,19 @@ from typing import Any
 
 from mijnlieff.analysis.oracle import Book, Option, Oracle
 from mijnlieff.analysis.position import Analysis, analyse_in_stages
+from mijnlieff.base.errors import InputError
+from mijnlieff.base.wording import counted, sentence, shortened
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.drawing import line_of_play
-from mijnlieff.core.errors import InputError
 from mijnlieff.core.game import Game
 from mijnlieff.core.state import State
-from mijnlieff.core.status import warn, warn_if_long
 from mijnlieff.core.verdicts import verdict
-from mijnlieff.core.wording import counted, sentence, shortened
+from mijnlieff.display.status import warn, warn_if_long
+from mijnlieff.display.terminal import wrapped
 from mijnlieff.results import opening_book
 
 from .options import add_book_arguments, add_game_arguments, add_json_argument, add_position_argument, game_from
 from .reading import input_lines
-from .text import wrapped
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,17 +5,17 @@ import json
 from functools import partial
 from itertools import zip_longest
 
+from mijnlieff.base.errors import InputError
 from mijnlieff.cluster.jobs import atlas, shipped_atlas
-from mijnlieff.core.errors import InputError
 from mijnlieff.core.game import Game
 from mijnlieff.core.players import winner_of
+from mijnlieff.display.terminal import table
 from mijnlieff.results.compare.verdicts import tally_in_words, varying_settings
 from mijnlieff.results.store.run import RESULT_FILE, Run
 
 from .config import MAX_BOARDS, Settings, add_run_arguments, settings_from
 from .launch import footer, job_facts, launch, show_forecast
 from .options import advise
-from .text import table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

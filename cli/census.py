@@ -5,12 +5,12 @@ import json
 import time
 from typing import Any
 
-from mijnlieff.core.wording import counted
+from mijnlieff.base.wording import counted
+from mijnlieff.display.terminal import table
 from mijnlieff.studies.census.counts import Census
 from mijnlieff.studies.census.take import take_census
 
 from .options import add_game_arguments, add_json_argument, game_from
-from .text import table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,11 +5,11 @@ import json
 import shlex
 from pathlib import Path
 
-from mijnlieff.core.wording import counted
+from mijnlieff.base.wording import counted
+from mijnlieff.display.terminal import after
 from mijnlieff.results import write_certificate
 
 from .options import add_game_arguments, add_json_argument, add_position_argument, game_from
-from .text import after
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps({"margin": margin, "out": str(out), "positions": positions, "bytes": len(data)}))
     else:
-        print(f"With perfect play{after(position)}: {position.rules.in_words(margin)}.")
+        print(f"With perfect play{after(position.text)}: {position.rules.in_words(margin)}.")
         print(f"Wrote {out.absolute()}: {counted(positions, 'position')} in {counted(len(data), 'byte')}.")
         print(f"To check it: {shlex.join(['mijnlieff', 'verify', str(out)])}")
     return 0

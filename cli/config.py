@@ -12,8 +12,8 @@ from typing import Any
 
 import tomli
 
+from mijnlieff.base.errors import InputError, suggest
 from mijnlieff.cluster.plans.solve import Depth
-from mijnlieff.core.errors import InputError, suggest
 from mijnlieff.core.game import Game
 from mijnlieff.games import GAME_SETTINGS, make_game
 

@@ -5,13 +5,13 @@ import json
 from collections import Counter
 from functools import partial
 
+from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.cluster.jobs import count
-from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.display.terminal import paragraphs, table
 from mijnlieff.results.compare.verdicts import value_in_words
 
 from .config import add_run_arguments, settings_from
 from .launch import footer, job_facts, launch, show_forecast
-from .text import paragraphs, table
 
 _WHAT_IT_COUNTS = (
     "Those are the finished games that one search plays out, trying moves in a fixed order and stopping at each first "

@@ -6,18 +6,18 @@ import re
 from functools import partial
 from typing import Any
 
+from mijnlieff.base.errors import InputError
+from mijnlieff.base.wording import counted, printable, shortened, signed
 from mijnlieff.cluster.jobs import label
 from mijnlieff.core.drawing import moves_in_words
-from mijnlieff.core.errors import InputError
-from mijnlieff.core.status import warn
-from mijnlieff.core.wording import counted, printable, shortened, signed
+from mijnlieff.display.status import warn
+from mijnlieff.display.terminal import table
 from mijnlieff.results.store.numbered import NumberedRun, label_tally
 
 from .config import add_run_arguments, settings_from
 from .launch import footer, job_facts, launch, show_forecast
 from .options import advise
 from .reading import standard_input
-from .text import table
 
 _ROWS_SHOWN = 10
 

@@ -6,13 +6,13 @@ import shlex
 from functools import partial
 from typing import Any, TypeVar
 
+from mijnlieff.base.wording import counted, rounded
 from mijnlieff.cluster.jobs import dry_run, label, match
 from mijnlieff.cluster.loop import ResumeNote
-from mijnlieff.core.wording import counted, rounded
+from mijnlieff.display.terminal import table
 from mijnlieff.results.store.run import RESULT_FILE, Run
 
 from .config import Settings
-from .text import table
 
 _Result = TypeVar("_Result")
 

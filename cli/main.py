@@ -12,8 +12,8 @@ import time
 from collections.abc import Sequence
 from typing import NoReturn
 
-from mijnlieff.core.errors import InputError, MijnlieffError, suggest
-from mijnlieff.core.wording import shortened
+from mijnlieff.base.errors import InputError, MijnlieffError, suggest
+from mijnlieff.base.wording import shortened
 from mijnlieff.version import __version__
 
 # Each is a module here with `add_arguments(parser)` and `run(args) -> int`, imported only when it is asked for.
@@ -50,6 +50,7 @@ GROUPS = {
 COMMANDS = {name: summary for group in GROUPS.values() for name, summary in group.items()}
 _CLEANING_SECONDS = 3
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000  # at Python's 700, collecting takes a tenth of numba's import
+_SETTING = re.compile(r"`([a-z_]+)(?:=(?:True|([^`]+)))?`")
 _ROWS = re.compile(r"-[-_.#psdlxo]*/[-_.#/psdlxo]*", re.IGNORECASE)
 
 
@@ -83,7 +84,32 @@ def _dispatch(argv: Sequence[str]) -> int:
     # Rows that begin with a gap are no flag, and with a space in front argparse knows that.
     args = parser.parse_intermixed_args([f" {each}" if _ROWS.fullmatch(each) else each for each in argv[1:]])
     args.argv = [name, *argv[1:]]
-    return int(command.run(args))
+    try:
+        return int(command.run(args))
+    except MijnlieffError as error:
+        error.args = (_with_flags(str(error), args),)
+        raise
+
+
+def _with_flags(message: str, args: argparse.Namespace) -> str:
+    """Spell the settings that a message names as this command's flags.
+
+    The library writes a setting as `name` or `name=value`, in backticks, and starts a complaint about one with "name:".
+    """
+
+    def spell(found: re.Match[str]) -> str:
+        if not hasattr(args, found[1]):
+            return found[0]
+        return " ".join(filter(None, [_flag(found[1]), found[2]]))
+
+    subject, colon, _ = message.partition(": ")
+    if colon and any(word.partition("=")[0] == _flag(subject) for word in args.argv):  # and not by a config file
+        message = _flag(subject) + message.removeprefix(subject)
+    return _SETTING.sub(spell, message)
+
+
+def _flag(setting: str) -> str:
+    return "--" + setting.replace("_", "-")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -7,11 +7,11 @@ from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import Any
 
+from mijnlieff.base.wording import printable
 from mijnlieff.core.game import Game
-from mijnlieff.core.layout_text import RECTANGLE
-from mijnlieff.core.status import warn
-from mijnlieff.core.wording import printable
+from mijnlieff.display.status import warn
 from mijnlieff.games import GAME_SETTINGS, LAYOUT_NAMES, make_game
+from mijnlieff.notation.layouts import RECTANGLE
 
 from .reading import read_text
 

@@ -5,14 +5,14 @@ import json
 from functools import partial
 
 from mijnlieff.cluster.jobs import prove
-from mijnlieff.core.status import warn
+from mijnlieff.display.status import warn
+from mijnlieff.display.terminal import after
 from mijnlieff.results.compare.verdicts import proof_in_words
 from mijnlieff.results.store.proof import ProofTree
 
 from .config import add_run_arguments, settings_from
 from .launch import footer, job_facts, launch, show_forecast
 from .options import add_position_argument, advise
-from .text import after
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,6 +37,10 @@ def run(args: argparse.Namespace) -> int:
         value = {name: getattr(finished, name) for name in ("margin", "winner", "at_least", "at_most")}
         print(json.dumps({**value, "best_move": tree.best_move, "depth": tree.depth, **job_facts(finished)}))
         return 0
-    print(f"With perfect play{after(root)}: {root.rules.in_words(tree.value())}.", *proof_in_words(finished), sep="\n")
+    print(
+        f"With perfect play{after(root.text)}: {root.rules.in_words(tree.value())}.",
+        *proof_in_words(finished),
+        sep="\n",
+    )
     print(f"\n{footer(finished)}")
     return 0

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
 
-from mijnlieff.core.errors import InputError
-from mijnlieff.core.notation import MAX_CHARACTERS, looks_like_a_file
-from mijnlieff.core.text_files import as_text, lines_of, position_on, without_comments
+from mijnlieff.base.errors import InputError
+from mijnlieff.notation.positions import MAX_CHARACTERS, looks_like_a_file
+from mijnlieff.notation.text_files import as_text, lines_of, position_on, without_comments
 
 MAX_FILE_BYTES = 1 << 20
 

@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from mijnlieff.core.wording import printable
+from mijnlieff.base.wording import printable
 from mijnlieff.results.compare.verdicts import progress_in_words
 from mijnlieff.results.report.writing import write_report
 from mijnlieff.results.store.reader import read_run

@@ -6,17 +6,17 @@ from dataclasses import asdict
 
 from mijnlieff.analysis.oracle import Book
 from mijnlieff.analysis.review import JudgedMove, Review, review
+from mijnlieff.base.errors import InputError
+from mijnlieff.base.wording import counted, signed
 from mijnlieff.core.drawing import line_of_play, moves_in_words
-from mijnlieff.core.errors import InputError
 from mijnlieff.core.game import Game
 from mijnlieff.core.players import Player, winner_of
 from mijnlieff.core.state import State
-from mijnlieff.core.wording import counted, signed
+from mijnlieff.display.terminal import paragraphs, table, wrapped
 from mijnlieff.results import opening_book
 
 from .options import add_book_arguments, add_game_arguments, add_json_argument, game_from
 from .reading import game_text
-from .text import paragraphs, table, wrapped
 
 DEFAULT_SECONDS = 60
 

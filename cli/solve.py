@@ -7,12 +7,12 @@ from functools import partial
 from mijnlieff.cluster.jobs import solve
 from mijnlieff.core.players import sign_of, winner_of
 from mijnlieff.core.state import State
+from mijnlieff.display.terminal import after, table
 from mijnlieff.results.store.tree import Tree
 
 from .config import add_run_arguments, settings_from
 from .launch import footer, job_facts, launch, show_forecast
 from .options import add_position_argument, advise
-from .text import after, table
 
 DEFAULT_DEPTH = 2
 _REPLIES_SHOWN = 6
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps({"margin": margin, "winner": winner_of(margin), "depth": depth, **job_facts(finished)}))
         return 0
-    print(f"With perfect play{after(root)}: {root.rules.in_words(margin)}.\n")
+    print(f"With perfect play{after(root.text)}: {root.rules.in_words(margin)}.\n")
     if depth and not root.is_over:
         print(_first_moves(tree, with_replies=depth > 1), end="\n\n")
     print(footer(finished))

@@ -4,10 +4,11 @@ import argparse
 import json
 from functools import partial
 
+from mijnlieff.base.errors import InputError, MijnlieffError
+from mijnlieff.base.wording import counted, printable
 from mijnlieff.cluster.checking import NotVerified, Verification, verify
 from mijnlieff.cluster.jobs import audit
-from mijnlieff.core.errors import InputError, MijnlieffError
-from mijnlieff.core.wording import counted, printable
+from mijnlieff.display.terminal import after, paragraphs
 from mijnlieff.games import rules_in_words
 from mijnlieff.proof import check
 from mijnlieff.results.compare.survey import surveys_of
@@ -18,7 +19,6 @@ from mijnlieff.results.store.run import Run
 from .config import JOB_KEYS, add_job_arguments, settings_from
 from .launch import footer, job_facts, launch, show_forecast
 from .reading import standard_input
-from .text import after, paragraphs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -97,7 +97,7 @@ def _result_in_words(found: Verification) -> str:
         result = f"with perfect play, {tally_in_words(each.value(each.root).winner for each in surveys)}"
     else:
         value = value_in_words(first.game, *first.value(first.root))
-        result = f"in {rules_in_words(first.game)}{after(first.root)}: {value}"
+        result = f"in {rules_in_words(first.game)}{after(first.root.text)}: {value}"
     return f"The run says that {result}." + ("" if run.is_finished else f" It is {progress_in_words(run)}.")
 
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from mijnlieff.core.lazy import lazy_names
+from mijnlieff.base.lazy import lazy_names
 
 if TYPE_CHECKING:
     from .checking import verify

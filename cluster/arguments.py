@@ -2,11 +2,11 @@
 
 import os
 
-from mijnlieff.core.errors import InputError, expect, whole_number
+from mijnlieff.base.errors import InputError, expect, whole_number
 from mijnlieff.core.game import Game
-from mijnlieff.core.notation import Moves
 from mijnlieff.core.state import State
 from mijnlieff.games import as_position, make_game
+from mijnlieff.notation.positions import Moves
 from mijnlieff.results.store.locations import Location, Url, Where, locate
 
 from .executors import EXECUTORS, make_executor

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from mijnlieff.analysis.oracle import Oracle
+from mijnlieff.base.stopping import raise_if_stopped
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.state import State
-from mijnlieff.core.stopping import raise_if_stopped
 from mijnlieff.proof.tree import BoundsTree, Node
 from mijnlieff.results.store.schema import Rows, Subtree
 

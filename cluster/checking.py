@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from mijnlieff.core.errors import InputError, MijnlieffError, expect, whole_number
+from mijnlieff.base.errors import InputError, MijnlieffError, expect, whole_number
 from mijnlieff.proof import check
 from mijnlieff.proof.audit import AuditFailed, Claim, sample_of
 from mijnlieff.results.data import CERTIFICATE

@@ -5,13 +5,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from mijnlieff.analysis.labels import Label, label_with_repeats
-from mijnlieff.analysis.match import Arena, Played, Strategy
+from mijnlieff.analysis.match import Agent, Arena, Played
+from mijnlieff.base.errors import IllegalMove
+from mijnlieff.base.stopping import StopToken, raise_if_stopped
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.errors import IllegalMove
 from mijnlieff.core.game import Game
 from mijnlieff.core.searcher import Searcher
 from mijnlieff.core.state import State
-from mijnlieff.core.stopping import StopToken, raise_if_stopped
 from mijnlieff.jit.cache import compiling_once
 from mijnlieff.proof.probe import probe_each
 from mijnlieff.proof.referee import Referee
@@ -92,8 +92,8 @@ def _labelling(game: Game, table_mb: float | None) -> Search:
 
 
 class Pairing(NamedTuple):
-    first: Strategy
-    second: Strategy
+    first: Agent
+    second: Agent
     seeds: list[str]  # for each game
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from mijnlieff.analysis.match import Strategy
+from mijnlieff.analysis.match import Agent
 from mijnlieff.analysis.sampling import random_positions, usual_plies
-from mijnlieff.core.errors import InputError, TooLarge, expect, whole_number
+from mijnlieff.base.errors import InputError, TooLarge, expect, whole_number
 from mijnlieff.core.game import Game
 from mijnlieff.core.state import State
 from mijnlieff.games import make_game
@@ -143,8 +143,8 @@ def label(
 
 def match(
     start: Start = None,
-    first: str | Strategy = "casual",
-    second: str | Strategy = "casual",
+    first: str | Agent = "casual",
+    second: str | Agent = "casual",
     games: int = 100,
     depth: int = 2,
     out: Where | None = None,
@@ -261,7 +261,7 @@ def _drawn(rules: Game, count: int, plies: tuple[int, int] | None, seed: int) ->
 
 
 def _match_plan(
-    start: Start, first: str | Strategy, second: str | Strategy, games: int, depth: int, seed: int, table_mb: int | None
+    start: Start, first: str | Agent, second: str | Agent, games: int, depth: int, seed: int, table_mb: int | None
 ) -> MatchPlan:
     root, players = root_of(start), (player_of("first", first), player_of("second", second))
     if root.is_over:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from mijnlieff.core.errors import InputError, MijnlieffError
+from mijnlieff.base.errors import InputError, MijnlieffError
 from mijnlieff.jit.cache import is_compiled, require_jit
 from mijnlieff.results.store.folder import NewRows, RunFolder
 from mijnlieff.results.store.locations import Location

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from mijnlieff.core.errors import InputError
+from mijnlieff.base.errors import InputError
 from mijnlieff.results.store.folder import DiskFolder, RunFolder, new_folder
 from mijnlieff.results.store.locations import Location, Url
 from mijnlieff.results.store.url_folder import UrlFolder

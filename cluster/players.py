@@ -11,16 +11,16 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, Self
 
-from mijnlieff.analysis.match import Strategy
+from mijnlieff.analysis.match import Agent
 from mijnlieff.analysis.opponent import Choice, Level, level_named
-from mijnlieff.core.errors import InputError, expect
+from mijnlieff.base.errors import InputError, expect
 from mijnlieff.core.state import State
 
 
 @dataclass(frozen=True)
 class OwnPlayer:
     name: str  # it changes with the function's code, so that a run is not resumed with another
-    function: Strategy | bytes
+    function: Agent | bytes
 
     def __call__(self, position: State) -> str | Choice:
         return (_unpacked(self.function) if isinstance(self.function, bytes) else self.function)(position)
@@ -42,7 +42,7 @@ class OwnPlayer:
                 cloudpickle.unregister_pickle_by_value(module)
 
 
-def player_of(argument: str, player: str | Strategy) -> Level | OwnPlayer:
+def player_of(argument: str, player: str | Agent) -> Level | OwnPlayer:
     expect(argument, player, str | Callable, "a level's name, or a function from a position to a move")
     if isinstance(player, Level):
         return player
@@ -71,8 +71,8 @@ def _is_own(module: ModuleType) -> bool:
 
 
 @lru_cache(maxsize=2)
-def _unpacked(function: bytes) -> Strategy:
+def _unpacked(function: bytes) -> Agent:
     import cloudpickle
 
-    unpacked: Strategy = cloudpickle.loads(function)
+    unpacked: Agent = cloudpickle.loads(function)
     return unpacked

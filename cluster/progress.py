@@ -2,9 +2,9 @@
 
 import time
 
-from mijnlieff.core.status import LINE_SECONDS, QUIET_SECONDS, StatusLine, warn_if_long
+from mijnlieff.base.wording import duration, rounded
 from mijnlieff.core.verdicts import verdict_so_far
-from mijnlieff.core.wording import duration, rounded
+from mijnlieff.display.status import LINE_SECONDS, QUIET_SECONDS, StatusLine, warn_if_long
 
 from .plans.interface import Plan
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.base.errors import MijnlieffError
+from mijnlieff.base.stopping import Stopped
 from mijnlieff.core.game import Game
-from mijnlieff.core.stopping import Stopped
 from mijnlieff.jit.cache import compiling_once
 
 from .engines import Engine, Search

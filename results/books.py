@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from mijnlieff.analysis.oracle import Book
-from mijnlieff.core.errors import InputError, expect
+from mijnlieff.base.errors import InputError, expect
 from mijnlieff.core.game import Game
 from mijnlieff.games import make_game
 

@@ -11,7 +11,7 @@ import argparse
 import pickle
 from pathlib import Path
 
-from mijnlieff.core.stopping import StopToken
+from mijnlieff.base.stopping import StopToken
 from mijnlieff.games.mijnlieff.search.layers import DEPTHS
 
 

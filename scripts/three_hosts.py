@@ -15,7 +15,7 @@ from collections import Counter
 
 from nodes import Cluster, kill_tree, wait_until
 
-from mijnlieff.core.errors import InputError
+from mijnlieff.base.errors import InputError
 from mijnlieff.results.store.reader import read_run
 
 HOSTS = {"head": "10.77.0.1", "one": "10.77.0.2", "two": "10.77.0.3"}

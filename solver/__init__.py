@@ -4,7 +4,7 @@ from .analysis.opponent import LEVELS, choose_move
 from .analysis.oracle import Option
 from .analysis.position import Analysis, analyse
 from .analysis.review import JudgedMove, Review, review
-from .core.errors import IllegalMove, InputError, MijnlieffError
+from .base.errors import IllegalMove, InputError, MijnlieffError
 from .games.mijnlieff.position import Position
 from .games.mijnlieff.rules import Rules
 from .games.mnk.position import MnkPosition

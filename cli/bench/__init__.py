@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from mijnlieff.core.errors import InputError
+from mijnlieff.base.errors import InputError
 from mijnlieff.version import __version__
 
 from ..options import add_json_argument

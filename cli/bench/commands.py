@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median_low
 from typing import Any
 
-from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.jit.cache import CACHE_VARIABLE
 
 from .searches import GRADES, TEN_TILES

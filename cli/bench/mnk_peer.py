@@ -9,7 +9,7 @@ import sys
 from importlib import metadata
 from typing import NamedTuple
 
-from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.games import make_game
 
 _START_SECONDS = 60  # allowed on top of the limit, for the peer's imports

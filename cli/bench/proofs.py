@@ -10,6 +10,8 @@ from typing import Any
 
 import psutil
 
+from mijnlieff.base.errors import MijnlieffError
+from mijnlieff.base.stopping import StopToken
 from mijnlieff.cluster.engines import PROBING
 from mijnlieff.cluster.executors import make_executor
 from mijnlieff.cluster.executors.interface import Executor
@@ -19,9 +21,7 @@ from mijnlieff.cluster.plans.prove import ProvePlan
 from mijnlieff.cluster.plans.sizing import FixedSizing
 from mijnlieff.cluster.progress import Progress
 from mijnlieff.cluster.tasks import Task
-from mijnlieff.core.errors import MijnlieffError
 from mijnlieff.core.state import State
-from mijnlieff.core.stopping import StopToken
 from mijnlieff.games import make_game
 from mijnlieff.proof.probe import Question
 from mijnlieff.results.store.reader import read_run

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from itertools import product
 from statistics import median
 
+from mijnlieff.base.stopping import StopToken
 from mijnlieff.core.game import Game
 from mijnlieff.core.state import State
-from mijnlieff.core.stopping import StopToken
 from mijnlieff.games import make_game
 
 REPEATS = 5

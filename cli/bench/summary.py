@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ..text import table
+from mijnlieff.display.terminal import table
+
 from .proofs import SIMULATED_CORES
 from .searches import GRADES
 

@@ -2,10 +2,10 @@
 
 import argparse
 
-from mijnlieff.core.errors import InputError, MijnlieffError
-from mijnlieff.core.notation import one_move
-from mijnlieff.core.status import warn
-from mijnlieff.core.wording import counted, printable
+from mijnlieff.base.errors import InputError, MijnlieffError
+from mijnlieff.base.wording import counted, printable
+from mijnlieff.display.status import warn
+from mijnlieff.notation.positions import one_move
 from mijnlieff.results.compare.choice import ORDERS, Choice
 from mijnlieff.results.compare.comparison import Comparison, comparison
 from mijnlieff.results.compare.difference import Difference

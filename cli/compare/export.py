@@ -4,7 +4,7 @@ import csv
 import json
 import sys
 
-from mijnlieff.core.wording import printable
+from mijnlieff.base.wording import printable
 from mijnlieff.results.compare.comparison import Comparison
 
 

@@ -1,13 +1,12 @@
 """`compare` of a match, or of two."""
 
-from mijnlieff.core.wording import printable, sentence, signed
+from mijnlieff.base.wording import printable, sentence, signed
+from mijnlieff.display.terminal import paragraphs, table
 from mijnlieff.results.compare import match_words as words
 from mijnlieff.results.compare.chances import RESULTS, Chances
 from mijnlieff.results.compare.difference import rule_differences
 from mijnlieff.results.compare.matches import MatchDifference, Standings
 from mijnlieff.results.compare.verdicts import progress_in_words
-
-from ..text import paragraphs, table
 
 
 def standings_in_words(found: Standings) -> str:

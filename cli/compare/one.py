@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from mijnlieff.base.wording import counted, printable, seconds_in_words, sentence
 from mijnlieff.core.players import Player
-from mijnlieff.core.wording import counted, printable, seconds_in_words, sentence
+from mijnlieff.display.terminal import after, table
 from mijnlieff.games import rules_in_words
 from mijnlieff.results.compare.choice import Choice, board_number
 from mijnlieff.results.compare.ranking import Ranking
@@ -16,8 +17,6 @@ from mijnlieff.results.compare.verdicts import (
     varying_settings,
 )
 from mijnlieff.results.store.run import Run
-
-from ..text import after, table
 
 _Row = tuple[Survey, Opening]
 
@@ -37,7 +36,9 @@ def _headline(run: Run, surveys: list[Survey]) -> list[str]:
     if len(surveys) > 1:
         answer = f"With perfect play, {tally_in_words(each.value(each.root)[1] for each in surveys)}."
     else:
-        answer = f"With perfect play{after(survey.root)}: {value_in_words(survey.game, *survey.value(survey.root))}."
+        answer = (
+            f"With perfect play{after(survey.root.text)}: {value_in_words(survey.game, *survey.value(survey.root))}."
+        )
     subject = sentence(run.job.kind.name) + (f" of {rules_in_words(survey.game)}" if len(surveys) == 1 else "")
     sizes = [counted(work.subtrees, run.job.kind.row_name), counted(work.nodes, "node")]
     if run.job.kind.counts_games:

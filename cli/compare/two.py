@@ -1,13 +1,12 @@
 """`compare RUN RUN2`: what differs in value, nodes and time."""
 
-from mijnlieff.core.wording import counted, printable, seconds_in_words
+from mijnlieff.base.wording import counted, printable, seconds_in_words
+from mijnlieff.display.terminal import table
 from mijnlieff.results.compare.choice import board_number
 from mijnlieff.results.compare.difference import Difference, Row, setting_differences
 from mijnlieff.results.compare.survey import Opening, Survey, Work
 from mijnlieff.results.compare.verdicts import progress_in_words, value_in_words, varying_settings
 from mijnlieff.results.store.run import Run
-
-from ..text import table
 
 _MOST_DISAGREEMENTS_SHOWN = 10
 

@@ -6,7 +6,7 @@ import threading
 import webbrowser
 from urllib.parse import quote, urlencode
 
-from mijnlieff.core.errors import InputError
+from mijnlieff.base.errors import InputError
 
 from ..options import add_game_arguments, add_position_argument, game_from
 from .server import serve

@@ -11,10 +11,10 @@ from mijnlieff.analysis.oracle import Proved
 from mijnlieff.analysis.position import analyse_in_stages
 from mijnlieff.analysis.review import judge_backwards
 from mijnlieff.analysis.values import MoveValues
+from mijnlieff.base.errors import InputError, expect
 from mijnlieff.cluster.best_move import prove_a_best_move
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.drawing import line_of_play, moves_in_words
-from mijnlieff.core.errors import InputError, expect
 from mijnlieff.core.game import Game
 from mijnlieff.core.searcher import Searchers
 from mijnlieff.core.state import State

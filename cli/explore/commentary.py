@@ -1,10 +1,10 @@
 """What the page says of a game and a position to someone who doesn't know the rules."""
 
+from mijnlieff.base.wording import listed, sentence
 from mijnlieff.core.drawing import line_name
 from mijnlieff.core.game import Game
 from mijnlieff.core.players import PLAYERS
 from mijnlieff.core.state import State
-from mijnlieff.core.wording import listed, sentence
 from mijnlieff.games import chosen_settings
 
 

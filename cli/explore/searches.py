@@ -6,10 +6,10 @@ from collections.abc import AsyncIterator, Callable
 from functools import partial
 from typing import Any
 
-from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.base.errors import MijnlieffError
+from mijnlieff.base.stopping import Stopped, StopToken
 from mijnlieff.core.game import Game
 from mijnlieff.core.searcher import Searchers, searcher_cache
-from mijnlieff.core.stopping import Stopped, StopToken
 
 MAX_SEARCHES = 3  # a page needs two: its values or the computer's move, and a review
 _PATIENCE_SECONDS = 1  # for one that has just been stopped to end

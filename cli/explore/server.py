@@ -11,7 +11,7 @@ from typing import Any
 
 from aiohttp import web
 
-from mijnlieff.core.errors import InputError, MijnlieffError
+from mijnlieff.base.errors import InputError, MijnlieffError
 from mijnlieff.core.state import State
 from mijnlieff.results.report.document import shared_file
 

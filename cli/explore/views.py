@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mijnlieff.analysis.opponent import LEVELS
-from mijnlieff.core.errors import InputError
+from mijnlieff.base.errors import InputError
 from mijnlieff.core.layout import squares_in
-from mijnlieff.core.notation import read_position
 from mijnlieff.core.players import PLAYERS
 from mijnlieff.core.state import State
 from mijnlieff.games import LAYOUT_NAMES, chosen_settings, make_game
+from mijnlieff.notation.positions import read_position
 from mijnlieff.results.report.outcomes import cells_of, looks_of, placed_in
 
 from .commentary import rules_in_brief, status, story, title

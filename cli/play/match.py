@@ -2,13 +2,13 @@
 
 from mijnlieff.analysis.judge import Judge
 from mijnlieff.analysis.opponent import Opponent
+from mijnlieff.base.errors import IllegalMove, InputError
+from mijnlieff.base.stopping import Stopped, StopToken
 from mijnlieff.core.drawing import moves_in_words
-from mijnlieff.core.errors import IllegalMove, InputError
 from mijnlieff.core.game import Game
-from mijnlieff.core.notation import one_move
 from mijnlieff.core.players import Player
 from mijnlieff.core.state import State
-from mijnlieff.core.stopping import Stopped, StopToken
+from mijnlieff.notation.positions import one_move
 
 HINT_SECONDS = 5.0
 _COMMANDS = {"h": "hint", "?": "hint", "u": "undo", "q": "quit", "exit": "quit"}

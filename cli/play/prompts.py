@@ -4,7 +4,7 @@ import io
 import sys
 from collections.abc import Iterator
 
-from mijnlieff.core.text_files import lines_of
+from mijnlieff.notation.text_files import lines_of
 
 from .match import Match
 

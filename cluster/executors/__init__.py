@@ -3,7 +3,7 @@
 import os
 import sys
 
-from mijnlieff.core.errors import InputError, suggest
+from mijnlieff.base.errors import InputError, suggest
 
 from .interface import Executor
 from .on_ray.executor import RayExecutor

@@ -5,7 +5,7 @@ import time
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
-from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.base.errors import MijnlieffError
 
 from ..tasks import Done, Task
 

@@ -7,9 +7,9 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple
 
+from mijnlieff.base.stopping import StopToken
 from mijnlieff.cluster.executors.interface import Capacity, Executor, Finished
 from mijnlieff.cluster.tasks import Done, Task, Worker
-from mijnlieff.core.stopping import StopToken
 from mijnlieff.proof.probe import Probed
 
 

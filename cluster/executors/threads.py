@@ -7,7 +7,7 @@ from functools import partial
 
 import psutil
 
-from mijnlieff.core.stopping import StopToken
+from mijnlieff.base.stopping import StopToken
 
 from ..tasks import Done, SubtreeFailed, Task, Worker
 from .interface import Capacity, Executor, Failed, Finished, usable_cores

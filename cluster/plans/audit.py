@@ -12,11 +12,11 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from mijnlieff.base.errors import MijnlieffError
+from mijnlieff.base.wording import counted
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.errors import MijnlieffError
 from mijnlieff.core.game import Game
 from mijnlieff.core.verdicts import verdict
-from mijnlieff.core.wording import counted
 from mijnlieff.proof.audit import AuditFailed, Claim, Coverage, probes_of, where
 from mijnlieff.proof.guesses import guesses_after
 from mijnlieff.proof.referee import Position

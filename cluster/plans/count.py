@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.core.game import Game
 from mijnlieff.core.players import Winner
 from mijnlieff.core.searcher import Searcher

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from math import ceil
 from typing import NamedTuple
 
+from mijnlieff.base.errors import MijnlieffError
+from mijnlieff.base.wording import counted
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.errors import MijnlieffError
 from mijnlieff.core.game import Game
-from mijnlieff.core.wording import counted
 from mijnlieff.results.store.folder import NewRows
 from mijnlieff.results.store.pages import Pages
 from mijnlieff.results.store.run import Run

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from mijnlieff.analysis.labels import Label
-from mijnlieff.core.errors import InputError
+from mijnlieff.base.errors import InputError
+from mijnlieff.base.stopping import raise_if_stopped
+from mijnlieff.base.wording import shortened
 from mijnlieff.core.players import winner_of
-from mijnlieff.core.status import Say, with_status
-from mijnlieff.core.stopping import raise_if_stopped
-from mijnlieff.core.wording import shortened
+from mijnlieff.display.status import Say, with_status
 from mijnlieff.results.store.kinds import LABEL
 from mijnlieff.results.store.positions import Entry, Positions
 from mijnlieff.results.store.schema import Job, Rows

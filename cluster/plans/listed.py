@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Callable
 from datetime import UTC, datetime
 
-from mijnlieff.core.errors import MijnlieffError
-from mijnlieff.core.stopping import StopToken
+from mijnlieff.base.errors import MijnlieffError
+from mijnlieff.base.stopping import StopToken
 from mijnlieff.results.store.schema import Job, Rows, Subtree, named
 
 from ..engines import Engine, Result

@@ -6,10 +6,10 @@ import numpy as np
 
 from mijnlieff.analysis.match import THINKING_NODES, Played
 from mijnlieff.analysis.opponent import Level
-from mijnlieff.core.errors import IllegalMove, TooLarge
+from mijnlieff.base.errors import IllegalMove, TooLarge
+from mijnlieff.base.stopping import StopToken
 from mijnlieff.core.players import winner_of
 from mijnlieff.core.state import State
-from mijnlieff.core.stopping import StopToken
 from mijnlieff.results.store.kinds import MATCH, MAX_ROWS
 from mijnlieff.results.store.schema import Job, Rows, named
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.results.store.folder import NewRows
 from mijnlieff.results.store.numbered import NumberedRun
 from mijnlieff.results.store.pages import Pages, table_of

@@ -5,10 +5,10 @@ import time
 from collections import deque
 from collections.abc import Callable
 
+from mijnlieff.base.errors import MijnlieffError
+from mijnlieff.base.wording import counted
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.errors import MijnlieffError
 from mijnlieff.core.state import State
-from mijnlieff.core.wording import counted
 from mijnlieff.proof.agenda import Agenda, Batch, Goal
 from mijnlieff.proof.probe import Probed, Question
 from mijnlieff.proof.tree import BoundsTree, Node

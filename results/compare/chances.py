@@ -9,10 +9,10 @@ from math import sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
-from mijnlieff.core.errors import InputError
+from mijnlieff.base.errors import InputError
+from mijnlieff.base.wording import printable
 from mijnlieff.core.players import Player, Winner, sign_of, winner_of
 from mijnlieff.core.state import State
-from mijnlieff.core.wording import printable
 
 from ..store.numbered import NumberedRun, match_tallies
 

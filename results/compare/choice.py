@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from mijnlieff.core.errors import IllegalMove, InputError, suggest
-from mijnlieff.core.notation import one_move
-from mijnlieff.core.wording import counted
+from mijnlieff.base.errors import IllegalMove, InputError, suggest
+from mijnlieff.base.wording import counted
 from mijnlieff.games import GAME_SETTINGS
+from mijnlieff.notation.positions import one_move
 
 from ..store.run import Run
 from .survey import Opening, Survey, Work

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mijnlieff.core.errors import InputError
+from mijnlieff.base.errors import InputError
 
 from ..store.kinds import LABEL, MATCH
 from ..store.locations import Where

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
+from mijnlieff.base.errors import InputError
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.errors import InputError
 from mijnlieff.core.state import State
 from mijnlieff.games import GAME_SETTINGS
 

@@ -1,6 +1,6 @@
 """A match in words, for the terminal and the report."""
 
-from mijnlieff.core.wording import counted, printable
+from mijnlieff.base.wording import counted, printable
 from mijnlieff.games import rules_in_words
 
 from .chances import CONFIDENCE, Chances, Share

@@ -5,10 +5,10 @@ from __future__ import annotations
 from math import hypot
 from typing import Any, NamedTuple
 
-from mijnlieff.core.errors import IllegalMove, InputError
-from mijnlieff.core.notation import one_move
+from mijnlieff.base.errors import IllegalMove, InputError
+from mijnlieff.base.wording import counted
 from mijnlieff.core.players import sign_of, winner_of
-from mijnlieff.core.wording import counted
+from mijnlieff.notation.positions import one_move
 
 from ..store.kinds import MATCH
 from ..store.numbered import NumberedRun

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from mijnlieff.base.wording import counted
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.game import Game
 from mijnlieff.core.players import PLAYERS, Winner
 from mijnlieff.core.verdicts import verdict
-from mijnlieff.core.wording import counted
 
 from ..store.kinds import AUDIT
 from ..store.proof import ProofTree

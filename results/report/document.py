@@ -4,7 +4,7 @@ import base64
 import hashlib
 from importlib.resources import files
 
-from mijnlieff.core.markup import Html, tag
+from mijnlieff.display.markup import Html, tag
 
 from ..store.run import Run
 

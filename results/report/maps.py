@@ -6,8 +6,8 @@ and else the number of its outcome, counted from `A`. That keeps an atlas's 100,
 
 from typing import Any
 
+from mijnlieff.base.wording import seconds_in_words
 from mijnlieff.core.state import State
-from mijnlieff.core.wording import seconds_in_words
 from mijnlieff.games import rules_in_words
 
 from ..compare.ranking import sort_key

@@ -1,8 +1,8 @@
 """A match as a page: the first moves ranked, and under each its replies. It needs no script."""
 
-from mijnlieff.core.markup import Html, joined, tag
+from mijnlieff.base.wording import sentence
 from mijnlieff.core.players import Player
-from mijnlieff.core.wording import sentence
+from mijnlieff.display.markup import Html, joined, tag
 
 from ..compare import match_words as words
 from ..compare.chances import RESULTS, Chances

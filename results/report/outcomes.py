@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from mijnlieff.base.wording import counted
 from mijnlieff.core.game import Game
 from mijnlieff.core.players import sign_of
 from mijnlieff.core.state import State
 from mijnlieff.core.verdicts import short_verdict
-from mijnlieff.core.wording import counted
 
 from ..compare.survey import Value
 from ..compare.verdicts import value_in_words

@@ -3,9 +3,9 @@
 import json
 import re
 
+from mijnlieff.base.wording import counted, sentence
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.markup import Html, joined, tag
-from mijnlieff.core.wording import counted, sentence
+from mijnlieff.display.markup import Html, joined, tag
 from mijnlieff.games import rules_in_words, unusual_settings
 
 from ..compare.survey import Survey, Work, surveys_of

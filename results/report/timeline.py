@@ -7,8 +7,8 @@ from collections import defaultdict
 from itertools import groupby
 from typing import NamedTuple
 
-from mijnlieff.core.markup import Html, joined, tag
-from mijnlieff.core.wording import counted, seconds_in_words
+from mijnlieff.base.wording import counted, seconds_in_words
+from mijnlieff.display.markup import Html, joined, tag
 
 from ..store.schema import Subtree
 

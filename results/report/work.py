@@ -3,8 +3,8 @@
 from statistics import median
 from typing import NamedTuple
 
-from mijnlieff.core.markup import Html, joined, tag
-from mijnlieff.core.wording import counted, seconds_in_words
+from mijnlieff.base.wording import counted, seconds_in_words
+from mijnlieff.display.markup import Html, joined, tag
 
 from ..compare.survey import Survey, Work, hosts_of
 from ..store.run import Run

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from mijnlieff.core.errors import IllegalMove, InputError, MijnlieffError
-from mijnlieff.core.notation import one_move
-from mijnlieff.core.status import warn
+from mijnlieff.base.errors import IllegalMove, InputError, MijnlieffError
+from mijnlieff.display.status import warn
+from mijnlieff.notation.positions import one_move
 
 from ..compare.comparison import refuse_labels
 from ..store.files import write_atomically

@@ -13,12 +13,12 @@ from typing import Any
 import pyarrow as pa
 
 from mijnlieff.analysis.oracle import Oracle
+from mijnlieff.base.errors import InputError
+from mijnlieff.base.wording import counted
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.errors import InputError
 from mijnlieff.core.game import Game
 from mijnlieff.core.state import State
-from mijnlieff.core.status import Say, with_status
-from mijnlieff.core.wording import counted
+from mijnlieff.display.status import Say, with_status
 
 from .files import description_of, open_parquet, parquet_bytes, write_atomically
 from .kinds import JOB_KINDS, SOLVE

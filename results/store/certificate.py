@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from mijnlieff.core.errors import InputError
+from mijnlieff.base.errors import InputError
 from mijnlieff.core.game import Game
-from mijnlieff.core.notation import Moves
 from mijnlieff.core.state import State
 from mijnlieff.games import as_position
+from mijnlieff.notation.positions import Moves
 from mijnlieff.proof.certify import Certificate, certify, is_certificate
 
 from .files import write_atomically

@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from mijnlieff.core.errors import InputError, MijnlieffError
+from mijnlieff.base.errors import InputError, MijnlieffError
 
 from .locations import Location, Url
 from .pages import Pages

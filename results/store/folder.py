@@ -14,8 +14,8 @@ from typing import Any, Self, TypeAlias
 
 import pyarrow as pa
 
-from mijnlieff.core.errors import InputError, MijnlieffError
-from mijnlieff.core.locks import file_lock
+from mijnlieff.base.errors import InputError, MijnlieffError
+from mijnlieff.base.locks import file_lock
 
 from .files import UNFINISHED_SUFFIX, parquet_bytes, sync_folder, write_atomically
 from .kinds import LABEL

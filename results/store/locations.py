@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 from urllib.parse import parse_qsl, urlsplit
 
-from mijnlieff.core.errors import InputError
+from mijnlieff.base.errors import InputError
 
 _URL = re.compile(r"([a-z][a-z0-9+.-]+):/", re.IGNORECASE)  # one letter would be a drive
 _SECRET = re.compile("sig|secret|token|password|key", re.IGNORECASE)

@@ -14,14 +14,14 @@ from typing import IO, Any, NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from mijnlieff.core.errors import InputError, TooLarge, expect, suggest
+from mijnlieff.base.errors import InputError, TooLarge, expect, suggest
+from mijnlieff.base.wording import printable, shortened
 from mijnlieff.core.game import Game
-from mijnlieff.core.notation import MAX_CHARACTERS
 from mijnlieff.core.state import State
-from mijnlieff.core.status import warn
-from mijnlieff.core.text_files import as_text, position_on
-from mijnlieff.core.wording import printable, shortened
+from mijnlieff.display.status import warn
 from mijnlieff.games import make_game
+from mijnlieff.notation.positions import MAX_CHARACTERS
+from mijnlieff.notation.text_files import as_text, position_on
 
 from .files import description_of, open_parquet
 from .kinds import JOB_KINDS, MAX_ROWS

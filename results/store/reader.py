@@ -10,11 +10,11 @@ from typing import get_args
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from mijnlieff.base.errors import InputError, expect
+from mijnlieff.base.wording import printable
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.errors import InputError, expect
 from mijnlieff.core.game import Game
 from mijnlieff.core.players import winner_of
-from mijnlieff.core.wording import printable
 
 from .files import description_of, open_parquet, read_start
 from .locations import Location, Url, Where, locate

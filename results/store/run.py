@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
+from mijnlieff.base.errors import IllegalMove, InputError
+from mijnlieff.base.wording import counted, printable, sentence, shortened
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.errors import IllegalMove, InputError
 from mijnlieff.core.game import Game
-from mijnlieff.core.markup import joined, simple_table, tag
 from mijnlieff.core.players import Winner
 from mijnlieff.core.state import State
 from mijnlieff.core.verdicts import verdict
-from mijnlieff.core.wording import counted, printable, sentence, shortened
+from mijnlieff.display.markup import joined, simple_table, tag
 
 from ..data import ATLASES, PROOFS
 from .files import read_start

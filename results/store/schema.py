@@ -10,12 +10,12 @@ from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
 
+from mijnlieff.base.errors import InputError, UnknownGame
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.errors import InputError, UnknownGame
 from mijnlieff.core.game import Game
-from mijnlieff.core.notation import moves_in
 from mijnlieff.core.players import Winner
 from mijnlieff.games import GAME_SETTINGS, make_game
+from mijnlieff.notation.positions import moves_in
 from mijnlieff.version import __version__
 
 from .kinds import JOB_KINDS, LABEL, MATCH, Kind

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
 
+from mijnlieff.base.errors import InputError
 from mijnlieff.core.bounds import UNBOUNDED, Bounds
-from mijnlieff.core.errors import InputError
 from mijnlieff.core.players import Winner
 from mijnlieff.core.state import State
 

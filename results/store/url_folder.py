@@ -10,8 +10,8 @@ import threading
 import time
 from collections.abc import Callable
 
-from mijnlieff.core.errors import InputError, MijnlieffError
-from mijnlieff.core.status import warn
+from mijnlieff.base.errors import InputError, MijnlieffError
+from mijnlieff.display.status import warn
 
 from .files import parquet_bytes
 from .folder import NewRows, RunFolder

@@ -6,7 +6,7 @@ import numba
 import numpy as np
 
 from mijnlieff import MnkRules
-from mijnlieff.core.stopping import NO_LIMIT
+from mijnlieff.base.stopping import NO_LIMIT
 from mijnlieff.games.mnk.search import MAX_SQUARES
 from mijnlieff.games.mnk.search.breaker.lookahead import HOPELESS
 from mijnlieff.games.mnk.search.breaker.needs import keep_least, undominated

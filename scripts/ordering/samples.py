@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mijnlieff import Rules
+from mijnlieff.base.stopping import NO_LIMIT, Stopped, StopToken
 from mijnlieff.core.layout import Layout
 from mijnlieff.core.masks import KINDS, MAX_OF_A_KIND, hand_size
 from mijnlieff.core.players import PLAYERS, sign_of
-from mijnlieff.core.stopping import NO_LIMIT, Stopped, StopToken
 from mijnlieff.games.mijnlieff.box import boxed_layouts, pieces_beside
 from mijnlieff.games.mijnlieff.search.wide.endgame import ENDGAME, LAST_TILES
 from mijnlieff.games.mijnlieff.search.wide.engine import Engine

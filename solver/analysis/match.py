@@ -5,11 +5,11 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
-from mijnlieff.core.errors import IllegalMove, InputError
+from mijnlieff.base.errors import IllegalMove, InputError
+from mijnlieff.base.stopping import StopToken, raise_if_stopped
 from mijnlieff.core.game import Game
 from mijnlieff.core.searcher import Searcher
 from mijnlieff.core.state import State
-from mijnlieff.core.stopping import StopToken, raise_if_stopped
 
 from .judge import Judge
 from .opponent import Choice, Level, Thought, think
@@ -18,7 +18,7 @@ THINKING_NODES = 60_000_000  # about three seconds, and more than any move of th
 _MOST_OPENING_SECONDS = 3  # by `State.effort`: the margin of a larger opening is not tried
 _THOUGHTS_KEPT, _TABLE_NODES_A_SECOND = 50_000, 200e6
 
-Strategy = Callable[[State], str | Choice]  # a `Level` is one
+Agent = Callable[[State], str | Choice]  # a `Level` is one
 
 
 class Played(NamedTuple):
@@ -36,7 +36,7 @@ class Arena:
         self._thought = lru_cache(_THOUGHTS_KEPT)(self._think)
         self._margin = lru_cache(_THOUGHTS_KEPT)(self._search)
 
-    def play(self, opening: State, first: Strategy, second: Strategy, seed: str) -> Played:
+    def play(self, opening: State, first: Agent, second: Agent, seed: str) -> Played:
         """Raises `IllegalMove` if a player makes one."""
         position, chance, guesses, nodes = opening, Random(seed), 0, 0
         while to_move := position.to_move:
@@ -70,7 +70,7 @@ class Arena:
         return self._searcher
 
 
-def _after_own_move(position: State, player: Strategy) -> State:
+def _after_own_move(position: State, player: Agent) -> State:
     move = player(position)
     try:
         return position.play(move.move if isinstance(move, Choice) else move)

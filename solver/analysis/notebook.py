@@ -5,10 +5,10 @@ from __future__ import annotations
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from mijnlieff.base.wording import sentence, signed
 from mijnlieff.core.drawing import board_svg, line_of_play, moves_in_words
-from mijnlieff.core.markup import Html, simple_table, tag
 from mijnlieff.core.state import State
-from mijnlieff.core.wording import sentence, signed
+from mijnlieff.display.markup import Html, simple_table, tag
 
 if TYPE_CHECKING:
     from .position import Analysis

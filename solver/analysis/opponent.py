@@ -7,13 +7,13 @@ from random import Random
 from types import MappingProxyType
 from typing import NamedTuple
 
-from mijnlieff.core.errors import InputError, expect, suggest
+from mijnlieff.base.errors import InputError, expect, suggest
+from mijnlieff.base.stopping import Stopped, StopToken
 from mijnlieff.core.game import Game
-from mijnlieff.core.notation import Moves
 from mijnlieff.core.searcher import Pace
 from mijnlieff.core.state import State
-from mijnlieff.core.stopping import Stopped, StopToken
 from mijnlieff.games import as_position
+from mijnlieff.notation.positions import Moves
 
 from .judge import Judge, promising_moves
 from .oracle import Book

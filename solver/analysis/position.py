@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from mijnlieff.core.errors import expect
+from mijnlieff.base.errors import expect
 from mijnlieff.core.game import Game
-from mijnlieff.core.notation import Moves
 from mijnlieff.core.players import Player, Winner, winner_of
 from mijnlieff.core.state import State
-from mijnlieff.core.status import Say, with_status
+from mijnlieff.display.status import Say, with_status
 from mijnlieff.games import as_position
+from mijnlieff.notation.positions import Moves
 
 from .notebook import analysis_html
 from .oracle import Book, Option, Oracle

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
 
+from mijnlieff.base.wording import counted, listed
 from mijnlieff.core.drawing import line_name
 from mijnlieff.core.players import PLAYERS, Player
 from mijnlieff.core.state import State
-from mijnlieff.core.wording import counted, listed
 
 _MOST_CAUSES, _MOST_LINES = 2, 3  # to name in one sentence
 

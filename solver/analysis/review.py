@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from numbers import Real
 
-from mijnlieff.core.errors import expect
-from mijnlieff.core.notation import Moves
+from mijnlieff.base.errors import expect
+from mijnlieff.base.stopping import Stopped
 from mijnlieff.core.players import Player, winner_of
 from mijnlieff.core.state import State
-from mijnlieff.core.status import Say, with_status
-from mijnlieff.core.stopping import Stopped
+from mijnlieff.display.status import Say, with_status
 from mijnlieff.games import as_position
+from mijnlieff.notation.positions import Moves
 
 from .judge import Judge
 from .notebook import review_html

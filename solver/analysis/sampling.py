@@ -4,9 +4,9 @@ import contextlib
 from collections.abc import Iterator
 from random import Random
 
-from mijnlieff.core.errors import InputError
+from mijnlieff.base.errors import InputError
 from mijnlieff.core.game import Game
-from mijnlieff.core.status import StatusLine
+from mijnlieff.display.status import StatusLine
 
 _LEAST_PATIENCE, _PATIENCE_A_POSITION = 20_000, 10  # draws in a row that give nothing new
 

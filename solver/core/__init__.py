@@ -1,1 +1,1 @@
-"""What every game shares: the interface, layouts, notation, drawing, errors and wording."""
+"""What every game shares: the interfaces of its rules, positions and search, and the geometry of a board."""

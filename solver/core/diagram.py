@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from .errors import InputError
+from mijnlieff.base.errors import InputError
+
 from .layout import Layout, mask_of
 
 _BLANKS = "._-"

@@ -9,11 +9,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import ClassVar, NamedTuple, Protocol
 
+from mijnlieff.base.errors import InputError
+from mijnlieff.notation.positions import Moves
+
 from .bounds import Bounds
-from .errors import InputError
 from .layout import Layout
 from .masks import Masks
-from .notation import Moves
 from .players import Winner
 from .searcher import Pace, Searcher
 from .state import State

@@ -17,8 +17,8 @@ from functools import cached_property
 from itertools import product
 from string import ascii_lowercase
 
-from .errors import InputError
-from .layout_text import read_cells
+from mijnlieff.base.errors import InputError
+from mijnlieff.notation.layouts import read_cells
 
 Cell = tuple[int, int]  # column, row
 

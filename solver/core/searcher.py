@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from mijnlieff.base.stopping import StopToken
+from mijnlieff.display.status import with_status
+
 from .bounds import UNBOUNDED, Bounds
 from .players import Player, Winner
-from .status import with_status
-from .stopping import StopToken
 from .verdicts import verdict_so_far
 
 if TYPE_CHECKING:

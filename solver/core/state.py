@@ -7,11 +7,12 @@ from collections.abc import Hashable
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple, Self, cast
 
+from mijnlieff.base.errors import IllegalMove, InputError
+from mijnlieff.notation.positions import Moves, read_position
+
 from .bounds import Bounds
 from .diagram import Diagram
 from .drawing import board_svg, board_text
-from .errors import IllegalMove, InputError
-from .notation import Moves, read_position
 from .players import Player
 from .searcher import find_margin
 

@@ -7,9 +7,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from mijnlieff.base.wording import counted
+
 from .bounds import Bounds
 from .players import PLAYERS, SHORT_NAMES, Player, sign_of
-from .wording import counted
 
 if TYPE_CHECKING:
     from .game import Game

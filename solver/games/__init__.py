@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from mijnlieff.core.errors import InputError, UnknownGame, expect, limit_length, suggest
+from mijnlieff.base.errors import InputError, UnknownGame, expect, limit_length, suggest
+from mijnlieff.base.wording import sentence
 from mijnlieff.core.game import Game
-from mijnlieff.core.notation import Moves
 from mijnlieff.core.state import State
-from mijnlieff.core.wording import sentence
+from mijnlieff.notation.positions import Moves
 
 from .mijnlieff.box import NAMED_LAYOUTS
 from .mijnlieff.rules import Rules

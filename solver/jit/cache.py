@@ -13,13 +13,13 @@ from importlib.metadata import version
 from itertools import takewhile
 from pathlib import Path
 
-from mijnlieff.core.errors import InputError
-from mijnlieff.core.locks import file_lock
-from mijnlieff.core.status import warn
+from mijnlieff.base.errors import InputError
+from mijnlieff.base.locks import file_lock
+from mijnlieff.display.status import warn
 
 CACHE_VARIABLE = "MIJNLIEFF_CACHE"
 _PACKAGE = Path(__file__).parent.parent
-_ABOVE_THE_KERNELS = ("analysis", "proof", "second", "results", "cluster", "cli")
+_ABOVE_THE_KERNELS = ("analysis", "display", "notation", "jobs", "proof", "second", "results", "cluster", "cli")
 _PROCESSOR_FACTS = ("vendor_id", "model", "flags", "Features", "CPU implementer", "CPU part", "isa")
 _TARGET_SETTINGS = ("CPU_NAME", "CPU_FEATURES", "ENABLE_AVX")
 _unsaved = threading.Event()

@@ -9,8 +9,8 @@ from typing import IO, Any
 
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
-from mijnlieff.core.locks import file_lock
-from mijnlieff.core.status import compiling
+from mijnlieff.base.locks import file_lock
+from mijnlieff.display.status import compiling
 
 from .cache import go_without
 

@@ -8,7 +8,7 @@ import numba
 import numpy as np
 from numba.core.typeinfer import register_dispatcher
 
-from mijnlieff.core.status import compiling
+from mijnlieff.display.status import compiling
 
 from .cache import cache_folder, go_without, require_jit
 from .checked import CheckedCache

@@ -8,8 +8,8 @@ from collections.abc import Hashable, Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
+from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.errors import MijnlieffError
 from mijnlieff.core.game import Game
 from mijnlieff.core.verdicts import verdict
 

@@ -5,10 +5,10 @@ import lzma
 from pathlib import Path
 from typing import NamedTuple
 
-from mijnlieff.core.errors import InputError, TooLarge
+from mijnlieff.base.errors import InputError, TooLarge
 from mijnlieff.core.players import PLAYERS, sign_of
 from mijnlieff.core.state import State
-from mijnlieff.core.status import Say, with_status
+from mijnlieff.display.status import Say, with_status
 from mijnlieff.version import __version__
 
 from .check import MAX_POSITIONS

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from mijnlieff.base.stopping import Stopped
 from mijnlieff.core.searcher import Searcher
 from mijnlieff.core.state import State
-from mijnlieff.core.stopping import Stopped
 
 Outcome = Literal["answered", "outgrown", "stopped"]
 Settled = tuple[tuple[str, ...], bool]  # some further moves, and the answer after them

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from typing import NamedTuple, Protocol
 
+from mijnlieff.base.stopping import StopToken, run_kernel
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.game import Game
 from mijnlieff.core.players import Player
-from mijnlieff.core.stopping import StopToken, run_kernel
 from mijnlieff.second.rules import Board
 
 from .probe import Probed

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 
+from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.errors import MijnlieffError
 from mijnlieff.core.state import State
 
 _FAR = 1000  # beyond any margin

@@ -13,7 +13,7 @@ from numba import int64
 
 from mijnlieff import Rules
 from mijnlieff.cli.main import main
-from mijnlieff.core.status import compiling, with_status
+from mijnlieff.display.status import compiling, with_status
 from mijnlieff.games import make_game
 from mijnlieff.jit.kernel import kernel
 
@@ -99,7 +99,7 @@ def test_a_long_search_talks_and_stops_at_once(args, status_line, tmp_path):
 
 
 def test_on_a_terminal_the_status_line_is_one_line_with_the_bounds_so_far(monkeypatch, capsys):
-    monkeypatch.setattr("mijnlieff.core.status.QUIET_SECONDS", 0)
+    monkeypatch.setattr("mijnlieff.display.status.QUIET_SECONDS", 0)
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     rules = Rules("5x4", "pusher=2,straight=2,diagonal=2,puller=1")
     engine_type = type(rules.searcher().engine)
@@ -116,7 +116,7 @@ def test_on_a_terminal_the_status_line_is_one_line_with_the_bounds_so_far(monkey
 
 
 def test_compiling_is_mentioned_only_while_it_happens(monkeypatch, capsys):
-    monkeypatch.setattr("mijnlieff.core.status.QUIET_SECONDS", 0)
+    monkeypatch.setattr("mijnlieff.display.status.QUIET_SECONDS", 0)
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     with_status(lambda _: time.sleep(0.2))
     assert "Compiling" not in capsys.readouterr().err

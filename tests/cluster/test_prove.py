@@ -76,7 +76,7 @@ def test_it_resumes_with_any_workers_and_repeats_no_stored_probe(tmp_path):
 
 
 def test_a_resumed_proof_shows_all_its_nodes(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("mijnlieff.core.status.QUIET_SECONDS", 0)
+    monkeypatch.setattr("mijnlieff.display.status.QUIET_SECONDS", 0)
     nodes = sum(row.nodes for row in make_proof(tmp_path, OPENING, 1000, stop_after=40).subtrees)
     prove(OPENING, out=tmp_path, executor="threads")
     assert nodes and f", {nodes:,} nodes" in capsys.readouterr().err.splitlines()[0]

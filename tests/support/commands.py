@@ -10,8 +10,8 @@ from unittest import mock
 
 from nodes import kill_tree, wait_until
 
+from mijnlieff.base.errors import InputError
 from mijnlieff.cli.main import main
-from mijnlieff.core.errors import InputError
 from mijnlieff.results.store.reader import read_run
 
 COMMAND = [sys.executable, "-m", "mijnlieff.cli"]

@@ -3,7 +3,7 @@
 import re
 import socket
 
-from mijnlieff.core.errors import InputError, MijnlieffError
+from mijnlieff.base.errors import InputError, MijnlieffError
 
 
 def parse_address(address: str) -> tuple[str, int]:

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, NoReturn
 
-from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.base.errors import MijnlieffError
 
 from ..interface import usable_cores
 from .autoscaling import MARKER, request_cores

@@ -4,8 +4,8 @@ import queue
 import time
 from itertools import count
 
+from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.cluster.tasks import Done, Task
-from mijnlieff.core.errors import MijnlieffError
 
 from ..interface import Capacity, Executor, Failed, Finished
 from .link import Link

@@ -13,8 +13,8 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import IO
 
-from mijnlieff.core.errors import MijnlieffError
-from mijnlieff.core.wording import printable
+from mijnlieff.base.errors import MijnlieffError
+from mijnlieff.base.wording import printable
 
 from .address import check_reachable, parse_address
 from .environment import environment_for

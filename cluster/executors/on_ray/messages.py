@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.cluster.tasks import Done, Task
-from mijnlieff.core.errors import MijnlieffError
 
 
 class Request(NamedTuple):

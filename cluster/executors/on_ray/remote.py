@@ -6,8 +6,8 @@ from concurrent.futures import wait
 from functools import partial
 from typing import Any
 
+from mijnlieff.base.stopping import POLL_SECONDS, StopToken
 from mijnlieff.cluster.tasks import Done, Task, Worker
-from mijnlieff.core.stopping import POLL_SECONDS, StopToken
 
 _REPORT_SECONDS = 1
 _FRESH_SECONDS = 3

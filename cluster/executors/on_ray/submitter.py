@@ -15,8 +15,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.cluster.tasks import Done, SubtreeFailed, Task, task_mb
-from mijnlieff.core.errors import MijnlieffError
 
 from .autoscaling import CoreRequest
 from .messages import Demand, Event, Reply, Request, Searched

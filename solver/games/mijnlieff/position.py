@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
+from mijnlieff.base.errors import InputError, expect, suggest
+from mijnlieff.base.wording import counted
 from mijnlieff.core.diagram import Diagram
-from mijnlieff.core.errors import InputError, expect, suggest
 from mijnlieff.core.layout import squares_in
 from mijnlieff.core.masks import hand_size, held
-from mijnlieff.core.notation import Moves
 from mijnlieff.core.players import PLAYERS, Player
 from mijnlieff.core.state import State
-from mijnlieff.core.wording import counted
+from mijnlieff.notation.positions import Moves
 
 from .effort import seconds_to_solve
 from .lookahead import gains_within

@@ -7,14 +7,14 @@ from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property, lru_cache
 from typing import Any, ClassVar
 
-from mijnlieff.core.errors import InputError, expect, suggest
+from mijnlieff.base.errors import InputError, expect, suggest
+from mijnlieff.base.wording import counted
 from mijnlieff.core.game import Game, PublishedSearch, Tile
 from mijnlieff.core.layout import Layout
 from mijnlieff.core.masks import Masks, hand_size, held
-from mijnlieff.core.notation import Moves
 from mijnlieff.core.players import winner_of
 from mijnlieff.core.searcher import Searcher
-from mijnlieff.core.wording import counted
+from mijnlieff.notation.positions import Moves
 
 from .box import NAMED_LAYOUTS, boxed_layouts, shape_names, upright
 from .masks import masks_of

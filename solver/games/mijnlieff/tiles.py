@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from mijnlieff.core.errors import InputError, expect, limit_length, suggest
+from mijnlieff.base.errors import InputError, expect, limit_length, suggest
 from mijnlieff.core.game import Tile
 from mijnlieff.core.masks import MAX_OF_A_KIND, held
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, ClassVar, Self
 
+from mijnlieff.base.errors import InputError, expect
 from mijnlieff.core.diagram import Diagram
-from mijnlieff.core.errors import InputError, expect
 from mijnlieff.core.layout import squares_in
-from mijnlieff.core.notation import Moves
 from mijnlieff.core.players import PLAYERS, Player, sign_of
 from mijnlieff.core.state import State
+from mijnlieff.notation.positions import Moves
 
 from .effort import seconds_to_solve
 

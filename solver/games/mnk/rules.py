@@ -9,14 +9,14 @@ from itertools import product
 from string import ascii_lowercase
 from typing import Any, ClassVar
 
+from mijnlieff.base.errors import InputError, expect
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.errors import InputError, expect
 from mijnlieff.core.game import Game
 from mijnlieff.core.layout import Layout
 from mijnlieff.core.masks import Masks
-from mijnlieff.core.notation import Moves
 from mijnlieff.core.players import winner_of
 from mijnlieff.core.searcher import Pace, Searcher
+from mijnlieff.notation.positions import Moves
 
 from .masks import masks_of
 from .position import MnkPosition

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mijnlieff.core.errors import MijnlieffError
+from mijnlieff.base.errors import MijnlieffError
+from mijnlieff.base.stopping import StopToken, run_kernel
 from mijnlieff.core.game import Game
-from mijnlieff.core.stopping import StopToken, run_kernel
 from mijnlieff.jit.sets import all_sets, images, lines_within
 
 from ..census.take import take_census

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mijnlieff.core.errors import InputError, expect
+from mijnlieff.base.errors import InputError, expect
 from mijnlieff.core.game import Game
 
 from . import MAX_SQUARES

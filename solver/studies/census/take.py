@@ -1,6 +1,6 @@
 """Takes the census that suits a game."""
 
-from mijnlieff.core.errors import InputError, expect
+from mijnlieff.base.errors import InputError, expect
 from mijnlieff.core.game import Game
 
 from . import MAX_SQUARES

@@ -7,10 +7,10 @@ import pytest
 from mijnlieff import MnkRules, Rules, analyse
 from mijnlieff.analysis.oracle import Oracle
 from mijnlieff.analysis.values import MoveValues
+from mijnlieff.base.stopping import Stopped, StopToken
 from mijnlieff.cluster.best_move import prove_a_best_move
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.searcher import searcher_cache
-from mijnlieff.core.stopping import Stopped, StopToken
 
 
 def watched(position, oracle):

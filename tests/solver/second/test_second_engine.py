@@ -10,8 +10,8 @@ from games import random_game, random_rules, random_wide_rules, reference
 from paths import ROOT
 
 from mijnlieff import Rules
+from mijnlieff.base.stopping import StopToken
 from mijnlieff.core.searcher import Hints
-from mijnlieff.core.stopping import StopToken
 from mijnlieff.proof.referee import Referee
 from mijnlieff.second.rules import Board
 from mijnlieff.second.search import HINT_FUNCTION, Engine

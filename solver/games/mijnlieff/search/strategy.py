@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from math import log
 from typing import TYPE_CHECKING
 
-from mijnlieff.core.errors import TooLarge
+from mijnlieff.base.errors import TooLarge
 from mijnlieff.core.layout import squares_in
 from mijnlieff.core.masks import KINDS, Masks, held
 

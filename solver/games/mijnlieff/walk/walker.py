@@ -1,11 +1,11 @@
 """Runs the jitted walk on positions."""
 
+from mijnlieff.base.stopping import run_kernel
 from mijnlieff.core.game import Walked
 from mijnlieff.core.layout import squares_in
 from mijnlieff.core.masks import Masks
 from mijnlieff.core.players import sign_of, winner_of
 from mijnlieff.core.state import State
-from mijnlieff.core.stopping import run_kernel
 from mijnlieff.jit.kernel import bound_to
 
 from ..position import Position

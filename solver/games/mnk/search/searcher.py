@@ -5,14 +5,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from mijnlieff.base.errors import InputError
+from mijnlieff.base.stopping import NO_LIMIT, run_kernel
 from mijnlieff.core.bounds import UNBOUNDED, Bounds
-from mijnlieff.core.errors import InputError
 from mijnlieff.core.layout import mask_of
 from mijnlieff.core.masks import Masks
 from mijnlieff.core.players import sign_of
 from mijnlieff.core.searcher import Estimate, Pace, Searcher
 from mijnlieff.core.state import State
-from mijnlieff.core.stopping import NO_LIMIT, run_kernel
 
 from .attack import NEVER, attacker_wins
 from .memory import AGE, BUCKETS, GAMES, NODE_LIMIT, NODES, STOP, new_memory, promise_of_moves, signed

@@ -10,8 +10,8 @@ import plain_mnk as plain
 import pytest
 
 from mijnlieff import InputError, MnkPosition, MnkRules, analyse
+from mijnlieff.base.stopping import StopToken
 from mijnlieff.cli.bench.mnk_peer import time_mnk_peer
-from mijnlieff.core.stopping import StopToken
 
 TINY = 0.0001  # megabytes: three buckets
 

@@ -7,9 +7,9 @@ from math import log2
 
 import numpy as np
 
+from mijnlieff.base.stopping import run_kernel
 from mijnlieff.core.masks import Masks
 from mijnlieff.core.searcher import Hints
-from mijnlieff.core.stopping import run_kernel
 from mijnlieff.jit.kernel import address_of, bound_to
 from mijnlieff.jit.records import aligned_zeros, new_record
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from string import ascii_lowercase
 
-from .errors import InputError, limit_length, suggest
+from mijnlieff.base.errors import InputError, limit_length, suggest
 
 MAX_SIDE = len(ascii_lowercase)  # a column is named by one letter
 MAX_CHARACTERS = 20_000  # room for the largest, saved from a spreadsheet under a long title

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
-from .stopping import StopToken
-from .wording import duration, rounded
+from mijnlieff.base.stopping import StopToken
+from mijnlieff.base.wording import duration, rounded
 
 _Result = TypeVar("_Result")
 Say = Callable[[str], None]

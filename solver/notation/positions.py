@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from mijnlieff.base.errors import InputError, expect, limit_length
+
 from .annotations import TAG, without_annotations
-from .errors import InputError, expect, limit_length
 
 Moves = str | Iterable[str]
 

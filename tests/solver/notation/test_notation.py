@@ -8,7 +8,7 @@ from games import SMALL, random_rules, random_wide_rules
 from mijnlieff import InputError, MnkPosition, MnkRules, Position, Rules, analyse
 from mijnlieff.cli.main import main
 from mijnlieff.cluster import prove, solve
-from mijnlieff.core.notation import read_position
+from mijnlieff.notation.positions import read_position
 from mijnlieff.results import opening_book, read_run
 
 

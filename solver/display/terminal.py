@@ -4,11 +4,10 @@ import shutil
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from mijnlieff.core.state import State
 
-
-def after(position: State) -> str:
-    return f" after {position.text}" if position.text else ""
+def after(moves: str) -> str:
+    """Return " after MOVES" for use in a sentence, or nothing at the start of the game."""
+    return f" after {moves}" if moves else ""
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], align: str = "") -> str:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 from itertools import takewhile
 
-from .errors import InputError
+from mijnlieff.base.errors import InputError
 
 _TAG_OR_COMMENT = re.compile(r'\[ *(\w+) +["“]((?:[^\\\n]|\\.){0,300}?)["”] *\]|\{[^{}]*\}')
 _SET_UP_TAGS = ("fen", "position", "diagram", "setup")

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import IO, TextIO
 
-from .errors import InputError
-from .notation import MAX_CHARACTERS
+from mijnlieff.base.errors import InputError
+
+from .positions import MAX_CHARACTERS
 
 _COMMENT = re.compile(r"(\{[^{}]*\})|(?<![0-9])#.*")  # but not inside braces, nor the mark of a winning move
 

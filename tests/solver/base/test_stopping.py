@@ -5,7 +5,7 @@ import time
 import pytest
 
 from mijnlieff import MnkRules, Rules
-from mijnlieff.core.stopping import Stopped, StopToken
+from mijnlieff.base.stopping import Stopped, StopToken
 
 ENDLESS = [Rules("5x5", "pusher=3,straight=3,diagonal=3,puller=3").start(), MnkRules(12, 4, 4).parse("a1")]
 

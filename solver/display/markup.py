@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from html import escape
 
-from .wording import printable
+from mijnlieff.base.wording import printable
 
 
 class Html(str):

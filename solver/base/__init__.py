@@ -1,0 +1,1 @@
+"""Errors, wording, locks and the way to stop a search. Nothing here knows about games."""

@@ -1,0 +1,1 @@
+"""Shows things to people: HTML, tables for the terminal, and the progress of long work."""

@@ -1,0 +1,1 @@
+"""Reads positions, layouts and text files as people write them."""
