@@ -43,7 +43,9 @@ def _solving(game: Game, table_mb: float | None) -> Search:
 
 def _walking(game: Game, _: float | None) -> Search:
     walk = game.published_search().walker()
-    return lambda positions, _: (Result(Bounds.of_value(None, winner), *work) for winner, *work in map(walk, positions))
+    return lambda positions, _: (
+        Result(Bounds.of_value(None, each.winner), each.nodes, each.games) for each in map(walk, positions)
+    )
 
 
 class Checks(NamedTuple):

@@ -133,6 +133,7 @@ class Walked(NamedTuple):
     winner: Winner
     nodes: int  # positions entered one by one; the last placements are scored in bulk
     games: int
+    positions: int  # the position itself, and one for each placement tried below it; a pass is not a placement
 
 
 class PublishedSearch(Protocol):

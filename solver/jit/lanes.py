@@ -322,6 +322,33 @@ def total(_: Any, lanes: Any) -> Any:
     return types.int64(lanes), lambda context, builder, signature, args: _reduced(builder, "add", args[0])
 
 
+@intrinsic
+def byte_sums(_: Any, lanes: Any) -> Any:
+    """Return the sum of each eight of 32 unsigned bytes, in four lanes of 64 bits."""
+    assert lanes == Lanes(32, 8)
+    kind = Lanes(4, 64)
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if _has_avx2(context):
+            return _call(builder, "llvm.x86.avx2.psad.bw", kind.llvm, args[0], lanes.llvm(None))
+        words = builder.zext(args[0], Lanes(32, 16).llvm)
+        eights = (shuffle(builder, words, list(range(start, start + 8))) for start in range(0, 32, 8))
+        return _joined(builder, kind, (_reduced(builder, "add", eight) for eight in eights))
+
+    return kind(lanes), generate
+
+
+def _has_avx2(context: Any) -> bool:
+    _, _, features = context.codegen().magic_tuple()
+    return "+avx2" in features
+
+
+def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
+    """Call an LLVM intrinsic that returns the type `result`."""
+    kind = ir.FunctionType(result, [each.type for each in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
+
+
 def _reduced(builder: Any, operation: str, vector: Any) -> Any:
     kind, name = vector.type, f"llvm.vector.reduce.{operation}.v{vector.type.count}i{vector.type.element.width}"
     function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(kind.element, [kind]), name)

@@ -95,13 +95,18 @@ def minimax(game):
 
 
 def walk(game, order):
-    """The published search: the winner as +1, 0 or −1 for the first player, and the games that it reaches."""
+    """The published search: the winner as +1, 0 or −1 for the first player, and the games and positions it reaches."""
     after = children(game)
     if not after:
-        return (lead(game) > 0) - (lead(game) < 0), 1
-    side, best, games = 1 - 2 * game.player, -1, 0
+        return (lead(game) > 0) - (lead(game) < 0), 1, 1
+    side = 1 - 2 * game.player
+    best = -1
+    games = 0
+    positions = 1
     for move in (f"{tile}@{square}" for square in order for tile in KINDS):
         if move in after and best < 1:
-            result, reached = walk(after[move], order)
-            best, games = max(best, side * result), games + reached
-    return side * best, games
+            result, games_below, positions_below = walk(after[move], order)
+            best = max(best, side * result)
+            games += games_below
+            positions += positions_below
+    return side * best, games, positions

@@ -1,12 +1,12 @@
-"""Walks the games of the published search: win, draw or loss, stopping only at a win, and remembering nothing.
+"""Walks the games of the published search, which values a game as a win, draw or loss and stops only at a win.
 
-Every function returns the games that it reached, and the result from the side of the player to move. `tables.py` has
-the encoding.
+Each function returns the result for the player to move, and adds what it reached to the counters in `tables`.
+`tables.py` shows the encoding.
 """
 
 from typing import Any
 
-from numba import int64, types
+from numba import int64
 
 from mijnlieff.jit.bits import choose, is_set, lowest, pointer, popcount
 from mijnlieff.jit.kernel import kernel
@@ -16,59 +16,64 @@ from .tables import EVERY_TILE, LOSS, TABLES, WIN
 
 
 @kernel(inline=True)
-def _result(tables: Any, own: int, other: int) -> int:
+def _final_result(tables: Any, own: int, other: int) -> int:
     lead = pointer(tables.score)[own] - pointer(tables.score)[other]
     return int(lead > 0) + int(lead >= 0)
 
 
 @kernel(inline=True)
-def _last_placement(tables: Any, own: int, other: int, own_hand: int, allowed: int) -> tuple[int, int]:
-    """Every kind scores alike on a square, so each is a game, unless the first wins."""
-    games = best = 0
+def _last_placement(tables: Any, own: int, other: int, own_hand: int, allowed: int) -> int:
+    """Score a move that ends the game. All kinds score alike on a square, so each is a game unless the first wins."""
+    best = LOSS
     while allowed:
         square = lowest(allowed) >> 2
-        result = _result(tables, own | 1 << square, other)
+        result = _final_result(tables, own | 1 << square, other)
         if result == WIN:
-            return games + 1, WIN
-        games, best = games + popcount(pointer(tables.kinds)[own_hand]), best | result
+            tables.last_placements += 1
+            return WIN
+        tables.last_placements += popcount(pointer(tables.kinds)[own_hand])
+        best |= result
         allowed &= ~(EVERY_TILE << 4 * square)
-    return games, best
+    return best
 
 
-@kernel(types.UniTuple(int64, 2)(TABLES, int64, int64, int64, int64, int64, int64))
-def walk(
-    tables: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, empty: int
-) -> tuple[int, int]:
-    """`allowed` and `empty` are sets of moves. The player to move must have a tile and an allowed square.
+@kernel(int64(TABLES, int64, int64, int64, int64, int64, int64))
+def walk(tables: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, empty: int) -> int:
+    """Walk the games below a position in which the player to move has a tile and an allowed square.
 
-    The answer means nothing once `stop` is set.
+    `allowed` and `empty` are sets of moves. The result and the counters mean nothing once the stop flag is set.
     """
     if is_set(tables.stop):
-        return 0, LOSS
+        return LOSS
     if other_hand == 0 or popcount(empty) == 4:
         return _last_placement(tables, own, other, own_hand, allowed)
-    moves, size = allowed & pointer(tables.playable)[own_hand], pointer(tables.size)
-    is_four_next = (popcount(empty) == 4 * 5) & (size[own_hand] + size[other_hand] == 5)
-    games = best = 0
+    size = pointer(tables.size)
+    leaves_four = (popcount(empty) == 4 * 5) & (size[own_hand] + size[other_hand] == 5)  # squares, and as many tiles
+    moves = allowed & pointer(tables.playable)[own_hand]
+    best = LOSS
     while moves:
         move = lowest(moves)
         moves &= moves - 1
-        mine, hand = own | 1 << (move >> 2), own_hand - (1 << 2 * (move & 3))
-        rest = empty & ~(EVERY_TILE << (move & ~3))
-        replies = pointer(tables.reach)[move] & rest
+        own_after = own | 1 << (move >> 2)
+        hand_after = own_hand - (1 << 2 * (move & 3))
+        empty_after = empty & ~(EVERY_TILE << (move & ~3))
+        replies = pointer(tables.reach)[move] & empty_after
         passes = replies == 0
-        placer, placers_hand = choose(passes, mine, other), choose(passes, hand, other_hand)
-        waiter, waiters_hand = choose(passes, other, mine), choose(passes, other_hand, hand)
-        squares = choose(passes, rest, replies)
+        mover = choose(passes, own_after, other)
+        movers_hand = choose(passes, hand_after, other_hand)
+        waiter = choose(passes, other, own_after)
+        waiters_hand = choose(passes, other_hand, hand_after)
+        allowed_after = choose(passes, empty_after, replies)
         tables.nodes += 1
-        if is_four_next & (size[placers_hand] > 1) & (waiters_hand != 0):
-            found, result = last_four(tables, placer, waiter, placers_hand, waiters_hand, squares)
-        elif placers_hand:
-            found, result = walk(tables, placer, waiter, placers_hand, waiters_hand, squares, rest)
+        if leaves_four & (size[movers_hand] > 1) & (waiters_hand != 0):
+            result = last_four(tables, mover, waiter, movers_hand, waiters_hand, allowed_after)
+        elif movers_hand:
+            result = walk(tables, mover, waiter, movers_hand, waiters_hand, allowed_after, empty_after)
         else:
-            found, result = 1, _result(tables, placer, waiter)
-        games, result = games + found, choose(passes, result, WIN - result)
+            tables.finished_nodes += 1
+            result = _final_result(tables, mover, waiter)
+        result = choose(passes, result, WIN - result)
         if result == WIN:
-            return games, WIN
+            return WIN
         best |= result
-    return games, best
+    return best

@@ -47,8 +47,20 @@ class OfHand(IntEnum):
 
 
 SQUARE_ROWS, HAND_ROWS = len(OfSquares), len(OfHand)
+_COUNTERS = [
+    ("lane_games", np.int64, (1, AT_ONCE)),  # games that `last_four` reached, to be summed
+    ("lane_unfinished", np.int64, (1, AT_ONCE)),  # unfinished positions after its second and third placements
+    ("first_of_four", np.int64),  # its first placements, which never end the game
+    ("last_placements", np.int64),  # other placements that end the game and are scored without being played
+    ("nodes", np.int64),  # positions entered one by one
+    ("finished_nodes", np.int64),  # those of them in which the game is over
+]
 _FIELDS = np.dtype(
     [
+        ("lanes_of_moves", np.int64, (1 << AT_ONCE, AT_ONCE)),  # for a set of a round's moves, ones in all their lanes
+        *_COUNTERS,
+        ("everywhere", np.int64),
+        ("stop", np.int64),  # the address of a word that is set to stop the walk
         ("score", np.int8, (1 << MAX_SQUARES,)),  # the lines within a set of squares
         ("reach", np.int64, (KINDS * MAX_SQUARES,)),  # the moves that each move allows
         ("playable", np.int64, (HANDS,)),  # the moves whose tile is in a hand
@@ -61,10 +73,6 @@ _FIELDS = np.dtype(
         ("links", np.int8, (_FOURS, 16)),  # for each pair, the kinds that on one square allow the other
         ("square_rows", np.int8, (_MOST_KINDS * 16 * ROUNDS * len(OfSquares), LANES)),
         ("hand_rows", np.int8, (HANDS * ROUNDS * len(OfHand), LANES)),
-        ("move_bits", np.int64, (1, AT_ONCE)),
-        ("everywhere", np.int64),
-        ("nodes", np.int64),
-        ("stop", np.int64),  # the address of a word that is set to stop the walk
     ],
     align=True,
 )
@@ -88,8 +96,24 @@ def tables_of(masks: Masks, order: tuple[int, ...]) -> Any:
     _fill_fours(tables, np.array(list(combinations(squares, 4)), int).reshape(-1, 4), allows)
     _fill_square_rows(tables)
     _fill_hand_rows(tables)
-    tables["move_bits"] = 1 << np.arange(AT_ONCE)
+    tables["lanes_of_moves"] = -(all_sets(AT_ONCE)[:, None] >> np.arange(AT_ONCE) & 1)
     return tables
+
+
+def reset_counters(tables: Any) -> None:
+    """Leave only the root counted."""
+    for name, *_ in _COUNTERS:
+        tables[name] = 0
+    tables["nodes"] = 1
+
+
+def read_counters(tables: Any) -> tuple[int, int, int]:
+    """Return the nodes, games and positions that the walk has reached, as `Walked` defines them."""
+    games_in_bulk = tables["lane_games"].sum() + tables["last_placements"]
+    unfinished_in_bulk = tables["lane_unfinished"].sum() + tables["first_of_four"]
+    games = tables["finished_nodes"] + games_in_bulk
+    positions = tables["nodes"] + games_in_bulk + unfinished_in_bulk
+    return int(tables["nodes"]), int(games), int(positions)
 
 
 def _fill_fours(tables: Any, fours: Any, allows: Any) -> None:

@@ -10,7 +10,7 @@ from mijnlieff.jit.kernel import bound_to
 
 from ..position import Position
 from .kernels import walk
-from .tables import DRAW, moves_on, tables_of
+from .tables import DRAW, moves_on, read_counters, reset_counters, tables_of
 
 
 class Walker:
@@ -23,9 +23,9 @@ class Walker:
     def walk(self, position: State) -> Walked:
         """Walks every game that the published search reaches below a position with a tile on the board."""
         if position.is_over:
-            return Walked(winner_of(position.lead), nodes=1, games=1)
+            return Walked(winner_of(position.lead), nodes=1, games=1, positions=1)
         assert isinstance(position, Position)
-        self._tables["nodes"] = 1
+        reset_counters(self._tables)
         return run_kernel(lambda stop, _: self._walk(position, stop), lambda: int(self._tables["nodes"]))
 
     def _walk(self, position: Position, stop: int) -> Walked:
@@ -33,8 +33,8 @@ class Walker:
         empty = self._everywhere & ~(own | other)
         self._tables["stop"] = stop
         boards, squares = map(self._renumbered, (own, other)), map(self._as_moves, (allowed, empty))
-        games, result = self._kernel(*boards, own_hand, other_hand, *squares)
-        return Walked(winner_of(sign_of(position.to_move) * (result - DRAW)), int(self._tables["nodes"]), games)
+        result = self._kernel(*boards, own_hand, other_hand, *squares)
+        return Walked(winner_of(sign_of(position.to_move) * (result - DRAW)), *read_counters(self._tables))
 
     def _renumbered(self, squares: int) -> int:
         return sum(1 << self._places[square] for square in squares_in(squares))

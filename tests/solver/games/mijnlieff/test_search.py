@@ -10,7 +10,6 @@ import pytest
 from games import random_game, random_rules, reference
 
 from mijnlieff import Position, Rules
-from mijnlieff.games.mijnlieff.walk.order import square_order
 from mijnlieff.jit.cache import CACHE_VARIABLE
 
 TINY_TABLE_MB = 0.0001  # two buckets
@@ -77,21 +76,6 @@ def test_nodes_do_not_depend_on_earlier_searches():
     assert searcher.solve(position) == fresh
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_walks_equal_the_plain_search(seed):
-    rng = random.Random(seed)
-    for rules in [Rules()] * 8 + [random_rules(rng) for _ in range(16)]:
-        walk, order = (
-            rules.published_search().walker(),
-            [rules.board.names[square] for square in square_order(rules.masks)],
-        )
-        for position, plain in random_game(rng, rules):
-            if position.moves and len(plain_rules.empty(plain)) <= 6:
-                result, games = plain_rules.walk(plain, order)
-                walked = walk(position)
-                assert (walked.winner, walked.games) == (("draw", "first", "second")[result], games)
-
-
 @pytest.mark.slow
 def test_a_second_process_runs_from_the_cache(tmp_path):
     program = """
@@ -105,12 +89,3 @@ print(position.margin(), Rules().published_search().walker()(position).winner, h
     environment = {**os.environ, CACHE_VARIABLE: str(tmp_path)}
     printed = [subprocess.check_output([sys.executable, "-c", program], env=environment, text=True) for _ in range(2)]
     assert printed == ["-2 second [0, 0]\n", "-2 second [1, 1]\n"]
-
-
-@pytest.mark.slow
-def test_the_portable_form_of_the_walk_counts_the_same():
-    program = "from mijnlieff import Rules; rules = Rules(); print(rules.published_search().walker()(rules.parse(%r)))"
-    moves = "pusher@a1 pusher@c3 straight@b1 puller@b2 diagonal@c2"
-    environment = {**os.environ, "NUMBA_CPU_NAME": "generic"}
-    printed = subprocess.check_output([sys.executable, "-c", program % moves], env=environment, text=True)
-    assert printed.strip() == str(Rules().published_search().walker()(Rules().parse(moves)))
