@@ -10,6 +10,7 @@ import signal
 import sys
 import time
 from collections.abc import Sequence
+from types import ModuleType
 from typing import NoReturn
 
 from mijnlieff.base.errors import InputError, MijnlieffError, suggest
@@ -44,7 +45,6 @@ GROUPS = {
         "report": "write a run's results as one HTML page",
         "census": "count move sequences per ply, and all possible games",
         "ablation": "measure what each search technique saves",
-        "bench": "run the benchmarks, beside a peer",
     },
 }
 COMMANDS = {name: summary for group in GROUPS.values() for name, summary in group.items()}
@@ -71,21 +71,29 @@ def _overview() -> _Parser:
     return parser
 
 
+def command_parser(name: str) -> argparse.ArgumentParser:
+    summary = COMMANDS[name]
+    parser = _Parser(prog=f"mijnlieff {name}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False)
+    _command_module(name).add_arguments(parser)
+    return parser
+
+
+def _command_module(name: str) -> ModuleType:
+    return importlib.import_module(f"{__package__}.{name}")
+
+
 def _dispatch(argv: Sequence[str]) -> int:
-    name = {"analyze": "analyse"}.get(argv[0], argv[0]) if argv else "--help"
+    name = argv[0] if argv else "--help"
     if name not in COMMANDS and not name.startswith("-"):
         raise InputError(f"{name!r} is not a command; {suggest(name, COMMANDS)}")
     if name not in COMMANDS:
         _overview().parse_args([name])  # prints the help, the version or an error, and ends
-    command = importlib.import_module(f"{__package__}.{name}")
-    summary = COMMANDS[name]
-    parser = _Parser(prog=f"mijnlieff {name}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False)
-    command.add_arguments(parser)
+    parser = command_parser(name)
     # Rows that begin with a gap are no flag, and with a space in front argparse knows that.
     args = parser.parse_intermixed_args([f" {each}" if _ROWS.fullmatch(each) else each for each in argv[1:]])
     args.argv = [name, *argv[1:]]
     try:
-        return int(command.run(args))
+        return int(_command_module(name).run(args))
     except MijnlieffError as error:
         error.args = (_with_flags(str(error), args),)
         raise

@@ -21,7 +21,7 @@ def test_the_contracts_on_imports():
 
 def test_no_code_outside_its_folder_knows_a_games_tiles():
     tiles = re.compile("|".join(f"\\b{name}\\b" for name in ("pusher", "puller")), re.IGNORECASE)
-    sources = [path for path in SOURCES if path.parent.name != "bench"]  # whose workloads name hands, as a user would
+    sources = list(SOURCES)
     for afresh in ("solver/proof/check.py", "solver/second/rules.py"):  # which state the rules again, on purpose
         sources.remove(ROOT / afresh)
     knowing = {path for path in sources if tiles.search(re.sub(r'(?s)""".*?"""', "", path.read_text("utf-8")))}

@@ -101,7 +101,6 @@ def test_a_bad_config(refusal, text, complaint):
         ("solve pusher@a1 pusher@a2", "move 2"),
         ("solve --layout 9x3", "layout: it has 27 squares"),
         ("solve --layout 5x5 --depth 5", "limit of 500,000"),
-        ("bench --baseline missing", "baseline: "),
         ("solve --layout board.txt", "layout: can't read board.txt"),
         ("solve --hand pusher=9", "hand: "),
         ("solve --depth -1", "depth: "),
@@ -117,7 +116,6 @@ def test_a_bad_config(refusal, text, complaint):
         ("solve --game tictactoe --gaps cross", "gaps: only Mijnlieff"),
         ("count --game tictactoe", "census"),
         ("atlas --shipped --layout ring", "only --gaps"),
-        ("bench --peer missing", "peer: "),
         ("slove", "did you mean 'solve'?"),
     ],
 )

@@ -11,9 +11,9 @@ from games import SMALL, SMALL_FLAGS, random_rules, random_wide_rules
 from paths import DATA
 from runs import make_proof, repeated_probes
 
+from benchmarks.simulation import Overheads, SimulatedExecutor
 from mijnlieff import MnkRules, Rules, analyse
 from mijnlieff.cluster import prove
-from mijnlieff.cluster.executors.simulation import Overheads, SimulatedExecutor
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.results import read_run
 from mijnlieff.results.store.folder import DiskFolder

@@ -11,7 +11,7 @@ import pytest
 from ordering.batches import describe
 from ordering.samples import FAILS, HELD_OUT, SUCCEEDS, collect, random_rules
 
-from mijnlieff.cli.bench.searches import WIDE_BOARDS
+from benchmarks.searches import WIDE_BOARDS
 from mijnlieff.games import make_game
 from mijnlieff.games.mijnlieff.search.features import FEATURES
 from mijnlieff.games.mijnlieff.search.layers import DEPTHS, read_network

@@ -8,10 +8,10 @@ import plain_rules
 import pytest
 from games import random_game, random_rules, random_wide_rules, reference
 
+from benchmarks.searches import random_positions
 from mijnlieff import Rules
 from mijnlieff.analysis.judge import Judge
 from mijnlieff.base.stopping import Stopped, StopToken
-from mijnlieff.cli.bench.searches import random_positions
 from mijnlieff.games.mijnlieff.search.searcher import MarginSearcher
 
 TINY_TABLE_MB = 0.0001  # two buckets

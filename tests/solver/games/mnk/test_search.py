@@ -1,4 +1,3 @@
-import os
 import random
 import signal
 import subprocess
@@ -11,7 +10,6 @@ import pytest
 
 from mijnlieff import InputError, MnkPosition, MnkRules, analyse
 from mijnlieff.base.stopping import StopToken
-from mijnlieff.cli.bench.mnk_peer import time_mnk_peer
 
 TINY = 0.0001  # megabytes: three buckets
 
@@ -149,12 +147,3 @@ print((searcher.margin(position), searcher.moves_to_end(position), searcher.move
 assert attacker_wins.stats.cache_hits
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == str(expected)
-
-
-@pytest.mark.slow
-def test_the_peer_is_timed_or_bounded():
-    if (small := time_mnk_peer(sizes=(3, 3, 3))) is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs the bench extra")
-    assert small.finished and small.name.startswith("OpenSpiel")
-    bounded = time_mnk_peer(limit=0.2)
-    assert not bounded.finished and bounded.seconds >= 0.2

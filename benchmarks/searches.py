@@ -1,0 +1,99 @@
+"""Time searches in this process, on one core, with compiled code and an empty table for each position.
+
+`--baseline` runs this module under another version of the package, so it imports only public names.
+"""
+
+import json
+import random
+import time
+from collections.abc import Callable
+from statistics import median
+from typing import NamedTuple
+
+from mijnlieff import MnkPosition, MnkRules, Position, Rules
+
+from . import Section
+
+REPEATS = 5
+TEN_TILES = "pusher=3,straight=2,diagonal=2,puller=3"
+TWELVE_TILES = "pusher=3,straight=3,diagonal=3,puller=3"
+WIDE_BOARDS = {
+    "6x3": {"layout": "6x3", "hand": "pusher=3,straight=2,diagonal=2,puller=2"},
+    "5x4_eight_tiles": {"layout": "5x4"},
+    "5x4_ten_tiles": {"layout": "5x4", "hand": TEN_TILES},
+    "5x5_eight_tiles": {"layout": "5x5"},
+}
+
+
+class Search(NamedTuple):
+    run: Callable[[], int]  # returns the number of nodes searched
+    positions: int
+
+
+def random_positions(rules: Rules, tiles: int, count: int) -> list[Position]:
+    """Return unfinished positions with this many tiles on the board, from seeded random play."""
+    rng = random.Random(tiles)
+    positions: list[Position] = []
+    while len(positions) < count:
+        position = rules.start()
+        while len(position.moves) < tiles and not position.is_over:
+            moves = position.legal_moves()
+            position = position.play(moves[int(rng.random() * len(moves))])  # only random() is stable across Pythons
+        if not position.is_over:
+            positions.append(position)
+    return positions
+
+
+def time_searches() -> Section:
+    rules = Rules()
+    searcher = rules.searcher()
+
+    def who_wins() -> int:
+        searcher.clear_table()
+        searcher.winner(rules.start())
+        return searcher.nodes
+
+    searches = {
+        "who_wins": Search(who_wins, positions=1),
+        "margin": _margin_search(rules.start()),
+        "opening": _margin_search(*random_positions(rules, tiles=3, count=40)),
+        "middle": _margin_search(*random_positions(rules, tiles=6, count=400)),
+        "end": _margin_search(*random_positions(rules, tiles=10, count=2000)),
+        "middle_5x5": _margin_search(*random_positions(Rules("5x5", TWELVE_TILES), tiles=10, count=12)),
+        "mnk_4_4_4": _margin_search(MnkRules(4, 4, 4).start()),
+    }
+    return _time_in_turn(searches, REPEATS)
+
+
+def time_wide_boards() -> Section:
+    searches = {name: _margin_search(Rules(**settings).start()) for name, settings in WIDE_BOARDS.items()}
+    return _time_in_turn(searches, repeats=1)
+
+
+def _margin_search(*positions: Position | MnkPosition) -> Search:
+    searcher = positions[0].rules.searcher()
+    return Search(lambda: sum(searcher.solve(position).nodes for position in positions), len(positions))
+
+
+def _time_in_turn(searches: dict[str, Search], repeats: int) -> Section:
+    """Return each search's median time. The searches take turns, because a machine's speed drifts."""
+    nodes = {}
+    times: dict[str, list[float]] = {name: [] for name in searches}
+    for _ in range(repeats):
+        for name, search in searches.items():
+            began = time.perf_counter()
+            nodes[name] = search.run()
+            times[name].append(time.perf_counter() - began)
+    return {
+        name: {
+            "positions": search.positions,
+            "nodes": nodes[name],
+            "seconds": median(times[name]),
+            "nodes_per_second": nodes[name] / median(times[name]),
+        }
+        for name, search in searches.items()
+    }
+
+
+if __name__ == "__main__":
+    print(json.dumps(time_searches()))

@@ -1,0 +1,222 @@
+"""Simulate a proof on a cluster: real probes run here one at a time, and a virtual clock says when each would end.
+
+This is the only module of the benchmarks that uses the internals of `mijnlieff.cluster`.
+"""
+
+import contextlib
+import heapq
+import tempfile
+import time
+from collections import deque
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import psutil
+
+from mijnlieff import Rules
+from mijnlieff.base.stopping import StopToken
+from mijnlieff.cluster.engines import PROBING
+from mijnlieff.cluster.executors import make_executor
+from mijnlieff.cluster.executors.interface import Capacity, Executor, Finished
+from mijnlieff.cluster.loop import run_job
+from mijnlieff.cluster.plans.prove import ProvePlan
+from mijnlieff.cluster.plans.sizing import FixedSizing
+from mijnlieff.cluster.progress import Progress
+from mijnlieff.cluster.tasks import Done, Task, Worker
+from mijnlieff.core.state import State
+from mijnlieff.proof.probe import Probed, Question
+from mijnlieff.results import Run, read_run
+
+from . import Section
+from .searches import TEN_TILES
+
+INSTANT_TASKS = 1000  # the dispatch time is the mean of this many
+_TINY_TASK_NODES = 2000
+
+
+class Overheads(NamedTuple):
+    """The seconds that Ray adds to each task."""
+
+    dispatch: float  # spent outside the workers, and charged as if one core did all of it
+    round_trip: float  # for which the task's own core waits
+    stop: float  # from a request to stop until the core is free
+
+
+class _Running(NamedTuple):
+    ends: float
+    task_id: int
+    task: Task
+    done: Done
+
+
+class SimulatedExecutor(Executor):
+    """A cluster with a virtual clock. The real time between calls is the driver's work, and advances that clock."""
+
+    def __init__(self, cores: int, overheads: Overheads, slowdown: float = 1) -> None:
+        """Multiply each search's time by `slowdown`, so that a small job can stand in for a large one."""
+        self._cores = cores
+        self._overheads = overheads
+        self._slowdown = slowdown
+        self._worker = Worker()
+        self._running: list[_Running] = []  # a heap
+        self._waiting: deque[Task] = deque()
+        self._arrived: deque[Finished] = deque()
+        self._task_ids = count()
+        self._returned_at: float | None = None  # when the last call returned, by the real clock
+        self._dispatched_at = 0.0
+        self.now = 0.0
+        self.driver_seconds = 0.0
+        self.busy_seconds = 0.0
+
+    def capacity(self) -> Capacity:
+        return Capacity(self._cores, window=2 * max(4, self._cores))
+
+    def clock(self) -> float:
+        self._charge_driver()
+        self._returned_at = time.perf_counter()
+        return self.now
+
+    def submit(self, task: Task) -> None:
+        self._charge_driver()
+        self._waiting.append(task)
+        self._fill(self.now)
+        self._returned_at = time.perf_counter()
+
+    def stop(self, task: Task) -> None:
+        self._charge_driver()
+        if task in self._waiting:
+            self._waiting.remove(task)
+            self._arrived.append(Finished(task, Done()))
+        ends = self.now + self._overheads.stop
+        self._running = [
+            each._replace(ends=ends, done=_cut_short(each.done, ends))
+            if each.task is task and each.ends > ends
+            else each
+            for each in self._running
+        ]
+        heapq.heapify(self._running)
+        self._returned_at = time.perf_counter()
+
+    def next_result(self, timeout: float) -> Finished | None:
+        self._charge_driver()
+        if not self._arrived and self._running:
+            self._advance(min(self.now + timeout, self._running[0].ends))
+        self._returned_at = time.perf_counter()
+        return self._arrived.popleft() if self._arrived else None
+
+    def nodes_in_flight(self) -> int:
+        return 0
+
+    def close(self) -> None:
+        pass
+
+    def _charge_driver(self) -> None:
+        seconds = 0 if self._returned_at is None else time.perf_counter() - self._returned_at
+        self.driver_seconds += seconds
+        self._advance(self.now + seconds)
+
+    def _advance(self, until: float) -> None:
+        while self._running and self._running[0].ends <= until:
+            ends, _, task, done = heapq.heappop(self._running)
+            self.busy_seconds += sum(seconds for _, _, seconds in done.subtrees)
+            self._arrived.append(Finished(task, done))
+            self._fill(ends)
+        self.now = until
+
+    def _fill(self, now: float) -> None:
+        """Start waiting tasks on the free cores."""
+        while self._waiting and len(self._running) < self._cores:
+            task = self._waiting.popleft()
+            self._worker.load(task.engine, task.game, task.table_mb)  # a worker's start is not part of the search
+            self._dispatched_at = max(now, self._dispatched_at) + self._overheads.dispatch
+            done = StopToken().run(partial(self._worker.run, task))
+            clock = self._dispatched_at
+            subtrees = []
+            for probed, _, seconds in done.subtrees:
+                subtrees.append((probed, clock, seconds * self._slowdown))
+                clock += seconds * self._slowdown
+            ends = clock + self._overheads.round_trip
+            heapq.heappush(self._running, _Running(ends, next(self._task_ids), task, done._replace(subtrees=subtrees)))
+
+
+def _cut_short(done: Done, end: float) -> Done:
+    """Return the results that a task would have had if it had been stopped at the time `end`."""
+    subtrees = []
+    for probed, started, seconds in done.subtrees:
+        if started + seconds <= end:
+            subtrees.append((probed, started, seconds))
+        elif started < end:
+            nodes = int(probed.nodes * (end - started) / seconds)
+            subtrees.append((Probed("stopped", None, nodes, 0), started, end - started))
+    return done._replace(subtrees=subtrees)
+
+
+def run_proof(root: State, executor: Executor, folder: Path) -> Run:
+    return run_job(ProvePlan(root), executor, folder, Progress(is_shown=False))
+
+
+def measure_overheads() -> Overheads:
+    """Time probes that end at once, and the stopping of one that would take hours, on a local Ray with one worker."""
+    instant = Task(PROBING, Rules("5x5", TEN_TILES), None, [""], question=Question(-99, 1, True))
+    endless = replace(instant, question=Question(1, 10**12, True))
+    with contextlib.closing(make_executor("ray", "local", 1)) as executor:
+
+        def seconds_to_end(tasks: list[Task], stop_after: float = 0) -> float:
+            for task in tasks:
+                executor.submit(task)
+            time.sleep(stop_after)
+            began = time.perf_counter()
+            for task in tasks:
+                if stop_after:
+                    executor.stop(task)
+                while executor.next_result(1) is None:
+                    pass
+            return time.perf_counter() - began
+
+        executor.capacity()  # waits for Ray to start
+        seconds_to_end([instant])  # loads the compiled code
+        cpu_before = _cpu_seconds_outside_workers()
+        seconds_to_end([replace(instant) for _ in range(INSTANT_TASKS)])
+        return Overheads(
+            dispatch=(_cpu_seconds_outside_workers() - cpu_before) / INSTANT_TASKS,
+            round_trip=median(seconds_to_end([instant]) for _ in range(100)),
+            # The delay varies, so that the requests don't all fall at the same point of a polling interval.
+            stop=median(seconds_to_end([endless], stop_after=0.2 + turn / 300) for turn in range(7)),
+        )
+
+
+def _cpu_seconds_outside_workers() -> float:
+    """Return the CPU time of the driver and of Ray's own processes, which more cores would not share out."""
+    caller = psutil.Process()
+    processes = [each for each in (caller, *caller.children(recursive=True)) if not each.name().startswith("ray::")]
+    return float(sum(used.user + used.system for used in map(psutil.Process.cpu_times, processes)))
+
+
+def measure_driver(root: State, row_counts: tuple[int, ...]) -> Section:
+    """Prove in tiny tasks, and note the driver's time and added memory as the run reaches each number of rows."""
+    root.rules.searcher()  # so that compiled code doesn't count as the driver's memory
+    executor = SimulatedExecutor(64, Overheads(0, 0, 0))
+    plan = ProvePlan(root, sizing=FixedSizing(root.rules, _TINY_TASK_NODES))
+    process = psutil.Process()
+    bytes_before = process.memory_info().rss
+    measurements: list[dict[str, float]] = []
+
+    class Watch(Progress):
+        def show(self, nodes_in_flight: int = 0) -> None:
+            if plan.status.rows >= row_counts[len(measurements)]:
+                added_mb = (process.memory_info().rss - bytes_before) / 2**20
+                measurements.append({"rows": plan.status.rows, "seconds": executor.driver_seconds, "mb": added_mb})
+                if len(measurements) == len(row_counts):
+                    raise StopIteration
+
+    with tempfile.TemporaryDirectory() as folder:
+        with contextlib.suppress(StopIteration):
+            run_job(plan, executor, Path(folder), Watch(is_shown=False))
+        began = time.perf_counter()
+        _ = read_run(folder).margin
+        measurements[-1]["read_seconds"] = time.perf_counter() - began
+    return {f"{rows:,} rows": figures for rows, figures in zip(row_counts, measurements, strict=True)}

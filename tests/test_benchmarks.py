@@ -1,0 +1,145 @@
+"""The benchmarks still run, on workloads made small, and their ratios are the right way up."""
+
+import json
+import os
+import sys
+
+import pytest
+from games import SMALL_FLAGS
+
+from benchmarks import commands, peers, proofs, searches, simulate_proof, simulation
+from benchmarks.__main__ import main
+from benchmarks.summary import as_text, ratios
+from mijnlieff import Rules
+from mijnlieff.cli.main import command_parser
+
+NODE_SIGNATURE = 7_702_636  # changes with the search, and with nothing else
+SEARCHES = {"who_wins": {"seconds": 2}, "middle_5x5": {"nodes_per_second": 3}, "opening": {"nodes_per_second": 6}}
+TIMED = {name: args for _, group in commands.TIMED for name, args in group.items()}
+
+
+@pytest.mark.slow
+def test_the_node_signature_and_a_peers_figures(monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr(searches, "REPEATS", 1)
+    peer = tmp_path / "peer"
+    peer.write_text("#!/bin/sh\nsleep 0.2; echo Analysed 7 games in 0 seconds\n")
+    peer.chmod(0o755)
+    main(["--quick", "--peer", str(peer), "--json"])
+    results = json.loads(capsys.readouterr().out)
+    assert results["signature"] == NODE_SIGNATURE
+    assert results["peer"]["morley"]["games"] == 7
+    assert results["peer"]["morley"]["seconds"] >= 0.2
+
+
+@pytest.mark.parametrize("flag", ["--peer", "--baseline"])
+def test_a_missing_program_is_refused(flag, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main([flag, "missing"])
+    assert f"{flag}: missing is not an executable file" in capsys.readouterr().err
+
+
+def test_every_timed_command_is_valid():
+    groups = [commands.WARM_UPS, TIMED.values(), commands.BASELINE_COMMANDS.values(), proofs.SHORT_PROOF.values()]
+    for name, *args in (command for group in groups for command in group):
+        assert command_parser(name).parse_intermixed_args([*args, "--json"]).json
+
+
+@pytest.mark.slow
+def test_a_command_reports_its_costs():
+    [figures] = commands.time_in_turn({"solve": ["solve", *SMALL_FLAGS, *commands.ON_THREADS]}, rounds=1).values()
+    assert figures["subtrees"] == 72
+    assert 0 <= figures["search_seconds"] < figures["seconds"]
+    assert figures["peak_mb"] > 10
+
+
+@pytest.mark.slow
+def test_label_and_match_are_timed_beside_analyse(monkeypatch):
+    monkeypatch.setattr(commands, "LABELLED_POSITIONS", 20)
+    monkeypatch.setattr(commands, "ANALYSED_POSITIONS", 5)
+    monkeypatch.setattr(commands, "MATCH_GAMES", 1)
+    monkeypatch.setattr(commands, "ON_RAY", commands.ON_THREADS)
+    assert [figures["rows"] for figures in commands.time_bulk().values()] == [5, 20, 20, 156]
+
+
+def test_the_baseline_keeps_each_sides_least_time(monkeypatch):
+    seconds = {sys.executable: iter([3, 1, 2]), "other": iter([5, 6, 4])}
+
+    def run_timed(command, **_):
+        if command[2] == "benchmarks.searches":
+            return json.dumps({"margin": {"seconds": next(seconds[command[0]])}}), {}
+        return "{}", {"seconds": 7}
+
+    monkeypatch.setattr(commands, "run_timed", run_timed)
+    section = commands.time_baseline("other")
+    assert section["margin"] == {"ours": 1, "baseline": 4}
+    assert list(section) == ["margin", "first_analyse", "solve", "count", "prove"]
+
+
+@pytest.mark.slow
+def test_open_spiel_is_timed_or_bounded():
+    if not os.environ.get("CI"):
+        pytest.importorskip("pyspiel", reason="needs the bench extra")
+    assert peers.time_open_spiel(sizes=(3, 3, 3))["finished"]
+    bounded = peers.time_open_spiel(limit=0.2)
+    assert not bounded["finished"]
+    assert bounded["seconds"] >= 0.2
+
+
+@pytest.mark.ray
+def test_proofs_are_timed_on_real_and_simulated_cores(monkeypatch):
+    monkeypatch.setattr(proofs, "SMALL_PROOF", Rules().parse("pusher@a1"))
+    monkeypatch.setattr(proofs, "LARGE_PROOF", Rules().parse("straight@a1 pusher@c1"))
+    monkeypatch.setattr(proofs, "DRIVER_ROWS", (100, 300))
+    monkeypatch.setattr(proofs, "SHORT_PROOF", {})
+    monkeypatch.setattr(simulation, "INSTANT_TASKS", 100)
+    sections = proofs.time_proofs()
+    assert [figures["margin"] for figures in sections["small_proof"].values()] == [-1, -1, -1]
+    assert all(figures["ms"] > 0 for figures in sections["overheads"].values())
+    assert sections["driver"]["300 rows"]["rows"] >= 300
+
+
+def test_a_shipped_proofs_job_is_simulated_and_called_a_simulation(monkeypatch, capsys):
+    monkeypatch.setattr(simulate_proof, "measure_overheads", lambda: simulation.Overheads(0, 0, 0))
+    figures = {"margin": 0, "nodes": 1e6, "core_seconds": 1, "seconds": 1}
+    monkeypatch.setattr(simulate_proof, "simulate", lambda *_: figures)
+    simulate_proof.main(["5x4-ten", "8"])
+    assert "SIMULATED: " in capsys.readouterr().out
+    with pytest.raises(SystemExit, match="one is wrong"):
+        simulate_proof.main(["5x5-twelve", "8"])
+
+
+def test_each_ratio_is_how_many_times_as_fast():
+    timed = {name: {"seconds": 7, "search_seconds": 5} for name in [*TIMED, "first_solve"]}
+    timed["count_one_worker"] = {"search_seconds": 10}
+    sections = {
+        "searches": SEARCHES | {"mnk_4_4_4": {"seconds": 0.5}},
+        "peer": {"morley": {"seconds": 70}},
+        "mnk_peer": {"open_spiel": {"seconds": 120, "finished": False}},
+        "commands": timed,
+        "baseline": {"prove": {"ours": 2, "baseline": 3}},
+        "bulk": {
+            "analyse_lines": {"rows_per_second": 10},
+            "label_one_core": {"rows_per_second": 80},
+            "label": {"rows_per_second": 120},
+            "match": {"seconds": 35},
+        },
+        "small_proof": {"sequential": {"seconds": 12}, "2 real cores": {"seconds": 8}},
+        "large_proof": {"sequential": {"seconds": 24}, "64 SIMULATED cores": {"seconds": 0.5}},
+        "short_proof": {"prove": {"seconds": 5, "ray_seconds": 3}, "analyse": {"seconds": 1}},
+    }
+    expected = {
+        "who wins, the search on one core, against Morley's solver": 35,
+        "solve, against Morley's solver": 10,
+        "count's search on one core, against Morley's solver": 7,
+        "match, against Morley's solver": 2,
+        "nodes a second in 5×5 middle games, against 4×4 openings": 0.5,
+        "4×4 tic-tac-toe, against OpenSpiel (a lower bound, as it did not finish)": 240,
+        "prove, against the baseline": 1.5,
+        "count's search, on every core against one": 2,
+        "label on one core, against analyse -": 8,
+        "prove's search on 2 real cores, against the sequential search": 1.5,
+        "prove's search on 64 SIMULATED cores, against the sequential search": 48,
+        "a short prove without Ray's start, against analyse --brief": 0.5,
+    }
+    assert expected.items() <= ratios(sections).items()
+    assert ["prove", "2", "3"] in map(str.split, as_text(sections).splitlines())
