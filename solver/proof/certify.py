@@ -1,4 +1,4 @@
-"""Makes a certificate: both players' strategies, which together pin a margin. docs/checking.md gives the format."""
+"""Make a certificate: a strategy for each player, which together prove a margin. docs/checking.md has the format."""
 
 import json
 import lzma
@@ -15,29 +15,33 @@ from .check import MAX_POSITIONS
 
 FORMAT = 1
 _KIND = "mijnlieff certificate"
-_NODES_A_POSITION = 5  # a search this many times the limit is given up: the standard game's takes 1.5
+_ALTERNATIVE = "use `mijnlieff prove`, and then audit its run with `mijnlieff verify`"
+# The search for the margin gives up at so many nodes for each position that a strategy may have. The standard game's
+# takes 1.5 for each position of its certificate.
+_NODES_PER_POSITION = 5
 
 
 class Certificate(NamedTuple):
     margin: int
     positions: int
-    data: bytes
+    data: bytes  # the compressed file
 
 
 def certify(position: State, most_positions: int = MAX_POSITIONS) -> Certificate:
+    """Return a certificate of the position's margin. Raise `TooLarge` if a strategy would pass `most_positions`."""
     if not position.rules.is_certifiable:
-        raise InputError("game: certificates are for Mijnlieff; `prove` this one, and then `verify` its run")
+        raise InputError(f"game: certificates are for Mijnlieff only. For this game, {_ALTERNATIVE}")
     try:
         return with_status(lambda say: _certify(position, most_positions, say))
     except TooLarge:
         raise TooLarge(
             f"a strategy would have more than the limit of {most_positions:,} positions. "
-            "Certify a later position, or `prove` this one and then `verify` its run"
+            f"Certify a later position, or {_ALTERNATIVE}"
         ) from None
 
 
 def is_certificate(path: Path) -> bool:
-    """By its first words."""
+    """Return whether a file begins as a compressed certificate does. This doesn't check its proof."""
     try:
         with lzma.open(path) as file:
             return _KIND.encode() in file.read(100)
@@ -46,26 +50,30 @@ def is_certificate(path: Path) -> bool:
 
 
 def _certify(position: State, most_positions: int, say: Say) -> Certificate:
-    rules, searcher = position.rules, position.rules.searcher()
+    rules = position.rules
+    searcher = rules.searcher()
     say("finding the margin")
-    if (margin := searcher.narrow(position, budget=most_positions * _NODES_A_POSITION).margin) is None:
+    margin = searcher.narrow(position, budget=most_positions * _NODES_PER_POSITION).margin
+    if margin is None:
         raise TooLarge
-    squares = list(enumerate(rules.board.names))
-    spelt = {rules.move(kind, at): tile.letter + name for kind, tile in rules.tiles.items() for at, name in squares}
-    lines, positions = [_header(position, margin)], 0
+    short_form = {
+        rules.move(kind, square): tile.letter + name
+        for kind, tile in rules.tiles.items()
+        for square, name in enumerate(rules.board.names)
+    }
+    text = _header(position, margin) + "\n"
+    positions = 0
     for player in PLAYERS:
         say(f"{rules.in_words(margin)}; writing the {player} player's strategy")
         strategy = searcher.strategy(position, player, sign_of(player) * margin, most_positions)
-        lines.append(" ".join(spelt[move] for move in strategy.moves))
+        text += " ".join(short_form[move] for move in strategy.moves) + "\n"
         positions += strategy.positions
-    return Certificate(margin, positions, lzma.compress("\n".join([*lines, ""]).encode()))
+    return Certificate(margin, positions, lzma.compress(text.encode()))
 
 
 def _header(position: State, margin: int) -> str:
-    settings, tiles = position.rules.settings(), position.rules.tiles
-    rules = {name: settings[name] for name in ("layout", "gaps", "opening")}
-    hands = [
-        "".join(tiles[name].letter * count for name, count in hand.items()) for hand in position.rules.start().hands
-    ]
-    claim = {"rules": {**rules, "hands": hands}, "position": position.diagram, "margin": margin}
+    rules = position.rules
+    settings = {name: rules.settings()[name] for name in ("layout", "gaps", "opening")}
+    hands = ["".join(rules.tiles[kind].letter * count for kind, count in hand.items()) for hand in rules.start().hands]
+    claim = {"rules": {**settings, "hands": hands}, "position": position.diagram, "margin": margin}
     return json.dumps({"kind": _KIND, "format": FORMAT, "version": __version__, **claim})

@@ -1,4 +1,4 @@
-"""One yes-or-no search within a budget, and what can be saved from one that outgrows it."""
+"""Run probes within a budget of nodes, and keep what a probe had proved if it passes its budget."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
@@ -7,49 +7,55 @@ from mijnlieff.base.stopping import Stopped
 from mijnlieff.core.searcher import Searcher
 from mijnlieff.core.state import State
 
-Outcome = Literal["answered", "outgrown", "stopped"]
-Settled = tuple[tuple[str, ...], bool]  # some further moves, and the answer after them
+Outcome = Literal["answered", "outgrown", "stopped"]  # A probe is "outgrown" if it passed its budget.
+Settled = tuple[tuple[str, ...], bool]  # some further moves, and the probe's answer after them
 
 _SAVED_PLIES = 6
-_SAVED_SHARE = 1 / 30  # of the budget: a smaller search is cheaper to repeat than to keep in pieces
+_SAVED_SHARE = 1 / 30  # A search smaller than this share of the budget is cheaper to repeat than to save in pieces.
 
 
 class Question(NamedTuple):
-    """Whether the first player's margin is at least `target`, asked of some of one player's moves in turn."""
+    """Asks whether the first player's margin is at least `target`, after each of several moves by one player."""
 
     target: int
-    budget: int  # nodes, for each; and none is begun once they have taken so many in all
-    enough: bool  # the answer that suits that player, and so makes the other moves needless
+    budget: int  # nodes for each probe; no further probe starts once they have taken this many in all
+    enough: bool  # the answer that this player wants, which makes the remaining probes needless
 
 
 class Probed(NamedTuple):
+    """The result of one probe, and the work that it took."""
+
     outcome: Outcome
     answer: bool | None
     nodes: int
     games: int
-    saved: tuple[Settled, ...] = ()  # what an outgrown search had proved
+    saved: tuple[Settled, ...] = ()  # what an outgrown probe had proved
 
 
 def probe_each(searcher: Searcher, positions: Iterable[State], question: Question) -> Iterator[Probed]:
-    """The positions share a table."""
+    """Probe the positions in turn, with one table. Stop early at the wanted answer, at no answer, or at the budget."""
     searcher.begin_task(question.budget)
     for position in positions:
-        nodes, games = searcher.nodes, searcher.games
-        outcome: Outcome
+        nodes_before = searcher.nodes
+        games_before = searcher.games
+        outcome: Outcome = "answered"
+        saved: tuple[Settled, ...] = ()
         try:
             answer = searcher.probe_within(position, question.target, question.budget)
-            saved = tuple(_saved(searcher, position, question)) if answer is None else ()
-            outcome = "outgrown" if answer is None else "answered"
+            if answer is None:
+                outcome = "outgrown"
+                saved = tuple(_settled_moves(searcher, position, question))
         except Stopped:
-            outcome, answer, saved = "stopped", None, ()
-        yield Probed(outcome, answer, searcher.nodes - nodes, searcher.games - games, saved)
+            outcome = "stopped"
+            answer = None
+        yield Probed(outcome, answer, searcher.nodes - nodes_before, searcher.games - games_before, saved)
         if answer in (None, question.enough) or searcher.nodes >= question.budget:
             return
 
 
-def _saved(searcher: Searcher, position: State, question: Question) -> Iterator[Settled]:
-    """Goes down the line that the search was on. The table still holds the moves that it had finished with."""
-    line: tuple[str, ...] = ()
+def _settled_moves(searcher: Searcher, position: State, question: Question) -> Iterator[Settled]:
+    """Follow the moves that an outgrown probe was searching, and yield the answers that its table holds on the way."""
+    path: tuple[str, ...] = ()
     for _ in range(_SAVED_PLIES):
         unfinished = []
         for move, estimate in searcher.estimates(position, question.target).items():
@@ -57,10 +63,11 @@ def _saved(searcher: Searcher, position: State, question: Question) -> Iterator[
             if answer is None:
                 unfinished.append((move, estimate.nodes))
             else:
-                yield (*line, move), answer
+                yield (*path, move), answer
         if not unfinished:
             return
         move, nodes = unfinished[0]
         if nodes is not None and nodes < question.budget * _SAVED_SHARE:
             return
-        position, line = position.play(move), (*line, move)
+        position = position.play(move)
+        path = (*path, move)

@@ -1,4 +1,4 @@
-"""Who plays out an audit's moves and searches: the second engine or, in a game that it doesn't know, the first."""
+"""Choose the rules and the search that an audit uses: the second engine's or, if it lacks the game, the first's."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from .probe import Probed
 
 
 class Position(Protocol):
-    """What the two engines' positions have in common."""
+    """The members that the positions of both engines have."""
 
     @property
     def text(self) -> str: ...
@@ -30,16 +30,21 @@ class Position(Protocol):
 
 
 class Prober(NamedTuple):
-    probe: Callable[[str, int], bool]  # whether the margin after these moves is at least the target
-    nodes: Callable[[], int]
+    """A referee's search, ready to run."""
+
+    probe: Callable[[str, int], bool]  # whether the first player's margin after these moves is at least the target
+    nodes: Callable[[], int]  # searched so far
 
     def within(self, moves: str, target: int, seconds: float) -> Probed:
+        """Run one probe, and give it up after so many seconds."""
         before = self.nodes()
         answer = StopToken(seconds=seconds).attempt(lambda: self.probe(moves, target))
         return Probed("outgrown" if answer is None else "answered", answer, self.nodes() - before, 0)
 
 
 class Referee:
+    """The rules and the search with which one game's results are audited."""
+
     def __init__(self, game: Game) -> None:
         self.game = game
         settings = {name: value for name, value in game.settings().items() if name != "game"}
@@ -48,24 +53,24 @@ class Referee:
 
     @property
     def engine(self) -> str:
+        """Return "independent" if the second engine audits this game, or "same" if the first audits itself."""
         return "independent" if self._board else "same"
 
     def given(self, position: Position) -> Bounds:
-        """What is known of the margin without a search."""
+        """Return the bounds on the margin that are known without a search."""
         return self.game.margins if position.to_move else Bounds(position.lead, position.lead)
 
     def prober(self, table_mb: float | None = None) -> Prober:
-        """This is what loads numba."""
+        """Return a new search. This loads numba. The second engine's table has a fixed size, whatever `table_mb`."""
         if (board := self._board) is None:
             searcher = self.game.plain_searcher(table_mb)
             return Prober(lambda moves, target: searcher.probe(self.game.parse(moves), target), lambda: searcher.nodes)
-        from mijnlieff.second.search import Engine
+        from mijnlieff.second.search import SecondEngine
 
-        engine = Engine(board, self.game.searcher(0).hints())
+        engine = SecondEngine(board, self.game.searcher(0).hints())
 
         def probe(moves: str, target: int) -> bool:
-            return bool(
-                run_kernel(lambda stop, _: engine.probe(board.parse(moves), target, stop), lambda: engine.nodes)
-            )
+            position = board.parse(moves)
+            return bool(run_kernel(lambda stop, _: engine.probe(position, target, stop), lambda: engine.nodes))
 
         return Prober(probe, lambda: engine.nodes)

@@ -1,142 +1,186 @@
-"""The rules. A set of squares is an integer with a bit for each, counted along the rows from `a1`."""
+"""The second engine's rules. A set of squares is an integer with a bit for each, counted along the rows from `a1`."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cache
 from itertools import combinations, product
 from typing import Literal, NamedTuple
 
 TILES = ("pusher", "straight", "diagonal", "puller")
-_LETTERS = "PSDL"
+_LETTERS = "PSDL"  # in a diagram, where lower case is the second player's
 
 Cell = tuple[int, int]  # column and row, from the bottom left
+Hand = tuple[int, ...]  # how many of each of TILES
 
 
 class Board:
-    """The arguments are the rules as a run stores them."""
+    """The rules of one game. The arguments are its settings, as the text that a run stores."""
 
     def __init__(self, layout: str, hand: str, gaps: str, opening: str) -> None:
-        self.cells = cells = [cell for cell, mark in _marks(layout).items() if mark == "x"]
-        self.names = [f"{chr(ord('a') + x)}{y + 1}" for x, y in cells]
-        self.everywhere = self._set_of(cells)
-        self.lines = [self._set_of(three) for three in combinations(cells, 3) if _is_line(*three)]
-        self.reach = [
-            [self._set_of([to for to in cells if self._allows(tile, at, to, gaps)]) for at in cells] for tile in TILES
-        ]
-        outside = [(x, y) for x, y in cells if not {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)} <= set(cells)]
-        first_squares = self._set_of(outside if opening == "outside" else cells)
-        hands = [dict(part.split("=") for part in each.split(",")) for each in hand.split("/")]
-        first, second = (tuple(int(each.get(tile, 0)) for tile in TILES) for each in (hands[0], hands[-1]))
-        self._known = {"": Position(self, "", 0, 0, 0, first, second, first_squares)}
-        self._mirrors = []  # where each square goes, under each turn or reflection that maps the board onto itself
-        for across, up, order in product((1, -1), repeat=3):
-            turned = [(across * x, up * y)[::order] for x, y in cells]
-            left, bottom = min(x for x, _ in turned), min(y for _, y in turned)
-            if {(x - left, y - bottom) for x, y in turned} == set(cells):
-                self._mirrors.append([cells.index((x - left, y - bottom)) for x, y in turned])
+        self.cells = [cell for cell, mark in _read_rows(layout).items() if mark == "x"]
+        self.names = [f"{chr(ord('a') + x)}{y + 1}" for x, y in self.cells]
+        self.everywhere = self._set_of(self.cells)
+        self.lines = [self._set_of(three) for three in combinations(self.cells, 3) if _is_line(*three)]
+        self._gaps = gaps
+        # `reach[tile][square]` is where that move lets the opponent go, whether or not the squares are empty.
+        self.reach = [[self._reach_of(tile, cell) for cell in self.cells] for tile in TILES]
+        self._symmetries = _symmetries_of(self.cells)
         self.images = cache(self._images)
 
+        hands = [_read_hand(text) for text in hand.split("/")]  # A single hand serves both players.
+        first_squares = self._set_of(filter(self._is_outside, self.cells)) if opening == "outside" else self.everywhere
+        self._start = Position(self, "", 0, 0, 0, hands[0], hands[-1], first_squares)
+        self._parsed = {"": self._start}
+
     def parse(self, text: str) -> Position:
-        """Moves in standard notation, perhaps after a diagram. Raises `ValueError` for anything else."""
-        if text in self._known:
-            return self._known[text]
+        """Return the position after moves in standard notation, which may follow a diagram.
+
+        Any other text raises `ValueError` or `LookupError`.
+        """
+        if text in self._parsed:
+            return self._parsed[text]
         before, _, word = text.rpartition(" ")
         if word.startswith("last="):
-            return self._set_up(text, _marks(before.removesuffix("/")), self.names.index(word.removeprefix("last=")))
-        if before not in self._known:
-            self._known[before] = self.parse(before)
-        return self._known[before].play(word)
+            marks = _read_rows(before.removesuffix("/"))
+            return self._set_up(text, marks, self.names.index(word.removeprefix("last=")))
+        if before not in self._parsed:
+            self._parsed[before] = self.parse(before)
+        return self._parsed[before].play(word)
 
     def score(self, squares: int) -> int:
-        """A run of n scores n - 2, which is the number of lines of three in it."""
+        """Return the score of these squares. A run of n scores n - 2, which is the number of lines of three in it."""
         return sum(squares & line == line for line in self.lines)
 
-    def _set_of(self, cells: list[Cell] | tuple[Cell, ...]) -> int:
+    def _set_of(self, cells: Iterable[Cell]) -> int:
         return sum(1 << self.cells.index(cell) for cell in cells)
 
-    def _allows(self, tile: str, at: Cell, to: Cell, gaps: str) -> bool:
-        across, up = to[0] - at[0], to[1] - at[1]
-        distance = max(abs(across), abs(up))
-        if tile in ("pusher", "puller") or not distance:
-            return distance > 1 if tile == "pusher" else distance == 1
-        way = [(at[0] + across * step // distance, at[1] + up * step // distance) for step in range(distance)]
-        is_in_line = across * up == 0 if tile == "straight" else abs(across) == abs(up)
-        return is_in_line and (gaps == "cross" or all(cell in self.cells for cell in way))
+    def _is_outside(self, cell: Cell) -> bool:
+        x, y = cell
+        return any(neighbour not in self.cells for neighbour in [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)])
+
+    def _reach_of(self, tile: str, cell: Cell) -> int:
+        return self._set_of(reply for reply in self.cells if reply != cell and self._allows(tile, cell, reply))
+
+    def _allows(self, tile: str, cell: Cell, reply: Cell) -> bool:
+        """Return whether a tile on one cell lets the opponent reply on another."""
+        x, y = cell
+        dx, dy = reply[0] - x, reply[1] - y
+        distance = max(abs(dx), abs(dy))
+        if tile == "pusher":
+            return distance > 1
+        if tile == "puller":
+            return distance == 1
+        is_in_line = (dx == 0 or dy == 0) if tile == "straight" else abs(dx) == abs(dy)
+        between = [(x + dx * step // distance, y + dy * step // distance) for step in range(1, distance)]
+        return is_in_line and (self._gaps == "cross" or all(each in self.cells for each in between))
 
     def _images(self, squares: int) -> list[int]:
-        return [sum(1 << to for at, to in enumerate(mirror) if squares >> at & 1) for mirror in self._mirrors]
+        """Return a set's image under each of the board's symmetries."""
+        members = [square for square in range(len(self.cells)) if squares >> square & 1]
+        return [sum(1 << symmetry[square] for square in members) for symmetry in self._symmetries]
 
     def _set_up(self, text: str, marks: dict[Cell, str], last: int) -> Position:
-        """Lays out every tile but the last, and then places that."""
-        start, final = self._known[""], marks[self.cells[last]]
-        sets, hands = [0, 0], [start.own_hand, start.other_hand]
-        for square, mark in enumerate(map(marks.__getitem__, self.cells)):
-            if mark != "." and square != last:
-                sets[mark.islower()] |= 1 << square
-                hands[mark.islower()] = _without(hands[mark.islower()], _LETTERS.index(mark.upper()))
-        side = int(final.islower())
-        before = Position(self, "", side, sets[side], sets[1 - side], hands[side], hands[1 - side], 1 << last)
-        return before.place(_LETTERS.index(final.upper()), last, text)
+        """Return the position that a diagram shows, by laying out every tile but the last and then placing that."""
+        held = [0, 0]
+        hands = [self._start.own_hand, self._start.other_hand]
+        for square, cell in enumerate(self.cells):
+            letter = marks[cell]
+            if letter != "." and square != last:
+                owner = int(letter.islower())
+                held[owner] |= 1 << square
+                hands[owner] = _without(hands[owner], _LETTERS.index(letter.upper()))
+        last_letter = marks[self.cells[last]]
+        side = int(last_letter.islower())
+        before = Position(self, "", side, held[side], held[1 - side], hands[side], hands[1 - side], 1 << last)
+        return before.place(_LETTERS.index(last_letter.upper()), last, text)
 
 
 class Position(NamedTuple):
     board: Board
-    text: str
-    side: int  # to move: 0 for the first player
+    text: str  # what `Board.parse` takes to give this position
+    side: int  # who is to move: 0 for the first player, 1 for the second
     own: int  # that player's squares
-    other: int
-    own_hand: tuple[int, ...]  # how many of each of TILES
-    other_hand: tuple[int, ...]
-    allowed: int  # the squares that the player may take: none if the game is over
+    other: int  # the opponent's squares
+    own_hand: Hand
+    other_hand: Hand
+    allowed: int  # the squares that the player may take; none if the game is over
 
     @property
     def to_move(self) -> Literal["first", "second"] | None:
-        return None if not self.allowed else "second" if self.side else "first"
+        if not self.allowed:
+            return None
+        return "second" if self.side else "first"
 
     @property
     def lead(self) -> int:
-        """The first player's."""
-        return (self.board.score(self.own) - self.board.score(self.other)) * (-1 if self.side else 1)
+        """Return the first player's lines less the second's."""
+        own_lead = self.board.score(self.own) - self.board.score(self.other)
+        return -own_lead if self.side else own_lead
 
     @property
     def key(self) -> tuple[object, ...]:
-        """Shared by mirror images, which have one margin since no rule tells left from right."""
-        images = zip(*map(self.board.images, (self.own, self.other, self.allowed)), strict=True)
-        return min(images), self.side, self.own_hand, self.other_hand
+        """Return a value that only mirror images share. They have one margin, since no rule tells left from right."""
+        images = self.board.images
+        least_image = min(zip(images(self.own), images(self.other), images(self.allowed), strict=True))
+        return least_image, self.side, self.own_hand, self.other_hand
 
     def legal_moves(self) -> tuple[str, ...]:
         names = [name for square, name in enumerate(self.board.names) if self.allowed >> square & 1]
-        return tuple(
-            f"{tile}@{name}" for name in names for tile, held in zip(TILES, self.own_hand, strict=True) if held
-        )
+        tiles = [tile for tile, count in zip(TILES, self.own_hand, strict=True) if count]
+        return tuple(f"{tile}@{name}" for name in names for tile in tiles)
 
     def play(self, move: str) -> Position:
         tile, name = move.split("@")
         return self.place(TILES.index(tile), self.board.names.index(name), f"{self.text} {move}".strip())
 
     def place(self, tile: int, square: int, text: str) -> Position:
+        """Return the position after a move and any pass that it forces. `text` is that of the new position."""
         board, _, side, own, other, own_hand, other_hand, allowed = self
         if not allowed >> square & 1:
             raise ValueError(f"{board.names[square]} is not allowed")
-        own, own_hand = own | 1 << square, _without(own_hand, tile)
+        own |= 1 << square
+        own_hand = _without(own_hand, tile)
         empty = board.everywhere & ~(own | other)
         replies = board.reach[tile][square] & empty
-        if any(other_hand) and empty and not replies:  # the opponent passes, and the player may go anywhere
+        if any(other_hand) and empty and not replies:  # The opponent passes, and the player may place anywhere.
             return Position(board, text, side, own, other, own_hand, other_hand, empty if any(own_hand) else 0)
         return Position(board, text, 1 - side, other, own, other_hand, own_hand, replies if any(other_hand) else 0)
 
 
-def _marks(rows: str) -> dict[Cell, str]:
+def _read_rows(rows: str) -> dict[Cell, str]:
+    """Return the character at each cell. The rows are written from the top, between slashes."""
     return {(x, y): mark for y, row in enumerate(reversed(rows.split("/"))) for x, mark in enumerate(row)}
 
 
+def _read_hand(text: str) -> Hand:
+    """Read a hand such as `pusher=2,puller=1`."""
+    counts = dict(part.split("=") for part in text.split(","))
+    return tuple(int(counts.get(tile, 0)) for tile in TILES)
+
+
 def _is_line(first: Cell, middle: Cell, last: Cell) -> bool:
-    """Of three cells in the order of their numbers."""
-    step = middle[0] - first[0], middle[1] - first[1]
-    return max(map(abs, step)) == 1 and last == (middle[0] + step[0], middle[1] + step[1])
+    """Return whether three cells, given in the order of their squares, are adjacent and in line."""
+    dx, dy = middle[0] - first[0], middle[1] - first[1]
+    return max(abs(dx), abs(dy)) == 1 and last == (middle[0] + dx, middle[1] + dy)
 
 
-def _without(hand: tuple[int, ...], tile: int) -> tuple[int, ...]:
+def _symmetries_of(cells: list[Cell]) -> list[list[int]]:
+    """Return where each square goes, under each rotation or reflection that maps the board onto itself."""
+    symmetries = []
+    for x_sign, y_sign, is_transposed in product((1, -1), (1, -1), (False, True)):
+        turned = [(x_sign * x, y_sign * y) for x, y in cells]
+        if is_transposed:
+            turned = [(y, x) for x, y in turned]
+        left = min(x for x, _ in turned)
+        bottom = min(y for _, y in turned)
+        images = [(x - left, y - bottom) for x, y in turned]
+        if set(images) == set(cells):
+            symmetries.append([cells.index(image) for image in images])
+    return symmetries
+
+
+def _without(hand: Hand, tile: int) -> Hand:
     if not hand[tile]:
         raise ValueError(f"no {TILES[tile]} is left")
     return (*hand[:tile], hand[tile] - 1, *hand[tile + 1 :])

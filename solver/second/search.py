@@ -1,11 +1,10 @@
-"""Whether the player to move can end `goal` lines ahead: yes if some legal move gets there, and no if none does.
+"""The second engine's search. It asks whether the player to move can end at least `target` lines ahead.
 
-It takes three shortcuts.
+The answer is yes if some legal move gets there, and no if none does. It takes three shortcuts:
 
-1. A tile never lowers its owner's score. So a player who falls short even with every square that is still to be had
-   has failed, whatever is played.
-2. So a square is *decisive* for a player if, once it is taken, the opponent has failed in that way. Taking one
-   succeeds, and a move that allows the opponent one fails.
+1. A tile never lowers its owner's score. So a player who falls short even with every empty square has failed.
+2. A square is *decisive* for a player if, once it is taken, the opponent has failed in that way. Taking one succeeds,
+   and a move that allows the opponent one fails.
 3. A position that it has answered before has the same answer. The table holds whole positions, not hashes of them.
 
 A *hint* names moves to try first. Those that aren't legal are ignored, and the other legal moves follow.
@@ -20,144 +19,219 @@ import numba
 import numpy as np
 from numba import int64
 
-from .rules import TILES, Board, Position
+from .rules import TILES, Board, Hand, Position
 
 NO, YES, STOPPED = 0, 1, -1
-_HALF = 13  # of the 25 squares at most
-_TABLE_ROWS = 1_048_573  # a prime
-_REMEMBERED_FROM = 9  # placements left; below it the table costs more than it saves
-_FLAG = np.dtype([("is_set", np.int64)])
 
-# Given the hint's two words, the position and the lines still to gain. It returns four moves, a byte each.
+# It takes the two `Hints.words`; own, other, own_hand, other_hand and allowed; and the lines that the player must still
+# gain on the opponent. It returns four moves, a byte each, with the most promising in the lowest byte.
 HINT_FUNCTION = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 9)
+_NO_HINTS = -1
+
+_MAX_SQUARES = 25
+_HALF_BITS = 13  # A set of squares is scored in two halves, so that the look-up tables stay small.
+_LOW_HALF = (1 << _HALF_BITS) - 1
+_TABLE_ROWS = 1_048_573  # a prime
+_TABLE_FROM = 9  # With fewer placements left, the table costs more than it saves.
+
 _MEMORY = np.dtype(
     [
-        ("spared", np.int64, (2, 1 << _HALF)),  # for each half of a set, the lines with no other square in that half
-        ("reach", np.int64, (128,)),
-        ("sizes", np.int64, (256,)),  # of each hand
+        ("everywhere", np.int64),
+        ("reach", np.int64, 32 * len(TILES)),  # for each move, where it lets the opponent go
+        ("hand_sizes", np.int64, 256),
+        ("covered", np.int64, (2, 1 << _HALF_BITS)),  # for each half of a set, the lines that lack nothing in that half
         ("table", np.int64, (_TABLE_ROWS, 2)),
-        ("moves", np.int64, (26, 100)),  # for each number of placements left, the moves that are yet to be tried
-        *((name, np.int64) for name in ("everywhere", "hinted_from", "hint_first", "hint_second", "nodes")),
+        ("moves", np.int64, (_MAX_SQUARES + 1, _MAX_SQUARES * len(TILES))),  # a list for each number of placements left
+        ("hint_words", np.int64, 2),
+        ("hints_from", np.int64),  # the fewest placements left at which to ask for a hint
+        ("nodes", np.int64),
     ]
 )
-_compiled = numba.njit(nogil=True, inline="always")
+_STOP_FLAG = np.dtype([("is_set", np.int64)])
+_inlined = numba.njit(nogil=True, inline="always")
 
 
-@_compiled
+@_inlined
 def _count(bits: int) -> int:
     count = 0
     while bits:
-        bits, count = bits & bits - 1, count + 1
+        bits &= bits - 1
+        count += 1
     return count
 
 
-@_compiled
+@_inlined
 def _score(memory: Any, squares: int) -> int:
-    """A line is within a set if its part in each half is."""
-    return int(_count(memory.spared[0, squares & (1 << _HALF) - 1] & memory.spared[1, np.uint64(squares >> _HALF)]))
+    """Return the number of lines within a set of squares: those that lack nothing in either half of it."""
+    low = squares & _LOW_HALF
+    high = np.uint64(squares >> _HALF_BITS)  # An unsigned index spares numba's test for a negative one.
+    return int(_count(memory.covered[0, low] & memory.covered[1, high]))
+
+
+@_inlined
+def _priority(move: int, square: int, replies: int, urgent: int, hints: int) -> int:
+    """Guess how good a move is. This decides only the order in which moves are tried."""
+    priority = 2 * (urgent & square != 0) - 3 * (urgent & replies != 0) - _count(replies) + 4 * (replies == 0)
+    if hints != _NO_HINTS:
+        for place in range(4):
+            if (hints >> 8 * place) & 255 == move:
+                priority += 1000 >> place
+    return priority
+
+
+@_inlined
+def _take_best(memory: Any, left: int, count: int) -> int:
+    """Remove and return the move with the highest priority, from the `count` moves in list number `left`."""
+    best = 0
+    for index in range(1, count):
+        best = index if memory.moves[left, index] > memory.moves[left, best] else best
+    move: int = memory.moves[left, best] & 127
+    memory.moves[left, best] = memory.moves[left, count - 1]
+    return move
 
 
 @numba.njit(
-    int64(numba.from_dtype(_MEMORY), numba.typeof(HINT_FUNCTION()), numba.from_dtype(_FLAG), *[int64] * 6),
+    int64(numba.from_dtype(_MEMORY), numba.typeof(HINT_FUNCTION()), numba.from_dtype(_STOP_FLAG), *[int64] * 6),
     nogil=True,
     error_model="numpy",
 )
 def _search(
-    memory: Any, hint: Any, stop: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, goal: int
+    memory: Any, hint: Any, stop: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, target: int
 ) -> int:
-    """The player must have a tile and an allowed square. It gives up once `stop` is set."""
+    """Return YES or NO, or STOPPED once `stop` is set. The player to move must have a tile and an allowed square."""
     memory.nodes += 1
     empty = memory.everywhere & ~(own | other)
-    ours, theirs = _score(memory, own), _score(memory, other)
-    if _score(memory, own | empty) - theirs < goal:
-        return NO
-    dangers, urgent, rest = 0, 0, empty  # the opponent's decisive squares; and those that make or block a line
-    while rest:
-        bit, rest = rest & -rest, rest & rest - 1
-        ours_there, theirs_there = _score(memory, own | bit), _score(memory, other | bit)
-        if allowed & bit and ours_there - _score(memory, other | (empty - bit if other_hand else 0)) >= goal:
-            return YES
-        dangers |= bit if _score(memory, own | empty - bit) - theirs_there < goal else 0
-        urgent |= bit if ours_there > ours or theirs_there > theirs else 0
-    left = min(_count(empty), memory.sizes[own_hand] + memory.sizes[other_hand])
-    if not other_hand or left == 1:
-        return NO  # this placement is the last, and no square was decisive
+    own_score = _score(memory, own)
+    other_score = _score(memory, other)
 
-    position, details, row = own | other << 25, allowed | own_hand << 25 | other_hand << 33 | (goal + 128) << 41, 0
-    if left >= _REMEMBERED_FROM:
+    # Shortcut 1: even every empty square would not be enough.
+    if _score(memory, own | empty) - other_score < target:
+        return NO
+
+    # Shortcut 2: find each player's decisive squares.
+    dangers = 0  # the opponent's decisive squares
+    urgent = 0  # the squares that make or block a line
+    rest = empty
+    while rest:
+        square = rest & -rest
+        rest &= rest - 1
+        own_score_there = _score(memory, own | square)
+        other_score_there = _score(memory, other | square)
+        left_to_other = empty - square if other_hand else 0
+        if allowed & square and own_score_there - _score(memory, other | left_to_other) >= target:
+            return YES
+        if _score(memory, own | (empty - square)) - other_score_there < target:
+            dangers |= square
+        if own_score_there > own_score or other_score_there > other_score:
+            urgent |= square
+    left = min(_count(empty), memory.hand_sizes[own_hand] + memory.hand_sizes[other_hand])  # placements, at most
+    if not other_hand or left == 1:
+        return NO  # This placement is the last, and no square was decisive.
+
+    # Shortcut 3: a row of the table holds these two words, with the answer in a bit below the second.
+    first_word = own | other << 25
+    second_word = allowed | own_hand << 25 | other_hand << 33 | (target + 128) << 41
+    row = 0
+    if left >= _TABLE_FROM:
         if stop.is_set:
             return STOPPED
-        row = (position + 1009 * details) % _TABLE_ROWS
-        if memory.table[row, 0] == position and memory.table[row, 1] >> 1 == details:
+        row = (first_word + 1009 * second_word) % _TABLE_ROWS
+        if memory.table[row, 0] == first_word and memory.table[row, 1] >> 1 == second_word:
             return int(memory.table[row, 1] & 1)
 
-    hints = -1
-    if left >= memory.hinted_from:
-        need = goal - ours + theirs
-        hints = hint(memory.hint_first, memory.hint_second, own, other, own_hand, other_hand, allowed, need)
-    count, rest = 0, allowed
+    hints = _NO_HINTS
+    if left >= memory.hints_from:
+        gain = target - own_score + other_score
+        hints = hint(memory.hint_words[0], memory.hint_words[1], own, other, own_hand, other_hand, allowed, gain)
+
+    # List the legal moves, but for those that allow the opponent a decisive square.
+    count = 0
+    rest = allowed
     while rest:
-        bit, rest = rest & -rest, rest & rest - 1
+        square = rest & -rest
+        rest &= rest - 1
         for tile in range(len(TILES)):
-            move = 32 * tile + _count(bit - 1)
+            move = 32 * tile + _count(square - 1)
             replies = memory.reach[move] & empty
-            if own_hand >> 2 * tile & 3 and not replies & dangers:  # its worth decides only the order
-                worth = 2 * (urgent & bit != 0) - 3 * (urgent & replies != 0) - _count(replies) + 4 * (replies == 0)
-                if hints != -1:
-                    for place in range(4):
-                        worth += 1000 >> place if hints >> 8 * place & 255 == move else 0
-                memory.moves[left, count], count = 128 * worth + move, count + 1
+            is_in_hand = (own_hand >> 2 * tile) & 3
+            if is_in_hand and not replies & dangers:
+                memory.moves[left, count] = 128 * _priority(move, square, replies, urgent, hints) + move
+                count += 1
 
     answer = NO
     while count and answer == NO:
-        best = 0
-        for each in range(1, count):
-            best = each if memory.moves[left, each] > memory.moves[left, best] else best
-        move, count = memory.moves[left, best] & 127, count - 1
-        memory.moves[left, best] = memory.moves[left, count]
-        bit, hand, replies = 1 << (move & 31), own_hand - (1 << 2 * (move >> 5)), memory.reach[move] & empty
-        if replies:
-            answer = _search(memory, hint, stop, other, own | bit, other_hand, hand, replies, 1 - goal)
-            answer = STOPPED if answer == STOPPED else 1 - answer
-        elif hand:  # the opponent passes
-            answer = _search(memory, hint, stop, own | bit, other, hand, other_hand, empty - bit, goal)
-        else:
-            answer = int(_score(memory, own | bit) - theirs >= goal)
-    if left >= _REMEMBERED_FROM and answer != STOPPED:
-        memory.table[row, 0], memory.table[row, 1] = position, details << 1 | answer
+        move = _take_best(memory, left, count)
+        count -= 1
+        tile = move >> 5
+        square = 1 << (move & 31)
+        hand_after = own_hand - (1 << 2 * tile)
+        replies = memory.reach[move] & empty
+        if replies:  # The player reaches the target unless the opponent can end at least `1 - target` ahead.
+            reply = _search(memory, hint, stop, other, own | square, other_hand, hand_after, replies, 1 - target)
+            answer = STOPPED if reply == STOPPED else 1 - reply
+        elif hand_after:  # The opponent passes, and the player may place anywhere.
+            answer = _search(memory, hint, stop, own | square, other, hand_after, other_hand, empty - square, target)
+        else:  # The opponent passes, and the player has no tile left, so the game is over.
+            answer = YES if _score(memory, own | square) - other_score >= target else NO
+
+    if left >= _TABLE_FROM and answer != STOPPED:
+        memory.table[row, 0] = first_word
+        memory.table[row, 1] = second_word << 1 | answer
     return answer
 
 
 class Hints(Protocol):
+    """Compiled code that suggests which moves to try first."""
+
     address: int  # of a HINT_FUNCTION
-    words: tuple[int, int]
-    least_left: int  # placements: it is asked about no position with fewer
+    words: tuple[int, int]  # its first two arguments
+    least_left: int  # It is not asked about a position with fewer placements left.
 
 
-class Engine:
+class SecondEngine:
+    """Searches the positions of one board. Its table lasts from one search to the next."""
+
     def __init__(self, board: Board, hints: Hints | None = None) -> None:
-        self.memory = memory = np.zeros(1, _MEMORY)[0]
-        halves = np.arange(1 << _HALF)
-        for number, line in enumerate(board.lines):
-            for half, part in enumerate((line & (1 << _HALF) - 1, line >> _HALF)):
-                memory["spared"][half, halves & part == part] |= 1 << number
+        self._memory = memory = np.zeros(1, _MEMORY)[0]
+        memory["everywhere"] = board.everywhere
         for tile, reach in enumerate(board.reach):
             memory["reach"][32 * tile : 32 * tile + len(reach)] = reach
-        memory["sizes"] = [sum(hand >> 2 * tile & 3 for tile in range(len(TILES))) for hand in range(256)]
-        memory["everywhere"], memory["hinted_from"] = board.everywhere, hints.least_left if hints else 99
-        memory["hint_first"], memory["hint_second"] = hints.words if hints else (0, 0)
-        self._hints, self._hint = hints, HINT_FUNCTION(hints.address if hints else lambda *_: -1)  # its words must live
+        memory["hand_sizes"] = [sum((hand >> 2 * tile) & 3 for tile in range(len(TILES))) for hand in range(256)]
+        halves = np.arange(1 << _HALF_BITS)
+        for number, line in enumerate(board.lines):
+            for half, part in enumerate((line & _LOW_HALF, line >> _HALF_BITS)):
+                memory["covered"][half, halves & part == part] |= 1 << number
+
+        self._hints = hints  # This keeps alive the memory that their words point to.
+        if hints:
+            self._hint = HINT_FUNCTION(hints.address)
+            memory["hint_words"] = hints.words
+            memory["hints_from"] = hints.least_left
+        else:
+            self._hint = HINT_FUNCTION(lambda *_: _NO_HINTS)
+            memory["hints_from"] = _MAX_SQUARES + 1
 
     @property
     def nodes(self) -> int:
-        return int(self.memory["nodes"])
+        return int(self._memory["nodes"])
 
-    def probe(self, position: Position, target: int, stop: int = 0) -> bool | None:
-        """Whether the first player's margin is at least `target`. None once the word at `stop` is set."""
-        if not position.allowed or abs(target) > len(position.board.lines):  # beyond any margin
+    def probe(self, position: Position, target: int, stop_address: int = 0) -> bool | None:
+        """Return whether the first player's margin is at least `target`; None once the word at that address is set."""
+        is_beyond_any_margin = abs(target) > len(position.board.lines)
+        if not position.allowed or is_beyond_any_margin:
             return position.lead >= target
-        hands = (sum(n << 2 * tile for tile, n in enumerate(hand)) for hand in (position.own_hand, position.other_hand))
-        goal = 1 - target if position.side else target
-        flag = (np.frombuffer(memoryview(ctypes.c_int64.from_address(stop)), _FLAG) if stop else np.zeros(1, _FLAG))[0]
-        answer = _search(self.memory, self._hint, flag, position.own, position.other, *hands, position.allowed, goal)
-        return None if answer == STOPPED else answer != position.side
+        word = ctypes.c_int64.from_address(stop_address) if stop_address else ctypes.c_int64()
+        stop = np.frombuffer(memoryview(word), _STOP_FLAG)[0]
+        hands = _packed(position.own_hand), _packed(position.other_hand)
+        is_first = position.to_move == "first"
+        own_target = target if is_first else 1 - target
+        answer = _search(
+            self._memory, self._hint, stop, position.own, position.other, *hands, position.allowed, own_target
+        )
+        if answer == STOPPED:
+            return None
+        return bool(answer == (YES if is_first else NO))
+
+
+def _packed(hand: Hand) -> int:
+    return sum(count << 2 * tile for tile, count in enumerate(hand))

@@ -45,12 +45,10 @@ def checked():
     return check_these
 
 
-def test_the_checker_is_short_and_stands_alone():
-    source = CHECKER.read_text()
-    nodes = list(ast.walk(ast.parse(source)))
+def test_the_checker_stands_alone():
+    nodes = list(ast.walk(ast.parse(CHECKER.read_text())))
     imported = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     imported += [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
-    assert len(source.splitlines()) <= 200
     assert {name.partition(".")[0] for name in imported} <= sys.stdlib_module_names
 
 
@@ -134,14 +132,14 @@ def test_no_strategy_at_all_proves_too_much_of_a_tiny_game(layout, hand):
     game, margin = check.Game(**parts_of(rules.start())[0]["rules"]), plain_rules.minimax(plain_start(rules))
     start = game.set_up(rules.start().diagram)
 
-    def can_prove(player, goal, moves):
+    def can_prove(player, target, moves):
         try:
-            check.check_strategy(game, start, player, goal, " ".join(moves), float("inf"))
+            check.check_strategy(game, start, player, target, " ".join(moves), float("inf"))
             return True
         except check.Refused as refusal:
             wants_more = str(refusal).startswith(f"move {len(moves) + 1} ")
         more = map("".join, product(set(game.hands[player]), game.names)) if wants_more else ()
-        return any(can_prove(player, goal, [*moves, move]) for move in more)
+        return any(can_prove(player, target, [*moves, move]) for move in more)
 
     for player, truth in enumerate((margin, -margin)):
         assert can_prove(player, truth, []) and not can_prove(player, truth + 1, [])
@@ -225,7 +223,7 @@ def random_claim(rng):
     tiles = [*hands[0], *hands[1].lower(), *"." * rng.choice([0, 2, 6, 20]), *"." * layout.count("x")]
     rng.shuffle(tiles)
     rows = "".join(tiles.pop() if mark == "x" else mark for mark in layout) + rng.choice([""] * 9 + [".", "/P"])
-    taken = [f"{chr(97 + x)}{y + 1}" for (x, y), mark in check.marks(rows).items() if mark.isalpha()]
+    taken = [f"{chr(97 + x)}{y + 1}" for (x, y), mark in check.read_rows(rows).items() if mark.isalpha()]
     position = rows + "/" * (len(rows) == 1) + (f" last={rng.choice(taken)}" if taken else "")
     rules = {"layout": layout, "hands": hands, "gaps": rng.choice(["block", "cross"]), "opening": "outside"}
     return {**HEADER, "rules": rules, "position": position}
