@@ -1,38 +1,37 @@
-"""`mijnlieff analyse`: one position, or one for each line of standard input."""
+"""`mijnlieff analyse`: analyses one position, or one for each line of standard input."""
 
 import argparse
 import json
-from itertools import groupby
+from dataclasses import asdict
 from typing import Any
 
-from mijnlieff.analysis.oracle import Book, Option, Oracle
+from mijnlieff.analysis.oracle import Book, Oracle
+from mijnlieff.analysis.phrases import line_of_play
 from mijnlieff.analysis.position import Analysis, analyse_in_stages
 from mijnlieff.base.errors import InputError
-from mijnlieff.base.wording import counted, sentence, shortened
-from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.drawing import line_of_play
+from mijnlieff.base.wording import shortened
+from mijnlieff.core.bounds import UNBOUNDED
 from mijnlieff.core.game import Game
 from mijnlieff.core.state import State
 from mijnlieff.core.verdicts import verdict
 from mijnlieff.display.status import warn, warn_if_long
 from mijnlieff.display.terminal import wrapped
-from mijnlieff.results import opening_book
 
-from .options import add_book_arguments, add_game_arguments, add_json_argument, add_position_argument, game_from
+from . import options
 from .reading import input_lines
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_position_argument(parser, "; - reads one position a line")
-    parser.add_argument("--brief", action="store_true", help="find the position's value only")
-    add_book_arguments(parser)
-    add_json_argument(parser)
-    add_game_arguments(parser)
+    options.add_position_argument(parser, "; or - to read one position per line from standard input")
+    parser.add_argument("--brief", action="store_true", help="find only the position's margin, and not each move's")
+    options.add_book_arguments(parser)
+    options.add_json_argument(parser)
+    options.add_game_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    rules = game_from(args)
-    book = None if args.no_book else opening_book(args.book, rules)
+    rules = options.game_from(args)
+    book = options.book_from(args, rules)
     if args.moves == ["-"]:
         return _answer_lines(rules, book, args)
     _answer(rules.parse(" ".join(args.moves)), book, args)
@@ -40,12 +39,13 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _answer_lines(rules: Game, book: Book | None, args: argparse.Namespace) -> int:
-    failed = False
+    """Answer each line of standard input, and return the exit status."""
+    status = 0
     for number, line in input_lines():
         try:
             position = rules.parse(line)
         except InputError as error:
-            failed = True
+            status = 2
             warn(f"line {number}: {error}")
             if args.json:  # so that answers and positions stay in step
                 print(json.dumps({"input": shortened(line), "error": str(error)}), flush=True)
@@ -53,16 +53,16 @@ def _answer_lines(rules: Game, book: Book | None, args: argparse.Namespace) -> i
         _answer(position, book, args, label=f"{position.text or 'the start'}: ")
         if not (args.json or args.brief):
             print(flush=True)
-    return 2 if failed else 0
+    return status
 
 
 def _answer(position: State, book: Book | None, args: argparse.Namespace, label: str = "") -> None:
     def print_headline(analysis: Analysis) -> None:
         if not args.json:
-            print(label + _headline(analysis, book), flush=True)
+            print(label + analysis.headline(book.name if book else ""), flush=True)
 
-    known = book.bounds(position) if book else Bounds()
-    if book and known.margin is None and known != Bounds():
+    known = book.bounds(position) if book else UNBOUNDED
+    if book and known.margin is None and known != UNBOUNDED:
         warn(f"from {book.name}, {verdict(position.rules, known)}; searching for the rest")
     if known.margin is None or not args.brief:
         warn_if_long(position.effort() * (1 if args.brief else len(position.legal_moves()) / 4))
@@ -74,8 +74,8 @@ def _answer(position: State, book: Book | None, args: argparse.Namespace, label:
 
 
 def _as_json(analysis: Analysis, brief: bool) -> dict[str, Any]:
-    def length(of: Analysis | Option) -> dict[str, int | None]:
-        return {"moves_to_end": of.moves_to_end} if analysis.position.rules.paces and not brief else {}
+    def with_any_length(facts: dict[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in facts.items() if key != "moves_to_end" or analysis.position.rules.paces}
 
     answer = {
         "moves": analysis.position.text,
@@ -87,35 +87,16 @@ def _as_json(analysis: Analysis, brief: bool) -> dict[str, Any]:
     }
     if brief:
         return answer
-    options = [{"move": option.move, "margin": option.margin, **length(option)} for option in analysis.options]
-    moves = {"best": analysis.best, "strongest": analysis.strongest, "options": options, "line": analysis.line}
-    return {**answer, **length(analysis), **moves}
-
-
-def _in_words(rules: Game, margin: int, moves_to_end: int | None) -> str:
-    return rules.in_words(margin) + (f", in {counted(moves_to_end, 'move')}" if moves_to_end else "")
-
-
-def _headline(analysis: Analysis, book: Book | None) -> str:
-    result = _in_words(analysis.position.rules, analysis.margin, analysis.moves_to_end)
-    source = f" (from {book.name})" if book and analysis.from_book else ""
-    return f"The game is over: {result}." if analysis.position.is_over else f"With perfect play: {result}{source}."
+    answer |= {"moves_to_end": analysis.moves_to_end, "best": analysis.best, "strongest": analysis.strongest}
+    answer |= {"options": [with_any_length(asdict(option)) for option in analysis.options], "line": analysis.line}
+    return with_any_length(answer)
 
 
 def _details(analysis: Analysis) -> str:
     position = analysis.position
-    parts = ["", str(position), f"Diagram: {position.diagram}"]
+    parts = [f"\n{position}\nDiagram: {position.diagram}"]
     if not position.is_over:
-        parts += [
-            "",
-            wrapped("Best moves: ", analysis.strongest),
-            wrapped("A best line: ", line_of_play(position, analysis.line), ","),
-            "",
-            "Every move:",
-        ]
-        for outcome, options in groupby(analysis.options, lambda option: (option.margin, option.moves_to_end)):
-            parts += [
-                f"  {sentence(_in_words(position.rules, *outcome))}:",
-                wrapped("    ", [option.move for option in options]),
-            ]
+        parts += ["", wrapped("Best moves: ", analysis.strongest)]
+        parts += [wrapped("A best line: ", line_of_play(position, analysis.line), ","), "\nEvery move:"]
+        parts += [f"  {result}:\n{wrapped('    ', moves)}" for result, moves in analysis.moves_by_result().items()]
     return "\n".join(parts)

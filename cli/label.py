@@ -6,10 +6,10 @@ import re
 from functools import partial
 from typing import Any
 
+from mijnlieff.analysis.phrases import moves_in_words
 from mijnlieff.base.errors import InputError
 from mijnlieff.base.wording import counted, printable, shortened, signed
 from mijnlieff.cluster.jobs import label
-from mijnlieff.core.drawing import moves_in_words
 from mijnlieff.display.status import warn
 from mijnlieff.display.terminal import table
 from mijnlieff.results.store.numbered import NumberedRun, label_tally

@@ -1,4 +1,4 @@
-"""The flags that several commands share."""
+"""Defines and reads the flags that several commands share."""
 
 import argparse
 import os
@@ -7,17 +7,19 @@ from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import Any
 
+from mijnlieff.analysis.oracle import Book
 from mijnlieff.base.wording import printable
 from mijnlieff.core.game import Game
 from mijnlieff.display.status import warn
 from mijnlieff.games import GAME_SETTINGS, LAYOUT_NAMES, make_game
 from mijnlieff.notation.layouts import RECTANGLE
+from mijnlieff.results import opening_book
 
 from .reading import read_text
 
 
 class _Hand(argparse.Action):
-    """People repeat the flag to give each player a hand."""
+    """Stores --hand, and warns those who repeat the flag in the hope of giving each player a hand."""
 
     def __call__(self, parser: Any, namespace: Any, value: Any, option_string: str | None = None) -> None:
         if namespace.hand is not None:
@@ -27,14 +29,14 @@ class _Hand(argparse.Action):
 
 
 def advise(games: Iterable[Game], given: Container[str]) -> None:
-    """Says where a default suits the other settings badly; of many games, for the first."""
+    """Warn if a setting that was not `given` has a default that suits the others badly. Only one warning is shown."""
     advice = (words for game in games for name, words in game.advice().items() if name not in given)
     if words := next(advice, None):
         warn(words)
 
 
 def add_game_arguments(parser: argparse.ArgumentParser) -> None:
-    """Each defaults to None, so that a command can tell which were given."""
+    """Add a flag for each rule. Each defaults to None, so that a command can tell which were given."""
     group = parser.add_argument_group("the game")
     for name, meaning in GAME_SETTINGS.items():
         group.add_argument(f"--{name}", help=meaning, action=_Hand if name == "hand" else "store")
@@ -45,12 +47,18 @@ def add_position_argument(parser: argparse.ArgumentParser, more: str = "") -> No
 
 
 def add_json_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON alone on standard output")
+    parser.add_argument(
+        "--json", action="store_true", help="print only JSON on standard output"
+    )
 
 
 def add_book_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--no-book", action="store_true", help="search, even where a shipped book or proof knows")
-    parser.add_argument("--book", metavar="FILE", help="use this book, made by `mijnlieff book`, not the shipped one")
+    parser.add_argument("--no-book", action="store_true", help="always search; use no stored book or proof")
+    parser.add_argument("--book", metavar="FILE", help="a book from `mijnlieff book` to use instead of the shipped one")
+
+
+def book_from(args: argparse.Namespace, rules: Game) -> Book | None:
+    return None if args.no_book else opening_book(args.book, rules)
 
 
 def game_from(args: argparse.Namespace, *, is_advised: bool = True) -> Game:
@@ -64,10 +72,10 @@ def game_from(args: argparse.Namespace, *, is_advised: bool = True) -> Game:
 
 
 def layout_text(value: str, folder: Path = Path()) -> str:
-    """A layout as it was typed or, if that names a file (from `folder`), as the file draws it."""
-    if value.strip().lower() in LAYOUT_NAMES or RECTANGLE.fullmatch(value.strip()) or not value.strip("xX#./ "):
+    """Return the text of the file that `value` names, relative to `folder`, or else `value` itself."""
+    is_drawing = not value.strip("xX#./ ")
+    if is_drawing or value.strip().lower() in LAYOUT_NAMES or RECTANGLE.fullmatch(value.strip()):
         return value
     path = folder / os.path.expanduser(value)
-    if os.path.exists(path) or (path.suffix[1:].isalnum() and path.suffix.lower().strip(".x")):
-        return read_text(path, "layout")
-    return value
+    has_extension = path.suffix[1:].isalnum() and path.suffix.lower().strip(".x")  # so a mistyped name is reported
+    return read_text(path, "layout") if has_extension or os.path.exists(path) else value

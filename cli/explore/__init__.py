@@ -1,4 +1,4 @@
-"""`mijnlieff explore`: the analysis board, in the browser."""
+"""`mijnlieff explore`: opens the analysis board in the browser."""
 
 import argparse
 import asyncio
@@ -12,14 +12,14 @@ from ..options import add_game_arguments, add_position_argument, game_from
 from .server import serve
 from .views import address_fields
 
-DEFAULT_PORT = 8416  # a fixed one, so that bookmarks work
+DEFAULT_PORT = 8416  # fixed, so that bookmarks work
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_position_argument(parser)
-    port = f"on this machine's loopback; 0 for any that is free (default: {DEFAULT_PORT})"
+    port = f"the local port to listen on, or 0 for any free port (default: {DEFAULT_PORT})"
     parser.add_argument("--port", type=int, default=DEFAULT_PORT, metavar="N", help=port)
-    parser.add_argument("--no-browser", action="store_true", help="print the address, and open nothing")
+    parser.add_argument("--no-browser", action="store_true", help="print the address without opening a browser")
     add_game_arguments(parser)
 
 

@@ -1,38 +1,33 @@
-"""The page's questions that take a search. Each checks its request at once, and returns the work that answers it."""
+"""Answers the page's requests that need a search."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 from functools import lru_cache, partial
 from typing import Any
 
 from mijnlieff.analysis.judge import Judge
-from mijnlieff.analysis.opponent import opponent_for
+from mijnlieff.analysis.opponent import level_named, opponent_for
 from mijnlieff.analysis.oracle import Proved
+from mijnlieff.analysis.phrases import line_of_play, moves_in_words
 from mijnlieff.analysis.position import analyse_in_stages
 from mijnlieff.analysis.review import judge_backwards
 from mijnlieff.analysis.values import MoveValues
 from mijnlieff.base.errors import InputError, expect
 from mijnlieff.cluster.best_move import prove_a_best_move
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.drawing import line_of_play, moves_in_words
-from mijnlieff.core.game import Game
-from mijnlieff.core.searcher import Searchers
+from mijnlieff.core.game import Game, Searchers
 from mijnlieff.core.state import State
 from mijnlieff.games import GAME_SETTINGS, make_game
 from mijnlieff.results import opening_book
 from mijnlieff.results.compare.survey import Value
 from mijnlieff.results.report.outcomes import outcome_of
 
-from ..review import cost_in_words, missed_win_in_words
-from .searches import Tell, Work
+from .searches import Send, Work
 
-_LONG_SECONDS = 0.3  # by `State.effort`: beyond it, one best move is proved on all cores before the others
-
-Fields = dict[str, Any]
+_LONG_SECONDS = 0.3  # in a position with a greater `effort`, one best move is proved on all cores before the others
 
 
-def position_in(fields: Fields) -> State:
-    """A layout here is a drawing or a name, and never a file."""
+def position_in(fields: dict[str, Any]) -> State:
+    """Return the position that a request gives. Its layout is a drawing or a name, and is never read from a file."""
     given = {name: fields[name] for name in (*GAME_SETTINGS, "moves") if name in fields}
     for name, value in given.items():
         expect(name, value, str, "text")
@@ -40,94 +35,89 @@ def position_in(fields: Fields) -> State:
     return make_game(**given).parse(moves)
 
 
-def _values(position: State, judge: Judge, _: Fields) -> Work:
-    if position.is_over:
+def work_for(name: str, fields: dict[str, Any]) -> Work:
+    """Check a request to one of the `SEARCHES`, and return the work that answers it."""
+    position = position_in(fields)
+    search = SEARCHES[name]
+    if name in ("values", "reply") and position.is_over:
         raise InputError("that game is over")
-    return partial(_tell_values, position, judge)
+    if name == "confirm" and not position.moves:
+        raise InputError("there is no move to confirm")
+    if name == "reply":
+        search = partial(search, level=level_named("level", fields.get("level", "")).name)
+    if name == "review":
+        expect("since", since := fields.get("since", 0), int, "a whole number")
+        search = partial(search, since=since)
+
+    def work(searchers: Searchers, send: Send) -> None:
+        search(position, Judge(opening_book(rules=position.rules), searchers, _proved(position.rules)), send)
+
+    return work
 
 
-def _tell_values(position: State, judge: Judge, tell: Tell) -> None:
-    rules, book = position.rules, judge.book
+@lru_cache(maxsize=8)
+def _proved(_: Game) -> Proved:
+    """Return the bounds proved so far in this game. They outlive a request, so that stepping away loses nothing."""
+    return {}
 
-    def source() -> str | None:
-        return book.name if book and judge.used_book else None
 
-    def on_news(moves: list[str]) -> None:
-        outcomes = {move: _outcome(rules, values.of_moves[move]) for move in moves}
-        stars = {"strongest": values.best, "leading": values.leading}
-        tell({"outcomes": outcomes, "outcome": _outcome(rules, values.of_position), **stars, "source": source()})
+def _values(position: State, judge: Judge, send: Send) -> None:
+    """Send the bounds on each move as they improve, and at last the exact results and a best line."""
 
-    values = MoveValues(position, judge, on_news)
+    def outcome(bounds: Bounds, moves_to_end: int | None = None) -> dict[str, Any]:
+        return outcome_of(position.rules, Value(bounds.margin, bounds.winner, bounds), moves_to_end)
+
+    def send_outcomes(lengths: dict[str, int | None], moves_to_end: int | None = None, **more: object) -> None:
+        outcomes = {move: outcome(values.of_moves[move], length) for move, length in lengths.items()}
+        source = judge.book.name if judge.book and judge.used_book else None
+        send({"outcomes": outcomes, "outcome": outcome(values.of_position, moves_to_end), "source": source, **more})
+
+    def on_change(moves: list[str]) -> None:
+        send_outcomes(dict.fromkeys(moves), strongest=values.best, leading=values.leading)
+
+    values = MoveValues(position, judge, on_change)
     values.update()
     if not values.best and position.effort() > _LONG_SECONDS:
         prove_a_best_move(position, judge, values.update)
     values.complete()
     analysis = analyse_in_stages(position, judge, brief=False)
-    outcomes = {each.move: _outcome(rules, Bounds(*[each.margin] * 2), each.moves_to_end) for each in analysis.options}
-    outcome = _outcome(rules, values.of_position, analysis.moves_to_end)
-    line = {"line": analysis.line, "steps": line_of_play(position, analysis.line)}
-    tell({"outcomes": outcomes, "outcome": outcome, "strongest": analysis.strongest, **line, "source": source()})
+    lengths = {option.move: option.moves_to_end for option in analysis.options}
+    steps = line_of_play(position, analysis.line)
+    send_outcomes(lengths, analysis.moves_to_end, strongest=analysis.strongest, line=analysis.line, steps=steps)
 
 
-def _review(position: State, judge: Judge, fields: Fields) -> Work:
-    """Of the moves from the index `since`."""
-    expect("since", since := fields.get("since", 0), int, "a whole number")
-    return partial(_tell_review, position, judge, since)
-
-
-def _tell_review(position: State, judge: Judge, since: int, tell: Tell) -> None:
-    history, rules = position.history(), position.rules
+def _review(position: State, judge: Judge, send: Send, since: int) -> None:
+    """Send the judgement of each move, from the last back to the one at index `since`."""
+    rules = position.rules
+    history = position.history()
     for index, move in judge_backwards(position, judge, since):
         assert move.before is not None and move.after is not None
         finding = {
             "index": index,
             "path": position.moves[: index + 1],
+            "isSlip": move.is_slip,
             "changesResult": move.changes_result,
-            "cost": cost_in_words(move),
-            "missed": missed_win_in_words(rules, move),
-            "words": [rules.in_words(move.before), rules.in_words(move.after)],
+            "mark": move.mark,
+            "faults": ", and ".join(move.faults_in_words(rules)),
+            "beforeInWords": rules.in_words(move.before),
+            "afterInWords": rules.in_words(move.after),
             "better": moves_in_words(rules, move.strongest),
-            "steps": line_of_play(history[index], [move.move, *move.refutation])[1:],
+            "steps": move.punishing_line(history[index]),
         }
-        tell(asdict(move) | finding)
+        send(vars(move) | finding)
 
 
-def _reply(position: State, judge: Judge, fields: Fields) -> Work:
-    opponent = opponent_for(position, str(fields.get("level")), None, None, judge)
-    return lambda tell: tell(dict(zip(("move", "isGuess"), opponent.choose(position), strict=True)))
+def _reply(position: State, judge: Judge, send: Send, level: str) -> None:
+    """Send the computer's move."""
+    choice = opponent_for(position, level, None, None, judge).choose(position)
+    send({"move": choice.move, "isGuess": choice.is_guess})
 
 
-def _confirm(position: State, judge: Judge, _: Fields) -> Work:
-    """Whether the last move, which the solver had to guess, is a best one after all."""
-    if not position.moves:
-        raise InputError("there is no move to confirm")
+def _confirm(position: State, judge: Judge, send: Send) -> None:
+    """Send whether the last move, which the computer had to guess, is a best move after all."""
     before = position.history()[-2]
-
-    def work(tell: Tell) -> None:
-        prove_a_best_move(before, judge)
-        tell({"isBest": judge.is_best(before, judge.margin(before), position)})
-
-    return work
+    prove_a_best_move(before, judge)
+    send({"isBest": judge.is_best(before, judge.margin(before), position)})
 
 
-def _outcome(rules: Game, bounds: Bounds, moves_to_end: int | None = None) -> dict[str, Any]:
-    return outcome_of(rules, Value(bounds.margin, bounds.winner, bounds), moves_to_end)
-
-
-@lru_cache(maxsize=8)
-def _proved(_: Game) -> Proved:
-    """Kept between requests, so that a step away and back loses nothing."""
-    return {}
-
-
-SEARCHES: dict[str, Callable[[State, Judge, Fields], Work]] = {
-    "values": _values,
-    "review": _review,
-    "reply": _reply,
-    "confirm": _confirm,
-}
-
-
-def work_for(name: str, fields: Fields, searchers: Searchers) -> Work:
-    position = position_in(fields)
-    return SEARCHES[name](position, Judge(opening_book(position.rules), searchers, _proved(position.rules)), fields)
+SEARCHES: dict[str, Callable[..., None]] = {"values": _values, "review": _review, "reply": _reply, "confirm": _confirm}

@@ -1,7 +1,7 @@
-"""What the page says of a game and a position to someone who doesn't know the rules."""
+"""Explains a game and a position on the page, for someone who doesn't know the rules."""
 
+from mijnlieff.analysis.phrases import line_name
 from mijnlieff.base.wording import listed, sentence
-from mijnlieff.core.drawing import line_name
 from mijnlieff.core.game import Game
 from mijnlieff.core.players import PLAYERS
 from mijnlieff.core.state import State
@@ -9,8 +9,9 @@ from mijnlieff.games import chosen_settings
 
 
 def title(rules: Game) -> str:
-    """The board and the hands are there to be seen."""
-    chosen, board = chosen_settings(rules), rules.board
+    """Name the game and its unusual rules. The hands are left out, since the page shows them."""
+    chosen = chosen_settings(rules)
+    board = rules.board
     if not rules.tiles:
         return sentence(rules.board_name or f"{_in_a_row(rules)} in a row on {board.width}×{board.height}")
     words = [rules.settings()["game"], *([rules.board_name or "a drawn board"] if "layout" in chosen else [])]
@@ -18,7 +19,7 @@ def title(rules: Game) -> str:
 
 
 def rules_in_brief(rules: Game) -> list[str]:
-    """Paragraphs. The page adds what each tile does."""
+    """Return the rules as a few paragraphs. The page adds what each tile does."""
     row = f"{_in_a_row(rules)} in a row, a column or a diagonal"
     if not rules.tiles:
         return [f"The players take turns to mark an empty square. The first to hold {row} wins; else it is a draw."]
@@ -37,9 +38,9 @@ def rules_in_brief(rules: Game) -> list[str]:
 
 
 def status(position: State) -> str:
-    """Whose move it is, and where it may go."""
+    """Say whose move it is, and where the tile may go."""
     if position.is_over:
-        return f"The game is over: {position.rules.in_words(position.lead)}."
+        return position.status()
     turn = f"The {position.to_move} player is to move"
     if position.passed:
         return f"{turn} again, anywhere: the {position.passed} had to pass."
@@ -50,10 +51,10 @@ def status(position: State) -> str:
 
 
 def story(position: State) -> str:
-    """Why a pass was forced, and how the game was won."""
-    told = [f"The {position.passed} player had to pass: no square {_demand(position)} is empty."] * bool(
-        position.passed
-    )
+    """Explain why a pass was forced, and how the game was won."""
+    told = []
+    if position.passed:
+        told.append(f"The {position.passed} player had to pass: no square {_demand(position)} is empty.")
     if position.is_over:
         held = zip(PLAYERS, position.hands, strict=True)
         told += [f"The {player} player has no tiles left." for player, hand in held if hand and not any(hand.values())]
@@ -65,8 +66,9 @@ def story(position: State) -> str:
 
 
 def _demand(position: State) -> str:
-    """Of the last tile."""
-    picture, tiles = position.picture, position.rules.tiles
+    """Say where the last tile sends the opponent, as in "next to the puller on a1"."""
+    picture = position.picture
+    tiles = position.rules.tiles
     if (square := picture.last) is None:
         return ""
     name = next(name for name, tile in tiles.items() if tile.letter == picture.letters[square].upper())

@@ -1,4 +1,4 @@
-"""Runs a few searches at once for the server, each on a thread, and stops one when nobody is listening."""
+"""Runs a few searches at once for the server, each on its own thread."""
 
 import asyncio
 import contextlib
@@ -8,20 +8,19 @@ from typing import Any
 
 from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.base.stopping import Stopped, StopToken
-from mijnlieff.core.game import Game
-from mijnlieff.core.searcher import Searchers, searcher_cache
+from mijnlieff.core.game import Game, Searchers, searcher_cache
 
 MAX_SEARCHES = 3  # a page needs two: its values or the computer's move, and a review
-_PATIENCE_SECONDS = 1  # for one that has just been stopped to end
+_WAIT_SECONDS = 1  # how long a new search waits for a stopped one to end
 
-Finding = dict[str, Any]
-Findings = asyncio.Queue[Finding | None]  # of one search, in order, and then None
-Tell = Callable[[Finding], None]
-Work = Callable[[Tell], object]
+Finding = dict[str, Any]  # one message to the page
+Findings = asyncio.Queue[Finding | None]  # one search's findings in order, and then None
+Send = Callable[[Finding], None]
+Work = Callable[[Searchers, Send], object]
 
 
 class Busy(MijnlieffError):
-    """As many searches are running as may."""
+    """The limit on running searches has been reached."""
 
 
 class Searches:
@@ -32,45 +31,38 @@ class Searches:
             self._free.put_nowait(searcher_cache())
 
     def warm_up(self, rules: Game) -> None:
-        """Loads the kernel while the browser opens."""
-        searchers = self._free.get_nowait()
-        self._launch(StopToken(), searchers, lambda _: searchers(rules))
+        """Load the compiled search while the browser opens."""
+        self._start(StopToken(), self._free.get_nowait(), lambda searchers, _: searchers(rules))
 
     @contextlib.asynccontextmanager
-    async def running(self, work: Callable[[Searchers], Work]) -> AsyncIterator[Findings]:
-        """Leaving it stops the search."""
+    async def running(self, work: Work) -> AsyncIterator[Findings]:
+        """Start the work and give its findings, or raise `Busy`. Leaving the context stops the work."""
         try:
-            searchers = await asyncio.wait_for(self._free.get(), _PATIENCE_SECONDS)
+            searchers = await asyncio.wait_for(self._free.get(), _WAIT_SECONDS)
         except TimeoutError:
             raise Busy(f"the limit is {MAX_SEARCHES} searches at once; is the board open in other tabs?") from None
         token = StopToken()
         try:
-            findings = self._launch(token, searchers, work(searchers))
-        except BaseException:
-            self._free.put_nowait(searchers)
-            raise
-        try:
-            yield findings
+            yield self._start(token, searchers, work)
         finally:
             token.stop()
 
-    def _launch(self, token: StopToken, searchers: Searchers, work: Work) -> Findings:
+    def _start(self, token: StopToken, searchers: Searchers, work: Work) -> Findings:
         findings = Findings()
 
-        def hand_over(queue: asyncio.Queue[Any], item: object) -> None:
+        def put(queue: asyncio.Queue[Any], item: object) -> None:
             with contextlib.suppress(RuntimeError):  # the server has stopped
                 self._loop.call_soon_threadsafe(queue.put_nowait, item)
 
-        def relay() -> None:
+        def run() -> None:
             try:
-                work(partial(hand_over, findings))
-            except Stopped:
-                pass
+                with contextlib.suppress(Stopped):
+                    work(searchers, partial(put, findings))
             except Exception as error:
-                hand_over(findings, {"error": f"the search failed: {error}"})
+                put(findings, {"error": f"the search failed: {error}"})
             finally:
-                hand_over(self._free, searchers)
-                hand_over(findings, None)
+                put(self._free, searchers)
+                put(findings, None)
 
-        token.start(relay)
+        token.start(run)
         return findings

@@ -1,6 +1,7 @@
-"""Serves the page and its questions, on loopback, to that page alone."""
+"""Serves the analysis board on loopback, and answers requests from that page only."""
 
 import asyncio
+import contextlib
 import errno
 import json
 import os
@@ -32,7 +33,7 @@ Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 
 async def serve(port: int, home: State, announce: Callable[[int], None]) -> None:
-    """Until it is interrupted."""
+    """Serve until interrupted. `home` is the position that the bare address opens, and `announce` gets the port."""
     searches = Searches()
     # A page that moves on drops its request. That cancels the handler, which stops the search.
     application = _application(searches, home)
@@ -67,13 +68,14 @@ def _application(searches: Searches, home: State) -> web.Application:
 
 @web.middleware
 async def _guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """Refuse requests from other sites, and turn errors into responses."""
     host = request.headers.get("Host", "")
     name, _, port = host.partition(":")
     is_ours = name in _HOSTS and (port or "80").isdigit()
     if not is_ours or request.headers.get("Origin", f"http://{host}") != f"http://{host}":
         return _refusal(403, "this server answers only its own page, at 127.0.0.1 or localhost")
     if request.method == "POST" and request.content_type != "application/json":
-        return _refusal(415, "a request is JSON")
+        return _refusal(415, "a request must be JSON")
     try:
         return await handler(request)
     except web.HTTPRequestEntityTooLarge:
@@ -102,16 +104,14 @@ async def _game(request: web.Request) -> web.Response:
 
 
 async def _stream(searches: Searches, name: str, request: web.Request) -> web.StreamResponse:
-    """A line of JSON for each finding, as it is made."""
-    work = partial(work_for, name, await _fields(request))
+    """Run a search, and answer with a line of JSON for each finding as it is made."""
+    work = work_for(name, await _fields(request))
     response = web.StreamResponse(headers={"Content-Type": "application/x-ndjson"})
     async with searches.running(work) as findings:
-        try:
+        with contextlib.suppress(ConnectionError):  # the page has moved on
             await response.prepare(request)
             while (finding := await findings.get()) is not None:
                 await response.write(f"{json.dumps(finding)}\n".encode())
-        except ConnectionError:  # the page has moved on
-            pass
     return response
 
 
@@ -121,7 +121,7 @@ async def _fields(request: web.Request) -> dict[str, Any]:
     except (RecursionError, ValueError):
         fields = None
     if not isinstance(fields, dict):
-        raise InputError("a request is a JSON object")
+        raise InputError("a request must be a JSON object")
     return fields
 
 

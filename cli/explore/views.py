@@ -1,4 +1,4 @@
-"""Games and positions as the page takes them. Nothing here searches."""
+"""Turns games and positions into the JSON that the page draws. Nothing here searches."""
 
 import contextlib
 from collections.abc import Iterable, Iterator
@@ -19,11 +19,12 @@ _SIZES = ("3x3", "5x4", "6x3", "6x4", "5x5")
 
 
 def address_fields(position: State) -> dict[str, str]:
+    """Return the fields, after the # of the page's address, that open this position."""
     return {**chosen_settings(position.rules), **({"moves": position.text} if position.text else {})}
 
 
 def choices(home: State) -> dict[str, Any]:
-    """`home` is what the bare address opens."""
+    """Return what the page's forms and help offer. `home` is the position that the bare address opens."""
     usual = make_game()
     return {
         "home": address_fields(home),
@@ -36,20 +37,22 @@ def choices(home: State) -> dict[str, Any]:
 
 
 def _reach(tile: str) -> list[bool | None]:
-    """For each square of a 5×5 board, whether this tile in the middle lets the opponent go there."""
-    rules, middle = make_game(layout="5x5", opening="anywhere"), 12
-    allowed = {rules.parts(move)[1] for move in rules.start().play(rules.move(tile, middle)).legal_moves()}
+    """Return, for each square of a 5×5 board, whether this tile in the middle lets the opponent place there."""
+    rules = make_game(layout="5x5", opening="anywhere")
+    middle = rules.board.by_name["c3"]
+    allowed = rules.start().play(rules.move(tile, middle)).legal_squares()
     return [None if square == middle else square in allowed for square in range(len(rules.board))]
 
 
 def game_view(position: State, text: str, known: object) -> dict[str, Any]:
-    """The rules, and each position from the set-up to this one.
+    """Describe the rules, and each position from the set-up to this one.
 
-    Its `lines` are the `known` ones, this one, and the side lines in the text that gave it.
+    The answer's `lines` are the `known` lines, this position's moves, and any side lines in its `text`.
     """
     if not isinstance(known, list) or not all(isinstance(line, str) for line in known):
         raise InputError("lines: expected a list of texts")
-    rules, history = position.rules, position.history()
+    rules = position.rules
+    history = position.history()
     lines = [*map(str.split, known), position.moves, *read_position(text, rules.tile_names).side_lines]
     return {
         "rules": chosen_settings(rules),
@@ -68,10 +71,11 @@ def game_view(position: State, text: str, known: object) -> dict[str, Any]:
 
 
 def _steps(position: State, line: Iterable[str]) -> Iterator[dict[str, Any]]:
-    """As far as the line is legal: brackets may hold a remark instead."""
+    """Describe each move of the line up to the first illegal one, since brackets may hold a remark and not moves."""
     with contextlib.suppress(InputError):
         for move in line:
-            player, position = position.to_move, position.play(move)
+            player = position.to_move
+            position = position.play(move)
             yield {"move": position.moves[-1], "player": player, "passed": position.passed}
 
 
@@ -83,7 +87,7 @@ def _position_view(position: State) -> dict[str, Any]:
         "status": status(position),
         "story": story(position),
         "placed": placed_in(position),
-        "last": position.rules.parts(position.moves[-1])[1] if position.moves else position.picture.last,
+        "last": position.last_square,
         "hands": dict(zip(PLAYERS, position.hands, strict=True)),
         "lines": {player: [list(squares_in(line)) for line in position.lines_of(player)] for player in PLAYERS},
         "sends": {move: _sends(position.play(move)) for move in position.legal_moves()},
@@ -91,7 +95,7 @@ def _position_view(position: State) -> dict[str, Any]:
 
 
 def _sends(child: State) -> list[int] | None:
-    """The squares left to the opponent: none if they must pass, and None if the game is over."""
+    """Return the squares on which the opponent may answer: [] if they must pass, or None if the game is over."""
     if child.is_over:
         return None
-    return [] if child.passed else sorted({child.rules.parts(move)[1] for move in child.legal_moves()})
+    return [] if child.passed else child.legal_squares()

@@ -1,48 +1,53 @@
-"""`mijnlieff play`: a game against the solver, on a curses screen where there is one."""
+"""`mijnlieff play`: plays a game against the solver, on a curses screen if there is one."""
 
 import argparse
+import shlex
 import sys
 
 from mijnlieff.analysis.judge import Judge
 from mijnlieff.analysis.opponent import LEVELS, opponent_for
+from mijnlieff.analysis.review import review
 from mijnlieff.core.players import PLAYERS
+from mijnlieff.games import chosen_settings
 from mijnlieff.results import opening_book
 
 from ..options import add_game_arguments, add_position_argument, game_from
-from .ending import judged, record
-from .match import Match
+from ..review import review_in_words
 from .prompts import play_by_prompts
+from .session import Session
+
+REVIEW_SECONDS = 5.0
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_position_argument(parser)
-    parser.add_argument("--side", choices=PLAYERS, default="first", help="the player that you are (default: first)")
-    parser.add_argument("--level", choices=LEVELS, default="perfect", help="how well it plays (default: perfect)")
-    parser.add_argument(
-        "--prefer", choices=("fast", "slow"), help="in an m,n,k game, the quickest win (the default) or the longest"
-    )
-    parser.add_argument("--seed", type=int, help="repeat the computer's choices among equal moves")
+    parser.add_argument("--side", choices=PLAYERS, default="first", help="which player you are (default: first)")
+    parser.add_argument("--level", choices=LEVELS, default="perfect", help="the computer's skill (default: perfect)")
+    pace = "in an m,n,k game, whether the computer plays for the quickest win (the default) or the longest"
+    parser.add_argument("--prefer", choices=("fast", "slow"), help=pace)
+    parser.add_argument("--seed", type=int, help="random seed; with the same seed the computer makes the same choices")
     add_game_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    rules = game_from(args)
-    start, judge = rules.parse(" ".join(args.moves)), Judge(opening_book(rules))
-    match = Match(start, args.side, opponent_for(start, args.level, args.prefer, args.seed, judge), judge)
+    start = game_from(args).parse(" ".join(args.moves))
+    judge = Judge(opening_book(rules=start.rules))
+    session = Session(start, args.side, opponent_for(start, args.level, args.prefer, args.seed, judge))
     try:
-        if not _play_on_screen(match):
-            play_by_prompts(match)
+        if not _play_on_screen(session):
+            play_by_prompts(session)
     finally:  # however it ends, the moves are not lost
-        print(record(match), flush=True)
-    if len(match.history) > 1:
-        print(f"\n{judged(match)}")
+        print(_record(session), flush=True)
+    if len(session.history) > 1:
+        judged = review(session.position, book=judge.book, seconds=REVIEW_SECONDS)
+        print(f"\n{review_in_words(judged, judge.book)}")
     elif judge.book and judge.used_book:
         print(f"The hint was from {judge.book.name}.")
     return 0
 
 
-def _play_on_screen(match: Match) -> bool:
-    """False if there is no screen to play on."""
+def _play_on_screen(session: Session) -> bool:
+    """Play the game on a curses screen and return True, or return False at once if there is no such screen."""
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
         return False
     try:
@@ -51,6 +56,16 @@ def _play_on_screen(match: Match) -> bool:
         return False
     if not has_screen():
         return False
-    play_on_screen(match)
-    print(match.position, end="\n\n")  # leaving the screen wiped it
+    play_on_screen(session)
+    print(session.position, end="\n\n")  # leaving the screen wiped it
     return True
+
+
+def _record(session: Session) -> str:
+    """Return the game's result, and a command that analyses its last position."""
+    position = session.position
+    flags = [word for name, value in chosen_settings(position.rules).items() for word in (f"--{name}", value)]
+    side = "" if session.human == "first" else f", and add --side {session.human}"
+    unfinished = f"The game is unfinished; to go on, put play in place of analyse{side}."
+    command = shlex.join(["mijnlieff", "analyse", position.text, *flags])
+    return f"{session.result() if position.is_over else unfinished}\n  {command}"

@@ -6,29 +6,30 @@ from collections.abc import Iterator
 
 from mijnlieff.notation.text_files import lines_of
 
-from .match import Match
+from .session import Session
 
 
-def play_by_prompts(match: Match) -> None:
+def play_by_prompts(session: Session) -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    print(match.introduction(), "Type a move, or hint, undo, help or quit.")
-    shown, lines = None, lines_of(sys.stdin) if sys.stdin else iter(())
-    while not match.has_quit:
-        while match.computer_is_to_move:
-            match.let_computer_move()
-        for line in match.news:
+    print(session.introduction(), "Type a move, or hint, undo, help or quit.")
+    lines = lines_of(sys.stdin) if sys.stdin else iter(())
+    shown = None
+    while not session.has_quit:
+        while session.computer_is_to_move:
+            session.let_computer_move()
+        for line in session.messages:
             print(line)
-        if match.position is not shown:
-            shown = match.position
+        if session.position is not shown:
+            shown = session.position
             print(f"\n{shown}\n")
-        if match.position.is_over:
+        if session.position.is_over:
             return
-        match.hear(_ask("Your move (* marks the legal squares): ", lines))
+        session.handle(_ask("Your move (* marks the legal squares): ", lines))
 
 
 def _ask(prompt: str, lines: Iterator[str]) -> str:
-    """The next line; the end of the input means quit."""
+    """Show the prompt and return the next line, or "quit" at the end of the input."""
     print(prompt, end="", flush=True)
     line = ""
     try:

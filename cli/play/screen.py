@@ -3,7 +3,7 @@
 import contextlib
 import curses
 
-from .match import Match, command_in
+from .session import Session, command_in
 from .view import Entry, Style, view
 
 _STEPS: dict[int | str, tuple[int, int]] = {
@@ -12,12 +12,13 @@ _STEPS: dict[int | str, tuple[int, int]] = {
     curses.KEY_UP: (0, 1),
     curses.KEY_DOWN: (0, -1),
 }
-_END_OF_INPUT, _ESCAPE, _KILL_LINE = "\x04", "\x1b", "\x15"
+_END_OF_INPUT = "\x04"  # Ctrl-D
+_CLEARING_KEYS = ("\x1b", "\x15")  # Escape and Ctrl-U
 _LONGEST_ENTRY = 60
 
 
 def has_screen() -> bool:
-    """Whether the terminal is known and can move its cursor. Asked first, since a failed `initscr` may exit."""
+    """Return whether the terminal can move its cursor. Ask before `initscr`, which may exit if it fails."""
     try:
         curses.setupterm()
     except curses.error:
@@ -25,23 +26,25 @@ def has_screen() -> bool:
     return curses.tigetstr("cup") is not None
 
 
-def play_on_screen(match: Match) -> None:
-    curses.wrapper(lambda window: _Screen(window, match).run())
+def play_on_screen(session: Session) -> None:
+    curses.wrapper(lambda window: _Screen(window, session).run())
 
 
 class _Screen:
-    def __init__(self, window: curses.window, match: Match) -> None:
-        self._window, self._match, self._entry = window, match, Entry()
+    def __init__(self, window: curses.window, session: Session) -> None:
+        self._window = window
+        self._session = session
+        self._entry = Entry()
         self._styles = _styles()
         curses.set_escdelay(100)
 
     def run(self) -> None:
-        match = self._match
+        session = self._session
         self._aim()
-        while not match.has_quit:
-            if match.computer_is_to_move:
+        while not session.has_quit:
+            if session.computer_is_to_move:
                 self._paint(is_thinking=True)
-                match.let_computer_move()
+                session.let_computer_move()
                 self._aim()
             else:
                 self._paint()
@@ -54,29 +57,35 @@ class _Screen:
         return _END_OF_INPUT
 
     def _press(self, key: int | str) -> None:
-        entry, rules = self._entry, self._match.position.rules
-        by_digit: dict[int | str, str] = {str(digit): tile for digit, tile in enumerate(rules.tiles, 1)}
+        entry = self._entry
+        position = self._session.position
+        held = position.legal_tiles()
+        by_digit: dict[int | str, str] = {str(digit): tile for digit, tile in enumerate(position.rules.tiles, 1)}
         if key == _END_OF_INPUT:
-            self._match.hear("quit")
+            self._session.handle("quit")
         elif key in ("\n", "\r", curses.KEY_ENTER):
             self._submit()
         elif key in (curses.KEY_BACKSPACE, "\x7f", "\b"):
             entry.typed = entry.typed[:-1]
-        elif key in (_ESCAPE, _KILL_LINE):
+        elif key in _CLEARING_KEYS:
             entry.typed = ""
         elif key in _STEPS:
             entry.typed = ""
             self._step(*_STEPS[key])
-        elif key in ("\t", curses.KEY_BTAB) and (held := self._tiles()):
+        elif key in ("\t", curses.KEY_BTAB) and held and entry.tile:
             entry.tile = held[(held.index(entry.tile) + (1 if key == "\t" else -1)) % len(held)]
         elif key in by_digit and not entry.typed:
-            entry.tile = by_digit[key] if by_digit[key] in self._tiles() else entry.tile
+            entry.tile = by_digit[key] if by_digit[key] in held else entry.tile
         elif isinstance(key, str) and key.isprintable():
             entry.typed = (entry.typed + key).lstrip()[:_LONGEST_ENTRY]
 
     def _submit(self) -> None:
-        match, entry, before = self._match, self._entry, self._match.position
-        text, entry.typed = entry.typed.strip(), ""
+        """Carry out what was typed, or else place the chosen tile on the cursor's square."""
+        session = self._session
+        entry = self._entry
+        before = session.position
+        text = entry.typed.strip()
+        entry.typed = ""
         square = before.rules.board.by_name.get(text.lower()) if text else entry.square
         if before.is_over:
             text = text or "quit"
@@ -84,32 +93,28 @@ class _Screen:
             text = before.rules.move(entry.tile, square)
         elif command_in(text) == "hint":
             self._paint(is_thinking=True)
-        match.hear(text)
-        if match.hinted:
-            entry.tile, entry.square = before.rules.parts(match.hinted[0])
-        elif match.position is not before:
+        session.handle(text)
+        if session.hinted:
+            entry.tile, entry.square = before.rules.parts(session.hinted[0])
+        elif session.position is not before:
             self._aim()
 
-    def _tiles(self) -> list[str | None]:
-        position = self._match.position
-        playable = {position.rules.parts(move)[0] for move in position.legal_moves()}
-        return [tile for tile in position.rules.tiles if tile in playable]
-
     def _aim(self) -> None:
-        """Puts the cursor on the nearest legal square, with a tile that is still in hand."""
-        entry, position = self._entry, self._match.position
-        if position.to_move != self._match.human:
+        """Put the cursor on the nearest legal square, and choose a tile that is still in hand."""
+        entry = self._entry
+        position = self._session.position
+        if position.to_move != self._session.human:
             return
         cells = position.rules.board.cells
         x, y = cells[entry.square]
-        squares = [position.rules.parts(move)[1] for move in position.legal_moves()]
+        squares = position.legal_squares()
         entry.square = min(squares, key=lambda square: abs(cells[square][0] - x) + abs(cells[square][1] - y))
-        if (held := self._tiles()) and entry.tile not in held:
+        if (held := position.legal_tiles()) and entry.tile not in held:
             entry.tile = held[0]
 
     def _step(self, dx: int, dy: int) -> None:
-        """To the next square in that line, over any gap, or else to the nearest on that side: all can be reached."""
-        cells = self._match.position.rules.board.cells
+        """Move the cursor to the next square in that direction, over any gap, or else to the nearest on that side."""
+        cells = self._session.position.rules.board.cells
         x, y = cells[self._entry.square]
         offsets = [((cx - x) * dx + (cy - y) * dy, abs((cx - x) * dy + (cy - y) * dx)) for cx, cy in cells]
         beyond = [(aside > 0, ahead + aside, square) for square, (ahead, aside) in enumerate(offsets) if ahead > 0]
@@ -120,7 +125,7 @@ class _Screen:
         window = self._window
         height, width = window.getmaxyx()
         window.erase()
-        for y, line in enumerate(view(self._match, self._entry, width, height, is_thinking=is_thinking)):
+        for y, line in enumerate(view(self._session, self._entry, width, height, is_thinking=is_thinking)):
             # curses fails on the last cell, on a terminal that has just shrunk, and on letters that the locale lacks.
             with contextlib.suppress(curses.error, UnicodeError):
                 window.move(y, 0)

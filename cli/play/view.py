@@ -1,43 +1,45 @@
-"""What the game's screen shows, as lines of styled text that fit a size. Knows nothing of curses."""
+"""Lays out the game's screen as lines of styled text that fit a given size, without using curses."""
 
 import textwrap
 from dataclasses import dataclass
 from string import ascii_lowercase
-from typing import Literal
 
-from mijnlieff.core.drawing import square_labels
+from mijnlieff.display.drawing import EMPTY, LEGAL
 
-from .match import Match, tile_rule
+from .session import Session, tile_rule
 
-Style = Literal["plain", "faint", "strong", "first", "second", "legal"]
+Style = str  # "plain", "faint", "strong", "first", "second" or "legal"
 Line = list[tuple[str, Style]]
 
 
 @dataclass
 class Entry:
-    """The move that the human is putting together."""
+    """The move that the user is putting together."""
 
     square: int = 0
     tile: str | None = None
     typed: str = ""
 
 
-def view(match: Match, entry: Entry, width: int, height: int, *, is_thinking: bool) -> list[Line]:
-    """At most `height` lines, the last being the prompt. A small terminal loses the spacing, the help, the hands."""
+def view(session: Session, entry: Entry, width: int, height: int, *, is_thinking: bool) -> list[Line]:
+    """Return at most `height` lines, ending in the prompt. To fit, drop the spacing, then the help, then the hands."""
 
     def text(style: Style, *paragraphs: str) -> list[Line]:
         return [[(line, style)] for each in paragraphs for line in textwrap.wrap(each, max(width, 1))]
 
-    position = match.position
-    title, notes = text("strong", match.introduction()), text("plain", *position.notes())
-    news = text("plain", *match.news) + (text("strong", match.result()) if position.is_over else [])
-    tiles = _tiles(match, entry, width)
+    position = session.position
+    title = text("strong", session.introduction())
+    notes = text("plain", *position.notes())
+    result = [session.result()] if position.is_over else []
+    news = text("plain", *session.messages) + text("strong", *result)
+    tiles = _tiles(session, entry, width)
     rule = text("faint", tile_rule(position.rules, entry.tile)) if tiles and entry.tile else []
-    keys = text("faint", *_keys(match))
-    prompt: Line = [("Thinking...", "strong")] if is_thinking else _prompt(match, entry, width)
+    keys = text("faint", *_keys(session))
+    prompt: Line = [("Thinking...", "strong")] if is_thinking else _prompt(session, entry, width)
     gap: list[Line] = [[]]
-    roomy, tight = _board(match, entry, is_roomy=True), _board(match, entry, is_roomy=False)
-    run_on = text("plain", " ".join([*match.news, *([match.result()] if position.is_over else [])]))
+    roomy = _board(session, entry, is_roomy=True)
+    tight = _board(session, entry, is_roomy=False)
+    run_on = text("plain", " ".join(session.messages + result))
     for lines in (
         title + gap + roomy + gap + notes + gap + tiles + rule + keys + gap + news,
         title + gap + tight + gap + notes + gap + tiles + rule + keys + gap + news,
@@ -47,7 +49,7 @@ def view(match: Match, entry: Entry, width: int, height: int, *, is_thinking: bo
     ):
         if len(lines) < height and all(_length(line) <= width for line in lines):
             return [*lines, prompt]
-    plea = text("plain", "Too small for the board: enlarge the terminal.", *match.news)
+    plea = text("plain", "Too small for the board: enlarge the terminal.", *session.messages)
     return [*plea[: max(height - 1, 0)], prompt]
 
 
@@ -55,61 +57,61 @@ def _length(line: Line) -> int:
     return sum(len(text) for text, _ in line)
 
 
-def _board(match: Match, entry: Entry, *, is_roomy: bool) -> list[Line]:
-    """Brackets mark the cursor and parentheses the last move, so that nothing depends on colour."""
-    position, rules = match.position, match.position.rules
-    board, labels = rules.board, square_labels(position)
-    inner = max(4 if rules.tiles else 1, *map(len, labels))
+def _board(session: Session, entry: Entry, *, is_roomy: bool) -> list[Line]:
+    """Draw the board. Brackets mark the cursor and parentheses the last move, so that nothing depends on colour."""
+    position = session.position
+    rules = position.rules
+    board = position.view()
+    inner = board.label_width
     pad = " " if is_roomy else ""
-    last = rules.parts(position.moves[-1])[1] if position.moves else position.picture.last
-    hinted = {square for tile, square in map(rules.parts, match.hinted) if tile == entry.tile}
-    is_choosing = position.to_move == match.human
+    last = position.last_square
+    hinted = {square for tile, square in map(rules.parts, session.hinted) if tile == entry.tile}
+    is_choosing = position.to_move == session.human
 
-    def cell(square: int | None) -> tuple[str, Style]:
-        if square is None:
+    def cell(x: int, y: int) -> tuple[str, Style]:
+        if (square := rules.board.numbers.get((x, y))) is None:
             return " " * (inner + 2) + 2 * pad, "plain"
-        label: str = labels[square]
-        style: Style = "first" if position.owners[0] >> square & 1 else "second"
-        if label == "*" and is_choosing:
-            label, style = "!" if square in hinted else "*", "legal"
-        elif label in ("*", "."):
-            label, style = ".", "faint"
-        left, right = "[]" if is_choosing and square == entry.square else "()" if square == last else "  "
+        label, owner = board.squares[x, y]
+        if label == LEGAL:
+            label = EMPTY if not is_choosing else "!" if square in hinted else LEGAL
+        style = owner or ("faint" if label == EMPTY else "legal")
+        left, right = (
+            "[]" if is_choosing and square == entry.square else "()" if square == last else "  "
+        )
         return f"{pad}{left}{label:^{inner}}{right}{pad}", style
 
     lines: list[Line] = []
     for y in reversed(range(board.height)):
-        lines.append([(f"{y + 1:>2} ", "faint"), *(cell(board.numbers.get((x, y))) for x in range(board.width))])
+        lines.append([(f"{y + 1:>2} ", "faint"), *(cell(x, y) for x in range(board.width))])
         lines += [[] for _ in pad]
     letters = "".join(f"{pad} {letter:^{inner}} {pad}" for letter in ascii_lowercase[: board.width])
     return [*lines, [(f"   {letters}", "faint")]]
 
 
-def _tiles(match: Match, entry: Entry, width: int) -> list[Line]:
-    """The tiles that the human may place, under the keys that choose them."""
-    position = match.position
-    if position.to_move != match.human or not entry.tile:
+def _tiles(session: Session, entry: Entry, width: int) -> list[Line]:
+    """List the tiles that the user may place, each with the key that chooses it."""
+    position = session.position
+    if position.to_move != session.human or not entry.tile:
         return []
-    held = {position.rules.parts(move)[0] for move in position.legal_moves()}
     line: Line = [
         (f"[{key} {tile}]", "strong") if tile == entry.tile else (f" {key} {tile} ", "plain")
         for key, tile in enumerate(position.rules.tiles, 1)
-        if tile in held
+        if tile in position.legal_tiles()
     ]
     return [line if _length(line) <= width else [(f"[{entry.tile}]", "strong")]]
 
 
-def _keys(match: Match) -> list[str]:
-    if match.position.is_over:
+def _keys(session: Session) -> list[str]:
+    if session.position.is_over:
         return ["Enter leaves, and shows the review. Or type undo."]
-    tile = "Tab or a digit picks a tile, " if match.position.rules.tiles else ""
+    tile = "Tab or a digit picks a tile, " if session.position.rules.tiles else ""
     return [
         f"Arrows pick a square (* is legal), {tile}Enter places.",
         "Or type a move, hint, undo or quit, then Enter.",
     ]
 
 
-def _prompt(match: Match, entry: Entry, width: int) -> Line:
-    if entry.typed or match.position.is_over:
+def _prompt(session: Session, entry: Entry, width: int) -> Line:
+    if entry.typed or session.position.is_over:
         return [("> ", "strong"), (entry.typed[-max(width - 3, 1) :], "plain")]
-    return [("> ", "strong"), (match.position.rules.move(entry.tile, entry.square), "faint")]
+    return [("> ", "strong"), (session.position.rules.move(entry.tile, entry.square), "faint")]

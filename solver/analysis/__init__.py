@@ -1,1 +1,1 @@
-"""A position's analysis, and the computer as an opponent."""
+"""Analyses positions, reviews games, and chooses the computer's moves."""

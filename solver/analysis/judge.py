@@ -1,4 +1,4 @@
-"""Which moves are good: exactly, from the book or the search, or roughly, by looking a few moves ahead."""
+"""Picks out the good moves: exactly, from the book or the search, or roughly, by looking a few moves ahead."""
 
 from mijnlieff.core.players import sign_of
 from mijnlieff.core.searcher import Pace
@@ -8,22 +8,26 @@ from .oracle import Oracle
 
 
 class Judge(Oracle):
+    """An oracle that also chooses among moves."""
+
     def a_best_move(self, position: State) -> str:
-        """One that keeps the margin, which takes little more than the margin did."""
+        """Return one move that keeps the margin. This takes little more work than finding the margin."""
         margin = self.margin(position)
         moves = position.legal_moves()
-        if self.known(position).margin is None:
-            moves = (*filter(None, [self.searchers(position.rules).guess(position)]), *moves)
+        if self.known(position).margin is None and (guess := self.searchers(position.rules).guess(position)):
+            moves = (guess, *moves)
         return next(move for move in moves if self.is_best(position, margin, position.play(move)))
 
     def best_moves(self, position: State) -> list[str]:
-        """Every move that keeps the margin."""
-        margin, children = self.margin(position), position.distinct_children()
+        """Return every move that keeps the margin."""
+        margin = self.margin(position)
+        children = position.distinct_children()
         best = {move for child, twins in children if self.is_best(position, margin, child) for move in twins}
         return [move for move in position.legal_moves() if move in best]
 
-    def strongest(self, position: State, best: list[str], pace: Pace = "fast") -> list[str]:
-        """Of the best moves, those with which a loser delays, or a winner keeps this pace."""
+    def strongest(self, position: State, best: list[str] | None = None, pace: Pace = "fast") -> list[str]:
+        """Return the best moves that lose latest, or win at this pace. A caller who has them passes them as `best`."""
+        best = best or self.best_moves(position)
         lead = self.margin(position) * sign_of(position.to_move)
         if not lead:
             return best
@@ -36,37 +40,44 @@ class Judge(Oracle):
         return [move for move in best if lengths[move] == wanted]
 
     def trickiest(self, position: State, moves: list[str]) -> list[str]:
-        """Of these best moves, those with the most replies that give ground; then with the fewest that don't."""
-        margin, to_match = self.margin(position), (-1, 0)
-        chosen: list[str] = []
-
-        def choices(child: State) -> int:
-            return 0 if child.to_move == position.to_move else len(child.legal_moves())  # a pass can't go wrong
-
-        # Those with many replies go first, and a count stops once it can't match: most replies are never searched.
+        """Return those of these best moves that leave the opponent the most bad replies, and then the fewest good."""
         candidates = [each for each in position.distinct_children() if each.moves[0] in moves]
         if len(candidates) == 1:
             return moves
-        for child, twins in sorted(candidates, key=lambda each: -choices(each.child)):
-            total, sound = choices(child), 0
-            for reply, same in child.distinct_children() if total else ():
-                if (total - max(sound, 1), -max(sound, 1)) < to_match:
+        margin = self.margin(position)
+        chosen: list[str] = []
+        highest = (-1, 0)  # the chosen moves' score: their bad replies, and minus their good ones
+
+        def count_replies(child: State) -> int:
+            return 0 if child.to_move == position.to_move else len(child.legal_moves())  # a pass can't go wrong
+
+        # Moves with many replies go first, and a count stops once it can't be highest, so most replies aren't searched.
+        for child, twins in sorted(candidates, key=lambda each: -count_replies(each.child)):
+            replies = count_replies(child)
+            good = 0
+            for reply, reply_twins in child.distinct_children() if replies else ():
+                fewest_good = max(good, 1)  # some reply keeps the margin
+                if (replies - fewest_good, -fewest_good) < highest:
                     break
-                sound += len(same) if self.is_best(child, margin, reply) else 0
+                if self.is_best(child, margin, reply):
+                    good += len(reply_twins)
             else:
-                if (trickiness := (total - sound, -sound)) > to_match:
-                    chosen, to_match = [], trickiness
-                chosen += twins if trickiness == to_match else []
+                score = (replies - good, -good)
+                if score > highest:
+                    highest = score
+                    chosen.clear()
+                if score == highest:
+                    chosen += twins
         return [move for move in moves if move in chosen]
 
     def guessed_moves(self, position: State) -> list[str]:
-        """What looks best when there is no time to prove it."""
+        """Return the moves that look best without a search, for when there is no time to prove any."""
         guess = self.searchers(position.rules).guess(position)
         return [guess] if guess else promising_moves(position, 2)
 
 
 def promising_moves(position: State, plies: int) -> list[str]:
-    """The moves that leave the best lead so many placements from now. Needs no search, so it suits any board."""
+    """Return the moves that leave the best lead `plies` placements from now. This is quick on any board."""
     if not plies:
         return list(position.legal_moves())
     leads = position.leads_within(plies)

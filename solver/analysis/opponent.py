@@ -1,4 +1,4 @@
-"""The computer's choice of move, at each level."""
+"""Chooses the computer's move, at each level of play."""
 
 import contextlib
 from collections.abc import Mapping
@@ -23,27 +23,29 @@ THINKING_SECONDS = 3.0
 
 class Choice(NamedTuple):
     move: str
-    is_guess: bool = False  # whether it wanted a perfect move, and ran out of time
+    is_guess: bool = False  # whether the search for a perfect move ran out of time
 
 
 class Thought(NamedTuple):
-    moves: list[str]  # that a level likes equally
+    """The moves that the perfect level rates equally, and whether they are only guessed."""
+
+    moves: list[str]
     is_guess: bool = False
 
 
 @dataclass(frozen=True)
 class Level:
-    """A model of a player. Called with a position, it gives a move."""
+    """A level of play. Calling it with a position returns a move."""
 
     name: str
-    exact_share: float  # of its moves that are perfect
-    plies: int  # how far it looks for the others
+    exact_share: float  # the share of its turns on which it plays perfectly
+    plies: int  # how many moves it looks ahead on its other turns
 
     def __call__(self, position: State | Game | Moves) -> str:
         return choose_move(position, self.name).move
 
     def glance(self, position: State, chance: Random) -> str | None:
-        """A move that takes no search; None if this is a turn on which it plays perfectly."""
+        """Return a move chosen by a short look-ahead, or None if chance makes this a turn to play perfectly."""
         is_perfect = chance.random() < self.exact_share
         return None if is_perfect else chance.choice(promising_moves(position, self.plies))
 
@@ -53,12 +55,12 @@ LEVELS: Mapping[str, Level] = MappingProxyType({each[0]: Level(*each) for each i
 
 
 def think(position: State, judge: Judge, pace: Pace, limit: StopToken) -> Thought:
-    """The perfect level's moves, as far as it gets within the limit."""
-    proved: list[list[str]] = []  # each better than the last
+    """Return the moves that the perfect level would choose among, refined for as long as the limit allows."""
+    proved: list[list[str]] = []  # the result of each stage that finished
 
     def search() -> None:
         proved.append([judge.a_best_move(position)])
-        proved.append(judge.strongest(position, judge.best_moves(position), pace))
+        proved.append(judge.strongest(position, pace=pace))
         proved.append(judge.trickiest(position, proved[-1]))
 
     with contextlib.suppress(Stopped):
@@ -88,12 +90,13 @@ def choose_move(
     seed: int | None = None,
     book: Book | None = None,
 ) -> Choice:
-    """The computer's move at this level, and whether it had to guess."""
+    """Return the computer's move at this level, and whether it had to guess."""
     position = as_position("position", position)
     return opponent_for(position, level, prefer, seed, Judge(book)).choose(position)
 
 
 def level_named(argument: str, name: str) -> Level:
+    """Return the level with this name. An error names the `argument` that gave it."""
     expect(argument, name, str, "a level's name")
     if (level := LEVELS.get(name.strip().lower())) is None:
         raise InputError(f"{argument}: {name[:40]!r} is unknown; {suggest(name, LEVELS)}")
@@ -101,11 +104,12 @@ def level_named(argument: str, name: str) -> Level:
 
 
 def opponent_for(position: State, name: str, prefer: Pace | None, seed: int | None, judge: Judge) -> Opponent:
+    """Return an opponent of the level called `name`, or raise `InputError` if it can't play this position so."""
     level = level_named("level", name)
     if prefer and prefer not in position.rules.paces:
-        raise InputError("--prefer is for games that a line ends at once, such as tictactoe, and is fast or slow")
+        raise InputError("prefer: it is fast or slow, and only for games that a line ends at once, such as tictactoe")
     if prefer and not level.exact_share:
-        raise InputError(f"--prefer needs a level that sees the end of the game, and {name} does not")
+        raise InputError(f"prefer: it needs a level that sees the end of the game, and {name} does not")
     if position.is_over:
         raise InputError(f"that game is already over: {position.rules.in_words(position.lead)}")
     return Opponent(level, judge, prefer or "fast", Random(seed))

@@ -1,29 +1,30 @@
-"""Everything about one position: its margin, each move's, and a best line."""
-
-from __future__ import annotations
+"""Analyses one position: its margin, the margin after each move, and a best line."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from mijnlieff.base.errors import expect
+from mijnlieff.base.wording import sentence
 from mijnlieff.core.game import Game
 from mijnlieff.core.players import Player, Winner, winner_of
 from mijnlieff.core.state import State
+from mijnlieff.display.drawing import board_with_table
 from mijnlieff.display.status import Say, with_status
 from mijnlieff.games import as_position
 from mijnlieff.notation.positions import Moves
 
-from .notebook import analysis_html
 from .oracle import Book, Option, Oracle
+from .phrases import line_of_play, moves_in_words, result_in_words
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """What perfect play makes of a position. A brief analysis has no options, best moves or line."""
+    """The result of a position under perfect play. A brief analysis has no options, best moves or line."""
 
     position: State
     margin: int
-    options: tuple[Option, ...] = ()  # the best for the player to move come first
+    options: tuple[Option, ...] = ()  # every legal move, the best for the player to move first
     line: tuple[str, ...] = ()  # perfect play to the end of the game
     moves_to_end: int | None = None
     from_book: bool = False  # whether any of it was read rather than searched
@@ -43,18 +44,36 @@ class Analysis:
 
     @property
     def strongest(self) -> tuple[str, ...]:
-        """The best moves that also hurry a win or delay a loss. Where length doesn't count, all of them."""
+        """The best moves that also win soonest or lose latest. In a game whose length doesn't count, all best moves."""
         lengths = {option.move: option.moves_to_end for option in self.options}
         return tuple(move for move in self.best if not self.margin or lengths[move] == self.options[0].moves_to_end)
 
+    def headline(self, book_name: str = "a book") -> str:
+        """Return the result as a sentence, which names the book if one was used."""
+        if self.position.is_over:
+            return self.position.status()
+        source = f" (from {book_name})" if self.from_book else ""
+        return f"With perfect play: {result_in_words(self.position.rules, self.margin, self.moves_to_end)}{source}."
+
+    def moves_by_result(self) -> dict[str, list[str]]:
+        """Return the legal moves under a description of their result, the best first."""
+        groups = groupby(self.options, lambda option: (option.margin, option.moves_to_end))
+        return {
+            sentence(result_in_words(self.position.rules, *result)): [option.move for option in options]
+            for result, options in groups
+        }
+
     def _repr_html_(self) -> str:
-        return analysis_html(self)
+        position = self.position
+        rows = [(result, moves_in_words(position.rules, moves)) for result, moves in self.moves_by_result().items()]
+        line = f"A best line: {', '.join(line_of_play(position, self.line))}" if self.line else ""
+        return board_with_table(position.view(), self.headline(), ("result", "moves"), rows, line)
 
 
 def analyse(position: State | Game | Moves, *, brief: bool = False, book: Book | None = None) -> Analysis:
-    """Analyses a position exactly. With `brief`, finds its margin only.
+    """Analyse a position exactly. With `brief`, find only its margin.
 
-    Rules stand for their start, and moves for that position of the standard game.
+    `position` may also be rules, for their starting position, or moves in the standard game.
     """
     position = as_position("position", position)
     expect("book", book, Book | None, "a book from opening_book()")
@@ -64,16 +83,16 @@ def analyse(position: State | Game | Moves, *, brief: bool = False, book: Book |
 def analyse_in_stages(
     position: State, oracle: Oracle, *, brief: bool, on_margin: Callable[[Analysis], None] = lambda _: None
 ) -> Analysis:
-    """`on_margin` gets the position's own value as soon as that is known, which can be long before its moves'."""
-
+    """Analyse a position, and call `on_margin` as soon as its own margin is known. Its moves can take far longer."""
     margin = oracle.margin(position)
-    found, verdict = Analysis(position, margin, from_book=oracle.used_book), position.rules.in_words(margin)
+    found = Analysis(position, margin, from_book=oracle.used_book)
+    verdict = position.rules.in_words(margin)
 
-    def length(say: Say) -> int | None:
+    def find_length(say: Say) -> int | None:
         say(verdict)
         return oracle.moves_to_end(position)
 
-    def moves(say: Say) -> Analysis:
+    def judge_moves(say: Say) -> Analysis:
         options = oracle.options(position, lambda done, total: say(f"{verdict}; {done} of {total} moves are judged"))
         say(f"{verdict}; finding a best line")
         return replace(found, options=options, line=oracle.line(position, options[0]), from_book=oracle.used_book)
@@ -81,6 +100,6 @@ def analyse_in_stages(
     if brief or position.is_over:
         on_margin(found)
         return found
-    found = replace(found, moves_to_end=with_status(length))
+    found = replace(found, moves_to_end=with_status(find_length))
     on_margin(found)
-    return with_status(moves)
+    return with_status(judge_moves)

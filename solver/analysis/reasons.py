@@ -1,50 +1,61 @@
-"""Why a slip is one, in the game's words. Each clause is a fact of the position, a better move or the line after it."""
+"""Explains a slip in the game's words. Each clause states a fact about the position, a better move or what follows."""
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
 
 from mijnlieff.base.wording import counted, listed
-from mijnlieff.core.drawing import line_name
 from mijnlieff.core.players import PLAYERS, Player
 from mijnlieff.core.state import State
 
-_MOST_CAUSES, _MOST_LINES = 2, 3  # to name in one sentence
+from .phrases import line_name
+
+_MOST_CAUSES = 2  # named in one sentence
+_MOST_LINES = 3  # named one by one; more are only counted
 
 
 def reason_for(before: State, move: str, better: Sequence[str], refutation: Sequence[str]) -> str:
-    """One sentence: what the move does that a better one doesn't, and what comes of it in the punishing line."""
+    """Return a sentence on what the move does that a better one doesn't, and what happens in its refutation."""
     slip = _Slip(before, move, better, refutation)
     causes = ", and ".join(islice(slip.causes(), _MOST_CAUSES))
     if not refutation:
-        return f"It {causes}{', and ' * bool(causes)}ends the game{slip.score()}."
+        return f"It {causes}{', and ' if causes else ''}ends the game{slip.score()}."
     sequel = f"the punishing line, {listed(list(slip.events(has_cause=bool(causes))), ',')}"
     return f"It {causes or f'allows {refutation[0]}'}; in {sequel}."
 
 
 def is_closed_by(before: State, move: str, square: int) -> bool:
-    """Whether the game goes on after this move, and the opponent can't answer it on that square."""
+    """Return whether the game goes on after this move, with the opponent unable to answer on that square."""
     after = before.play(move)
-    answers = () if after.to_move == before.to_move else after.legal_moves()
-    return not after.is_over and all(before.rules.parts(answer)[1] != square for answer in answers)
+    return not after.is_over and (after.to_move == before.to_move or square not in after.legal_squares())
 
 
 class _Slip:
+    """Writes the clauses of a reason. A method for one kind of cause returns None if that doesn't apply."""
+
     def __init__(self, before: State, move: str, better: Sequence[str], refutation: Sequence[str]) -> None:
         assert before.to_move is not None
-        self._before, self._move, self._better, self._rules = before, move, better, before.rules
+        self._before = before
+        self._move = move
+        self._better = better
+        self._rules = before.rules
         self._player: Player = before.to_move
         self._opponent = PLAYERS[1 - PLAYERS.index(self._player)]
         self._line = list(accumulate(refutation, lambda position, each: position.play(each), initial=before.play(move)))
-        self._after, self._end = self._line[0], self._line[-1]
+        self._after = self._line[0]
+        self._end = self._line[-1]
 
     def causes(self) -> Iterator[str]:
-        """The most telling first."""
-        unmade = self._unmade()
-        ground = self._unblocked(1) or (not unmade and (self._opened() or self._unblocked(2)))
-        yield from (cause for cause in (unmade, ground, self._forced(), self._spent()) if cause)
+        """Yield what is wrong with the move, the most telling cause first."""
+        unmade = self._unmade_line()
+        conceded = self._unblocked_line(lacking=1)
+        if not (unmade or conceded):
+            conceded = self._opened_square() or self._unblocked_line(lacking=2)
+        yield from filter(None, (unmade, conceded, self._forced_pass(), self._spent_tile()))
 
     def events(self, *, has_cause: bool) -> Iterator[str]:
-        opponent, lines = f"the {self._opponent} player", self._made(self._opponent, self._after, self._end)
+        """Yield what happens in the refutation."""
+        opponent = f"the {self._opponent} player"
+        lines = self._made(self._opponent, self._after, self._end)
         if lines:
             names = listed([self._name(line) for line in lines])
             made = names if len(lines) <= _MOST_LINES else counted(len(lines), "more line")
@@ -59,6 +70,7 @@ class _Slip:
             yield f"the game ends{self.score()}"
 
     def score(self) -> str:
+        """Return the words that complete "the game ends"."""
         if not self._rules.tiles:
             return " in a draw"
         own, other = (len(self._end.lines_of(each)) for each in (self._player, self._opponent))
@@ -67,15 +79,15 @@ class _Slip:
         leader = self._player if own > other else self._opponent
         return f" {max(own, other)}–{min(own, other)} to the {leader} player"
 
-    def _unmade(self) -> str | None:
+    def _unmade_line(self) -> str | None:
         for move in self._better:
             for line in self._made(self._player, self._before, self._before.play(move)):
                 if line not in self._end.lines_of(self._player):
                     return f"passes up the line {self._name(line)}, which {move} makes"
         return None
 
-    def _unblocked(self, lacking: int) -> str | None:
-        """A line that lacked so many tiles, and that a better move cuts."""
+    def _unblocked_line(self, lacking: int) -> str | None:
+        """Name a line that the opponent goes on to make, that was `lacking` tiles short, and a better move blocks."""
         held = self._before.owners[PLAYERS.index(self._opponent)]
         for line in self._made(self._opponent, self._after, self._end):
             for move in self._better:
@@ -83,8 +95,8 @@ class _Slip:
                     return f"fails to block {self._name(line)}, as {move} does"
         return None
 
-    def _opened(self) -> str | None:
-        """The square of the punishing reply."""
+    def _opened_square(self) -> str | None:
+        """Name the square of the refutation's first move, if a better move takes it or keeps the opponent off it."""
         if self._after.to_move != self._opponent:
             return None
         tile, square = self._rules.parts(self._line[1].moves[-1])
@@ -94,14 +106,14 @@ class _Slip:
         closer = next((move for move in self._better if is_closed_by(self._before, move, square)), None)
         return closer and f"opens {gift}, where {closer} would keep it closed"
 
-    def _forced(self) -> str | None:
+    def _forced_pass(self) -> str | None:
         is_needless = not all(self._before.play(move).passed for move in self._better)
         if self._after.to_move == self._player and is_needless:
             return f"forces a pass, so that the {self._player} player has to spend another tile"
         forcer = next((move for move in self._better if self._before.play(move).to_move == self._player), None)
         return f"misses the pass that {forcer} forces" if forcer and not self._after.passed else None
 
-    def _spent(self) -> str | None:
+    def _spent_tile(self) -> str | None:
         tile, square = self._rules.parts(self._move)
         kinds = {move: self._rules.parts(move)[0] for move in self._better}
         if tile is None:
@@ -113,10 +125,11 @@ class _Slip:
         return f"{spent}, which no better move does" if is_last and tile not in kinds.values() else None
 
     def _fork(self, position: State) -> str | None:
-        """Where a line wins at once: the opponent's move that leaves two squares to win on."""
+        """Describe the opponent's last move if it threatens to win on two squares, in a game that a line ends."""
         if self._rules.tiles or position.to_move != self._player:
             return None
-        held, taken = position.owners[PLAYERS.index(self._opponent)], sum(position.owners)
+        held = position.owners[PLAYERS.index(self._opponent)]
+        taken = sum(position.owners)
         lacking = {line & ~held for line in self._rules.masks.lines}
         squares = sorted(each.bit_length() - 1 for each in lacking if each.bit_count() == 1 and not each & taken)
         names = listed([self._rules.board.names[square] for square in squares])

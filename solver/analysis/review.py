@@ -1,7 +1,5 @@
 """Judges every move of a game."""
 
-from __future__ import annotations
-
 import contextlib
 import math
 from collections.abc import Iterator
@@ -11,43 +9,78 @@ from numbers import Real
 
 from mijnlieff.base.errors import expect
 from mijnlieff.base.stopping import Stopped
+from mijnlieff.base.wording import counted, signed
+from mijnlieff.core.game import Game
 from mijnlieff.core.players import Player, winner_of
 from mijnlieff.core.state import State
+from mijnlieff.display.drawing import board_with_table
 from mijnlieff.display.status import Say, with_status
 from mijnlieff.games import as_position
 from mijnlieff.notation.positions import Moves
 
 from .judge import Judge
-from .notebook import review_html
 from .oracle import Book
+from .phrases import line_of_play, moves_in_words
 from .reasons import is_closed_by, reason_for
 
 
 @dataclass(frozen=True)
 class JudgedMove:
-    """`before` and `after` are the first player's margins: None if there was no time to find them."""
+    """One move of a reviewed game. `before` and `after` are the first player's margins, or None if time ran out."""
 
     move: str
     player: Player
     before: int | None = None
     after: int | None = None
     best: tuple[str, ...] = ()  # every move that would keep the margin
-    strongest: tuple[str, ...] = ()  # those of them that also hurry a win or delay a loss
+    strongest: tuple[str, ...] = ()  # the best moves that also win soonest or lose latest
     refutation: tuple[str, ...] = ()  # after a slip, perfect play to the end
-    missed_win: tuple[str, ...] = ()  # the moves that would have won on the spot, if it is not one of them
-    reason: str | None = None  # why a slip is one, as a sentence
+    missed_win: tuple[str, ...] = ()  # the moves that would have won on the spot, unless this is one of them
+    reason: str | None = None  # a sentence that says what is wrong with a slip
 
     @property
     def is_slip(self) -> bool:
+        """Whether the move worsens the margin for its player."""
         return self.before != self.after
 
     @property
     def changes_result(self) -> bool:
         return self.before is not None and self.after is not None and winner_of(self.before) != winner_of(self.after)
 
+    @property
+    def mark(self) -> str:
+        """The annotation: ?? for a slip that changes who wins, ? for another slip, ?! for a missed win on the spot."""
+        if self.is_slip:
+            return "??" if self.changes_result else "?"
+        return "?!" if self.missed_win else ""
+
+    def margins_in_words(self) -> list[str]:
+        return ["?" if margin is None else signed(margin) for margin in (self.before, self.after)]
+
+    def cost_in_words(self) -> str:
+        """Say what a slip costs, as in "gives up 1 line" or "turns a win into a draw". Other moves give ""."""
+        if self.before is None or self.after is None or not self.is_slip:
+            return ""
+        if not self.changes_result:
+            return f"gives up {counted(abs(self.before - self.after), 'line')}"
+        results = {self.player: "a win", "draw": "a draw"}
+        before, after = (results.get(winner_of(margin), "a loss") for margin in (self.before, self.after))
+        return f"turns {before} into {after}"
+
+    def faults_in_words(self, rules: Game) -> list[str]:
+        """Say what the move costs, if anything, and which wins on the spot it misses, if any."""
+        missed = f"passes up a win on the spot ({moves_in_words(rules, self.missed_win)})" if self.missed_win else ""
+        return [fault for fault in (self.cost_in_words(), missed) if fault]
+
+    def punishing_line(self, position: State) -> list[str]:
+        """Return the refutation as `line_of_play` writes it, given the position in which this move was played."""
+        return line_of_play(position, [self.move, *self.refutation])[1:]
+
 
 @dataclass(frozen=True)
 class Review:
+    """A game with a judgement of each move."""
+
     position: State  # after the last move
     moves: tuple[JudgedMove, ...]
     from_book: bool = False
@@ -58,11 +91,20 @@ class Review:
         return max((index for index, each in enumerate(self.moves) if each.changes_result), default=None)
 
     def _repr_html_(self) -> str:
-        return review_html(self)
+        def row(number: int, move: JudgedMove) -> tuple[object, ...]:
+            better = moves_in_words(self.position.rules, move.strongest) if move.is_slip else ""
+            return number, move.player, move.move + move.mark, *move.margins_in_words(), better, move.reason
+
+        caption = "" if self.decisive is None else f"Move {self.decisive + 1} decided the game. "
+        caption += f"The margins are the first player's{', and some are from a book' if self.from_book else ''}."
+        header = "", "player", "move", "before", "after", "better", "why"
+        return board_with_table(
+            self.position.view(), caption, header, [row(*each) for each in enumerate(self.moves, 1)]
+        )
 
 
 def review(game: State | Moves, *, book: Book | None = None, seconds: float | None = None) -> Review:
-    """Reviews the moves that led to a position. With `seconds`, it goes back from the end as far as it can in time."""
+    """Review the moves that led to a position. With `seconds`, judge as many as that allows, from the last one back."""
     position = as_position("game", game)
     expect("book", book, Book | None, "a book from opening_book()")
     expect("seconds", seconds, Real | None, "a number")
@@ -81,33 +123,39 @@ def review(game: State | Moves, *, book: Book | None = None, seconds: float | No
 
 
 def judge_backwards(position: State, judge: Judge, since: int = 0) -> Iterator[tuple[int, JudgedMove]]:
-    """Each move with its index, the last first: those are the quickest, and leave the table to the earlier ones."""
+    """Yield the index and judgement of each move, from the last back to the one at index `since`.
+
+    Late positions are the quickest to solve, and what they leave in the table helps with the earlier ones.
+    """
     for index, (before, after) in reversed(list(enumerate(pairwise(position.history())))[since:]):
-        became, was = judge.margin(after), judge.margin(before)
+        move = replace(_unjudged(before, after), after=judge.margin(after), before=judge.margin(before))
         best = judge.best_moves(before)
-        strongest = tuple(judge.strongest(before, best))
-        move = replace(_unjudged(before, after), before=was, after=became, best=tuple(best), strongest=strongest)
+        move = replace(move, best=tuple(best), strongest=tuple(judge.strongest(before, best)))
         if move.is_slip:
-            refutation = _refutation(before, after, strongest, judge)
-            move = replace(move, refutation=refutation, reason=reason_for(before, move.move, strongest, refutation))
+            line = _refutation(before, after, move.strongest, judge)
+            move = replace(move, refutation=line, reason=reason_for(before, move.move, move.strongest, line))
         yield index, move
 
 
 def _refutation(before: State, after: State, better: tuple[str, ...], judge: Judge) -> tuple[str, ...]:
-    """Of the perfect replies it begins with the plainest: one that scores, or else that a better move rules out."""
+    """Return perfect play after a slip, beginning with the reply that is easiest to understand.
+
+    That is one that scores, or else one that the `better` moves would have ruled out.
+    """
     if after.to_move in (None, before.to_move):
         return judge.line(after)
 
-    def plainness(reply: str) -> tuple[int, int]:
-        square = after.rules.parts(reply)[1]
-        return abs(after.play(reply).lead - after.lead), sum(is_closed_by(before, move, square) for move in better)
+    def clarity(reply: str) -> tuple[int, int]:
+        scored = abs(after.play(reply).lead - after.lead)
+        _, square = after.rules.parts(reply)
+        return scored, sum(is_closed_by(before, move, square) for move in better)
 
-    reply = max(judge.strongest(after, judge.best_moves(after)), key=plainness)
+    reply = max(judge.strongest(after), key=clarity)
     return reply, *judge.line(after.play(reply))
 
 
 def _unjudged(before: State, after: State) -> JudgedMove:
-    """What can be said of a move without a search."""
+    """Return what can be said without a search about the move from `before` to `after`."""
     assert before.to_move is not None
     ends = (child for child in map(before.play, before.legal_moves()) if child.is_over)
     wins = tuple(end.moves[-1] for end in ends if winner_of(end.lead) == before.to_move)

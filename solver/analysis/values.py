@@ -1,4 +1,4 @@
-"""Every move's margin, a little at a time: the cheap ones come first, and bounds before margins."""
+"""Finds every move's margin gradually, so that quick moves and partial bounds can be shown first."""
 
 from collections.abc import Callable, Iterable
 
@@ -8,66 +8,74 @@ from mijnlieff.core.state import State, Twins
 
 from .oracle import Oracle
 
-_FIRST_BUDGET, _GROWTH = 300_000, 3  # nodes for each probe; the table keeps most of what an unfinished one found
+_FIRST_BUDGET = 300_000  # nodes for each probe; the table keeps most of what an unfinished probe found
+_GROWTH = 3  # of the budget, in each round over the moves
 
 
 class MoveValues:
-    """What the oracle knows of a position that is not over, and of its moves."""
+    """Tracks the bounds that an oracle has for an unfinished position and for each of its moves."""
 
-    def __init__(self, position: State, oracle: Oracle, tell: Callable[[list[str]], None]) -> None:
-        """`tell` is called when more is known, with the moves whose bounds have changed."""
-        self._position, self._oracle, self._tell = position, oracle, tell
+    def __init__(self, position: State, oracle: Oracle, on_change: Callable[[list[str]], None]) -> None:
+        """`on_change` is called whenever more is known, with the moves whose bounds have changed."""
+        self._position = position
+        self._oracle = oracle
+        self._on_change = on_change
         self._twins = position.distinct_children()
         self.of_position = UNBOUNDED
         self.of_moves = dict.fromkeys(position.legal_moves(), UNBOUNDED)
 
     @property
     def leading(self) -> list[str]:
-        """The moves that are proved to get the most, so far."""
-        secured = {move: lead for move, bounds in self.of_moves.items() if (lead := self._secures(bounds)) is not None}
+        """The moves with the best proved bound for the player to move, so far."""
+        secured = {move: lead for move, bounds in self.of_moves.items() if (lead := self._secured(bounds)) is not None}
         most = max(secured.values(), default=None)
         return [move for move, lead in secured.items() if lead == most]
 
     @property
     def best(self) -> list[str]:
-        """Those that are proved to keep the margin."""
+        """The moves that are proved to keep the margin."""
         margin = self.of_position.margin
         return [] if margin is None else [move for move, bounds in self.of_moves.items() if bounds.margin == margin]
 
     def update(self, changed: Iterable[Twins] | None = None) -> None:
-        """Reads the oracle again."""
-        mover, before, was = self._position.to_move, dict(self.of_moves), self.of_position
+        """Read the oracle's bounds again, for the `changed` moves or else for all."""
+        mover = self._position.to_move
+        old_moves = dict(self.of_moves)
+        old_position = self.of_position
         for child, moves in changed or self._twins:
-            self.of_moves |= dict.fromkeys(moves, self._oracle.known(child).within(before[moves[0]]))
+            self.of_moves |= dict.fromkeys(moves, self._oracle.known(child).within(old_moves[moves[0]]))
         self._oracle.remember(self._position, Bounds.of_choice(mover, list(self.of_moves.values())))
         self.of_position = self._closed(self._oracle.known(self._position))
         ceiling = self.of_position.ceiling_of(mover)
         self.of_moves = {move: self._closed(bounds.within(ceiling)) for move, bounds in self.of_moves.items()}
-        moves = [move for move, bounds in self.of_moves.items() if bounds != before[move]]
-        if moves or self.of_position != was:
-            self._tell(moves)
+        moves = [move for move, bounds in self.of_moves.items() if bounds != old_moves[move]]
+        if moves or self.of_position != old_position:
+            self._on_change(moves)
 
     def complete(self) -> None:
-        """Searches until every margin is exact, and leaves them with the oracle."""
-        budget, oracle = _FIRST_BUDGET, self._oracle
+        """Search until every move's margin is exact, and store each in the oracle."""
+        oracle = self._oracle
+        budget = _FIRST_BUDGET
         while unknown := [each for each in self._twins if oracle.known(each.child).margin is None]:
             for twins in unknown:
                 child = twins.child
                 known = oracle.known(child)
-                if (found := oracle.searchers(child.rules).narrow(child, known, budget)) != known.within(child.bounds):
+                found = oracle.searchers(child.rules).narrow(child, known, budget)
+                if found != known.within(child.bounds):
                     oracle.remember(child, found)
                     self.update([twins])
             budget *= _GROWTH
         self.update()
 
     def _closed(self, bounds: Bounds) -> Bounds:
-        """To get at least the most that the rules allow is to get exactly that."""
+        """Return the bounds, made exact if one of them reaches the highest or lowest margin that the rules allow."""
         tight = bounds.within(self._position.rules.margins)
         return bounds if tight.margin is None else tight
 
-    def _secures(self, bounds: Bounds) -> int | None:
-        """The mover's lead that these promise, if the rules alone don't."""
-        end = self._position.to_move == "second"
-        edge = bounds[end]
-        is_news = edge is not None and edge != self._position.rules.margins[end]
-        return sign_of(self._position.to_move) * (edge or 0) if is_news else None
+    def _secured(self, bounds: Bounds) -> int | None:
+        """Return the lead that the bounds guarantee the player to move, or None if the rules alone give as much."""
+        side = self._position.to_move == "second"  # the index of that player's guarantee in a `Bounds`
+        bound = bounds[side]
+        if bound is None or bound == self._position.rules.margins[side]:
+            return None
+        return sign_of(self._position.to_move) * bound

@@ -29,29 +29,30 @@ class TooLarge(InputError):
 
 
 class WrongType(InputError, TypeError):
-    """An argument from a program that is not of a type that we take."""
+    """An argument of the wrong type, passed to the Python API."""
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """What to append to a complaint about an unknown word: the nearest known one, or all of them."""
+    """Return advice for an error about an unknown word: the nearest known word, or else all of them."""
     choices = list(known)
     close = difflib.get_close_matches(word[:100].lower(), choices, n=1)
     return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(choices)}"
 
 
 def limit_length(name: str, text: str, most: int) -> None:
-    """Before any pattern is tried on it."""
+    """Raise `TooLarge` if the text has more than `most` characters. Call this before matching a pattern on it."""
     if len(text) > most:
         raise TooLarge(f"{name}: the text passes the limit of {most:,} characters")
 
 
 def expect(name: str, value: object, kinds: type | UnionType, wanted: str) -> None:
-    """Names an argument of the wrong type, before it fails somewhere deep."""
+    """Raise `WrongType` unless the argument called `name` is one of these kinds. `wanted` describes them."""
     if not isinstance(value, kinds):
         raise WrongType(f"{name}: expected {wanted}, not {type(value).__name__} {reprlib.repr(value)}")
 
 
 def whole_number(name: str, number: Any, least: int, otherwise: str = "") -> int:
+    """Return `number` if it is an integer from `least` up, or raise. `otherwise` names any alternative in the error."""
     wanted = f"a whole number from {least} up{otherwise}"
     expect(name, number, Integral, wanted)
     if isinstance(number, bool) or not least <= number < 10**9:

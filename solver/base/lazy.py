@@ -6,7 +6,7 @@ from typing import Any
 
 
 def lazy_names(package: str, **modules: str) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
-    """A package's `__getattr__` and `__dir__`, given the module of each name."""
+    """Return a `__getattr__` and a `__dir__` for a package, given the module that defines each of its names."""
 
     def find(name: str) -> Any:
         if name not in modules:

@@ -6,7 +6,7 @@ from typing import Any
 
 
 def file_lock(path: Path, timeout: float = -1) -> Any:
-    """Held inside `with`, which raises `TimeoutError` if another process keeps it for `timeout` seconds."""
+    """Return a lock to use in `with`. Entering raises `TimeoutError` after waiting `timeout` seconds for it."""
     with warnings.catch_warnings(action="ignore"):  # it warns where the system has no locks of its own
         from filelock import FileLock  # slow to import, and seldom needed
 

@@ -6,7 +6,7 @@ The contract:
 - Once a token that covers it is stopped or past a limit, a kernel raises `Stopped` in place of its answer. It leaves
   nothing unproved in its table.
 - The deadline counts only the time in kernels, and so leaves out compiling them.
-- Compiled code is deaf to signals, so the outermost `run` waits while another thread works. Whatever interrupts that
+- Compiled code ignores signals, so the outermost `run` waits while another thread works. Whatever interrupts that
   wait stops the token and is raised. Nothing below it knows of signals.
 """
 
@@ -17,7 +17,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextvars import ContextVar, copy_context
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 _Result = TypeVar("_Result")
 
@@ -30,29 +30,37 @@ class Stopped(Exception):
     """Raised in place of the answer of a search that was stopped."""
 
 
+class _RunningKernel(NamedTuple):
+    stop_flag: ctypes.c_int64  # the kernel polls it, and ends once it is not 0
+    nodes: Callable[[], int]  # returns how many nodes the kernel has searched so far
+
+
 class StopToken:
+    """Stops the searches that it runs: when `stop` is called, or after a number of seconds or nodes."""
+
     def __init__(self, *, seconds: float = math.inf, nodes: int = NO_LIMIT) -> None:
-        self._seconds_left, self._most_nodes = seconds, nodes
-        self._is_told = False
-        self._nodes = 0  # of the kernels that have ended
-        self._kernel: tuple[ctypes.c_int64, Callable[[], int]] | None = None  # the flag and nodes of the one that runs
+        self._seconds_left = seconds
+        self._most_nodes = nodes
+        self._is_cancelled = False
+        self._nodes = 0  # searched by the kernels that have ended
+        self._kernel: _RunningKernel | None = None
 
     @property
     def nodes(self) -> int:
         kernel = self._kernel
-        return self._nodes + (kernel[1]() if kernel else 0)
+        return self._nodes + (kernel.nodes() if kernel else 0)
 
     @property
     def is_stopped(self) -> bool:
-        return self._is_told or self._nodes > self._most_nodes
+        return self._is_cancelled or self._nodes > self._most_nodes
 
     def stop(self) -> None:
-        self._is_told = True
+        self._is_cancelled = True
         if kernel := self._kernel:
-            kernel[0].value = 1
+            kernel.stop_flag.value = 1
 
     def start(self, work: Callable[[], _Result]) -> Future[_Result]:
-        """Runs the work on a thread of its own. The caller does the waiting, and keeps any deadline."""
+        """Start the work on a new thread. Only `run` enforces the token's deadline."""
         outcome: Future[_Result] = Future()
 
         def run() -> None:
@@ -65,15 +73,18 @@ class StopToken:
         return outcome
 
     def run(self, work: Callable[[], _Result], watch: Callable[[], None] = lambda: None) -> _Result:
-        """The outermost token calls `watch` many times a second, while it waits."""
+        """Return the work's result, or raise `Stopped`. The outermost token calls `watch` often while it waits."""
         is_outermost = not _tokens.get()
         if not is_outermost and self._seconds_left == math.inf:
             return self._cover(work)
         try:
-            outcome, clock = self.start(work), time.monotonic()
+            outcome = self.start(work)
+            clock = time.monotonic()
             while not wait([outcome], POLL_SECONDS).done:
-                before, clock = clock, time.monotonic()
-                self._seconds_left -= clock - before if self._kernel else 0
+                now = time.monotonic()
+                if self._kernel:
+                    self._seconds_left -= now - clock
+                clock = now
                 if self._seconds_left < 0:
                     self.stop()
                 if is_outermost:
@@ -84,7 +95,7 @@ class StopToken:
         return outcome.result()
 
     def attempt(self, work: Callable[[], _Result]) -> _Result | None:
-        """None if this token stopped the work. An outer one's stop is still raised."""
+        """Return the work's result, or None if this token stopped it. An outer token's stop still raises `Stopped`."""
         try:
             return self.run(work)
         except Stopped:
@@ -101,25 +112,33 @@ class StopToken:
 
 
 def raise_if_stopped() -> None:
-    """For work that waits on other threads' kernels."""
+    """Raise `Stopped` if a token that covers this work is stopped. Long work outside a kernel must call this."""
     if any(token.is_stopped for token in _tokens.get()):
         raise Stopped
 
 
 def run_kernel(kernel: Callable[[int, int], _Result], count: Callable[[], int]) -> _Result:
-    """The kernel gets the address of a word, and must end once that is set or `count` passes the limit that it gets."""
-    tokens, flag, before, nodes_left = _tokens.get(), ctypes.c_int64(), count(), NO_LIMIT
-    running = flag, lambda: count() - before
+    """Call `kernel(flag_address, node_limit)` under the current tokens. `count` returns its searcher's total nodes.
+
+    The kernel must end once the 64-bit word at that address is not 0, or the total passes the limit.
+    """
+    tokens = _tokens.get()
+    flag = ctypes.c_int64()
+    before = count()
+    nodes_left = NO_LIMIT
+    running = _RunningKernel(flag, lambda: count() - before)
     try:
         for token in tokens:
-            token._kernel, nodes_left = running, min(nodes_left, token._most_nodes - token._nodes)
+            token._kernel = running
+            nodes_left = min(nodes_left, token._most_nodes - token._nodes)
             if token.is_stopped:
                 raise Stopped
         answer = kernel(ctypes.addressof(flag), before + nodes_left)
     finally:
         nodes = count() - before
         for token in tokens:
-            token._kernel, token._nodes = None, token._nodes + nodes
+            token._kernel = None
+            token._nodes += nodes
     if flag.value or nodes > nodes_left:
         raise Stopped
     return answer

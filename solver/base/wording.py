@@ -1,4 +1,4 @@
-"""Wording that every layer needs."""
+"""Formats numbers, lists and times for messages."""
 
 
 def counted(number: int, noun: str) -> str:
@@ -6,12 +6,12 @@ def counted(number: int, noun: str) -> str:
 
 
 def listed(words: list[str], comma: str = "") -> str:
-    """`a, b and c`. The comma goes before the `and`."""
+    """Join words as "a, b and c". `comma` is put before the "and"."""
     return f"{', '.join(words[:-1])}{comma} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def printable(text: str) -> str:
-    """Spells out control characters, which a terminal would obey and a page would hide."""
+    """Spell out control characters, which a terminal would obey and a page would hide."""
     return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
 
 
@@ -24,7 +24,7 @@ def sentence(words: str) -> str:
 
 
 def duration(seconds: float) -> str:
-    """A rough length of time."""
+    """Describe a length of time roughly, as in "3 hours"."""
     for unit, size in (("years", 365 * 86400), ("days", 86400), ("hours", 3600), ("minutes", 60)):
         if seconds >= 2 * size:
             return f"{seconds / size:,.0f} {unit}"
@@ -32,7 +32,7 @@ def duration(seconds: float) -> str:
 
 
 def rounded(number: int) -> str:
-    """A count that is still growing."""
+    """Describe a large count roughly, as in "1.2 billion"."""
     for unit, size in (("billion", 10**9), ("million", 10**6)):
         if number >= size:
             return f"{number / size:,.1f} {unit}"
@@ -44,5 +44,5 @@ def signed(margin: int) -> str:
 
 
 def shortened(message: str, most: int = 1000) -> str:
-    """Without the middle, if it quotes something long."""
+    """Cut out the middle of a message that has more than `most` characters."""
     return message if len(message) <= most else f"{message[: most // 4]} ... {message[-most // 4 :]}"

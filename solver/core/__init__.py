@@ -1,1 +1,1 @@
-"""What every game shares: the interfaces of its rules, positions and search, and the geometry of a board."""
+"""What all games share: the interfaces of rules, positions and searches, and the geometry of a board."""

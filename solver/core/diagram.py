@@ -1,4 +1,4 @@
-"""A board as one word: its rows from the top, between slashes, with a letter for each tile."""
+"""Reads and writes diagrams. A diagram lists a board's rows from the top, between slashes, with a letter per tile."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -13,12 +13,12 @@ _BLANKS = "._-"
 
 class Diagram(NamedTuple):
     board: Layout
-    letters: tuple[str, ...]  # on each square; "." if it is empty
+    letters: tuple[str, ...]  # one for each square; "." if it is empty
     last: int | None  # the square of the last tile, where that matters
 
     @classmethod
     def read(cls, board: Layout, rows: str, last: str | None, meanings: Mapping[str, str]) -> "Diagram":
-        """`meanings` has the letters that may be used, in upper case. Gaps at the end of a row may be left out."""
+        """Parse a diagram whose letters, in upper case, are keys of `meanings`. A row may omit its trailing gaps."""
         lines = rows.strip("/").split("/")
         if len(lines) != board.height:
             raise InputError(f"diagram: it should have {board.height} rows between slashes, and has {len(lines)}")
@@ -43,6 +43,7 @@ class Diagram(NamedTuple):
         return cls(board, tuple(letters.get(each, ".") for each in range(len(board))), square)
 
     def squares_of(self, letters: str) -> int:
+        """Return the set of squares that hold any of these letters."""
         return mask_of(square for square, letter in enumerate(self.letters) if letter in letters)
 
     def __str__(self) -> str:
@@ -52,6 +53,7 @@ class Diagram(NamedTuple):
 
 @lru_cache
 def _template(board: Layout) -> str:
+    """Return a format string that turns the letters of a board's squares into its diagram."""
     fields = {cell: f"{{{square}}}" for square, cell in enumerate(board.cells)}
     rows = ("".join(fields.get((x, y), "_") for x in range(board.width)) for y in reversed(range(board.height)))
-    return "/".join(rows) + ("/" if len(board) == 1 else "")  # or a lone letter would read as a move
+    return "/".join(rows) + ("/" if len(board) == 1 else "")  # without a slash, one letter would read as a move

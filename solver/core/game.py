@@ -1,13 +1,14 @@
-"""A game's rules, as splitting, tasks, results and the commands know them.
+"""The interface of a game's rules.
 
-Moves are strings in the notation. Every margin is the first player's, under perfect play.
+A move is a string in the game's notation. Every margin is the first player's, under perfect play.
 """
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import ClassVar, NamedTuple, Protocol
+from functools import lru_cache
+from typing import ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from mijnlieff.base.errors import InputError
 from mijnlieff.notation.positions import Moves
@@ -16,30 +17,39 @@ from .bounds import Bounds
 from .layout import Layout
 from .masks import Masks
 from .players import Winner
-from .searcher import Pace, Searcher
-from .state import State
+from .searcher import Pace, Searchable, Searcher
+
+
+class Playable(Searchable, Protocol):
+    """What a game needs of its positions. `State` provides it."""
+
+    def after(self, text: Moves) -> Self: ...
+
+
+_Position = TypeVar("_Position", bound=Playable)
+_Walkable = TypeVar("_Walkable", contravariant=True)
 
 
 class Tile(NamedTuple):
-    """A kind of tile, as people see it."""
+    """How one kind of tile is shown and described."""
 
-    label: str  # on a board drawn in text
-    letter: str  # in a diagram, where upper case is the first player's
-    rule: str  # where the opponent must place next
-    relation: str  # of those squares to the tile, to go before its name
+    label: str  # its text on a drawn board
+    letter: str  # its letter in a diagram, where upper case is the first player's
+    rule: str  # completes "the opponent places ..."
+    relation: str  # where the opponent's squares lie; completes "... the tile on a1"
     icon: str  # an SVG path, 24 units square
 
 
-class Game(ABC):
-    """A complete set of rules. Immutable, hashable and picklable.
+class Game(ABC, Generic[_Position]):
+    """A complete set of rules, which is immutable, hashable and picklable. Its parameter is its positions' class.
 
-    The members that aren't abstract say what else it supports.
+    A subclass overrides the members that aren't abstract to support more commands.
     """
 
-    paces: ClassVar[tuple[Pace, ...]] = ()  # that a winner can choose between, if a win ends the game at once
-    margins: ClassVar[Bounds] = Bounds()  # that a game can end with
+    paces: ClassVar[tuple[Pace, ...]] = ()  # what a winner can choose between; none unless a win ends the game at once
+    margins: ClassVar[Bounds] = Bounds()  # the lowest and highest margin that a game can end with
     effort_error: ClassVar[float] = 5  # how many times too high or too low `State.effort` may be
-    is_certifiable: ClassVar[bool] = False  # whether `proof/check.py` and the second engine know its rules
+    is_certifiable: ClassVar[bool] = False  # whether the certificate checker and the second engine know these rules
 
     @property
     @abstractmethod
@@ -47,26 +57,26 @@ class Game(ABC):
 
     @abstractmethod
     def settings(self) -> dict[str, str]:
-        """The rules as text: the arguments from which `make_game` rebuilds them."""
+        """Return the rules as text: the arguments from which `make_game` rebuilds them."""
 
     @abstractmethod
-    def start(self) -> State: ...
+    def start(self) -> _Position: ...
 
     @abstractmethod
     def in_words(self, margin: int) -> str:
-        """A margin for people, such as "the second player wins by 1 line"."""
+        """Describe a margin, as in "the second player wins by 1 line"."""
 
     @abstractmethod
-    def searcher(self, table_mb: float | None = None) -> Searcher:
-        """A new searcher, ready to run. This is what loads numba, and compiles on a cache miss."""
+    def searcher(self, table_mb: float | None = None) -> Searcher[_Position]:
+        """Return a new searcher. This call loads numba, and compiles the search unless it is cached."""
 
-    def plain_searcher(self, table_mb: float | None = None) -> Searcher:
-        """For an audit, in a game that the second engine doesn't know: one without its boldest shortcuts."""
+    def plain_searcher(self, table_mb: float | None = None) -> Searcher[_Position]:
+        """Return a searcher without the riskiest shortcuts, to audit a game that the second engine doesn't know."""
         return self.searcher(table_mb)
 
     @property
     def tiles(self) -> Mapping[str, Tile]:
-        """The kinds of tile in play, by name; none if a move is just a square."""
+        """The kinds of tile in play, by name. There are none if a move is just a square."""
         return {}
 
     @property
@@ -76,7 +86,7 @@ class Game(ABC):
 
     @property
     def masks(self) -> Masks:
-        """The game as sets of squares, which a census and an ablation need."""
+        """The rules as sets of squares, which a census and an ablation need."""
         raise InputError(f"game: {self.settings()['game']} is not a game of making lines, which this needs")
 
     @property
@@ -85,46 +95,47 @@ class Game(ABC):
 
     @property
     def kernels(self) -> str:
-        """A name that games share if their searchers run the same compiled code."""
+        """A name for the compiled code that this game's searcher runs. Games with the same name share that code."""
         return type(self).__name__
 
     @property
     def node_rate(self) -> float:
-        """Roughly, the nodes that one core searches in a second."""
+        """Roughly how many nodes one core searches in a second."""
         return 8e6
 
     @property
     def audit_slowdown(self) -> float:
-        """Roughly, how many times as long as a search its audit takes."""
+        """Roughly how many times longer it takes to audit a result than to find it."""
         return 2
 
     def advice(self) -> dict[str, str]:
-        """For each setting whose value suits the others badly, what to say to someone who left it at its default."""
+        """Return a warning for each setting that suits the other settings badly. It is shown if that is a default."""
         return {}
 
     def table_mb(self) -> int:
-        """The size of table that suits this game."""
+        """Return the default size of this game's transposition table, in megabytes."""
         return 1
 
     def on_each_board(self) -> Sequence[Game]:
-        """These rules on each of the boards that an atlas takes by default."""
+        """Return these rules on each of the boards that an atlas solves by default."""
         return [self]
 
-    def published_search(self) -> PublishedSearch:
-        """The search whose games `count` walks."""
+    def published_search(self) -> PublishedSearch[_Position]:
+        """Return the published search that `count` repeats."""
         name = self.settings()["game"]
         raise InputError(f"game: {name} has no published search to repeat; `mijnlieff census` counts all its games")
 
-    def parse(self, text: Moves) -> State:
-        """The position after these moves, which may follow a diagram."""
+    def parse(self, text: Moves) -> _Position:
+        """Return the position after these moves, which may follow a diagram."""
         return self.start().after(text)
 
     def move(self, tile: str | None, square: int) -> str:
+        """Return the standard notation for placing this tile on this square."""
         name = self.board.names[square]
         return f"{tile}@{name}" if tile else name
 
     def parts(self, move: str) -> tuple[str | None, int]:
-        """The tile and square of a move in standard notation."""
+        """Return the tile and the square of a move in standard notation."""
         tile, _, name = move.rpartition("@")
         return tile or None, self.board.by_name[name]
 
@@ -136,12 +147,23 @@ class Walked(NamedTuple):
     positions: int  # the position itself, and one for each placement tried below it; a pass is not a placement
 
 
-class PublishedSearch(Protocol):
+class PublishedSearch(Protocol[_Walkable]):
     """A search that tries moves in a fixed order, stops only at a win, and remembers nothing."""
 
     games: int | None  # the number that was published for these rules, if any
 
-    def moves_in_order(self, position: State) -> list[str]: ...
+    def moves_in_order(self, position: _Walkable) -> list[str]: ...
 
-    def walker(self) -> Callable[[State], Walked]:
-        """Walks the games below a position that has a tile on the board. This is what loads numba."""
+    def walker(self) -> Callable[[_Walkable], Walked]:
+        """Return a function that walks the games below a position with a tile on the board. This call loads numba."""
+
+
+Searchers = Callable[[Game], Searcher]
+
+
+def searcher_cache() -> Searchers:
+    """Return a function that gives a game's searcher. It keeps the last two, so that their tables are reused."""
+    return lru_cache(maxsize=2)(lambda rules: rules.searcher())
+
+
+shared_searcher = searcher_cache()

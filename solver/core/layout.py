@@ -25,7 +25,7 @@ Cell = tuple[int, int]  # column, row
 ORTHOGONALS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 DIAGONALS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
 _AXES = ORTHOGONALS[:2] + DIAGONALS[:2]
-_MOST_SETS = 3  # in a position's key
+_MOST_SETS = 3  # the most sets of squares that `Layout.canonical` takes
 
 
 def mask_of(squares: Iterable[int]) -> int:
@@ -46,18 +46,19 @@ class Layout:
 
     @classmethod
     def of(cls, cells: Iterable[Cell]) -> Layout:
-        """The layout of these cells, moved into the bottom left corner."""
+        """Return the layout of these cells, moved into the bottom left corner."""
         cells = set(cells)
-        left, bottom = min(x for x, _ in cells), min(y for _, y in cells)
+        left = min(x for x, _ in cells)
+        bottom = min(y for _, y in cells)
         return cls(tuple(sorted(((x - left, y - bottom) for x, y in cells), key=lambda cell: cell[::-1])))
 
     @classmethod
     def parse(cls, text: str, names: Mapping[str, str] | None = None) -> Layout:
-        """Reads rows between slashes, a drawing of several lines, or one of these names."""
+        """Parse rows between slashes, a drawing of several lines, or a key of `names`."""
         return cls.of(read_cells(text, names or {}))
 
     def check_size(self, limit: int, work: str) -> None:
-        """Refuses a board that is too large for some kernel."""
+        """Raise `InputError` if the board has more than `limit` squares. `work` names what has that limit."""
         if len(self) > limit:
             raise InputError(f"this board has {len(self)} squares, and the limit for {work} is {limit}")
 
@@ -78,6 +79,7 @@ class Layout:
 
     @cached_property
     def everywhere(self) -> int:
+        """The set of all squares."""
         return (1 << len(self)) - 1
 
     @cached_property
@@ -97,7 +99,7 @@ class Layout:
         return mask_of(self.numbers[x + dx, y + dy] for dx, dy in steps if (x + dx, y + dy) in self.numbers)
 
     def rays(self, square: int, steps: Iterable[Cell], *, cross_gaps: bool) -> int:
-        """The squares seen from `square` in these directions."""
+        """Return the set of squares in a straight line from `square`, in any of these directions."""
         x, y = self.cells[square]
         seen = 0
         for dx, dy in steps:
@@ -110,13 +112,13 @@ class Layout:
         return seen
 
     def lines(self, length: int) -> tuple[int, ...]:
-        """Every unbroken row, column or diagonal of exactly `length` squares, overlapping ones included."""
+        """Return every unbroken row, column or diagonal of exactly `length` squares, overlapping ones included."""
         runs = ([(x + i * dx, y + i * dy) for i in range(length)] for (x, y), (dx, dy) in product(self.cells, _AXES))
         whole = (run for run in runs if all(cell in self.numbers for cell in run))
         return tuple(dict.fromkeys(mask_of(self.numbers[cell] for cell in run) for run in whole))
 
     def _transformed(self) -> Iterator[list[Cell]]:
-        """The cells under each of the eight rotations and reflections, the identity first."""
+        """Yield the cells under each of the eight rotations and reflections, the identity first."""
         for swap, flip_x, flip_y in product((False, True), repeat=3):
             flipped = (
                 (self.width - 1 - x if flip_x else x, self.height - 1 - y if flip_y else y) for x, y in self.cells
@@ -124,41 +126,44 @@ class Layout:
             yield [(y, x) if swap else (x, y) for x, y in flipped]
 
     def orientations(self) -> set[Layout]:
-        """This shape in every rotation and reflection."""
+        """Return this shape in every rotation and reflection."""
         return {Layout.of(cells) for cells in self._transformed()}
 
     @cached_property
     def symmetries(self) -> tuple[tuple[int, ...], ...]:
-        """Where each square goes under each rotation or reflection that fits the board, the identity first."""
+        """The rotations and reflections that fit the board, as permutations of its squares, the identity first."""
         fitting = (cells for cells in self._transformed() if all(cell in self.numbers for cell in cells))
         return tuple(dict.fromkeys(tuple(self.numbers[cell] for cell in cells) for cells in fitting))
 
     @cached_property
     def _byte_images(self) -> list[list[int]]:
-        """For each byte of a set and each value of it, its images under all the symmetries, side by side."""
+        """Tables that apply all the symmetries to a set of squares, one byte of the set at a time.
+
+        `tables[byte][value]` holds the images of those squares in one integer, each shifted by its `_offsets`.
+        """
         tables = []
         for low in range(0, len(self), 8):
             table = [0]
             for square in range(low, min(low + 8, len(self))):
-                images = sum(
-                    1 << lane + symmetry[square] for lane, symmetry in zip(self._lanes, self.symmetries, strict=True)
-                )
+                shifted = zip(self._offsets, self.symmetries, strict=True)
+                images = sum(1 << offset + symmetry[square] for offset, symmetry in shifted)
                 table += [others | images for others in table]
             tables.append(table)
         return tables
 
     @cached_property
-    def _lanes(self) -> range:
+    def _offsets(self) -> range:
         width = _MOST_SETS * len(self)
         return range(0, width * len(self.symmetries), width)
 
     def canonical(self, *masks: int) -> int:
-        """One integer shared by exactly those tuples of up to three square sets that are images of each other."""
-        size, lanes, keys = len(self.cells), self._lanes, 0
+        """Return a key for up to three sets of squares. Two calls give one key only if a symmetry relates them."""
+        size = len(self.cells)
+        keys = 0  # the key under each symmetry, side by side
         for mask in masks:
             keys <<= size
             for table in self._byte_images:
                 keys |= table[mask & 255]
                 mask >>= 8
-        whole = (1 << lanes.step) - 1
-        return min([keys >> lane & whole for lane in lanes])
+        one_key = (1 << self._offsets.step) - 1
+        return min([keys >> offset & one_key for offset in self._offsets])

@@ -14,6 +14,7 @@ HANDS = 1 << 2 * KINDS
 
 
 def held(hand: int, tile: int) -> int:
+    """Return how many tiles of this kind the hand holds."""
     return hand >> 2 * tile & MAX_OF_A_KIND
 
 
@@ -27,21 +28,21 @@ class Masks:
     board: Layout
     lines: tuple[int, ...]
     reach: tuple[tuple[int, ...], ...]  # `reach[tile][square]`: where that placement lets the opponent go, empty or not
-    first_squares: int
+    first_squares: int  # where the first tile may go
     hands: tuple[int, int]  # the first player's and the second's
     is_sudden_death: bool = False  # whether the first line ends the game; then a hand never runs out
 
     def completions(self, owned: int, empty: int) -> dict[int, int]:
-        """How many lines a player would make on each empty square that makes any. A key is the set of that square."""
+        """Return how many lines the player would complete on each empty square, keyed by its bit."""
         found: dict[int, int] = {}
-        missing = ~owned
+        unowned = ~owned
         for line in self.lines:
-            lack = line & missing
-            if not lack & lack - 1 and lack & empty:
-                found[lack] = found.get(lack, 0) + 1
+            missing = line & unowned
+            if not missing & missing - 1 and missing & empty:  # just one square is missing, and it is empty
+                found[missing] = found.get(missing, 0) + 1
         return found
 
     @cached_property
     def lines_through(self) -> tuple[tuple[int, ...], ...]:
-        """For each square, the lines that it lies on."""
+        """The lines that pass through each square."""
         return tuple(tuple(line for line in self.lines if line >> square & 1) for square in range(len(self.board)))

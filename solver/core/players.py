@@ -13,5 +13,5 @@ def winner_of(margin: int) -> Winner:
 
 
 def sign_of(player: Player | None) -> int:
-    """Multiply a margin by this to see it from that player's side."""
+    """Return the factor that turns the first player's margin into this player's."""
     return -1 if player == "second" else 1

@@ -1,32 +1,44 @@
-"""A game's search. It answers one question, the probe, and every other answer is made of probes."""
+"""The interface of a game's search.
 
-from __future__ import annotations
+A searcher has to answer only one question, called a probe: is the margin at least some target? Exact margins and
+winners are worked out here from a series of probes.
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from mijnlieff.base.stopping import StopToken
-from mijnlieff.display.status import with_status
 
 from .bounds import UNBOUNDED, Bounds
 from .players import Player, Winner
-from .verdicts import verdict_so_far
 
-if TYPE_CHECKING:
-    from .game import Game
-    from .state import State
+Pace = Literal["fast", "slow"]  # whether the winner plays for the shortest win or the longest
 
-_INSTANT = 0.01  # seconds, by `State.effort`: such a search is not worth a thread
 
-Pace = Literal["fast", "slow"]
-Searchers = Callable[["Game"], "Searcher"]
+class Searchable(Protocol):
+    """What a searcher needs of a position. `State` provides it, and describes each member."""
+
+    @property
+    def bounds(self) -> Bounds: ...
+
+    @property
+    def is_over(self) -> bool: ...
+
+    @property
+    def holding_target(self) -> int: ...
+
+    def legal_moves(self) -> tuple[str, ...]: ...
+
+    def distinct_children(self) -> Sequence[tuple[Any, list[str]]]: ...
+
+
+_Position = TypeVar("_Position", bound=Searchable)
 
 
 class Solved(NamedTuple):
-    """What one search found, and the work that took."""
+    """The margin that one search found, and the work that it took."""
 
     margin: int
     nodes: int  # positions searched
@@ -34,141 +46,131 @@ class Solved(NamedTuple):
 
 
 class Estimate(NamedTuple):
-    """A searcher's opinion of a move, unproved. None where it has none."""
+    """A searcher's unproved guesses about one move in a probe. A field is None if it has no guess."""
 
-    chance: float | None = None  # that it gets the player who makes it the answer that they want
-    nodes: float | None = None  # that finding out will take
+    chance: float | None = None  # the probability that the move settles the probe in the mover's favour
+    nodes: float | None = None  # the nodes that searching the move will take
 
 
 class Strategy(NamedTuple):
-    moves: list[str]  # the owner's, in the order that a checker meets their positions
-    positions: int  # of either player
+    """The moves of a certificate: one player's reply to everything that the opponent can do."""
+
+    moves: list[str]  # in the order in which the checker meets their positions
+    positions: int  # how many positions it covers, with either player to move
 
 
 @dataclass
 class Hints:
-    """Compiled code that names the moves which a searcher would try first. `second/search.py` says how it is called."""
+    """A compiled function that names the moves to try first. `second/search.py` says how it is called."""
 
     address: int
-    words: tuple[int, int]
-    least_left: int
-    memory: object = None  # that the words point into
+    words: tuple[int, int]  # the function's first two arguments
+    least_left: int  # it is not called with fewer placements left
+    memory: object = None  # keeps alive the memory that `words` point into
 
 
-class Searcher(ABC):
-    """Exact searches of one game's positions, with a table of its own. A `StopToken` stops any of them."""
+class Searcher(ABC, Generic[_Position]):
+    """Searches one game's positions exactly, with its own transposition table. A `StopToken` stops any search."""
 
     @abstractmethod
-    def search(self, position: State, target: int) -> bool:
-        """`probe`, for the first player, where the position's own bounds don't tell."""
+    def search(self, position: _Position, target: int) -> bool:
+        """Return whether the first player's margin is at least `target`, where `position.bounds` doesn't tell."""
 
-    def probe(self, position: State, target: int, player: Player | None = "first") -> bool:
-        """Whether `player` can end at least `target` ahead. This can cost far less than the margin."""
+    def probe(self, position: _Position, target: int, player: Player | None = "first") -> bool:
+        """Return whether `player` can end at least `target` ahead. This can cost far less than the exact margin."""
         if player == "second":
             return not self.probe(position, 1 - target)
         answer = position.bounds.answer(target)
         return self.search(position, target) if answer is None else answer
 
-    def probe_within(self, position: State, target: int, budget: int) -> bool | None:
-        """None if it takes more nodes than that."""
+    def probe_within(self, position: _Position, target: int, budget: int) -> bool | None:
+        """Return whether the margin is at least `target`, or None if that takes more than `budget` nodes."""
         return StopToken(nodes=budget).attempt(lambda: self.probe(position, target))
 
     def narrow(
         self,
-        position: State,
+        position: _Position,
         known: Bounds = UNBOUNDED,
         budget: int | None = None,
         on_probe: Callable[[Bounds], None] = lambda _: None,
     ) -> Bounds:
-        """Probes until the bounds meet, or one probe passes the budget. `on_probe` hears the bounds before each."""
-        bounds, first = known.within(position.bounds), self.first_target(position)
+        """Tighten the known bounds by probing, until they meet or one probe takes more than `budget` nodes.
+
+        `on_probe` is called before each probe, with the bounds so far.
+        """
+        bounds = known.within(position.bounds)
+        likeliest = self.first_target(position)
         while bounds.margin is None:
             on_probe(bounds)
-            target = bounds.next_target(first)
+            target = bounds.next_target(likeliest)
             answer = self.search(position, target) if budget is None else self.probe_within(position, target, budget)
             if answer is None:
                 break
             bounds = bounds.within(Bounds.of_answer(target, answer))
         return bounds
 
-    def first_target(self, position: State) -> int:
+    def first_target(self, position: _Position) -> int:
+        """Return the target to probe first. The nearer it is to the margin, the fewer probes are needed."""
         return position.holding_target
 
-    def margin(self, position: State) -> int:
-        """Using whatever earlier searches left in the table."""
+    def margin(self, position: _Position) -> int:
+        """Return the exact margin, reusing whatever earlier searches left in the table."""
         return self.narrow(position).exact
 
-    def solve(self, position: State) -> Solved:
-        """Searches from an empty table, so that the counts depend on the position and the table's size alone."""
+    def solve(self, position: _Position) -> Solved:
+        """Find the margin from an empty table, so that the counts depend only on the position and the table's size."""
         if position.is_over:
-            return Solved(position.lead, nodes=1, games=1)
+            return Solved(position.bounds.exact, nodes=1, games=1)
         self.clear_table(position=position)
         return Solved(self.margin(position), self.nodes, self.games)
 
-    def solve_moves(self, position: State) -> list[int]:
-        """The margin after each legal move, in their order. It starts from an empty table, as `solve` does."""
+    def solve_moves(self, position: _Position) -> list[int]:
+        """Return the margin after each legal move, in their order. The search starts from an empty table."""
         self.clear_table(position=position)
         margins: dict[str, int] = {}
         for child, twins in position.distinct_children():
             margins |= dict.fromkeys(twins, self.margin(child))
         return [margins[move] for move in position.legal_moves()]
 
-    def winner(self, position: State) -> Winner:
+    def winner(self, position: _Position) -> Winner:
         return "second" if self.probe(position, 1, "second") else "first" if self.probe(position, 1) else "draw"
 
-    def moves_to_end(self, position: State, pace: Pace = "fast", known: Bounds = UNBOUNDED) -> int:
-        """How long a perfect game lasts from here: the loser delays, and the winner keeps this pace."""
+    def moves_to_end(self, position: _Position, pace: Pace = "fast", known: Bounds = UNBOUNDED) -> int:
+        """Return how many more moves a perfect game lasts, if the loser delays and the winner plays at this pace."""
         raise NotImplementedError("only a game with `paces` has a length worth playing for")
 
-    def estimates(self, position: State, target: int) -> dict[str, Estimate]:
-        """The moves that `probe` would try, in its order, whatever the table holds. Found at once."""
+    def estimates(self, position: _Position, target: int) -> dict[str, Estimate]:
+        """Return the moves that a probe with an empty table would try, in its order, without searching them."""
         return dict.fromkeys(position.legal_moves(), Estimate())
 
-    def strategy(self, position: State, player: Player, lines: int, most_positions: int) -> Strategy:
-        """For a certificate that `player` can end `lines` ahead. Raises `TooLarge`."""
+    def strategy(self, position: _Position, player: Player, lines: int, most_positions: int) -> Strategy:
+        """Return moves with which `player` ends at least `lines` ahead. Raise `TooLarge` past `most_positions`."""
         raise NotImplementedError("only a game that `is_certifiable` writes out strategies")
 
     def hints(self) -> Hints | None:
-        """For the second engine, in a game that `is_certifiable`."""
+        """Return this searcher's move ordering as hints for the second engine, or None if it offers none."""
         return None
 
-    def guess(self, position: State) -> str | None:
-        """A move that looks good, found at once and not proved; None if it has no opinion."""
+    def guess(self, position: _Position) -> str | None:
+        """Return a move that looks good, without searching, or None if this searcher can't guess."""
         return None
 
     @property
     def nodes(self) -> int:
-        """The positions searched since the table was emptied, if they are counted."""
+        """The number of positions searched since the table was emptied. A searcher that doesn't count gives 0."""
         return 0
 
     @property
     def games(self) -> int:
-        """Likewise the finished games reached."""
+        """The number of finished games reached since the table was emptied. A searcher that doesn't count gives 0."""
         return 0
 
-    def clear_table(self, *, nodes: int | None = None, position: State | None = None) -> None:  # noqa: B027
-        """Given the nodes to come, or the position to solve, it may go on with a part of the table to suit."""
+    def clear_table(self, *, nodes: int | None = None, position: _Position | None = None) -> None:
+        """Empty the table and reset the counts.
+
+        The expected `nodes` of the next search, or its `position`, let a searcher use just a part of its table.
+        """
 
     def begin_task(self, nodes: int) -> None:
-        """Before a proof's next probes, of about so many nodes. Its counts start again."""
+        """Reset the counts before a proof's next task, of about `nodes` nodes. A searcher may keep its table."""
         self.clear_table(nodes=nodes)
-
-
-def searcher_cache() -> Searchers:
-    """Keeps the searchers of the last two games that were asked about, so that each question helps the next."""
-    return lru_cache(maxsize=2)(lambda rules: rules.searcher())
-
-
-shared_searcher = searcher_cache()
-
-
-def find_margin(position: State, known: Bounds = UNBOUNDED, searchers: Searchers = shared_searcher) -> int:
-    """A long search shows its bounds so far."""
-    rules, known = position.rules, known.within(position.bounds)
-    if known.margin is not None:
-        return known.margin
-    if position.effort() < _INSTANT:
-        return searchers(rules).narrow(position, known).exact
-    return with_status(
-        lambda say: searchers(rules).narrow(position, known, None, lambda b: say(verdict_so_far(rules, b)))
-    ).exact

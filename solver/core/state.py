@@ -1,27 +1,29 @@
-"""A position of any game."""
+"""The interface of a position, in any game."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple, Self, cast
+from typing import NamedTuple, Self
 
 from mijnlieff.base.errors import IllegalMove, InputError
+from mijnlieff.display.drawing import EMPTY, LEGAL, BoardView, Square, board_svg, board_text
+from mijnlieff.display.status import Say, with_status
 from mijnlieff.notation.positions import Moves, read_position
 
-from .bounds import Bounds
+from .bounds import UNBOUNDED, Bounds
 from .diagram import Diagram
-from .drawing import board_svg, board_text
-from .players import Player
-from .searcher import find_margin
+from .game import Game, Searchers, shared_searcher
+from .players import PLAYERS, Player
+from .verdicts import verdict_so_far
 
-if TYPE_CHECKING:
-    from .game import Game
+_INSTANT_SECONDS = 0.01  # a search with a smaller `effort` is not worth the thread that lets Ctrl-C stop it
+_TILE_LABEL_WIDTH = 4
 
 
 class Twins(NamedTuple):
-    """Moves that are the same up to symmetry, and the position after the first of them."""
+    """Moves that a symmetry of the position maps onto each other, and the position after the first of them."""
 
     child: State
     moves: list[str]
@@ -37,105 +39,41 @@ class State(ABC):
 
     @property
     @abstractmethod
-    def rules(self) -> Game: ...
-
-    @property
-    def moves(self) -> tuple[str, ...]:
-        """The placements since the set-up, in standard notation."""
-        return self._moves
-
-    @property
-    def setup(self) -> Diagram | None:
-        """None for the empty board."""
-        return self._setup
-
-    @property
-    def text(self) -> str:
-        """What `Game.parse` takes to give this position."""
-        return " ".join([str(self.setup), *self._moves] if self.setup else self._moves)
-
-    @property
-    def ply(self) -> int:
-        """The tiles on the board."""
-        return sum(squares.bit_count() for squares in self.owners)
-
-    @property
-    def picture(self) -> Diagram:
-        """What stands on each square."""
-        rules, (firsts, _) = self.rules, self.owners
-        letters = list(self.setup.letters if self.setup else "." * len(rules.board))
-        last = self.setup.last if self.setup else None
-        for tile, square in map(rules.parts, self._moves):
-            if tile:
-                last, letter = square, rules.tiles[tile].letter
-                letters[square] = letter if firsts >> square & 1 else letter.lower()
-            else:
-                letters[square] = "X" if firsts >> square & 1 else "O"
-        return Diagram(rules.board, tuple(letters), last)
-
-    @property
-    def diagram(self) -> str:
-        """This position as a set-up."""
-        return str(self.picture)
-
-    def history(self) -> list[Self]:
-        """The set-up, and the position after each move."""
-        start = self.rules.parse(str(self.setup or ""))
-        return list(accumulate(self._moves, lambda position, move: position.play(move), initial=cast(Self, start)))
-
-    def set_up(self, rows: str, last: str | None) -> Self:
-        """The position that a diagram shows, under this one's rules."""
-        raise InputError("diagram: this game has none; give its moves")
+    def rules(self) -> Game[Self]: ...
 
     @property
     @abstractmethod
     def to_move(self) -> Player | None:
-        """Who places next; None when the game is over."""
-
-    @property
-    def lead(self) -> int:
-        """The margin if the game ended here."""
-        return self._lead
-
-    @property
-    def bounds(self) -> Bounds:
-        """What is known of the margin without a search."""
-        return Bounds(self._lead, self._lead) if self.is_over else self.rules.margins
-
-    @property
-    def holding_target(self) -> int:
-        """Of the probe that asks whether the player to move can hold the present lead. Most margins are near it."""
-        return self._lead + (self.to_move == "second")
+        """The player who places next, or None when the game is over."""
 
     @property
     @abstractmethod
     def key(self) -> Hashable:
-        """Equal for positions that are the same up to symmetry, and so have the same margin."""
+        """A value that is equal for positions that are the same up to symmetry, and so have the same margin."""
 
     @property
     @abstractmethod
     def owners(self) -> tuple[int, int]:
         """The sets of squares that the first and the second player hold."""
 
-    def lines_of(self, player: Player) -> list[int]:
-        """Those that the player has made, each as a set of squares."""
-        held = self.owners[player == "second"]
-        return [line for line in self.rules.masks.lines if held & line == line]
-
     @abstractmethod
     def legal_moves(self) -> tuple[str, ...]: ...
 
     @abstractmethod
     def play(self, move: str) -> Self:
-        """The position after one move, written in any accepted way. Raises `IllegalMove`."""
+        """Return the position after one move, written in any accepted way, or raise `IllegalMove`."""
 
     @abstractmethod
     def effort(self) -> float:
-        """A rough guess at the seconds that solving this takes on one core: for scheduling and warnings."""
+        """Guess how many seconds one core needs to solve this position. Only scheduling and warnings use the guess."""
+
+    def set_up(self, rows: str, last: str | None) -> Self:
+        """Return the position that a diagram shows, under the same rules. `last` names the last tile's square."""
+        raise InputError("diagram: this game has none; give its moves")
 
     @property
     def passed(self) -> Player | None:
-        """Who had to pass after the last move, if anyone."""
+        """The player who had to pass after the last move, if either did."""
         return None
 
     @property
@@ -144,15 +82,98 @@ class State(ABC):
         return {}, {}
 
     def notes(self) -> list[str]:
-        """Lines that go under the board, such as the hands and the score."""
+        """Return lines of text to show under the board, such as the hands and the score."""
         return []
+
+    @property
+    def moves(self) -> tuple[str, ...]:
+        """The placements since the set-up, in standard notation."""
+        return self._moves
+
+    @property
+    def setup(self) -> Diagram | None:
+        """The diagram that the moves start from, or None if they start from the empty board."""
+        return self._setup
+
+    @property
+    def text(self) -> str:
+        """The text from which `Game.parse` rebuilds this position: any set-up, and then the moves."""
+        return " ".join([str(self.setup), *self._moves] if self.setup else self._moves)
+
+    @property
+    def ply(self) -> int:
+        """The number of tiles on the board."""
+        return sum(squares.bit_count() for squares in self.owners)
 
     @property
     def is_over(self) -> bool:
         return self.to_move is None
 
+    @property
+    def lead(self) -> int:
+        """The first player's margin if the game ended here."""
+        return self._lead
+
+    @property
+    def bounds(self) -> Bounds:
+        """The bounds on the margin that follow from the rules, without a search."""
+        return Bounds(self._lead, self._lead) if self.is_over else self.rules.margins
+
+    @property
+    def holding_target(self) -> int:
+        """The target of the probe that asks whether the player to move can keep the present lead.
+
+        Most margins are near it.
+        """
+        return self._lead + (self.to_move == "second")
+
+    @property
+    def picture(self) -> Diagram:
+        """The board as it stands, as a `Diagram`."""
+        rules = self.rules
+        first_squares = self.owners[0]
+        letters = list(self.setup.letters if self.setup else "." * len(rules.board))
+        last = self.setup.last if self.setup else None
+        for tile, square in map(rules.parts, self._moves):
+            is_first = first_squares >> square & 1
+            if tile:
+                last = square
+                letter = rules.tiles[tile].letter
+                letters[square] = letter if is_first else letter.lower()
+            else:
+                letters[square] = "X" if is_first else "O"
+        return Diagram(rules.board, tuple(letters), last)
+
+    @property
+    def diagram(self) -> str:
+        """The board as it stands, as the text of a diagram."""
+        return str(self.picture)
+
+    @property
+    def last_square(self) -> int | None:
+        """The square of the last placement, if it is known."""
+        return self.rules.parts(self._moves[-1])[1] if self._moves else self.picture.last
+
+    def history(self) -> list[Self]:
+        """Return the position at the set-up, and the position after each move."""
+        start = self.rules.parse(str(self.setup or ""))
+        return list(accumulate(self._moves, lambda position, move: position.play(move), initial=start))
+
+    def lines_of(self, player: Player) -> list[int]:
+        """Return the lines that the player has made, each as a set of squares."""
+        held = self.owners[player == "second"]
+        return [line for line in self.rules.masks.lines if held & line == line]
+
+    def legal_squares(self) -> list[int]:
+        """Return the squares on which the player to move may place."""
+        return list(dict.fromkeys(self.rules.parts(move)[1] for move in self.legal_moves()))
+
+    def legal_tiles(self) -> list[str]:
+        """Return the kinds of tile that the player to move may place."""
+        return list(dict.fromkeys(tile for tile, _ in map(self.rules.parts, self.legal_moves()) if tile))
+
     def after(self, text: Moves) -> Self:
-        """The position after several moves. Forced passes may be written or left out."""
+        """Return the position after several moves. Forced passes may be written or left out."""
         rows, last, moves, _ = read_position(text, self.rules.tile_names)
         if rows and self.ply:
             raise InputError("diagram: it goes before any moves")
@@ -170,15 +191,15 @@ class State(ABC):
         return position
 
     def distinct_children(self) -> list[Twins]:
-        """The legal moves, in sets of symmetric twins."""
-        found: dict[Hashable, Twins] = {}
+        """Return the legal moves, in groups that lead to the same position up to symmetry."""
+        groups: dict[Hashable, Twins] = {}
         for move in self.legal_moves():
             child = self.play(move)
-            found.setdefault(child.key, Twins(child, [])).moves.append(move)
-        return list(found.values())
+            groups.setdefault(child.key, Twins(child, [])).moves.append(move)
+        return list(groups.values())
 
     def leads_within(self, plies: int) -> list[int]:
-        """For each legal move, the lead so many placements from now, if both players look no further."""
+        """Return, for each legal move, the lead `plies` placements from now, if both players look no further."""
 
         def lead(child: State) -> int:
             if child.is_over or plies == 1:
@@ -188,17 +209,49 @@ class State(ABC):
         return [lead(self.play(move)) for move in self.legal_moves()]
 
     def refusal(self, move: str, reason: str) -> IllegalMove:
-        """The error for a move that can't be played here."""
-        legal = [self.rules.parts(each) for each in self.legal_moves()]
-        squares = " ".join(dict.fromkeys(self.rules.board.names[square] for _, square in legal))
-        tiles = " or ".join(dict.fromkeys(tile for tile, _ in legal if tile))
-        options = f" The {self.to_move} player may place {f'a {tiles} ' if tiles else ''}on {squares}." if legal else ""
+        """Return the error to raise for a move that can't be played here. It lists what is legal."""
         shown = move if len(move) <= 40 else move[:40] + "..."
-        return IllegalMove(f"move {len(self.moves) + 1}, {shown!r}, is illegal: {reason}.{options}")
+        message = f"move {len(self.moves) + 1}, {shown!r}, is illegal: {reason}."
+        if squares := " ".join(self.rules.board.names[square] for square in self.legal_squares()):
+            tiles = " or ".join(self.legal_tiles())
+            message += f" The {self.to_move} player may place {f'a {tiles} ' if tiles else ''}on {squares}."
+        return IllegalMove(message)
 
-    def margin(self) -> int:
-        """The first player's margin under perfect play from here, by search."""
-        return find_margin(self)
+    def margin(self, *, known: Bounds = UNBOUNDED, searchers: Searchers = shared_searcher) -> int:
+        """Search for the first player's margin under perfect play, starting from the bounds that are `known`."""
+        known = known.within(self.bounds)
+        if known.margin is not None:
+            return known.margin
+        if self.effort() < _INSTANT_SECONDS:
+            return searchers(self.rules).narrow(self, known).exact
+
+        def search(say: Say) -> Bounds:
+            searcher = searchers(self.rules)
+            return searcher.narrow(self, known, on_probe=lambda bounds: say(verdict_so_far(self.rules, bounds)))
+
+        return with_status(search).exact
+
+    def status(self) -> str:
+        """Return a sentence that says whose move it is, or how the game ended."""
+        if self.is_over:
+            return f"The game is over: {self.rules.in_words(self.lead)}."
+        if self.passed:
+            return f"The {self.passed} player had no legal square and passed, so the {self.to_move} places anywhere."
+        return f"The {self.to_move} player is to move."
+
+    def view(self) -> BoardView:
+        """Return what a drawing of this position shows."""
+        board = self.rules.board
+        labels = {tile.letter: tile.label.upper() for tile in self.rules.tiles.values()}
+        labels |= {letter.lower(): label.lower() for letter, label in labels.items()}
+        squares = [Square(EMPTY, None)] * len(board)
+        for square in self.legal_squares():
+            squares[square] = Square(LEGAL, None)
+        for square, letter in enumerate(self.picture.letters):
+            if letter != ".":
+                squares[square] = Square(labels.get(letter, letter), PLAYERS[self.owners[1] >> square & 1])
+        by_cell = dict(zip(board.cells, squares, strict=True))
+        return BoardView(board.width, board.height, by_cell, _TILE_LABEL_WIDTH if labels else 1, self.status())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, State) and (self.rules, self.text) == (other.rules, other.text)
@@ -207,7 +260,7 @@ class State(ABC):
         return hash((self.rules, self.text))
 
     def __str__(self) -> str:
-        return board_text(self)
+        return "\n".join([board_text(self.view()), *self.notes(), self.status()])
 
     def _repr_svg_(self) -> str:
-        return board_svg(self)
+        return str(board_svg(self.view()))

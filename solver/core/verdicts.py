@@ -1,24 +1,19 @@
-"""What is proved of a margin, in words. The terminal, the report and the analysis board all take theirs from here.
+"""Describes bounds on a margin in words, for the terminal, the report and the analysis board.
 
-Bounds name a winner only if they prove one. Otherwise they say what is ruled out.
+A description names a winner only if the bounds prove one. Otherwise it says what they rule out.
 """
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
 
 from mijnlieff.base.wording import counted
 
 from .bounds import Bounds
-from .players import PLAYERS, SHORT_NAMES, Player, sign_of
-
-if TYPE_CHECKING:
-    from .game import Game
+from .game import Game
+from .players import SHORT_NAMES, Player
 
 UNKNOWN = "not known"
 
 
 def verdict(rules: Game, bounds: Bounds) -> str:
+    """Describe what the bounds prove, as in "the first player wins by at least 2 lines"."""
     if (margin := bounds.within(rules.margins).margin) is not None:
         return rules.in_words(margin)
     leads = _leads(rules, bounds)
@@ -35,12 +30,12 @@ def verdict(rules: Game, bounds: Bounds) -> str:
 
 
 def verdict_so_far(rules: Game, bounds: Bounds) -> str:
-    """For a line of progress, where no heading says what isn't known."""
+    """Describe the bounds for a line of progress, where a bare "not known" would be unclear."""
     return verdict(rules, bounds).replace(UNKNOWN, "no bound is proved yet")
 
 
 def short_verdict(rules: Game, bounds: Bounds) -> tuple[str, ...] | None:
-    """Bounds that haven't met, in lines that fit on a square. Where there is room for only one, it gives one."""
+    """Describe the more telling of two bounds that haven't met, in lines short enough to fit on a board's square."""
     leads = {SHORT_NAMES[player]: lead for player, lead in _leads(rules, bounds).items()}
     for name, (least, most) in leads.items():
         if least is not None and least > 0:
@@ -51,12 +46,7 @@ def short_verdict(rules: Game, bounds: Bounds) -> tuple[str, ...] | None:
 
 
 def _leads(rules: Game, bounds: Bounds) -> dict[Player, tuple[int | None, int | None]]:
-    """The least and the most that each player ends ahead, leaving out what the rules say already."""
-    edges = [
-        None if edge == given else edge for edge, given in zip(bounds.within(rules.margins), rules.margins, strict=True)
-    ]
-    leads = {}
-    for player in PLAYERS:
-        least, most = (None if edge is None else sign_of(player) * edge for edge in edges[:: sign_of(player)])
-        leads[player] = least, most
-    return leads
+    """Return the least and the most that each player ends ahead. A bound that the rules alone give becomes None."""
+    sides = zip(bounds.within(rules.margins), rules.margins, strict=True)
+    low, high = (None if proved == given else proved for proved, given in sides)
+    return {"first": (low, high), "second": (None if high is None else -high, None if low is None else -low)}

@@ -1,1 +1,1 @@
-"""Shows things to people: HTML, tables for the terminal, and the progress of long work."""
+"""Shows things to people: boards, HTML, tables for the terminal, and the progress of long work."""

@@ -1,4 +1,4 @@
-"""Tells a person how long work is going, on standard error."""
+"""Shows warnings and the progress of long work, on standard error."""
 
 import contextlib
 import math
@@ -13,9 +13,10 @@ from mijnlieff.base.stopping import StopToken
 from mijnlieff.base.wording import duration, rounded
 
 _Result = TypeVar("_Result")
-Say = Callable[[str], None]
+Say = Callable[[str], None]  # takes a description of the progress so far
 
-QUIET_SECONDS, LINE_SECONDS = 3, 10  # before the first line, and between lines
+QUIET_SECONDS = 3  # before progress is first shown
+LINE_SECONDS = 10  # between lines of progress, where a line can't be redrawn
 _LONG_SECONDS = 120
 
 compiling = threading.Event()  # set while a kernel that the cache lacks is compiled
@@ -26,15 +27,17 @@ def warn(message: str) -> None:
 
 
 def warn_if_long(seconds: float) -> None:
-    """Speaks up before a search that is guessed to take this long."""
+    """Warn before a search, if its estimated `seconds` are more than two minutes."""
     if seconds > _LONG_SECONDS:
         guess = f"a rough guess is {duration(seconds)}, and it can be ten times more or less"
         print(f"This search may be long: {guess}. Ctrl-C stops it.", file=sys.stderr)
 
 
 def with_status(work: Callable[[Say], _Result], seconds: float = math.inf) -> _Result:
-    """Runs work that says how far it has got, and shows that if it takes long. Inside other work it shows nothing."""
-    token, began, said = StopToken(seconds=seconds), time.monotonic(), ["loading the search"]
+    """Run `work(say)` under a `StopToken`, and show what it last said if it is slow. A nested call shows nothing."""
+    token = StopToken(seconds=seconds)
+    began = time.monotonic()
+    said = ["loading the search"]
 
     def show() -> None:
         if (elapsed := time.monotonic() - began) >= QUIET_SECONDS:
@@ -66,6 +69,7 @@ class StatusLine:
             self.tell(status)
 
     def tell(self, notice: str) -> None:
+        """Print a line that stays, without garbling the one that is redrawn."""
         (print if self._line is None else self._line.write)(notice, file=sys.stderr)
 
     def close(self) -> None:

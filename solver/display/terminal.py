@@ -11,7 +11,7 @@ def after(moves: str) -> str:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], align: str = "") -> str:
-    """Columns under a header. `align` has a `<` or `>` for each column; left is the default."""
+    """Lay out rows in columns under a header. `align` has `<` (the default) or `>` for each column."""
     cells = [list(header), *([f"{cell:,}" if type(cell) is int else str(cell) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     sides = align.ljust(len(widths), "<")
@@ -22,7 +22,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], align: str = 
 
 
 def wrapped(label: str, pieces: Iterable[str], separator: str = "") -> str:
-    """Breaks lines only between the pieces."""
+    """Return the label and then the pieces, wrapped to the terminal's width without splitting a piece."""
     lines = [label]
     for piece in f"{separator}\n".join(pieces).split("\n"):
         if len(lines[-1]) + len(piece) > _width() and len(lines[-1]) > len(label):

@@ -3,7 +3,7 @@ import { capital, make } from "./board.js";
 
 const [WIDTH, HEIGHT, LEFT, PAD] = [380, 130, 70, 16];
 
-export const slipMark = (move) => (move?.cost ? (move.changesResult ? "??" : "?") : move?.missed ? "?!" : null);
+export const slipMark = (move) => move?.mark;
 
 // `moves` has the judgements that are made so far. Without `hasMargins` a game is just won or lost.
 export function chart(moves, at, hasMargins, onChoose) {
@@ -17,7 +17,7 @@ export function chart(moves, at, hasMargins, onChoose) {
   const bar = ([ply, margin]) => margin !== 0 && make("path", { class: `bar by-${margin > 0 ? "first" : "second"}`, d: `M${x(ply)} ${y(0)}V${y(margin)}` });
   const dot = ([ply, margin]) => {
     const [move, mark] = [moves[ply - 1], slipMark(moves[ply - 1])];
-    const words = move ? `${ply}. ${move.move}: ${move.words[1]}` : capital(moves[ply].words[0]);
+    const words = move ? `${ply}. ${move.move}: ${move.afterInWords}` : capital(moves[ply].beforeInWords);
     const circle = make("circle", { cx: x(ply), cy: y(margin), r: mark ? 8 : 3.5 });
     return make("g", { class: mark ? "slip" : "sound" }, make("title", {}, words), circle, mark && make("text", { x: x(ply), y: y(margin) + 4, "text-anchor": "middle" }, mark));
   };

@@ -8,7 +8,6 @@ import { ask } from "./server.js";
 import { readIn } from "./session.js";
 
 export const judgementsOf = (findings, line) => line.map((_, index) => findings.of(line.slice(0, index + 1)));
-export const faultsOf = (move) => [move.cost, move.missed].filter((words) => words).join(", and ");
 
 export function reviewPanel(page) {
   const { state, game, findings, act } = page;
@@ -16,7 +15,7 @@ export function reviewPanel(page) {
   if (!line.length) return card("findings", make("p", { class: "note" }, "Paste a game, or play its moves on the board."), pasteForm(page));
   const [moves, path] = [judgementsOf(findings, line), pathOf(state)];
   const buttons = ["first", "second"].flatMap((player) => {
-    const slip = moves.find((move) => move?.cost && move.player === player);
+    const slip = moves.find((move) => move?.isSlip && move.player === player);
     return slip ? action(`${SHORT[player]} player`, () => act((now) => retry(now, slip.index)), { "data-focus": `Retry ${player}` }) : [];
   });
   const retries = buttons.length && [make("b", {}, "Retry your mistakes:"), buttons];
@@ -35,10 +34,10 @@ export function triedPanel(page) {
   const { state, findings, act } = page;
   if (!isOffGame(state) || !showsValues(state)) return null;
   const [line, path] = [gameOf(state), pathOf(state)];
-  if (judgementsOf(findings, line).some((move) => move?.cost && isSame([...move.path, ...move.refutation], state.line))) return null;
+  if (judgementsOf(findings, line).some((move) => move?.isSlip && isSame([...move.path, ...move.refutation], state.line))) return null;
   const tried = judgementsOf(findings, path).slice(shared(path, line));
   const last = tried.at(-1);
-  const words = !last ? "Judging your move…" : !slipMark(last) && `${path.length}. ${last.move} is a best move: ${last.words[1]}.`;
+  const words = !last ? "Judging your move…" : !slipMark(last) && `${path.length}. ${last.move} is a best move: ${last.afterInWords}.`;
   const slips = make("ul", {}, tried.filter(slipMark).reverse().map((move) => slipItem(page, move, "tried")));
   return card("tried", make("h3", {}, "In this side line"), words && make("p", {}, words), slips, row(action("Review this line instead", () => act(reviewLine, { undo: "the change of game" }))));
 }
@@ -51,7 +50,7 @@ export function slipItem({ state, act }, move, list) {
   return make(
     "li",
     { "data-key": move.path.join() },
-    make("div", {}, link, ` The ${move.player} player ${faultsOf(move)}.`),
+    make("div", {}, link, ` The ${move.player} player ${move.faults}.`),
     move.reason && make("p", { class: "reason" }, move.reason),
     make("p", {}, `Better: ${move.better}.`),
     move.steps.length && make("details", {}, make("summary", {}, "The line that punishes it"), punishment),
@@ -62,8 +61,8 @@ function headline(moves) {
   const decisive = moves.findLast((move) => move?.changesResult);
   const waiting = moves.findLastIndex((move) => !move) + 1;
   const rest = waiting ? ` Judging move ${waiting}, going back from the last…` : "";
-  if (!decisive || decisive.index < waiting) return rest || `No move changed who wins. With perfect play from the start: ${moves[0].words[0]}.`;
-  return `Move ${decisive.index + 1} decided the game: the ${decisive.player} player's ${decisive.move}. Before it: ${decisive.words[0]}. After it: ${decisive.words[1]}.${rest}`;
+  if (!decisive || decisive.index < waiting) return rest || `No move changed who wins. With perfect play from the start: ${moves[0].beforeInWords}.`;
+  return `Move ${decisive.index + 1} decided the game: the ${decisive.player} player's ${decisive.move}. Before it: ${decisive.beforeInWords}. After it: ${decisive.afterInWords}.${rest}`;
 }
 
 export function pasteForm({ typed, act }) {

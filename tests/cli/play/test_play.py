@@ -14,7 +14,7 @@ from mijnlieff import Rules
 from mijnlieff.analysis.judge import Judge
 from mijnlieff.analysis.opponent import LEVELS, Opponent
 from mijnlieff.cli.main import main
-from mijnlieff.cli.play.match import Match
+from mijnlieff.cli.play.session import Session
 from mijnlieff.cli.play.view import Entry, view
 from mijnlieff.games import make_game
 
@@ -108,23 +108,23 @@ def test_each_level_beats_the_one_below():
 
 def test_undo_goes_back_to_the_humans_turn_but_not_before_the_start():
     start = Rules("xxxx/x...").parse("")
-    match = Match(start, "first", opponent("beginner"), Judge(None))
-    match.hear("diagonal d2")  # the computer passes
-    match.hear("straight@a2")
-    match.let_computer_move()
-    match.hear("undo")
-    assert match.position.moves == ("diagonal@d2",) and "The computer passes" in match.news[-1]
+    session = Session(start, "first", opponent("beginner"))
+    session.handle("diagonal d2")  # the computer passes
+    session.handle("straight@a2")
+    session.let_computer_move()
+    session.handle("undo")
+    assert session.position.moves == ("diagonal@d2",) and "The computer passes" in session.messages[-1]
     for _ in range(2):
-        match.hear("undo")
-        assert match.position == start
+        session.handle("undo")
+        assert session.position == start
 
 
 def test_the_view_fits_any_size():
-    match = Match(Rules("stairs").start(), "first", opponent("beginner"), Judge(None))
-    match.hear("help")
+    session = Session(Rules("stairs").start(), "first", opponent("beginner"))
+    session.handle("help")
     for height in range(1, 40, 2):
         for width in (14, 30, 45, 80):
-            lines = view(match, Entry(tile="pusher"), width, height, is_thinking=False)
+            lines = view(session, Entry(tile="pusher"), width, height, is_thinking=False)
             assert 1 <= len(lines) <= height
             assert all(sum(len(text) for text, _ in line) <= width for line in lines)
 
@@ -161,7 +161,7 @@ def test_rubbish_is_refused_and_the_game_goes_on(play):
 def test_a_board_too_large_to_solve_can_be_played_and_nothing_unproved_passes_for_proved(
     play, monkeypatch, rules, move
 ):
-    for name in ("analysis.opponent.THINKING", "cli.play.match.HINT", "cli.play.ending.REVIEW"):
+    for name in ("analysis.opponent.THINKING", "cli.play.session.HINT", "cli.play.REVIEW"):
         monkeypatch.setattr(f"mijnlieff.{name}_SECONDS", 0.1)
     status, out, _ = play(*rules.split(), typed=f"hint\n{move}\n".encode())
     assert status == 0 and "the hint is not proved" in out and "too long to judge" in out
@@ -175,7 +175,7 @@ def test_a_proved_move_has_no_such_remark(play):
 @pytest.mark.parametrize(
     ("args", "complaint"),
     [
-        (["--prefer", "slow"], "--prefer is for games that a line ends at once"),
+        (["--prefer", "slow"], "--prefer: it is fast or slow, and only for games that a line ends at once"),
         (["--game", "tictactoe", "--level", "casual", "--prefer", "slow"], "sees the end of the game"),
         (["pusher@b2"], "outside square"),
         (["--game", "tictactoe", "a1 a2 b1 b2 c1"], "already over"),

@@ -10,7 +10,7 @@ from mijnlieff.analysis.values import MoveValues
 from mijnlieff.base.stopping import Stopped, StopToken
 from mijnlieff.cluster.best_move import prove_a_best_move
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.searcher import searcher_cache
+from mijnlieff.core.game import searcher_cache
 
 
 def watched(position, oracle):

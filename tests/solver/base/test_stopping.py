@@ -1,4 +1,4 @@
-"""The contract in `core/stopping.py`, on each game's kernel."""
+"""The contract in `base/stopping.py`, on each game's kernel."""
 
 import time
 
