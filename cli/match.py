@@ -26,6 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--games", type=int, default=100, metavar="N", help="from each opening (default: 100)")
     parser.add_argument("--seed", type=int, default=0, metavar="S", help="the same gives the same games (default: 0)")
     parser.add_argument("--depth", help=f"how many moves each opening has (default: {DEFAULT_DEPTH})")
+    resume = "state that any code of your own is unchanged, so that the games in --out are kept; levels need no flag"
+    parser.add_argument("--resume", action="store_true", help=resume)
     add_run_arguments(parser)
 
 
@@ -33,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     settings = settings_from(args, DEFAULT_DEPTH)
     root = settings.game().parse(" ".join(args.moves))
     advise([root.rules], settings.rules)
-    job = partial(match, root, args.first, args.second, args.games, settings.depth, seed=args.seed)  # type: ignore[arg-type]
+    job = partial(match, root, args.first, args.second, args.games, settings.depth, seed=args.seed, resume=args.resume)  # type: ignore[arg-type]
     if args.dry_run:
         return show_forecast(job, settings, args)
     finished = launch(job, settings, args)

@@ -5,8 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from mijnlieff.analysis.labels import Label, label_with_repeats
-from mijnlieff.analysis.match import Agent, Arena, Played
-from mijnlieff.base.errors import IllegalMove
+from mijnlieff.analysis.match import Arena
 from mijnlieff.base.stopping import StopToken, raise_if_stopped
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.game import Game
@@ -15,6 +14,8 @@ from mijnlieff.core.state import State
 from mijnlieff.jit.cache import compiling_once
 from mijnlieff.proof.probe import probe_each
 from mijnlieff.proof.referee import Referee
+
+from .players import MatchPlayer, play_games
 
 Search = Callable[[Iterable[State], Any], Iterator[Any]]  # given the task's question; it may leave the last positions
 
@@ -94,20 +95,16 @@ def _labelling(game: Game, table_mb: float | None) -> Search:
 
 
 class Pairing(NamedTuple):
-    first: Agent
-    second: Agent
+    first: MatchPlayer
+    second: MatchPlayer
     seeds: list[str]  # for each game
 
 
 def _playing(game: Game, table_mb: float | None) -> Search:
     arena = Arena(game, table_mb)
 
-    def play(openings: Iterable[State], pairing: Pairing) -> Iterator[Played | IllegalMove]:
-        try:
-            for opening, seed in zip(openings, pairing.seeds, strict=True):
-                yield arena.play(opening, pairing.first, pairing.second, seed)
-        except IllegalMove as error:  # the caller's to hear, and no failure of the worker's
-            yield error
+    def play(openings: Iterable[State], pairing: Pairing) -> Iterator[object]:
+        return play_games(arena, pairing.first, pairing.second, zip(openings, pairing.seeds, strict=True))
 
     return play
 

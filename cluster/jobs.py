@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from mijnlieff.analysis.match import Agent
 from mijnlieff.analysis.sampling import random_positions, usual_plies
 from mijnlieff.base.errors import InputError, TooLarge, expect, whole_number
 from mijnlieff.core.game import Game
@@ -33,7 +32,7 @@ from .plans.label import LabelPlan
 from .plans.match import MatchPlan
 from .plans.prove import ProvePlan
 from .plans.solve import AtlasPlan, Depth, SolvePlan
-from .players import player_of
+from .players import MOVE_SECONDS, Agent, player_of
 from .progress import Progress
 
 
@@ -153,12 +152,17 @@ def match(
     executor: str = "ray",
     *,
     seed: int = 0,
+    resume: bool = False,
+    move_seconds: float = MOVE_SECONDS,
     table_mb: int | None = None,
     progress: bool = True,
 ) -> Run:
-    """Plays `games` games from each opening `depth` moves on. A player is a level, or a function that gives a move."""
+    """Plays `games` games from each opening `depth` moves on. A player is a level, or a function that gives a move.
+
+    A function has `move_seconds` for each move. Its stored games are reused only if `resume` says that it is unchanged.
+    """
     plan, pool = (
-        _match_plan(start, first, second, games, depth, seed, table_mb),
+        _match_plan(start, first, second, games, depth, seed, resume, move_seconds, table_mb),
         executor_of(executor, address, workers),
     )
     if not isinstance(pool, ThreadExecutor):
@@ -261,13 +265,23 @@ def _drawn(rules: Game, count: int, plies: tuple[int, int] | None, seed: int) ->
 
 
 def _match_plan(
-    start: Start, first: str | Agent, second: str | Agent, games: int, depth: int, seed: int, table_mb: int | None
+    start: Start,
+    first: str | Agent,
+    second: str | Agent,
+    games: int,
+    depth: int,
+    seed: int,
+    resume: bool,
+    move_seconds: float,
+    table_mb: int | None,
 ) -> MatchPlan:
-    root, players = root_of(start), (player_of("first", first), player_of("second", second))
+    expect("resume", resume, bool, "True or False")
+    root = root_of(start)
+    players = player_of("first", first, move_seconds), player_of("second", second, move_seconds)
     if root.is_over:
         raise InputError(f"that game is already over: {root.rules.in_words(root.lead)}")
     plies, each, size = whole_number("depth", depth, 0), whole_number("games", games, 1), positive("table_mb", table_mb)
-    return MatchPlan(root, plies, players, each, whole_number("seed", seed, 0), size)
+    return MatchPlan(root, plies, players, each, whole_number("seed", seed, 0), size, resume)
 
 
 _PLANS: dict[Any, Callable[..., Plan]] = {

@@ -34,8 +34,9 @@ class ResumeNote(str):
     path: Location
 
     @classmethod
-    def of(cls, path: Location) -> Self:
-        note = cls(f"Whatever finished is stored. To go on, call again with out={str(path)!r}.")
+    def of(cls, path: Location, has_own_code: bool) -> Self:
+        condition = " and, if your player is unchanged, resume=True" if has_own_code else ""
+        note = cls(f"Whatever finished is stored. To go on, call again with out={str(path)!r}{condition}.")
         note.path = path
         return note
 
@@ -51,7 +52,7 @@ def run_job(plan: Plan, executor: Executor, out: Location | None, progress: Prog
             run = _complete(plan, executor, folder, progress)
     except (KeyboardInterrupt, MijnlieffError, OSError) as error:
         if folder.is_begun and not isinstance(error, InputError):
-            error.add_note(ResumeNote.of(path.absolute()))
+            error.add_note(ResumeNote.of(path.absolute(), plan.has_own_code))
         elif is_new and isinstance(path, Path):
             with contextlib.suppress(OSError):
                 path.rmdir()  # only if nothing was stored in it

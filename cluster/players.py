@@ -1,78 +1,207 @@
-"""A player that is the caller's own function: its name in a run, and its way to a worker."""
+"""The players of a match. One may be the caller's own function, which can change between runs, fail or hang."""
 
-import hashlib
+import ctypes
 import inspect
+import re
 import site
 import sys
-from collections.abc import Callable, Iterator
+import threading
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import wait
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
+from numbers import Real
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any, Self
 
-from mijnlieff.analysis.match import Agent
-from mijnlieff.analysis.opponent import Choice, Level, level_named
-from mijnlieff.base.errors import InputError, expect
+from mijnlieff.analysis.match import Arena, Contestant, Played
+from mijnlieff.analysis.opponent import LEVELS, Choice, Level, level_named
+from mijnlieff.base.errors import IllegalMove, InputError, MijnlieffError, expect
+from mijnlieff.base.stopping import Stopped, StopToken, raise_if_stopped
 from mijnlieff.core.state import State
+
+MOVE_SECONDS = 300  # the default time limit for one move of the caller's own player
+_POLL_SECONDS = 0.1
+_STORED_HASH = re.compile(r"(.*)#[0-9a-f]{6}")  # format 1 allows a hash of its code after a function's name
+
+Agent = Callable[[State], str | Choice]
+
+
+class PlayerFailed(MijnlieffError):
+    """The caller's own player raised an exception, exited or passed its time limit."""
 
 
 @dataclass(frozen=True)
 class OwnPlayer:
-    name: str  # it changes with the function's code, so that a run is not resumed with another
-    function: Agent | bytes
+    name: str
+    function: Agent | bytes  # pickled, once it is packed
+    move_seconds: float
 
-    def __call__(self, position: State) -> str | Choice:
-        return (_unpacked(self.function) if isinstance(self.function, bytes) else self.function)(position)
+    def choose(self, position: State) -> str:
+        function = _unpickled(self.function) if isinstance(self.function, bytes) else self.function
+        move = function(position)
+        return move.move if isinstance(move, Choice) else move
 
     def packed(self) -> Self:
-        """A module of the caller's own goes along, since a worker may not have it."""
+        """Return a copy to send to Ray. It carries the function's module, unless that is an installed one."""
         import cloudpickle
 
         module = inspect.getmodule(getattr(self.function, "func", self.function))
-        is_sent = module and _is_own(module) and module.__name__ not in cloudpickle.list_registry_pickle_by_value()
+        already_carried = cloudpickle.list_registry_pickle_by_value()
+        must_carry = module and not _is_installed(module) and module.__name__ not in already_carried
         try:
-            if is_sent:
+            if must_carry:
                 cloudpickle.register_pickle_by_value(module)
             return replace(self, function=cloudpickle.dumps(self.function))
         except Exception as error:
-            raise InputError(f'{self.name} can\'t be sent to Ray ({error}); use executor="threads"') from None
+            raise InputError(f"{self.name} can't be sent to Ray ({error}); use `executor=threads`") from None
         finally:
-            if is_sent:
+            if must_carry:
                 cloudpickle.unregister_pickle_by_value(module)
 
 
-def player_of(argument: str, player: str | Agent) -> Level | OwnPlayer:
+MatchPlayer = Level | OwnPlayer
+
+
+def player_of(argument: str, player: str | Agent, move_seconds: float) -> MatchPlayer:
+    """Return the player that the argument `first` or `second` of a match describes."""
     expect(argument, player, str | Callable, "a level's name, or a function from a position to a move")
-    if isinstance(player, Level):
-        return player
+    expect("move_seconds", move_seconds, Real, "a number of seconds")
+    if isinstance(move_seconds, bool) or not move_seconds > 0:
+        raise InputError(f"move_seconds: {move_seconds} should be a number above 0")
     if isinstance(player, str):
         return level_named(argument, player)
-    function = getattr(player, "func", player)  # inside a `partial`
-    name = getattr(function, "__qualname__", type(function).__qualname__).rpartition("<locals>.")[2]
-    code = getattr(function, "__code__", None) or getattr(type(function).__call__, "__code__", None)
-    digest = hashlib.sha256(repr(list(_essence(code))).encode()).hexdigest()[:6]
-    return OwnPlayer(f"{name}#{digest}", player)
+    if isinstance(player, Level):
+        return replace(player, name=_own_name(player.name)) if is_own(player) else player
+    function = getattr(player, "func", player)  # looks inside a `partial`
+    name = getattr(function, "__qualname__", type(function).__qualname__)
+    return OwnPlayer(_own_name(name.rpartition("<locals>.")[2]), player, move_seconds)
 
 
-def _essence(code: Any) -> Iterator[object]:
-    """Without its file and line, which differ each time that a notebook's cell is run."""
-    if isinstance(code, CodeType):
-        yield from (code.co_code, code.co_names)
-        yield from (part for constant in code.co_consts for part in _essence(constant))
+def is_own(player: MatchPlayer) -> bool:
+    """Return whether the caller made this player, so that its name doesn't tell how it plays."""
+    return player not in LEVELS.values()
+
+
+def resumed_terms(terms: Mapping[str, Any], stored: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a match's settings, with each player's name spelt as the stored match spells it, if it has that name."""
+    spelt = dict(terms)
+    for side in ("first", "second"):
+        hashed = _STORED_HASH.fullmatch(str(stored.get(side)))
+        if hashed and _own_name(hashed[1]) == terms[side]:
+            spelt[side] = stored[side]
+    return spelt
+
+
+def play_games(
+    arena: Arena, first: MatchPlayer, second: MatchPlayer, games: Iterable[tuple[State, str]]
+) -> Iterator[Played | IllegalMove | PlayerFailed]:
+    """Play a game from each opening with its seed. A player's fault is yielded last, for the driver to raise.
+
+    The games run on a daemon thread, so that a player that never returns holds up neither the caller nor Python's exit.
+    """
+    umpire = _Umpire()
+    sides = umpire.contestant(first), umpire.contestant(second)
+    played: list[Played] = []
+
+    def play_all() -> None:
+        for opening, seed in games:
+            played.append(arena.play(opening, *sides, seed))
+
+    try:
+        umpire.supervise(play_all)
+    except Stopped:
+        yield from played
+        raise
+    except (IllegalMove, PlayerFailed) as fault:
+        yield from (*played, fault)
     else:
-        yield sorted(map(repr, code)) if isinstance(code, frozenset) else code
+        yield from played
 
 
-def _is_own(module: ModuleType) -> bool:
+@dataclass
+class _Turn:
+    """A move that the caller's own player is choosing."""
+
+    player: OwnPlayer
+    position: State
+    thread: int
+    seconds: float = 0  # counted in polls, so that a process that was suspended doesn't blame the player
+
+    def report(self, fault: str) -> str:
+        where = f"after {self.position.text}" if self.position.text else "at the start"
+        return f"the {self.position.to_move} player, {self.player.name}, {where}, {fault}".rstrip()
+
+
+class _Umpire:
+    """Calls the caller's own players on one thread, and times them from another."""
+
+    def __init__(self) -> None:
+        self._turn: _Turn | None = None
+
+    def contestant(self, player: MatchPlayer) -> Contestant:
+        return player if isinstance(player, Level) else partial(self._take_turn, player)
+
+    def supervise(self, work: Callable[[], None]) -> None:
+        """Run the work, and abandon it if a player is still choosing when its time is up or the task is stopped."""
+        token = StopToken()
+        outcome = token.start(work)
+        while not wait([outcome], _POLL_SECONDS).done:
+            if turn := self._turn:
+                try:
+                    raise_if_stopped()
+                    self._check_clock(turn)
+                except (Stopped, PlayerFailed):
+                    token.stop()
+                    self._interrupt(turn)
+                    raise
+        outcome.result()
+
+    def _take_turn(self, player: OwnPlayer, position: State) -> State:
+        turn = self._turn = _Turn(player, position, threading.get_ident())
+        try:
+            raise_if_stopped()
+            move = player.choose(position)
+        except BaseException as error:  # which includes SystemExit
+            raise PlayerFailed(turn.report(f"failed:\n{traceback.format_exc()}")) from error
+        finally:
+            self._turn = None
+            raise_if_stopped()  # whatever the player did, a stopped task must not go on or blame it
+        try:
+            return position.play(move)
+        except InputError as error:
+            raise IllegalMove(turn.report(f"gave no legal move: {error}")) from None
+
+    def _check_clock(self, turn: _Turn) -> None:
+        turn.seconds += _POLL_SECONDS
+        limit = turn.player.move_seconds
+        if turn.seconds > limit + _POLL_SECONDS:  # the turn began at some time during the first poll
+            stack = traceback.format_stack(sys._current_frames().get(turn.thread))
+            fault = f"gave no move within `move_seconds={limit}`. It is stuck here (most recent call last):\n"
+            raise PlayerFailed(turn.report(fault + "".join(stack)))
+
+    def _interrupt(self, turn: _Turn) -> None:
+        """Raise `SystemExit` in the player's thread, so that an endless loop doesn't go on using a core."""
+        if self._turn is turn:
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(turn.thread), ctypes.py_object(SystemExit))
+
+
+def _own_name(name: str) -> str:
+    """Mark a name that a level also has, so that the level never resumes this player's games."""
+    return f"{name} (own)" if name in LEVELS else name
+
+
+def _is_installed(module: ModuleType) -> bool:
     file = getattr(module, "__file__", None)
-    installed = sys.prefix, sys.base_prefix, site.getuserbase()
-    return bool(file) and not any(Path(str(file)).is_relative_to(each) for each in installed)
+    folders = sys.prefix, sys.base_prefix, site.getuserbase()
+    return not file or any(Path(file).is_relative_to(folder) for folder in folders)
 
 
 @lru_cache(maxsize=2)
-def _unpacked(function: bytes) -> Agent:
+def _unpickled(function: bytes) -> Agent:
     import cloudpickle
 
-    unpacked: Agent = cloudpickle.loads(function)
-    return unpacked
+    agent: Agent = cloudpickle.loads(function)
+    return agent

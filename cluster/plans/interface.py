@@ -33,6 +33,7 @@ class Status(NamedTuple):
 
 class Plan(ABC):
     time_left = "about {} left"
+    has_own_code = False  # whether it runs the caller's code, and so resumes only with `resume=True`
     searching_share = 1.0  # of its effort, which is what counts nodes
 
     def __init__(self, job: Job, engine: Engine) -> None:

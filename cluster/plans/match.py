@@ -1,20 +1,22 @@
 """The plan of `match`: so many games from each opening, each with a seed of its own."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from mijnlieff.analysis.match import THINKING_NODES, Played
 from mijnlieff.analysis.opponent import Level
-from mijnlieff.base.errors import IllegalMove, TooLarge
+from mijnlieff.base.errors import InputError, MijnlieffError, TooLarge
 from mijnlieff.base.stopping import StopToken
 from mijnlieff.core.players import winner_of
 from mijnlieff.core.state import State
 from mijnlieff.results.store.kinds import MATCH, MAX_ROWS
+from mijnlieff.results.store.run import Run
 from mijnlieff.results.store.schema import Job, Rows, named
 
 from ..engines import PLAYING, Pairing
-from ..players import OwnPlayer
+from ..players import MatchPlayer, OwnPlayer, is_own, resumed_terms
 from ..tasks import Task
 from .numbered import Batch, NumberedPlan, Row
 from .split import refuse_too_deep, split
@@ -27,19 +29,32 @@ class MatchPlan(NumberedPlan):
         self,
         root: State,
         depth: int,
-        players: tuple[Level | OwnPlayer, Level | OwnPlayer],
+        players: tuple[MatchPlayer, MatchPlayer],
         games: int,
         seed: int,
         table_mb: float | None,
+        resume: bool,
     ) -> None:
         refuse_too_deep([root], depth)
         terms = {"first": players[0].name, "second": players[1].name, "games": games, "seed": seed}
         super().__init__(Job(MATCH, (root.rules,), root.text, depth, table_mb, terms=terms), PLAYING)
         self._root, self._players, self._games, self._seed = root, players, games, seed
+        self.has_own_code = any(map(is_own, players))
+        self._resume = resume
         self._openings = StopToken().run(lambda: split([root], depth))
         self._names = [named(opening.moves) for opening in self._openings]
         if (total := games * len(self._openings)) > MAX_ROWS:
             raise TooLarge(f"games: that makes {total:,} in all, and the limit is {MAX_ROWS:,}")
+
+    def settle(self, stored: Run | None, cores: Callable[[], int]) -> None:
+        super().settle(stored, cores)
+        if stored and self.has_own_code:
+            self.job = replace(self.job, terms=resumed_terms(self.job.terms, stored.job.terms))
+            if stored.job.terms == self.job.terms and not self._resume:  # any other job is refused by the folder
+                raise InputError(
+                    f"out: {stored.path} holds a match already, and your own player may have changed since. "
+                    "If it has not, give `resume=True` to keep those games; otherwise choose another `out`"
+                )
 
     def pack_players(self) -> None:
         """For workers in other processes."""
@@ -60,8 +75,8 @@ class MatchPlan(NumberedPlan):
         seeds = [f"{self._seed} {line} {index % self._games}" for line, index in zip(lines, batch, strict=True)]
         return Task(self.engine, self._root.rules, self.job.table_mb, lines, question=Pairing(*self._players, seeds))
 
-    def rows_of(self, item: int, result: Played | IllegalMove) -> Iterator[Row]:
-        if isinstance(result, IllegalMove):
+    def rows_of(self, item: int, result: Played | MijnlieffError) -> Iterator[Row]:
+        if isinstance(result, MijnlieffError):
             raise result
         opening, game = divmod(item, self._games)
         moves, margin, exact, opening_nodes, guesses, nodes = result

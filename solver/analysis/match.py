@@ -5,20 +5,20 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
-from mijnlieff.base.errors import IllegalMove, InputError
 from mijnlieff.base.stopping import StopToken, raise_if_stopped
 from mijnlieff.core.game import Game
 from mijnlieff.core.searcher import Searcher
 from mijnlieff.core.state import State
 
 from .judge import Judge
-from .opponent import Choice, Level, Thought, think
+from .opponent import Level, Thought, think
 
 THINKING_NODES = 60_000_000  # about three seconds, and more than any move of the standard game takes
-_MOST_OPENING_SECONDS = 3  # by `State.effort`: the margin of a larger opening is not tried
-_THOUGHTS_KEPT, _TABLE_NODES_A_SECOND = 50_000, 200e6
+_MOST_OPENING_SECONDS = 3  # an opening's margin is not searched for if that is estimated to take longer
+_CACHED_POSITIONS = 50_000
+_TABLE_NODES_A_SECOND = 200e6
 
-Agent = Callable[[State], str | Choice]  # a `Level` is one
+Contestant = Level | Callable[[State], State]  # a function returns the position after its move
 
 
 class Played(NamedTuple):
@@ -27,53 +27,53 @@ class Played(NamedTuple):
     opening_margin: int | None  # exact, if it was found within the limit
     opening_nodes: int
     guesses: int  # the moves that were meant to be perfect, and are not proved so
-    nodes: int  # of the levels' thinking, whether it was done now or remembered
+    nodes: int  # that the levels searched; a cached result counts as much as when it was searched
 
 
 class Arena:
-    def __init__(self, game: Game, table_mb: float | None) -> None:
-        self._game, self._searcher = game, game.searcher(table_mb)
-        self._thought = lru_cache(_THOUGHTS_KEPT)(self._think)
-        self._margin = lru_cache(_THOUGHTS_KEPT)(self._search)
+    """Plays one game at a time, and caches the levels' searches between games."""
 
-    def play(self, opening: State, first: Agent, second: Agent, seed: str) -> Played:
-        """Raises `IllegalMove` if a player makes one."""
-        position, chance, guesses, nodes = opening, Random(seed), 0, 0
-        while to_move := position.to_move:
-            player = first if to_move == "first" else second
+    def __init__(self, game: Game, table_mb: float | None) -> None:
+        self._game = game
+        self._searcher = game.searcher(table_mb)
+        self._cached_think = lru_cache(_CACHED_POSITIONS)(self._think)
+        self._cached_solve = lru_cache(_CACHED_POSITIONS)(self._solve)
+
+    def play(self, opening: State, first: Contestant, second: Contestant, seed: str) -> Played:
+        position = opening
+        chance = Random(seed)
+        guesses = nodes = 0
+        while not position.is_over:
+            player = first if position.to_move == "first" else second
             if not isinstance(player, Level):
-                raise_if_stopped()
-                position = _after_own_move(position, player)
-                continue
-            if not (move := player.glance(position, chance)):
-                thought, spent = self._thought(position.diagram)
-                move, guesses, nodes = chance.choice(thought.moves), guesses + thought.is_guess, nodes + spent
-            position = position.play(move)
+                position = player(position)
+            elif move := player.glance(position, chance):
+                position = position.play(move)
+            else:
+                thought, searched = self._cached_think(position.diagram)
+                position = position.play(chance.choice(thought.moves))
+                guesses += thought.is_guess
+                nodes += searched
         raise_if_stopped()
-        return Played(position.text, position.lead, *self._margin(opening), guesses, nodes)
+        return Played(position.text, position.lead, *self._cached_solve(opening), guesses, nodes)
 
     def _think(self, diagram: str) -> tuple[Thought, int]:
-        position, limit = self._game.parse(diagram), StopToken(nodes=THINKING_NODES)
-        searcher = self._emptied(position)
+        """Return the moves that the perfect level chooses among, and the nodes searched to find them."""
+        position = self._game.parse(diagram)
+        limit = StopToken(nodes=THINKING_NODES)
+        searcher = self._cleared_searcher(position)
         thought = think(position, Judge(searchers=lambda _: searcher), "fast", limit)
-        raise_if_stopped()  # or a thought that was cut short would be remembered
+        raise_if_stopped()  # a search that was cut short must not be cached
         return thought, limit.nodes
 
-    def _search(self, opening: State) -> tuple[int | None, int]:
+    def _solve(self, opening: State) -> tuple[int | None, int]:
+        """Return the opening's margin, or None if it is too costly to find, and the nodes searched."""
         if opening.effort() > _MOST_OPENING_SECONDS:
             return None, 0
-        return self._emptied(opening).narrow(opening, budget=THINKING_NODES).margin, self._searcher.nodes
+        bounds = self._cleared_searcher(opening).narrow(opening, budget=THINKING_NODES)
+        return bounds.margin, self._searcher.nodes
 
-    def _emptied(self, position: State) -> Searcher:
-        """What is left in the table would change where a limit of nodes falls."""
+    def _cleared_searcher(self, position: State) -> Searcher:
+        """Clear the table, since entries from earlier searches would change how far a limit of nodes reaches."""
         self._searcher.clear_table(nodes=int(position.effort() * _TABLE_NODES_A_SECOND))
         return self._searcher
-
-
-def _after_own_move(position: State, player: Agent) -> State:
-    move = player(position)
-    try:
-        return position.play(move.move if isinstance(move, Choice) else move)
-    except InputError as error:
-        where = f"after {position.text}" if position.text else "at the start"
-        raise IllegalMove(f"the {position.to_move} player's function gave no legal move {where}: {error}") from None

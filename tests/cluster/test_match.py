@@ -2,16 +2,21 @@ import csv
 import io
 import random
 import shutil
+import signal
 import subprocess
 import sys
 import threading
+import time
+from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from math import sqrt
 
 import plain_rules
 import pytest
 from commands import THREADS, answer, mijnlieff
 from games import SMALL, SMALL_FLAGS, plain_start, random_game, random_rules
+from nodes import wait_until
 from paths import DATA
 from runs import interrupted
 
@@ -123,6 +128,12 @@ def plain_leads(position: State, plies):
 OWN_MODULE = """
 def last_move(position):
     return position.legal_moves()[-1]
+
+def exits(position):
+    raise SystemExit(3)
+
+def spins(position):
+    while True: pass
 """
 ON_RAY = """
 import agent
@@ -162,16 +173,148 @@ def test_a_players_own_function_is_held_to_the_rules(tmp_path):
         return match(SMALL, first, "random", 2, 1, tmp_path / name, **{**QUIETLY, **options})
 
     assert play(lambda position: analyse(position).best[0], "best").is_finished
-    with pytest.raises(InputError, match="holds another run"):
-        play(lambda position: position.legal_moves()[0], "best")
     for number, wrong in enumerate(("pusher@z9", None, 3, "")):
-        with pytest.raises(IllegalMove, match="the first player's function gave no legal move after"):
+        with pytest.raises(IllegalMove, match=r"the first player, <lambda>, after .*, gave no legal move"):
             play(lambda _, wrong=wrong: wrong, str(number))
-    with pytest.raises(MijnlieffError, match="ZeroDivisionError"):
-        play(lambda _: 1 / 0, "broken")
     lock = threading.Lock()
     with pytest.raises(InputError, match="can't be sent to Ray"):
         play(lambda _: lock, "locked", executor="ray")
+
+
+def nth_move(number, position):
+    return position.legal_moves()[number]
+
+
+def own_match(first, out, **options):
+    return match(MnkRules(), first, "random", 2, 1, out, **{**QUIETLY, **options})
+
+
+def test_an_own_players_games_are_reused_only_on_the_callers_word(tmp_path):
+    stored = own_match(partial(nth_move, 0), tmp_path)
+    for player in (partial(nth_move, 0), partial(nth_move, -1)):
+        with pytest.raises(InputError, match="resume=True"):
+            own_match(player, tmp_path)
+    with pytest.raises(InputError, match="resume=True"):
+        dry_run(match, MnkRules(), partial(nth_move, 0), "random", 2, 1, tmp_path)
+    with pytest.raises(InputError, match="holds another run"):
+        own_match(lambda position: nth_move(0, position), tmp_path, resume=True)
+    again = own_match(partial(nth_move, 0), tmp_path, resume=True)
+    assert again.cost.reused == 6 and again.table == stored.table
+
+
+def test_a_level_never_takes_the_games_of_an_own_player_with_its_name(tmp_path):
+    def casual(position):
+        return nth_move(0, position)
+
+    for number, player in enumerate((casual, replace(LEVELS["casual"], plies=0))):
+        own_match(player, tmp_path / str(number))
+        with pytest.raises(InputError, match="holds another run"):
+            own_match("casual", tmp_path / str(number), resume=True)
+        with pytest.raises(InputError, match="resume=True"):
+            own_match(player, tmp_path / str(number))
+
+
+def test_a_stored_match_of_format_1_with_an_own_player_resumes(tmp_path):
+    shutil.copytree(DATA / "format-1" / "unfinished-own-match", tmp_path / "run")
+    stored = read_run(tmp_path / "run")
+    assert compare_runs(stored)["levels"][0].startswith("nth_move#") and not stored.is_finished
+    with pytest.raises(InputError, match="resume=True"):
+        own_match(partial(nth_move, 0), tmp_path / "run")
+    resumed = own_match(partial(nth_move, 0), tmp_path / "run", resume=True)
+    assert resumed.cost.reused == stored.games > 0
+    assert resumed.table == own_match(partial(nth_move, 0), tmp_path / "whole").table
+    assert own_match(partial(nth_move, 0), tmp_path / "run", resume=True).cost.reused == 6
+
+
+def raises(position):
+    return 1 / 0
+
+
+def exits(position):
+    sys.exit(3)
+
+
+def interrupts(position):
+    raise KeyboardInterrupt
+
+
+def sleeps(position):
+    time.sleep(10**6)
+
+
+def spins(position):
+    while position: pass  # fmt: skip  # noqa: E701
+
+
+def assert_blamed(player, evidence, tmp_path, **options):
+    with pytest.raises(MijnlieffError) as failure:
+        match("pusher@a1", "random", player, 1, 0, tmp_path / player.__name__, move_seconds=0.3, **options)
+    message = str(failure.value)
+    assert message.startswith(f"the second player, {player.__name__}, after pusher@a1, ")
+    assert f", in {player.__name__}\n" in message and evidence in message
+    assert "resume=True" in failure.value.__notes__[0]
+
+
+FAULTS = {
+    raises: "ZeroDivisionError",
+    exits: "SystemExit: 3",
+    interrupts: "KeyboardInterrupt",
+    sleeps: "no move within `move_seconds=0.3`",
+    spins: "no move within `move_seconds=0.3`",
+}
+
+
+@pytest.mark.parametrize("player", FAULTS)
+def test_a_player_that_fails_or_hangs_ends_the_match_with_its_name_position_and_traceback(player, tmp_path):
+    assert_blamed(player, FAULTS[player], tmp_path, **QUIETLY)
+    wait_until(lambda: all(frame.f_code is not spins.__code__ for frame in sys._current_frames().values()), "its end")
+
+
+@pytest.mark.ray
+@pytest.mark.parametrize("name, evidence", [("exits", "SystemExit: 3"), ("spins", "no move within")])
+def test_a_player_that_fails_or_hangs_on_ray_is_reported_alike(name, evidence, tmp_path, monkeypatch):
+    (tmp_path / f"agent_{name}.py").write_text(OWN_MODULE)
+    monkeypatch.syspath_prepend(tmp_path)
+    assert_blamed(getattr(__import__(f"agent_{name}"), name), evidence, tmp_path, workers=1, progress=False)
+
+
+def test_the_time_limit_is_for_each_move_and_not_for_a_game(tmp_path):
+    def slow(position):
+        time.sleep(0.2)
+        return nth_move(0, position)
+
+    assert match(MnkRules(), slow, slow, 1, 0, tmp_path, move_seconds=0.8, **QUIETLY).is_finished
+
+
+@pytest.mark.parametrize("setting", [{"move_seconds": 0}, {"move_seconds": "5"}, {"resume": "no"}])
+def test_bad_settings_for_an_own_player_are_refused(setting, tmp_path):
+    with pytest.raises(InputError, match=f"^{next(iter(setting))}: "):
+        own_match(raises, tmp_path, **setting)
+
+
+STUCK = """
+import time
+from mijnlieff import MnkRules
+from mijnlieff.cluster import match
+def stuck(position):
+    print(flush=True)
+    while True:
+        try:
+            time.sleep(10**6) if position.moves == ("a1",) else sum(range(1000))
+        except BaseException:
+            pass
+match(MnkRules(), "random", stuck, 1, 1, "run", executor="threads", workers=2, progress=False)
+"""
+
+
+def test_ctrl_c_ends_a_script_whose_player_sleeps_on_one_thread_and_spins_on_another(tmp_path):
+    with subprocess.Popen([sys.executable, "-c", STUCK], cwd=tmp_path, stdout=subprocess.PIPE) as script:
+        try:
+            assert script.stdout.read(2) == b"\n\n"
+            script.send_signal(signal.SIGINT)
+            assert script.wait(30) == -signal.SIGINT
+        finally:
+            script.kill()
 
 
 def test_two_matches_show_which_rules_are_fairer(tictactoe, tmp_path):
@@ -213,7 +356,7 @@ def test_bad_settings_are_refused(flags, message, tmp_path):
 
 def test_a_stored_match_of_format_1_opens_and_resumes(tmp_path):
     shutil.copytree(DATA / "format-1" / "unfinished-match", tmp_path / "run")
-    facts = answer("match", "--games", 4, "--depth", 1, "--out", tmp_path / "run", *SMALL_FLAGS, *THREADS)
+    facts = answer("match", "--games", 4, "--depth", 1, "--resume", "--out", tmp_path / "run", *SMALL_FLAGS, *THREADS)
     kept = read_run(DATA / "format-1" / "match")
     assert facts["reused"] and read_run(tmp_path / "run").table["moves"] == kept.table["moves"]
 
