@@ -2,10 +2,11 @@
 
 import argparse
 import json
+from collections.abc import Iterator
 from functools import partial
 
 from mijnlieff.base.errors import InputError, MijnlieffError
-from mijnlieff.base.wording import counted, printable
+from mijnlieff.base.wording import counted, listed, printable
 from mijnlieff.cluster.checking import NotVerified, Verification, verify
 from mijnlieff.cluster.jobs import audit
 from mijnlieff.display.terminal import after, paragraphs
@@ -14,26 +15,35 @@ from mijnlieff.proof import check
 from mijnlieff.results.compare.survey import surveys_of
 from mijnlieff.results.compare.verdicts import progress_in_words, tally_in_words, value_in_words
 from mijnlieff.results.data import CERTIFICATE
+from mijnlieff.results.store.book import OpeningBook
 from mijnlieff.results.store.run import Run
 
 from .config import JOB_KEYS, add_job_arguments, settings_from
 from .launch import footer, job_facts, launch, show_forecast
 from .reading import standard_input
 
+_ENGINES = {
+    "independent": "The rules and the search were the second engine's. It takes hints for move ordering from the "
+    "first, which can't change an answer. The two also share numba, and the code that runs a job and stores its rows.",
+    "same": "The same search was used that made the rows, with the same rules: this game has no second engine. "
+    "Breaker's search, a shortcut for five in a row, is switched off in an audit.",
+}
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    what = "a certificate, a book, a run's folder or its file, or - (default: the standard game's shipped certificate)"
+    what = "a certificate, a book, or a run's folder or file; - reads standard input (default: the shipped certificate)"
     parser.add_argument("path", nargs="?", default=CERTIFICATE, metavar="FILE | RUN", help=what)
     amount = parser.add_mutually_exclusive_group()
     sample = "how many of a run's rows to search again (default: as many as take about half a minute)"
     amount.add_argument("--sample", type=int, metavar="N", help=sample)
     amount.add_argument("--all", action="store_true", help="search every row again, as a job with the settings below")
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="chooses the sample (default: 0)")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="random seed for the sample (default: 0)")
     add_job_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    settings, source = settings_from(args), standard_input() if args.path == "-" else args.path
+    settings = settings_from(args)
+    source = standard_input() if args.path == "-" else args.path
     if given := [key for key in ("config", "dry_run", *JOB_KEYS) if getattr(args, key) and not args.all]:
         raise InputError(f"--{given[0].replace('_', '-')} goes with --all; a sample is searched here, and not stored")
     for name in settings.rules:
@@ -50,9 +60,13 @@ def run(args: argparse.Namespace) -> int:
             print(json.dumps({"verified": False, "complete": False, "margin": None, "error": str(error)}))
         raise MijnlieffError(printable(f"NOT verified: {error}")) from None
     facts = {name: getattr(found, name) for name in ("margin", "complete", "rows_trusted", "engine")} | found.details
+    if found.run:
+        facts |= {"rows_reused": found.rows_reused, "searches": found.searches, **job_facts(found.run)}
     if args.json:
-        print(json.dumps({"verified": True, **facts, **(job_facts(found.run) if found.run else {})}))
+        print(json.dumps({"verified": True, **facts}))
     elif found.run:
+        if found.rows_reused:
+            print(_reuse_in_words(found, found.run))
         print(_full_in_words(found), footer(found.run), sep="\n\n")
     else:
         print(_sample_in_words(found) if found.checked else check.in_words(facts))
@@ -62,7 +76,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _sample_in_words(found: Verification) -> str:
-    searched, trusted = found.details["rows_searched"], found.rows_trusted
+    searched = found.details["rows_searched"]
+    trusted = found.rows_trusted
     name, unit = _names(found)
     return paragraphs(
         f"Searched again: {searched:,} of the {name}'s {counted(searched + trusted, unit)}, chosen by seed "
@@ -73,18 +88,34 @@ def _sample_in_words(found: Verification) -> str:
     )
 
 
+def _reuse_in_words(found: Verification, own: Run) -> str:
+    rows = counted(found.rows_reused, "row")
+    if found.searches:
+        return f"This audit took {rows} on trust from {own.path}, and searched {found.searches:,} more now."
+    return f"This audit searched nothing: it took every row, {found.rows_reused:,} in all, on trust from {own.path}."
+
+
 def _full_in_words(found: Verification) -> str:
     name, unit = _names(found)
-    is_independent = found.complete and found.engine == "independent"
+    every = f"every {unit} of the {name} that states a bound"
+    if found.rows_trusted:
+        return paragraphs(
+            f"Those rows agree with {every}, but that is a proof only if they are true. To search again, "
+            f"choose a new --out. {_result_in_words(found)}"
+        )
+    is_vouched_for = found.complete and found.details["finished"] and found.engine == "independent"
+    verdict = "Verified: two engines agree" if is_vouched_for else "No fault was found"
+    how = "Proved again, now or by the stored rows" if found.rows_reused else "Searched again"
     return paragraphs(
-        f"{'Verified: two engines agree' if is_independent else 'No fault was found'}. {_result_in_words(found)}",
-        f"Searched again: every {unit} of the {name} that states a bound, {found.details['rows_searched']:,} in all. "
+        f"{verdict}. {_result_in_words(found)}",
+        f"{how}: {every}, {found.details['rows_searched']:,} in all. "
         f"The result rests on {found.details['rows_used']:,}.",
         *_method_in_words(found),
     )
 
 
 def _names(found: Verification) -> tuple[str, str]:
+    """Return the words for what was checked, and for one of its entries."""
     return ("run", "row") if isinstance(found.checked, Run) else ("book", "position")
 
 
@@ -92,8 +123,9 @@ def _result_in_words(found: Verification) -> str:
     assert found.checked
     if not isinstance(run := found.checked, Run):
         return f"The book says that in {rules_in_words(run.rules)}: {value_in_words(run.rules, found.margin, None)}."
-    first, *others = surveys = surveys_of(run)
-    if others:
+    surveys = surveys_of(run)
+    first = surveys[0]
+    if len(surveys) > 1:
         result = f"with perfect play, {tally_in_words(each.value(each.root).winner for each in surveys)}"
     else:
         value = value_in_words(first.game, *first.value(first.root))
@@ -101,17 +133,17 @@ def _result_in_words(found: Verification) -> str:
     return f"The run says that {result}." + ("" if run.is_finished else f" It is {progress_in_words(run)}.")
 
 
-def _method_in_words(found: Verification) -> list[str]:
-    run = found.checked if isinstance(found.checked, Run) else None
-    said = "its start and first moves" if run else "its inner positions"
-    engine = {
-        "independent": "The rules and the search were the second engine's, which shares no code with the first.",
-        "same": "The same search was used that made the rows, with the same rules: this game has no second engine. "
-        "Breaker's search, a shortcut for five in a row, is switched off in an audit.",
-    }
-    return [
-        f"Checked from the rules: what it says of {said} ({counted(found.details['claims'], 'position')}) follows "
-        "from its rows, with every legal move covered.",
-        engine[found.engine]
-        + (" The counts of games are taken on trust." if run and run.job.kind.counts_games else ""),
-    ]
+def _method_in_words(found: Verification) -> Iterator[str]:
+    checked = found.checked
+    derived = "its start and first moves" if isinstance(checked, Run) else "its inner positions"
+    yield (
+        f"Checked from the rules: what it says of {derived} ({counted(found.details['claims'], 'position')}) follows "
+        "from its rows, with every legal move covered."
+    )
+    yield _ENGINES[found.engine]
+    if columns := found.details["unchecked_columns"]:
+        yield f"Not checked: the columns that record the original searches, which are {listed(columns)}."
+    if isinstance(checked, Run) and checked.job.kind.counts_games:
+        yield "So the counts of games are taken on trust."
+    if isinstance(checked, OpeningBook) and checked.rules.paces:
+        yield "Not checked: whether each line, besides keeping its margin, wins soonest or loses latest."

@@ -10,7 +10,7 @@ from typing import IO, Any, NamedTuple
 
 from mijnlieff.base.errors import InputError, MijnlieffError, expect, whole_number
 from mijnlieff.proof import check
-from mijnlieff.proof.audit import AuditFailed, Claim, sample_of
+from mijnlieff.proof.audit import AuditFailed, sample_of
 from mijnlieff.results.data import CERTIFICATE
 from mijnlieff.results.store.audit import Subject, referee_of, subject_of
 from mijnlieff.results.store.book import OpeningBook, is_book
@@ -30,49 +30,56 @@ Source = Run | Where | IO[bytes]
 
 
 class NotVerified(MijnlieffError):
-    """A fault was found."""
+    """The file has a fault, or states nothing that could be verified."""
 
 
 class Verification(NamedTuple):
     margin: int | None
-    complete: bool  # whether nothing was left on trust
+    complete: bool  # whether no row was left on trust
     rows_trusted: int
     engine: str
     details: dict[str, Any]  # the rest of the command's JSON
     checked: Run | OpeningBook | None = None  # None for a certificate
-    run: Run | None = None  # a full audit's own
+    run: Run | None = None  # in a full audit, the run that holds the audit's own rows
+    rows_reused: int = 0  # the audit's own rows that were found in its folder, and believed
+    searches: int = 0  # that this call made in a full audit
 
 
 def verify(
     file: Source = CERTIFICATE, *, sample: int | None = None, seed: int = 0, progress: bool = True
 ) -> Verification:
-    """Raises at the first fault. Of a run or a book, it searches `sample` rows again, chosen by `seed`."""
+    """Check a certificate, or search `sample` rows of a run or a book again. Raise `NotVerified` at a fault."""
     size = None if sample is None else whole_number("sample", sample, 0)
     if isinstance(subject := examine("file", file), Verification):
         return subject
     chosen = sample_of(subject.needed, seed, size)
     with _as_not_verified(AuditFailed):
         run_unstored(AuditPlan(subject, chosen), make_executor("threads", None, None), Progress(is_shown=progress))
-    return _verification(subject, chosen, _rows_in(subject) - len(chosen), {"seed": seed})
+    return _verification(subject, len(chosen), _rows_in(subject) - len(chosen), seed=seed)
 
 
 def verify_all(subject: Subject, table_mb: int | None, launch: Callable[[AuditPlan], Run]) -> Verification:
+    """Audit every row, in the job that `launch` runs. An audit that finds all its answers stored is not complete."""
+    plan = full_plan(subject, table_mb)
     with _as_not_verified(AuditFailed):
-        run = launch(plan := full_plan(subject, table_mb))
-        if not run.cost.search_seconds:  # it may have been found finished
+        run = launch(plan)
+        if not plan.searches:  # a folder that is found finished never reaches the plan's own check
             plan.require_cover(run.rows)
-    found = _verification(subject, subject.facts, 0, {"sha256": subject.sha256})
-    has_games = isinstance(subject.source, Run) and subject.source.job.kind.counts_games
-    return found._replace(complete=not has_games, run=run)
+    trusted = len(subject.facts) if run.cost.reused and not plan.searches else 0
+    found = _verification(subject, len(subject.facts) - trusted, trusted, sha256=subject.sha256)
+    is_count = isinstance(subject.source, Run) and subject.source.job.kind.counts_games
+    return found._replace(
+        complete=not (trusted or is_count), run=run, rows_reused=run.cost.reused, searches=plan.searches
+    )
 
 
 def full_plan(subject: Subject, table_mb: int | None) -> AuditPlan:
-    """Rows that the result doesn't rest on are checked too, since `analyse` and `compare` show their bounds."""
+    """Plan to audit even the rows that the result doesn't rest on, since `analyse` and `compare` show their bounds."""
     return AuditPlan(subject, subject.facts, table_mb)
 
 
 def examine(name: str, file: Source) -> Subject | Verification:
-    """Does all that takes no search, which for a certificate is all."""
+    """Make the checks that take no search. A certificate needs no others, and so gives its `Verification`."""
     expect(name, file, Run | str | os.PathLike | Url | io.IOBase, "a run, a path, or a file open for bytes")
     source = file.path if isinstance(file, Run) else locate(file) if isinstance(file, str | os.PathLike | Url) else file
     if isinstance(source, Location) and not source.exists():
@@ -96,7 +103,7 @@ def _as_not_verified(*faults: type[Exception]) -> Iterator[None]:
 
 
 def _read(source: Location | IO[bytes]) -> tuple[Run | OpeningBook | bytes, str | None]:
-    """With the digest of a pipe, which can be read only once."""
+    """Return a run, a book or a certificate's bytes, with the SHA-256 of a run or a book that came through a pipe."""
     if isinstance(source, Location) and source.is_dir():
         return load_run(source), None
     path = source if isinstance(source, Location) else Path("-")
@@ -113,14 +120,19 @@ def _rows_in(subject: Subject) -> int:
     return len(subject.source.subtrees) if isinstance(subject.source, Run) else len(subject.facts)
 
 
-def _verification(subject: Subject, searched: list[Claim], trusted: int, more: dict[str, Any]) -> Verification:
+def _verification(subject: Subject, searched: int, trusted: int, **more: Any) -> Verification:
     source = subject.source
-    if isinstance(source, Run):
-        margin, details = source.margin, {name: getattr(source, name) for name in ("winner", "at_least", "at_most")}
-    else:
-        bounds = source.bounds(source.rules.start())
-        margin, details = bounds.margin, {"winner": bounds.winner, **bounds._asdict()}
-    details |= {"finished": not isinstance(source, Run) or source.is_finished, **more, "claims": subject.claims}
-    details |= {"rows_used": len(subject.needed), "rows_searched": len(searched)}
+    result = source if isinstance(source, Run) else source.bounds(source.rules.start())
+    details = {
+        "winner": result.winner,
+        "at_least": result.at_least,
+        "at_most": result.at_most,
+        "finished": not isinstance(source, Run) or source.is_finished,
+        **more,
+        "claims": subject.claims,
+        "rows_used": len(subject.needed),
+        "rows_searched": searched,
+        "unchecked_columns": subject.unchecked_columns,
+    }
     engines = {referee_of(game).engine for game in subject.inner}
-    return Verification(margin, False, trusted, "same" if "same" in engines else "independent", details, source)
+    return Verification(result.margin, False, trusted, "same" if "same" in engines else "independent", details, source)

@@ -69,6 +69,7 @@ class AuditPlan(Plan):
         self._waiting: deque[_Goal] = deque()
         self._running: dict[Task, list[_Goal]] = {}
         self._alone: set[_Goal] = set()
+        self.searches = 0  # made by this call, and not found stored
 
     def begin(self, stored: Rows, warm_up: Callable[[], None]) -> None:
         self._rows: Rows = {game: list(stored.get(game, ())) for game in self.job.games}
@@ -138,6 +139,7 @@ class AuditPlan(Plan):
 
     def record(self, task: Task, done: Done) -> None:
         batch = self._running.pop(task)
+        self.searches += len(done.subtrees)
         self._waiting.extendleft(batch[len(done.subtrees) :])  # someone else stopped it
         for goal, (probed, started, seconds) in zip(batch, done.subtrees, strict=False):
             moves = goal.position.text

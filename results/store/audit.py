@@ -1,90 +1,175 @@
-"""Sets a run or a book before the auditor: what it says, and which of that follows from the rest."""
+"""Checks all that a run or a book says without searching, and lists the claims that only a search can confirm."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from mijnlieff.base.wording import counted
 from mijnlieff.core.bounds import UNBOUNDED, Bounds
 from mijnlieff.core.game import Game
+from mijnlieff.core.state import State
 from mijnlieff.proof.audit import AuditFailed, Claim, Coverage, position_after, where
 from mijnlieff.proof.referee import Referee
 
 from .book import OpeningBook
+from .kinds import PROVE
+from .proof import ProofTree
 from .run import RESULT_FILE, Run
+from .schema import Subtree, named
 
 _NODES_A_SECOND = 10e6
+_CHECKED_COLUMNS = ("moves", "first_move", "reply", "margin", "winner", "copies", "at_least", "at_most", "needed")
 
 
 class Subject(NamedTuple):
-    """Once the referee's rules have shown that its facts give all else that it says."""
+    """A run or a book in which all is true, provided that its `facts` are."""
 
     source: Run | OpeningBook
     sha256: str
-    moves: str  # where it starts
-    inner: dict[Game, list[str]]  # for each game, the positions whose bounds follow from their moves'
-    facts: list[Claim]  # which only a search can bear out
-    needed: list[Claim]  # those of them that the result rests on
-    claims: int  # that were found to follow from them
+    moves: str  # that lead to its start
+    inner: dict[Game, list[str]]  # for each game, the positions whose bounds follow from those after their moves
+    facts: list[Claim]  # which only a search can confirm
+    needed: list[Claim]  # the facts that the result rests on
+    claims: int  # how many positions' bounds were derived from the facts
+
+    @property
+    def unchecked_columns(self) -> list[str]:
+        """The columns that record the original searches, such as their nodes, which no audit can confirm."""
+        names = self.source.job.schema.names if isinstance(self.source, Run) else []
+        return [name for name in names if name not in _CHECKED_COLUMNS]
 
 
 referee_of = cache(Referee)
 
 
 def subject_of(source: Run | OpeningBook, sha256: str | None = None) -> Subject:
-    """Raises `AuditFailed`. Give the digest of a file that can't be read again."""
+    """Raise `AuditFailed` at the first fault. Give `sha256` for a file that can't be read again, such as a pipe."""
     sha256 = sha256 or _digest(source)
     return _of_run(source, sha256) if isinstance(source, Run) else _of_book(source, sha256)
 
 
 def _digest(source: Run | OpeningBook) -> str:
-    """Of its one file; or, while a run is in parts, of what its rows say."""
+    """Return the SHA-256 of the source's file or, for a run that is still in parts, of its rows' bounds."""
     file = source.path / RESULT_FILE if source.path.is_dir() else source.path
     if isinstance(source, Run) and not file.exists():
-        return hashlib.sha256(
-            "".join(sorted(f"{row.moves}{row.bounds}" for row in source.subtrees)).encode()
-        ).hexdigest()
+        statements = sorted(f"{row.moves}{row.bounds}" for row in source.subtrees)
+        return hashlib.sha256("".join(statements).encode()).hexdigest()
     return hashlib.sha256(file.read_bytes()).hexdigest()
 
 
 def _of_run(run: Run, sha256: str) -> Subject:
-    """What a run says is the bounds of its start and of each first move."""
-    if run.is_stored_as_finished and len(run.subtrees) < run.expected:
-        raise AuditFailed(f"it was stored as finished with {run.expected:,} rows, and has only {len(run.subtrees):,}")
+    """Derive the bounds of the run's start and of each first move from its rows, and check the rows' other cells."""
+    if run.is_stored_as_finished and run.size != run.expected:
+        size = f"only {run.size:,}" if run.size < run.expected else f"{run.size:,}"
+        raise AuditFailed(f"it was stored as finished with {counted(run.expected, 'row')}, and has {size}")
     if run.is_stored_as_finished and not run.is_finished:
         raise AuditFailed("it was stored as finished, but its rows don't cover every move that the result depends on")
-    subject, claims = Subject(run, sha256, run.job.moves, {}, [], [], 0), 0
+    subject = Subject(run, sha256, run.job.moves, {}, [], [], 0)
+    results: list[Claim] = []
     for game, rows in run.rows.items():
         tree = run.tree(game)
-        facts = [Claim(game, row.moves, row.bounds, row.nodes, row.seconds) for row in rows if row.bounds != UNBOUNDED]
+        facts = _facts_in(game, rows)
         inner = {row.moves for row in rows if row.outcome == "split"}
-        for words in (row.moves.split() for row in rows):
-            inner |= {" ".join(words[:length]) for length in range(len(tree.root.text.split()), len(words))}
+        inner.update(moves for row in rows for moves in _path(tree.root, row.moves)[:-1])
         cover = Coverage(referee_of(game), facts, inner)
         for position in (tree.root, *(child for child, _ in tree.root.distinct_children())):
             if (bounds := tree.bounds(position)) != UNBOUNDED:
-                cover.require(Claim(game, position.text, bounds))
-                claims += 1
+                results.append(Claim(game, position.text, bounds))
+                cover.require(results[-1])
+        _check_cells(run, game)
         subject.inner[game] = sorted(inner)
         subject.facts.extend(facts)
-        # Each subtree's margin is a result in itself.
+        # In a solve, each subtree's margin is a result in itself.
         subject.needed.extend(fact for fact in facts if run.job.kind.is_exhaustive or fact in cover.used)
-    return subject._replace(claims=claims)
+    if not any(map(_is_news, (*results, *subject.facts))):
+        raise AuditFailed("there is nothing to verify: the run states no bound that isn't known without a search")
+    return subject._replace(claims=len(results))
+
+
+def _facts_in(game: Game, rows: list[Subtree]) -> list[Claim]:
+    return [Claim(game, row.moves, row.bounds, row.nodes, row.seconds) for row in rows if row.bounds != UNBOUNDED]
+
+
+def _is_news(claim: Claim) -> bool:
+    """Return whether the claim says more than a look at its position does."""
+    referee = referee_of(claim.game)
+    given = referee.given(position_after(referee, claim.moves))
+    return claim.bounds.within(given) != given
+
+
+def _path(root: State, moves: str) -> list[str]:
+    """Return the moves that lead to each position from the run's start to a row's own."""
+    words = moves.split()
+    path = [" ".join(words[:length]) for length in range(len(root.text.split()), len(words) + 1)]
+    if path[:1] != [root.text] or path[-1] != moves:
+        raise AuditFailed(f"the row {where(moves)} doesn't go on from the run's start, in standard notation")
+    return path
+
+
+def _check_cells(run: Run, game: Game) -> None:
+    """Check the cells that follow from the rows' moves and bounds."""
+    rows = run.rows[game]
+    copies = _copies(run, game) if run.job.kind.is_exhaustive else [1] * len(rows)
+    for row, count, is_needed in zip(rows, copies, _needed(run, game), strict=True):
+        _, first_move, reply = named(row.moves)
+        right = {"first_move": first_move, "reply": reply, "copies": count, "needed": is_needed}
+        for column, value in right.items():
+            if (stored := getattr(row, column)) != value:
+                raise AuditFailed(f"the row {where(row.moves)} has {column} {stored!r}, which should be {value!r}")
+
+
+def _copies(run: Run, game: Game) -> list[int]:
+    """Return how many move sequences each row stands for, and check that the rows are the subtrees of the job."""
+    root = run.tree(game).root
+    found = {root.text: (root, 1)}  # each position that the split reaches, with its copies
+    entered: set[str] = set()
+    rows = run.rows[game]
+    for row in rows:
+        *above, _ = _path(root, row.moves)
+        for moves in above:
+            if moves in found and moves not in entered:
+                entered.add(moves)
+                position, copies = found[moves]
+                found |= {child.text: (child, copies * len(twins)) for child, twins in position.distinct_children()}
+        depth = run.job.depth or 0
+        if row.moves not in found or len(above) > depth or (len(above) < depth and not found[row.moves][0].is_over):
+            raise AuditFailed(f"the row {where(row.moves)} is not one of the run's subtrees, at depth {depth}")
+    missing = found.keys() - entered - {row.moves for row in rows}
+    if missing and run.is_stored_as_finished:
+        raise AuditFailed(f"it was stored as finished, but has no row {where(min(missing))}")
+    return [found[row.moves][1] for row in rows]
+
+
+def _needed(run: Run, game: Game) -> list[bool | None]:
+    """Return the right `needed` cell for each row. In a finished proof, check that the needed rows prove the margin."""
+    tree = run.tree(game)
+    rows = run.rows[game]
+    if not (isinstance(tree, ProofTree) and run.job.kind == PROVE and run.is_stored_as_finished):
+        return [None] * len(rows)
+    marked = tree.with_needed()
+    needed = [row for row in marked if row.needed]
+    splits = (row.moves for row in needed if row.outcome == "split")
+    result = Claim(game, tree.root.text, tree.bounds(tree.root))
+    Coverage(referee_of(game), _facts_in(game, needed), splits).require(result)
+    return [row.needed for row in marked]
 
 
 def _of_book(book: OpeningBook, sha256: str) -> Subject:
-    """A row with a line says that every position on it has the row's margin."""
-    game, referee = book.rules, referee_of(book.rules)
-    facts: dict[object, Claim] = {}
-    inner, nodes = [], {}  # a book stores no costs, so one guess serves each ply
-    for moves, margin, line in book.rows():
-        if not (isinstance(moves, str) and type(margin) is int and isinstance(line, str | None)):
-            raise AuditFailed(f"the book's row {where(str(moves))} lacks its moves or its margin")
-        for each in _along(referee, moves, line):
-            position, ply = position_after(referee, each), len(each.split())
+    """Derive the margins above the book's depth from the rest. A line claims its row's margin after each move."""
+    game = book.rules
+    referee = referee_of(game)
+    _check_book_rows(book, referee)
+    facts: dict[Hashable, Claim] = {}
+    inner = []
+    nodes = {}  # a book stores no costs, so one estimate serves each ply
+    for start, margin, line in book.rows():
+        for moves in _along(referee, start, line):
+            position = position_after(referee, moves)
+            ply = len(moves.split())
             if ply not in nodes:
-                nodes[ply] = int(game.parse(each).effort() * _NODES_A_SECOND)
-            claim = Claim(game, each, Bounds(margin, margin), nodes[ply])
+                nodes[ply] = int(game.parse(moves).effort() * _NODES_A_SECOND)
+            claim = Claim(game, moves, Bounds(margin, margin), nodes[ply])
             if ply < book.depth and position.to_move:
                 inner.append(claim)
             else:
@@ -92,13 +177,41 @@ def _of_book(book: OpeningBook, sha256: str) -> Subject:
     cover = Coverage(referee, facts.values(), (claim.moves for claim in inner))
     for claim in inner:
         cover.require(claim)
-    lines, needed = sorted({claim.moves for claim in inner}), list(facts.values())
-    return Subject(book, sha256, "", {game: lines}, needed, needed, len(lines))
+    derived = sorted({claim.moves for claim in inner})
+    needed = list(facts.values())
+    return Subject(book, sha256, "", {game: derived}, needed, needed, len(derived))
+
+
+def _check_book_rows(book: OpeningBook, referee: Referee) -> None:
+    """Check that the book has every position down to its depth and no other, with a line for all but the deepest."""
+    if book.depth < 1:
+        raise AuditFailed(f"the book's depth is {book.depth}, and must be at least 1")
+    start = referee.parse("")
+    wanted = {start.key: start.text}
+    held = set()
+    for moves, margin, line in book.rows():
+        if not (isinstance(moves, str) and type(margin) is int and isinstance(line, str | None)):
+            raise AuditFailed(f"the book's row {where(str(moves))} lacks its moves or its margin")
+        position = position_after(referee, moves)
+        ply = len(moves.split())
+        if ply > book.depth or moves != " ".join(book.rules.parse(moves).moves):
+            raise AuditFailed(f"the book's row {where(moves)} is not up to {book.depth} moves in standard notation")
+        if ply < book.depth and line is None:
+            raise AuditFailed(f"the book's row {where(moves)} has no line, though the book's depth is {book.depth}")
+        if ply < book.depth:
+            wanted |= {child.key: child.text for child in map(position.play, position.legal_moves())}
+        held.add(position.key)
+    if not held:
+        raise AuditFailed("there is nothing to verify: the book is empty")
+    if missing := [moves for key, moves in wanted.items() if key not in held]:
+        raise AuditFailed(f"the book's depth is {book.depth}, but it has no row {where(missing[0])}")
 
 
 def _along(referee: Referee, moves: str, line: str | None) -> Iterator[str]:
+    """Yield the moves that lead to a book's row, and then to each position on its line, which must end the game."""
     yield moves
     for move in (line or "").split():
-        yield (moves := f"{moves} {move}".strip())
+        moves = f"{moves} {move}".strip()
+        yield moves
     if line is not None and position_after(referee, moves).to_move:
         raise AuditFailed(f"a line of the book stops before the game does, {where(moves)}")

@@ -1,6 +1,10 @@
 """`verify RUN --all`: that it passes what is true, and that it can fail."""
 
+import contextlib
 import hashlib
+import io
+import json
+import re
 import shutil
 import subprocess
 import sys
@@ -16,8 +20,8 @@ from paths import DATA
 from runs import CtrlC, make_proof, make_run
 
 import mijnlieff as package
-from mijnlieff import MijnlieffError, MnkRules, Rules
-from mijnlieff.cluster import audit, dry_run, jobs
+from mijnlieff import MijnlieffError, MnkRules, Rules, analyse
+from mijnlieff.cluster import audit, dry_run, jobs, verify
 from mijnlieff.cluster.checking import examine, full_plan
 from mijnlieff.cluster.plans import audit as audit_plan
 from mijnlieff.cluster.plans.audit import AuditPlan
@@ -62,7 +66,7 @@ def test_a_proof_is_checked_on_ray_and_is_left_as_it_was(proof, tmp_path):
     own = read_run(tmp_path)
     assert (own.is_finished, own.margin, len(own.subtrees)) == (True, proof.margin, facts["subtrees"])
     again = mijnlieff("verify", proof.path, "--all", "--out", tmp_path).stdout
-    assert again.startswith("Verified: two engines agree.") and " reused)" in again
+    assert again.startswith(f"This audit searched nothing: it took every row, {own.size:,} in all,")
     assert "margin" in answer("compare", tmp_path)
 
 
@@ -83,6 +87,11 @@ def test_every_kind_of_sound_run_passes(tmp_path, job, stop_after, is_complete, 
     assert (found.complete, found.engine, found.margin) == (is_complete, engine, run.margin)
     assert found.details["rows_searched"] == len(run.subtrees) and found.details["finished"] == run.is_finished
     assert job.kind == COUNT or read_run(tmp_path / "audit").margins == run.margins
+
+
+def test_an_unfinished_run_is_not_announced_as_verified(tmp_path):
+    printed = mijnlieff("verify", DATA / "format-1" / "unfinished", "--all", *THREADS, "--out", tmp_path).stdout
+    assert printed.startswith("No fault was found.") and "It is unfinished" in " ".join(printed.split())
 
 
 def test_a_game_with_no_second_engine_says_so(tmp_path):
@@ -106,6 +115,9 @@ def test_a_large_row_is_split_and_a_stopped_audit_resumes(tmp_path, monkeypatch,
     found = in_full(run, tmp_path / "audit")
     rows = found.run.subtrees
     assert found.complete and found.run.margin == run.margin and set(kept.subtrees) < set(rows)
+    assert found.rows_reused == kept.size and found.searches == sum(
+        row.is_search for row in set(rows) - set(kept.subtrees)
+    )
     assert any(row.outcome == "split" and row.asked is not None for row in rows)
     answered = [(row.moves, row.asked) for row in rows if row.outcome == "answered"]
     assert len(answered) == len(set(answered))
@@ -132,15 +144,59 @@ def test_a_plan_that_skips_a_move_is_caught(tmp_path, monkeypatch):
     assert not read_run(tmp_path / "audit").is_finished
 
 
-def test_one_forged_bound_is_caught(proof, tmp_path):
-    """Nothing else in the file gives it away: the row says more than the proof needs."""
-    row = next(row for row in proof.subtrees if row.needed and row.at_least is not None)
-    margin = Rules().parse(row.moves).margin()
-    forged = row._replace(asked=margin + 1, at_least=margin + 1, winner="first" if margin >= 0 else None)
-    edited_run(proof.path, tmp_path, lambda each: forged if each == row else each)
+def test_a_forged_bound_that_only_a_search_can_expose_is_caught(proof, tmp_path):
+    def forge(row):
+        """Raise the row's lower bound past its margin. Return whether the checks that take no search still pass."""
+        bound = Rules().parse(row.moves).margin() + 1
+        forged = row._replace(asked=bound, at_least=bound, winner="first" if bound > 0 else None)
+        edited_run(proof.path, tmp_path, lambda each: forged if each == row else each)
+        with contextlib.suppress(MijnlieffError):
+            return verify(tmp_path, sample=0, progress=False).margin == proof.margin
+
+    row = next(row for row in proof.subtrees if row.needed and row.at_least is not None and forge(row))
     for _ in range(2):  # a resumed audit remembers
         message = fails(tmp_path, tmp_path / "audit")
-        assert "NOT verified" in message and ("CONTRADICT" in message or f"after {row.moves!r}" in message)
+        assert f"NOT verified: a row says that after {row.moves!r}" in message
+        assert "That is FALSE: the second engine proves" in message
+
+
+@pytest.mark.parametrize("is_finished", [True, False])
+def test_an_audit_that_takes_every_row_from_its_folder_says_so_first_and_is_not_complete(tmp_path, is_finished):
+    run = make_run(tmp_path / "run", Job(SOLVE, (SMALL,), "", 1))
+    fresh = in_full(run, tmp_path / "audit")
+    assert (fresh.rows_reused, fresh.searches, fresh.complete) == (0, 2 * run.size, True)
+    printed, facts, found = (copy_of(fresh.run, tmp_path / name, is_finished) for name in "abc")
+    first, *rest = mijnlieff("verify", run.path, "--all", *THREADS, "--out", printed).stdout.splitlines()
+    assert first == f"This audit searched nothing: it took every row, {fresh.run.size} in all, on trust from {printed}."
+    assert "Verified" not in str(rest) and "Searched again" not in str(rest)
+    facts = answer("verify", run.path, "--all", *THREADS, "--out", facts)
+    found = in_full(run, found)
+    expected = {"rows_reused": fresh.run.size, "searches": 0, "complete": False, "rows_trusted": run.size}
+    assert {key: facts[key] for key in expected} == {key: getattr(found, key) for key in expected} == expected
+    assert facts["rows_searched"] == 0
+
+
+def copy_of(own, folder, is_finished):
+    """Write an audit's rows to another folder, as one file or as the single part of an unfinished run."""
+    if is_finished:
+        return shutil.copytree(own.path, folder)
+    data = (own.path / "subtrees.parquet").read_bytes()
+    description = json.loads(pq.read_metadata(own.path / "subtrees.parquet").metadata[b"mijnlieff"])
+    (folder / "parts").mkdir(parents=True)
+    (folder / "run.json").write_text(json.dumps(description | {"subtrees": 0}))
+    sink = io.BytesIO()
+    pq.write_table(pq.read_table(io.BytesIO(data)).replace_schema_metadata(), sink)
+    (folder / "parts" / f"{hashlib.sha256(sink.getvalue()).hexdigest()[:24]}.parquet").write_bytes(sink.getvalue())
+    return folder
+
+
+def test_a_resumed_audit_first_says_how_many_rows_it_took_and_how_many_it_searched(tmp_path):
+    stored = read_run(shutil.copytree(DATA / "format-1" / "unfinished-audit", tmp_path / "audit"))
+    printed = mijnlieff("verify", DATA / "format-1" / "proof", "--all", *THREADS, "--out", stored.path).stdout
+    new = sum(row.is_search for row in set(read_run(stored.path).subtrees) - set(stored.subtrees))
+    assert printed.startswith(
+        f"This audit took {stored.size} rows on trust from {stored.path}, and searched {new} more now.\n"
+    )
 
 
 def test_a_disagreement_names_the_position_and_both_answers(tmp_path):
@@ -186,25 +242,50 @@ def test_a_fault_planted_in_a_cut_is_caught(tmp_path):
     assert done.returncode == 1 and "That is FALSE: the second engine proves" in done.stderr
 
 
-@pytest.mark.parametrize("fault", [None, "leaf", "inner", "line", "dropped"])
-def test_a_book(tmp_path, fault):
-    file = tmp_path / "book.parquet"
-    write_book(make_run(tmp_path / "run", Job(SOLVE, (SMALL,), "", 2)), file)
-    if not fault:
-        assert answer("verify", file, "--sample", 3)["rows_searched"] == 3
-        assert in_full(file, tmp_path / "audit")[:4] == (0, True, 0, "independent")
-        return
-    table = pq.read_table(file)
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("book")
+    write_book(make_run(folder / "run", Job(SOLVE, (SMALL,), "", 2)), folder / "book.parquet")
+    return folder / "book.parquet"
+
+
+def test_a_sound_book_passes(book, tmp_path):
+    assert answer("verify", book, "--sample", 3)["rows_searched"] == 3
+    assert in_full(book, tmp_path / "audit")[:4] == (0, True, 0, "independent")
+
+
+def a_slip(row):
+    """Return a whole game from the row's position whose first move gives ground."""
+    position = SMALL.parse(row["moves"])
+    worst = analyse(position).options[-1]
+    assert worst.margin != row["margin"]
+    return " ".join([worst.move, *analyse(position.play(worst.move)).line])
+
+
+@pytest.mark.parametrize(
+    ("edit", "depth", "message"),
+    [
+        (lambda rows: rows[-1].update(margin=rows[-1]["margin"] + 1), 2, "FALSE|don't prove"),
+        (lambda rows: rows[1].update(margin=rows[1]["margin"] + 1), 2, "don't prove"),
+        (lambda rows: rows[1].update(line=rows[1]["line"].rpartition(" ")[0]), 2, "stops before the game does"),
+        (lambda rows: rows[1].update(line=a_slip(rows[1])), 2, "FALSE"),
+        (lambda rows: rows[1].update(line=None), 2, "has no line"),
+        (lambda rows: rows.pop(), 2, "has no row after"),
+        (lambda rows: rows.pop(0), 2, "has no row at the start"),
+        (lambda rows: rows.clear(), 2, "the book is empty"),
+        (lambda rows: None, 3, "has no line"),
+        (lambda rows: None, 1, "is not up to 1 moves"),
+        (lambda rows: None, -1, "must be at least 1"),
+    ],
+)
+def test_a_faulty_book_fails(book, tmp_path, edit, depth, message):
+    table = pq.read_table(book)
     rows = table.to_pylist()
-    leaf = next(row for row in rows if row["line"] is None)
-    if fault == "dropped":
-        rows = [row for row in rows if row["line"] is not None or row["moves"].split()[0] != leaf["moves"].split()[0]]
-    elif fault == "line":
-        rows[1]["line"] = rows[1]["line"].rpartition(" ")[0]
-    else:
-        (leaf if fault == "leaf" else rows[1])["margin"] += 1
-    pq.write_table(pa.Table.from_pylist(rows, table.schema), file)
-    assert "NOT verified" in fails(file, tmp_path / "audit")
+    edit(rows)
+    description = json.loads(pq.read_metadata(book).metadata[b"mijnlieff"]) | {"settings": {"depth": depth}}
+    schema = table.schema.with_metadata({"mijnlieff": json.dumps(description)})
+    pq.write_table(pa.Table.from_pylist(rows, schema), tmp_path / "book.parquet")
+    assert re.search(f"NOT verified.*({message})", fails(tmp_path / "book.parquet", tmp_path / "audit"))
 
 
 def test_an_audits_folder_serves_only_the_file_that_it_began_on(proof, tmp_path):

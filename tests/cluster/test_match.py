@@ -251,7 +251,7 @@ def assert_blamed(player, evidence, tmp_path, **options):
         match("pusher@a1", "random", player, 1, 0, tmp_path / player.__name__, move_seconds=0.3, **options)
     message = str(failure.value)
     assert message.startswith(f"the second player, {player.__name__}, after pusher@a1, ")
-    assert f", in {player.__name__}\n" in message and evidence in message
+    assert f", in {player.__name__}" in message and evidence in message
     assert "resume=True" in failure.value.__notes__[0]
 
 

@@ -1,19 +1,22 @@
 """`verify RUN`, and the reader's view of rows that are not the right ones."""
 
 import json
+import random
 import shutil
 import subprocess
 
+import pyarrow as pa
 import pyarrow.dataset
+import pyarrow.parquet as pq
 import pytest
-from commands import COMMAND, answer, mijnlieff
+from commands import COMMAND, THREADS, answer, mijnlieff
 from edited_runs import edited_run
-from games import SMALL
+from games import SMALL, random_rules
 from paths import DATA
 from runs import make_proof, make_run
 
 from mijnlieff import MnkRules, Rules
-from mijnlieff.cluster import verify
+from mijnlieff.cluster import prove, solve, verify
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.proof.audit import AuditFailed, Claim, Coverage
 from mijnlieff.proof.referee import Referee
@@ -42,6 +45,7 @@ def test_it_says_what_it_checked_and_what_it_trusted(tmp_path):
     printed = " ".join(mijnlieff("verify", tmp_path, "--sample", 7, "--seed", 3).stdout.split())
     facts = answer("verify", tmp_path)
     assert (facts["verified"], facts["margin"], facts["rows_searched"]) == (True, run.margin, facts["rows_used"])
+    assert {"nodes", "seconds"} < set(facts["unchecked_columns"]) and "Not checked: the columns" in printed
     rows = len(run.subtrees)
     assert (facts["complete"], facts["engine"], facts["rows_trusted"]) == (
         False,
@@ -74,6 +78,74 @@ def test_a_finished_file_that_is_short_of_a_row_fails(tmp_path, is_proof):
     edited_run(run.path, tmp_path, lambda row: None if row == lost else row)
     assert f"finished with {run.expected:,} rows, and has only" in mijnlieff("verify", tmp_path, status=1).stderr
     assert "This run is damaged: it finished with" in mijnlieff("compare", tmp_path).stdout
+
+
+def rewritten(sample, folder, edit):
+    """Copy a stored sample, with its list of rows passed to `edit`, and its description kept in step."""
+    file = DATA / "format-1" / sample / "subtrees.parquet"
+    table = pq.read_table(file)
+    rows = table.to_pylist()
+    edit(rows)
+    description = json.loads(pq.read_metadata(file).metadata[b"mijnlieff"]) | {"subtrees": len(rows)}
+    schema = table.schema.with_metadata({"mijnlieff": json.dumps(description)})
+    pq.write_table(pa.Table.from_pylist(rows, schema), folder / "run.parquet")
+    return folder / "run.parquet"
+
+
+def refusal(run, folder):
+    """Return the message with which both a sample and a full audit refuse the run."""
+    message = mijnlieff("verify", run, "--sample", 0, status=1).stderr
+    assert mijnlieff("verify", run, "--all", *THREADS, "--out", folder / "audit", status=1).stderr == message
+    return message
+
+
+@pytest.mark.parametrize("sample", ["finished", "proof", "audit"])
+@pytest.mark.parametrize(("column", "value"), [("first_move", "puller@z9"), ("reply", "puller@z9"), ("copies", 99)])
+def test_a_false_cell_is_named(tmp_path, sample, column, value):
+    assert answer("verify", rewritten(sample, tmp_path, lambda rows: None), "--sample", 0)["verified"]
+    run = rewritten(sample, tmp_path, lambda rows: rows[-1].update({column: value}))
+    assert f"has {column} {value!r}, which should be" in refusal(run, tmp_path)
+
+
+@pytest.mark.parametrize(("right", "wrong"), [(True, False), (False, True), (True, None)])
+def test_a_false_needed_cell_is_named(tmp_path, right, wrong):
+    def edit(rows):
+        next(row for row in rows if row["needed"] is right and row["outcome"] != "split")["needed"] = wrong
+
+    assert f"has needed {wrong}, which should be {right}" in refusal(rewritten("proof", tmp_path, edit), tmp_path)
+
+
+def test_a_true_row_that_is_not_one_of_the_jobs_subtrees_is_named(tmp_path):
+    margin = read_run(DATA / "format-1" / "finished").margin
+    start = {"moves": "", "first_move": None, "reply": None, "copies": 1, "margin": margin}
+    start["winner"] = Bounds(margin, margin).winner
+    run = rewritten("finished", tmp_path, lambda rows: rows.append(rows[0] | start))
+    assert "the row at the start is not one of the run's subtrees" in refusal(run, tmp_path)
+
+
+def test_a_finished_solve_must_have_a_row_for_each_order_of_moves(tmp_path):
+    run = solve(MnkRules(), 3, tmp_path / "run", executor="threads", progress=False)
+    lost = next(row for row in run.subtrees if row.moves == "a1 b2 b1")
+    file = edited_run(run.path, tmp_path, lambda row: None if row == lost else row) / "subtrees.parquet"
+    description = json.loads(pq.read_metadata(file).metadata[b"mijnlieff"]) | {"subtrees": run.size - 1}
+    pq.write_table(pq.read_table(file).replace_schema_metadata({"mijnlieff": json.dumps(description)}), file)
+    assert "has no row after 'a1 b2 b1'" in refusal(file, tmp_path)
+
+
+def test_a_run_that_states_nothing_is_not_vouched_for(tmp_path):
+    empty = make_run(tmp_path / "empty", Job(SOLVE, (SMALL,), "", 1), stop_after=0)
+    over = make_run(tmp_path / "over", Job(SOLVE, (MnkRules(),), "a1 b1 a2 b2 a3", 0))
+    for run in (empty, over):
+        assert "nothing to verify" in refusal(run.path, tmp_path)
+    assert "NOT verified" in refusal(rewritten("finished", tmp_path, list.clear), tmp_path)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_cells_of_sound_runs_pass_under_any_rules(tmp_path, seed):
+    rules = random_rules(random.Random(seed))
+    for job in (solve, prove):
+        run = job(rules, 2, tmp_path / job.__name__, executor="threads", progress=False)
+        assert verify(run, sample=0, progress=False).margin == run.margin
 
 
 def test_a_run_may_come_through_a_pipe():
