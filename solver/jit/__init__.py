@@ -1,1 +1,1 @@
-"""What every jitted kernel builds on: the decorator, bit tricks and vector lanes."""
+"""What the compiled kernels share: their decorator and its cache, bit operations, and SIMD vectors."""

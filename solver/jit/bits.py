@@ -1,116 +1,85 @@
-"""Single machine instructions, and raw pointers, for use inside kernels."""
+"""Single machine instructions and raw pointers, for use inside kernels."""
 
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import boolean, int64, types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
-_I32 = ir.IntType(32)
-
-
-@intrinsic
-def popcount(_: Any, mask: Any) -> Any:
-    """The number of squares in a set."""
-    return types.int64(types.int64), lambda context, builder, signature, args: builder.ctpop(args[0])
+from .instructions import I32, I64, Builder, instruction
 
 
-@intrinsic
-def lowest(_: Any, mask: Any) -> Any:
-    """The lowest square of a set; 64 if it is empty."""
-    return types.int64(types.int64), lambda context, builder, signature, args: builder.cttz(args[0], cgutils.false_bit)
+@instruction(int64(int64))
+def popcount(builder: Builder, bits: Any) -> Any:
+    return builder.ctpop(bits)
 
 
-@intrinsic
-def without_lowest(_: Any, mask: Any) -> Any:
-    """`mask & mask - 1`, for sets that use the sign bit: numba lets LLVM assume that its own `-` never overflows."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.and_(args[0], builder.sub(args[0], args[0].type(1)))
-
-    return types.int64(types.int64), generate
+@instruction(int64(int64))
+def lowest(builder: Builder, bits: Any) -> Any:
+    """Return the index of the lowest bit that is set, or 64 if none is."""
+    return builder.cttz(bits, cgutils.false_bit)
 
 
-@intrinsic
-def highest(_: Any, mask: Any) -> Any:
-    """The highest square of a set that is not empty."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.xor(builder.ctlz(args[0], cgutils.false_bit), args[0].type(63))
-
-    return types.int64(types.int64), generate
+@instruction(int64(int64))
+def without_lowest(builder: Builder, bits: Any) -> Any:
+    """Return `bits & bits - 1`, safely for the sign bit: numba lets LLVM assume that its own `-` never overflows."""
+    return builder.and_(bits, builder.sub(bits, I64(1)))
 
 
-@intrinsic
-def shift_down(_: Any, value: Any, places: Any) -> Any:
-    """`value >> places` with zeros shifted in, for keys that use the sign bit."""
-    return types.int64(types.int64, types.int64), lambda context, builder, signature, args: builder.lshr(*args)
+@instruction(int64(int64))
+def highest(builder: Builder, bits: Any) -> Any:
+    """Return the index of the highest bit that is set. At least one must be."""
+    return builder.xor(builder.ctlz(bits, cgutils.false_bit), I64(63))
 
 
-@intrinsic
-def choose(_: Any, condition: Any, yes: Any, no: Any) -> Any:
-    """`yes if condition else no` without a branch, for conditions that the processor can't predict."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        chosen = builder.select(*args)
-        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
-        return chosen
-
-    kind = types.int64 if isinstance(yes, types.Integer | types.Boolean) else yes
-    return kind(types.boolean, kind, kind), generate
+@instruction(int64(int64, int64))
+def shift_down(builder: Builder, value: Any, places: Any) -> Any:
+    """Return `value >> places` with zeros shifted in, even if the sign bit is set."""
+    return builder.lshr(value, places)
 
 
-@intrinsic
-def pointer(_: Any, array: Any) -> Any:
-    """An array's data as a bare pointer: one register to pass, and indexed with no check for negative indices."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return context.make_array(signature.args[0])(context, builder, args[0]).data
-
-    return types.CPointer(array.dtype)(array), generate
+def _choice_signature(condition: Any, yes: Any, no: Any) -> Any:
+    result = int64 if isinstance(yes, types.Integer | types.Boolean) else yes
+    return result(boolean, result, result)
 
 
-@intrinsic
-def row_pointer(_: Any, array: Any, index: Any) -> Any:
-    """`pointer(array[index])`, for a two-dimensional array inside a record."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data = context.make_array(array)(context, builder, args[0]).data
-        return builder.gep(data, [builder.mul(args[1], args[1].type(array.shape[1]))])
-
-    return types.CPointer(array.dtype)(array, types.int64), generate
+@instruction(_choice_signature)
+def choose(builder: Builder, condition: Any, yes: Any, no: Any) -> Any:
+    """Return `yes if condition else no` without a branch, for conditions that the processor can't predict."""
+    chosen = builder.select(condition, yes, no)
+    chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return chosen
 
 
-@intrinsic
-def words_at(_: Any, address: Any) -> Any:
-    """A pointer to 64-bit words, from its address."""
-    kind = types.CPointer(types.int64)
-    return kind(types.int64), lambda context, builder, signature, args: builder.inttoptr(
-        args[0], context.get_value_type(kind)
-    )
+@instruction(lambda array: types.CPointer(array.dtype)(array))
+def pointer(builder: Builder, array: Any) -> Any:
+    """Return a pointer to an array's data. It takes one register, and indexing it doesn't check for a negative."""
+    return array
 
 
-@intrinsic
-def is_set(_: Any, address: Any) -> Any:
-    """Whether the word at an address, which another thread may write, is not zero: see `core/stopping.py`."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        word = builder.load_atomic(builder.inttoptr(args[0], args[0].type.as_pointer()), "monotonic", 8)
-        return builder.icmp_signed("!=", word, word.type(0))
-
-    return types.boolean(types.int64), generate
+@instruction(lambda array, index: types.CPointer(array.dtype)(array, int64))
+def row_pointer(builder: Builder, array: Any, index: Any) -> Any:
+    """Return `pointer(array[index])`, for a two-dimensional array inside a record."""
+    columns = builder.argument_types[0].shape[1]
+    return builder.gep(array, [builder.mul(index, I64(columns))])
 
 
-@intrinsic
-def prefetch(_: Any, data: Any, index: Any) -> Any:
-    """Starts to load `data[index]` into the cache; `data` is a pointer."""
+@instruction(types.CPointer(int64)(int64))
+def words_at(builder: Builder, address: Any) -> Any:
+    """Return a pointer to the 64-bit words at an address."""
+    return builder.inttoptr(address, builder.result_type)
 
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        address = builder.bitcast(builder.gep(args[0], [args[1]]), cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _I32, _I32, _I32])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, _I32(0), _I32(3), _I32(1)])  # to read, into every level, as data
-        return context.get_dummy_value()
 
-    return types.none(data, types.int64), generate
+@instruction(boolean(int64))
+def is_set(builder: Builder, address: Any) -> Any:
+    """Return whether the word at an address is not zero. Another thread may write it: see `base/stopping.py`."""
+    word = builder.load_atomic(builder.inttoptr(address, I64.as_pointer()), "monotonic", 8)
+    return builder.icmp_signed("!=", word, I64(0))
+
+
+@instruction(lambda data, index: types.none(data, int64))
+def prefetch(builder: Builder, data: Any, index: Any) -> None:
+    """Start to load `data[index]` into the processor's cache. `data` is a pointer."""
+    address = builder.bitcast(builder.gep(data, [index]), cgutils.voidptr_t)
+    options = I32(0), I32(3), I32(1)  # for reading, into every level of the cache, as data
+    builder.call_intrinsic("llvm.prefetch.p0", ir.VoidType(), address, *options)

@@ -1,4 +1,4 @@
-"""Where compiled code is kept. Free of numba, so that it is cheap to ask."""
+"""Finds the folder for compiled code. This module doesn't import numba, so it is quick to load."""
 
 import contextlib
 import hashlib
@@ -13,31 +13,41 @@ from importlib.metadata import version
 from itertools import takewhile
 from pathlib import Path
 
+import platformdirs
+
 from mijnlieff.base.errors import InputError
 from mijnlieff.base.locks import file_lock
 from mijnlieff.display.status import warn
 
 CACHE_VARIABLE = "MIJNLIEFF_CACHE"
+# The names in `numba.config` that change the code which numba generates.
+CODE_SETTINGS = (
+    *("CPU_NAME", "CPU_FEATURES", "ENABLE_AVX", "DISABLE_INTEL_SVML"),
+    *("OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "LLVM_REFPRUNE_PASS", "LLVM_REFPRUNE_FLAGS"),
+    *("BOUNDSCHECK", "FULL_TRACEBACKS", "DEBUG_JIT", "DEBUG_NRT", "DEBUG_NRT_STACK_LIMIT"),
+    *("DEBUGINFO_DEFAULT", "ENABLE_PROFILING", "EXTEND_VARIABLE_LIFETIMES", "DIFF_IR"),
+)
+
 _PACKAGE = Path(__file__).parent.parent
-_ABOVE_THE_KERNELS = ("analysis", "display", "notation", "jobs", "proof", "second", "results", "cluster", "cli")
+_PACKAGES_WITHOUT_KERNELS = ("analysis", "display", "notation", "jobs", "proof", "second", "results", "cluster", "cli")
 _PROCESSOR_FACTS = ("vendor_id", "model", "flags", "Features", "CPU implementer", "CPU part", "isa")
-_TARGET_SETTINGS = ("CPU_NAME", "CPU_FEATURES", "ENABLE_AVX")
 _unsaved = threading.Event()
 
 
 def source_digest(package: Path = _PACKAGE) -> str:
-    """Changes with Python, numba, and any source that a kernel could depend on."""
+    """Return a hash of the versions of Python and numba, and of all source that a kernel could depend on."""
     digest = hashlib.sha256(f"{sys.version} {version('numba')}".encode())
     for source in sorted(package.rglob("*.py")):
         name = source.relative_to(package)
-        if name.parts[0] not in _ABOVE_THE_KERNELS:
+        if name.parts[0] not in _PACKAGES_WITHOUT_KERNELS:
             digest.update(name.as_posix().encode() + b"\0" + source.read_bytes())
     return digest.hexdigest()[:16]
 
 
-def processor_digest() -> str:
-    """Differs between processors that can't run each other's code, as may happen with a shared home folder."""
-    facts = [platform.machine(), *(os.environ.get(f"NUMBA_{name}", "") for name in _TARGET_SETTINGS)]
+def _target_digest() -> str:
+    """Return a hash of the processor's kind and numba's environment variables. Unlike machines may share a home."""
+    variables = (f"NUMBA_{name.removesuffix('_DEFAULT')}" for name in CODE_SETTINGS)
+    facts = [platform.machine(), *(os.environ.get(name, "") for name in variables)]
     try:
         with open("/proc/cpuinfo") as info:
             facts += [line for line in takewhile(str.strip, info) if line.startswith(_PROCESSOR_FACTS)]
@@ -47,30 +57,40 @@ def processor_digest() -> str:
 
 
 def require_jit(is_disabled: object = None) -> None:
-    """By default it asks the environment, which spares loading numba."""
-    if os.environ.get("NUMBA_DISABLE_JIT", "").strip().strip("0").isdigit() if is_disabled is None else is_disabled:
+    """Raise if numba's compiler is switched off. By default this reads the environment, to avoid loading numba."""
+    if is_disabled is None:
+        setting = os.environ.get("NUMBA_DISABLE_JIT", "").strip()
+        is_disabled = setting.isdecimal() and int(setting)
+    if is_disabled:
         raise InputError("NUMBA_DISABLE_JIT is set, and the search runs only as compiled code; unset it")
 
 
-def go_without(reason: str) -> None:
-    """Says so, once."""
+def warn_unsaved(reason: str) -> None:
+    """Warn that compiled code can't be saved, unless this process has warned already."""
     if not _unsaved.is_set():
         _unsaved.set()
         warn(f"compiled code won't be kept, so each run compiles again: {reason}")
 
 
+def _possible_roots(user: int | None) -> Iterator[Path]:
+    with contextlib.suppress(RuntimeError):  # which platformdirs raises if the user has no home
+        yield Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("mijnlieff", appauthor=False))
+    yield Path(tempfile.gettempdir(), f"mijnlieff-{user}")
+
+
 @cache
 def cache_folder() -> Path | None:
-    """A writable folder named for the processor and all the source, since numba watches only a kernel's own file."""
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    """Return a writable folder for compiled code, or None if there is none.
+
+    Its name covers all the source, because numba itself notices a change only in a kernel's own file.
+    """
     user = os.getuid() if hasattr(os, "getuid") else None
-    preferred = Path(os.environ.get(CACHE_VARIABLE) or Path(home, "mijnlieff"))
-    for root in (preferred, Path(tempfile.gettempdir(), f"mijnlieff-{user}")):
+    for root in _possible_roots(user):
         with contextlib.suppress(OSError):
             root.mkdir(mode=0o700, parents=True, exist_ok=True)
             if user is not None and root.stat().st_uid != user:
                 continue  # the cache is code: never load another user's
-            folder = root / f"kernels-{source_digest()}-{processor_digest()}"
+            folder = root / f"kernels-{source_digest()}-{_target_digest()}"
             folder.mkdir(exist_ok=True)
             tempfile.TemporaryFile(dir=folder).close()
             return folder
@@ -83,14 +103,14 @@ def _marker(kernels: str) -> Path | None:
 
 
 def is_compiled(kernels: str) -> bool:
-    """Whether `compiling_once` has finished for this name. A wrong answer costs only time."""
+    """Return whether `compiling_once` has finished for these kernels. A wrong answer costs only time."""
     marker = _marker(kernels)
     return marker is not None and marker.exists()
 
 
 @contextlib.contextmanager
 def compiling_once(kernels: str) -> Iterator[None]:
-    """Lets one process on a machine compile, while the others wait and then load its code."""
+    """Let one process on a machine compile, while the others wait and then load its code."""
     marker = _marker(kernels)
     with contextlib.ExitStack() as lock:
         if marker and not marker.exists():

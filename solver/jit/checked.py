@@ -1,4 +1,7 @@
-"""numba's cache, made safe to lose: a damaged file is compiled again, and one that can't be written is done without."""
+"""Extends numba's cache, so that it never loads code that is damaged or was compiled under other settings.
+
+If the cache can't be written, the program warns and goes on without it.
+"""
 
 import contextlib
 import hashlib
@@ -7,22 +10,32 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
+from numba import config
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
 from mijnlieff.base.locks import file_lock
 from mijnlieff.display.status import compiling
 
-from .cache import go_without
+from .cache import CODE_SETTINGS, warn_unsaved
 
 _DIGEST_BYTES = hashlib.sha256().digest_size
 _LOCK_SECONDS = 10
 
 
+def _code_settings() -> str:
+    """Return the values that numba is using, whether they came from the environment, its YAML file or a program."""
+    return repr([getattr(config, name) for name in CODE_SETTINGS])
+
+
+_FIRST_SETTINGS = _code_settings()
+
+
 class CheckedCache(FunctionCache):
     def __init__(self, function: Any, folder: Path, *, allocates: bool) -> None:
-        """The folder's name stands for the source, so any copy of that may use it, such as each one that Ray ships."""
         super().__init__(function)
-        self._folder, self._allocates = folder, allocates
+        self._folder = folder
+        self._allocates = allocates
+        # The folder's name covers the source. With no time stamp, each copy of the source that Ray ships can use it.
         self._cache_file = _CheckedFiles(str(folder), self._impl.filename_base, source_stamp=None)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
@@ -34,15 +47,20 @@ class CheckedCache(FunctionCache):
         return loaded
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
+        if _code_settings() != _FIRST_SETTINGS:
+            return  # the code may include functions that were compiled before the settings changed
         try:
             with file_lock(self._folder / "writing.lock", _LOCK_SECONDS):
                 super().save_overload(signature, compiled)
         except OSError as error:
-            go_without(f"{self._folder} can't be written ({error.strerror or 'it is locked'})")
+            warn_unsaved(f"{self._folder} can't be written ({error.strerror or 'it is locked'})")
+
+    def _index_key(self, signature: Any, codegen: Any) -> tuple[Any, ...]:
+        return *super()._index_key(signature, codegen), _code_settings()
 
 
 class _CheckedFiles(IndexDataCacheFile):
-    """Each file ends with its SHA-256. Loading code with one wrong bit would crash the process, or worse."""
+    """Ends each file with its SHA-256, and checks it. Loading code with one wrong bit could crash the process."""
 
     def save(self, key: Any, data: Any) -> None:
         super().save(key, (key, data))  # a new index may name a file that an old one left

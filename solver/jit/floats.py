@@ -1,107 +1,74 @@
-"""Vectors of 32-bit floats for kernels. Each operation rounds as IEEE 754 says, in a fixed order, so every processor
-gets the same bits, and a search the same nodes.
+"""SIMD vectors of 32-bit floats, for kernels.
+
+Each operation rounds as IEEE 754 says, in a fixed order. So every processor computes the same bits, and a search that
+is ordered by them visits the same nodes.
 """
 
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba import float32, int64, types
+from numba.extending import register_model
 
-from .lanes import row_address, shuffle
-
-_I32 = ir.IntType(32)
+from .instructions import I32, Builder, Vector, VectorModel, instruction
 
 
-class Floats(types.Type):
+class Floats(Vector):
     def __init__(self, count: int) -> None:
-        self.count = count
-        super().__init__(name=f"Floats({count})")
-
-    @property
-    def llvm(self) -> Any:
-        return ir.VectorType(ir.FloatType(), self.count)
+        super().__init__(count, ir.FloatType())
 
 
-@register_model(Floats)
-class _FloatsModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: Floats) -> None:
-        super().__init__(manager, kind, kind.llvm)
+register_model(Floats)(VectorModel)
 
 
-@intrinsic
-def load(_: Any, array: Any, index: Any) -> Any:
-    """`array[index]`, for a two-dimensional array inside a record."""
-    kind = Floats(array.shape[1])
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(row_address(context, builder, args[0], array, args[1], kind), align=4)
-
-    return kind(array, types.int64), generate
+@instruction(lambda count: Floats(count.literal_value)(count))
+def zeros(builder: Builder, count: Any) -> Any:
+    return builder.result_type(None)
 
 
-@intrinsic
-def save(_: Any, array: Any, index: Any, floats: Any) -> Any:
-    """`array[index] = floats`."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        builder.store(args[2], row_address(context, builder, args[0], array, args[1], floats), align=4)
-        return context.get_dummy_value()
-
-    return types.none(array, types.int64, floats), generate
+@instruction(lambda array, index: Floats(array.shape[1])(array, int64))
+def load(builder: Builder, array: Any, index: Any) -> Any:
+    """Return `array[index]`, for a two-dimensional array inside a record."""
+    return builder.load(builder.row_address(array, index, builder.result_type), align=4)
 
 
-@intrinsic
-def plus(_: Any, left: Any, right: Any) -> Any:
-    return left(left, right), lambda context, builder, signature, args: builder.fadd(*args)
+@instruction(lambda array, index, floats: types.none(array, int64, floats))
+def save(builder: Builder, array: Any, index: Any, floats: Any) -> None:
+    """Set `array[index] = floats`."""
+    builder.store(floats, builder.row_address(array, index, floats.type), align=4)
 
 
-@intrinsic
-def plus_times(_: Any, start: Any, floats: Any, factor: Any) -> Any:
-    """`start + floats * factor`, rounded once. The factor is a number, or floats."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        factors = args[2]
-        if not isinstance(factor, Floats):
-            single = builder.insert_element(start.llvm(ir.Undefined), factors, _I32(0))
-            factors = shuffle(builder, single, [0] * start.count)
-        kind = ir.FunctionType(start.llvm, [start.llvm] * 3)
-        fma = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fma.v{start.count}f32")
-        return builder.call(fma, [args[1], factors, args[0]])
-
-    return start(start, floats, factor if isinstance(factor, Floats) else types.float32), generate
+@instruction(lambda left, right: left(left, right))
+def plus(builder: Builder, left: Any, right: Any) -> Any:
+    return builder.fadd(left, right)
 
 
-def _greater(builder: Any, left: Any, right: Any) -> Any:
+@instruction(lambda start, floats, factor: start(start, floats, factor if isinstance(factor, Floats) else float32))
+def plus_times(builder: Builder, start: Any, floats: Any, factor: Any) -> Any:
+    """Return `start + floats * factor`, rounded once. The factor is a number or a vector."""
+    factors = builder.broadcast(factor, start.type)
+    return builder.call_intrinsic(f"llvm.fma.v{start.type.count}f32", start.type, floats, factors, start)
+
+
+def _maximum(builder: Builder, left: Any, right: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", left, right), left, right)
 
 
-@intrinsic
-def greater(_: Any, left: Any, right: Any) -> Any:
-    """Each lane's maximum."""
-    return left(left, right), lambda context, builder, signature, args: _greater(builder, *args)
+@instruction(lambda left, right: left(left, right))
+def greater(builder: Builder, left: Any, right: Any) -> Any:
+    """Return the maximum of the two vectors in each lane."""
+    return _maximum(builder, left, right)
 
 
-@intrinsic
-def rectified(_: Any, floats: Any) -> Any:
-    """Zero in place of each negative."""
-    return floats(floats), lambda context, builder, signature, args: _greater(builder, args[0], floats.llvm(None))
+@instruction(lambda floats: floats(floats))
+def rectified(builder: Builder, floats: Any) -> Any:
+    """Return the vector with zero in place of each negative number."""
+    return _maximum(builder, floats, floats.type(None))
 
 
-@intrinsic
-def dot(_: Any, left: Any, right: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        vector, half = builder.fmul(*args), left.count // 2
-        while half:
-            vector = builder.fadd(*(shuffle(builder, vector, list(range(at, at + half))) for at in (0, half)))
-            half //= 2
-        return builder.extract_element(vector, _I32(0))
-
-    return types.float32(left, right), generate
-
-
-@intrinsic(prefer_literal=True)
-def zeros(_: Any, count: Any) -> Any:
-    kind = Floats(count.literal_value)
-    return kind(count), lambda context, builder, signature, args: kind.llvm(None)
+@instruction(lambda left, right: float32(left, right))
+def dot(builder: Builder, left: Any, right: Any) -> Any:
+    sums = builder.fmul(left, right)
+    while sums.type.count > 1:
+        sums = builder.fadd(*builder.halves(sums))
+    return builder.extract_element(sums, I32(0))

@@ -1,4 +1,4 @@
-"""The decorator of every jitted function."""
+"""The decorator that compiles a function into a kernel, and two fast ways to call one."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,7 +10,7 @@ from numba.core.typeinfer import register_dispatcher
 
 from mijnlieff.display.status import compiling
 
-from .cache import cache_folder, go_without, require_jit
+from .cache import cache_folder, require_jit, warn_unsaved
 from .checked import CheckedCache
 
 require_jit(numba.config.DISABLE_JIT)
@@ -19,10 +19,10 @@ require_jit(numba.config.DISABLE_JIT)
 def kernel(
     signature: Any = None, *, inline: bool = False, allocates: bool = False, is_called_from_c: bool = False
 ) -> Callable[[Any], Any]:
-    """Jits a function with the GIL released, and cached on disk.
+    """Compile a function with numba, so that it runs without the GIL, and cache the code on disk.
 
     Give a function that calls itself a signature: without one, numba's cache makes it crash on the second run.
-    Unless the function `allocates`, reference counting is off, which would cost more than a node's search.
+    Reference counting costs more than searching a node does, so it is off unless the function `allocates`.
     An `inline` function is compiled into its callers, and so is cached with them.
     """
 
@@ -32,7 +32,7 @@ def kernel(
             return numba.njit(signature, forceinline=True, no_cpython_wrapper=True, **options)(function)
         dispatcher = numba.njit(**options)(function)
         if trouble := _keep_on_disk(dispatcher, function, allocates):
-            go_without(trouble)
+            warn_unsaved(trouble)
             compiling.set()
         if signature is not None:
             try:
@@ -47,29 +47,29 @@ def kernel(
 
 
 def _keep_on_disk(dispatcher: Any, function: Any, allocates: bool) -> str | None:
-    """Returns why not, if it can't."""
+    """Give the dispatcher a cache on disk. Return the reason if that can't be done."""
     if (root := cache_folder()) is None:
         return "no folder for it can be written"
     folder = root / function.__module__  # one file may be two modules, compiled differently
-    # numba reads this setting as it makes a cache. Putting it back leaves the user's own kernels alone.
-    users, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    users_folder = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder)  # numba reads this as it makes a cache
     try:
         dispatcher._cache = CheckedCache(function, folder, allocates=allocates)
     except (OSError, RuntimeError):
         return f"{folder} can't be written"
     finally:
-        numba.config.CACHE_DIR = users
+        numba.config.CACHE_DIR = users_folder  # for the user's own numba functions
     return None
 
 
 def address_of(compiled: Any) -> int:
-    """Of a kernel with one signature that `is_called_from_c`. It takes a record as the address of its data."""
+    """Return the C address of a kernel that `is_called_from_c`. That function takes each record by its address."""
     (result,) = compiled.overloads.values()
     return int(numba.types.CompileResultWAP(result).address)
 
 
 def bound_to(compiled: Any, *records: Any) -> Callable[..., Any]:
-    """A kernel with one signature, given its first arguments, which must be records of that signature's types.
+    """Return `partial(compiled, *records)` for a kernel that has one signature, but quicker to call.
 
     The usual call works out each record's type and buffer format again, in 60 µs. This one goes straight to the
     compiled code, which takes from a record only the address of its `data`.

@@ -1,4 +1,4 @@
-"""Memory for kernels, laid out so that a vector never straddles two cache lines. Free of numba."""
+"""Allocates memory for kernels, aligned so that a vector never straddles two cache lines."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import numpy as np
 
 
 def aligned_zeros(size: int) -> Any:
-    """Zeroed bytes that start on a cache line."""
+    """Return `size` zero bytes that start on a cache line."""
     spare = np.zeros(size + 64, np.uint8)
     start = -spare.ctypes.data % 64
     return spare[start : start + size]

@@ -1,4 +1,4 @@
-"""Look-up tables with an entry for each set of squares. Free of numba."""
+"""Builds look-up tables that have an entry for each set of squares. This module doesn't import numba."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -14,22 +14,22 @@ def all_sets(squares: int) -> Integers:
 
 
 def lines_within(lines: Iterable[int], sets: NDArray[Any]) -> NDArray[np.int8]:
-    """How many of the lines lie within each set."""
+    """Return how many of the lines lie within each set."""
     counts = np.zeros(len(sets), np.int8)
-    sets = sets.astype(np.uint32, copy=False)  # narrower is quicker
+    sets = sets.astype(np.uint32, copy=False)  # 32-bit numbers are quicker
     for line in lines:
         counts += sets & line == line
     return counts
 
 
 def fill_pair_counts(table: NDArray[np.int8], pairs: Iterable[tuple[int, int, int]]) -> None:
-    """Makes `table[set, column]` the number of that column's pairs within the set. A pair is (column, low, high)."""
-    squares, columns = (len(table) - 1).bit_length(), table.shape[1]
-    links = np.zeros((squares, squares, columns), np.int8)
+    """Set `table[set, column]` to the number of that column's pairs within the set. A pair is (column, low, high)."""
+    squares = (len(table) - 1).bit_length()
+    links = np.zeros((squares, squares, table.shape[1]), np.int8)
     for column, low, high in pairs:
         links[high, low, column] += 1
     table[0] = 0
-    for high in range(squares):  # each square doubles the table: its sets gain the pairs that it makes with their own
+    for high in range(squares):  # a set with this highest square has the pairs of the rest, and those with it
         gained = table[1 << high : 2 << high]
         gained[0] = 0
         for low in range(high):
@@ -38,7 +38,7 @@ def fill_pair_counts(table: NDArray[np.int8], pairs: Iterable[tuple[int, int, in
 
 
 def images(symmetries: Sequence[Sequence[int]]) -> Integers:
-    """`images[symmetry, squares]`: where a set goes under each of a board's symmetries."""
+    """Return a table whose entry `[symmetry, set]` is the image of that set of squares under that symmetry."""
     table = np.zeros((len(symmetries), 1), np.int64)
     for targets in np.array(symmetries, np.int64).T:
         table = np.hstack([table, table | 1 << targets[:, None]])

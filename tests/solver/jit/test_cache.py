@@ -2,15 +2,19 @@
 
 import os
 import random
+import re
 import subprocess
 import sys
+import tempfile
 from itertools import product
 
+import numba
+import platformdirs
 import pytest
 from commands import mijnlieff
 from processes import in_private_mounts
 
-from mijnlieff.jit.cache import CACHE_VARIABLE, source_digest
+from mijnlieff.jit.cache import CACHE_VARIABLE, CODE_SETTINGS, cache_folder, source_digest
 
 
 def test_only_one_process_compiles_at_first(tmp_path):
@@ -55,10 +59,10 @@ print(factorial(5), "loaded" if factorial.stats.cache_hits else "compiled")
 def run_kernel(tmp_path):
     (tmp_path / "tiny.py").write_text(TINY_KERNEL)
 
-    def run(prefix=(), **variables):
+    def run(**variables):
         environment = {**os.environ, CACHE_VARIABLE: str(tmp_path / "cache"), **variables}
         done = subprocess.run(
-            [*prefix, sys.executable, tmp_path / "tiny.py"], env=environment, capture_output=True, text=True
+            [sys.executable, "tiny.py"], cwd=tmp_path, env=environment, capture_output=True, text=True
         )
         assert done.returncode == 0, done.stderr
         return done.stdout.strip(), done.stderr
@@ -81,11 +85,51 @@ def test_a_damaged_file_is_compiled_again_and_mended(run_kernel, tmp_path):
 
 @pytest.mark.slow
 def test_unlike_processors_keep_their_code_apart(run_kernel, tmp_path):
-    assert [run_kernel(**each)[0] for each in ({}, {"NUMBA_CPU_NAME": "generic"}, {})][1:] == [
-        "120 compiled",
-        "120 loaded",
-    ]
+    printed = [run_kernel(**each)[0] for each in ({}, {"NUMBA_CPU_NAME": "generic"}, {})]
+    assert printed == ["120 compiled", "120 compiled", "120 loaded"]
     assert len(list((tmp_path / "cache").iterdir())) == 2
+
+
+@pytest.mark.slow
+def test_code_is_loaded_only_under_the_settings_that_compiled_it(run_kernel, tmp_path):
+    assert run_kernel(NUMBA_OPT="0")[0] == "120 compiled"
+    settings_file = tmp_path / ".numba_config.yaml"
+    settings_file.write_text("boundscheck: 1")
+    assert [run_kernel()[0] for _ in range(2)] == ["120 compiled", "120 loaded"]
+    settings_file.unlink()
+    assert run_kernel()[0] == "120 compiled"
+
+
+@pytest.mark.slow
+def test_code_is_not_kept_after_a_program_changes_a_setting(run_kernel, tmp_path):
+    changed = TINY_KERNEL.replace("@kernel", "import numba; numba.config.BOUNDSCHECK = 1\n@kernel")
+    (tmp_path / "tiny.py").write_text(changed)
+    assert run_kernel()[0] == "120 compiled"
+    assert not list((tmp_path / "cache").rglob("*.nbc"))
+
+
+def test_every_numba_setting_is_in_the_key_or_is_known_to_leave_the_code_alone():
+    """This fails when a release of numba adds a setting, until someone has read what it does."""
+    only_print = "DUMP_.*|DEBUG|DEBUG_(ARRAY|CACHE|FRONTEND|INLINE|PRINT|TYPEINFER).*|ANNOTATE|HTML|HIGHLIGHT_DUMPS"
+    only_report = ".*TRACE|.*WARN.*|COLOR_SCHEME|SHOW_HELP|DEVELOPER_MODE|.*_(STATS|TIMINGS|COVERAGE|MONITORING)"
+    not_for_kernels = ".*CUDA.*|.*THREAD.*|PAR.*|GDB_BINARY"
+    not_code = ".*CACHE.*|DISABLE_JIT|USE_LLVMLITE_MEMORY_MANAGER"
+    facts = "IS_.*|MACHINE_BITS|PYVERSION|USING_SVML|RUNNING_UNDER_PROFILER"
+    harmless = re.compile("|".join([only_print, only_report, not_for_kernels, not_code, facts]))
+    settings = {name for name in vars(numba.config) if name.isupper() and not name.startswith("_")}
+    assert {name for name in settings if not harmless.fullmatch(name)} == set(CODE_SETTINGS)
+
+
+def test_the_cache_is_in_the_users_cache_folder_or_with_no_home_in_the_temporary_one(monkeypatch, tmp_path):
+    def no_home(*args, **options):
+        raise RuntimeError("no home")
+
+    monkeypatch.delenv(CACHE_VARIABLE)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    assert cache_folder.__wrapped__().parent == tmp_path / "home" / "mijnlieff"
+    monkeypatch.setattr(platformdirs, "user_cache_dir", no_home)
+    assert cache_folder.__wrapped__().parent.parent == tmp_path
 
 
 @pytest.mark.slow
