@@ -15,6 +15,7 @@ from commands import mijnlieff
 from processes import in_private_mounts
 
 from mijnlieff.jit.cache import CACHE_VARIABLE, CODE_SETTINGS, cache_folder, source_digest
+from mijnlieff.jit.kernel import kernel
 
 
 def test_only_one_process_compiles_at_first(tmp_path):
@@ -65,47 +66,56 @@ def run_kernel(tmp_path):
             [sys.executable, "tiny.py"], cwd=tmp_path, env=environment, capture_output=True, text=True
         )
         assert done.returncode == 0, done.stderr
-        return done.stdout.strip(), done.stderr
+        return done.stdout.strip()
 
     return run
 
 
-@pytest.mark.slow
-def test_a_damaged_file_is_compiled_again_and_mended(run_kernel, tmp_path):
+def double(number):
+    return 2 * number
+
+
+@pytest.fixture
+def is_loaded(monkeypatch, tmp_path):
+    """Return a function that makes a new kernel in this process, and says whether its code came from the cache."""
+    monkeypatch.setattr("mijnlieff.jit.kernel.cache_folder", lambda: tmp_path)
+
+    def make():
+        made = kernel(numba.int64(numba.int64))(double)
+        assert made(21) == 42
+        return bool(made.stats.cache_hits)
+
+    return make
+
+
+def test_a_damaged_file_is_compiled_again_and_mended(is_loaded, tmp_path, capsys):
     rng = random.Random(1)
-    assert [run_kernel()[0] for _ in range(2)] == ["120 compiled", "120 loaded"]
+    assert [is_loaded(), is_loaded()] == [False, True]
     for suffix, is_emptied in product(("nbi", "nbc"), (True, False)):
-        (file,) = (tmp_path / "cache").rglob(f"*.{suffix}")
+        (file,) = tmp_path.rglob(f"*.{suffix}")
         data = bytearray(file.read_bytes())
         data[rng.randrange(len(data))] ^= 4
         file.write_bytes(b"" if is_emptied else data)
-        assert run_kernel() == ("120 compiled", "")
-    assert run_kernel() == ("120 loaded", "")
+        assert [is_loaded(), is_loaded()] == [False, True]
+    assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize(("name", "value"), [("BOUNDSCHECK", 1), ("LOOP_VECTORIZE", 0), ("DEBUGINFO_DEFAULT", 1)])
+def test_after_a_program_changes_a_setting_code_is_neither_loaded_nor_kept(is_loaded, monkeypatch, name, value):
+    assert [is_loaded(), is_loaded()] == [False, True]
+    monkeypatch.setattr(numba.config, name, value)
+    assert [is_loaded(), is_loaded()] == [False, False]
 
 
 @pytest.mark.slow
-def test_unlike_processors_keep_their_code_apart(run_kernel, tmp_path):
-    printed = [run_kernel(**each)[0] for each in ({}, {"NUMBA_CPU_NAME": "generic"}, {})]
-    assert printed == ["120 compiled", "120 compiled", "120 loaded"]
-    assert len(list((tmp_path / "cache").iterdir())) == 2
-
-
-@pytest.mark.slow
-def test_code_is_loaded_only_under_the_settings_that_compiled_it(run_kernel, tmp_path):
-    assert run_kernel(NUMBA_OPT="0")[0] == "120 compiled"
+def test_code_is_loaded_only_with_the_processor_and_settings_that_compiled_it(run_kernel, tmp_path):
     settings_file = tmp_path / ".numba_config.yaml"
     settings_file.write_text("boundscheck: 1")
-    assert [run_kernel()[0] for _ in range(2)] == ["120 compiled", "120 loaded"]
+    assert run_kernel() == "120 compiled"
     settings_file.unlink()
-    assert run_kernel()[0] == "120 compiled"
-
-
-@pytest.mark.slow
-def test_code_is_not_kept_after_a_program_changes_a_setting(run_kernel, tmp_path):
-    changed = TINY_KERNEL.replace("@kernel", "import numba; numba.config.BOUNDSCHECK = 1\n@kernel")
-    (tmp_path / "tiny.py").write_text(changed)
-    assert run_kernel()[0] == "120 compiled"
-    assert not list((tmp_path / "cache").rglob("*.nbc"))
+    printed = [run_kernel(**each) for each in ({}, {"NUMBA_OPT": "0"}, {"NUMBA_CPU_NAME": "generic"}, {})]
+    assert printed == ["120 compiled", "120 compiled", "120 compiled", "120 loaded"]
+    assert len(list((tmp_path / "cache").iterdir())) == 3  # so that each setting has its own `compiling_once`
 
 
 def test_every_numba_setting_is_in_the_key_or_is_known_to_leave_the_code_alone():
