@@ -1,51 +1,52 @@
-"""Records audits of shipped files in the package. An unfinished one is copied there too, as a folder to go on from.
+"""Record finished audits of shipped files in results/data/audits.json.
 
 python scripts/ship_audit.py runs/audit-5x5-twelve [AUDIT ...]
 """
 
 import hashlib
 import json
-import shutil
 import sys
 from pathlib import Path
+from typing import Any
 
-from mijnlieff.cluster.checking import examine, full_plan
+import pyarrow.parquet as pq
+
+from mijnlieff import MijnlieffError
+from mijnlieff.cluster import audit
 from mijnlieff.results import read_run
 from mijnlieff.results.data import AUDITED
-from mijnlieff.results.store.folder import DiskFolder
 
-AUDITS = Path(__file__).parent.parent / "results/data/audits.json"
+RECORDS = Path(__file__).parent.parent / "results/data/audits.json"
 
 
-def record_of(audit, file):
-    plan = full_plan(subject := examine("file", file), None)
-    plan.begin(audit.rows, lambda: None)
-    if audit.is_finished:
-        plan.require_cover(audit.rows)
-    proved, bounds = plan.bounds_proved
-    return {
-        "sha256": subject.sha256,
-        "complete": audit.is_finished,
-        "rows": len(subject.facts),
-        "bounds": bounds,
-        "bounds_proved": proved,
-        "nodes": sum(row.nodes for row in audit.subtrees),
-        "core_hours": round(sum(row.seconds for row in audit.subtrees) / 3600, 4),
-        "version": audit.version,
+def record_of(folder: Path) -> dict[str, Any]:
+    """Return the entry of audits.json for the audit in this folder."""
+    run = read_run(folder)
+    file = folder / "subtrees.parquet"
+    if not (run.is_finished and file.exists()):
+        raise MijnlieffError(f"{folder} is not the folder of a finished run")
+    job = json.loads(pq.read_metadata(file).metadata[b"mijnlieff"])
+    sha256 = job["settings"].get("sha256")
+    shipped = {hashlib.sha256(path.read_bytes()).hexdigest(): path for path in AUDITED}
+    if sha256 not in shipped:
+        raise MijnlieffError(f"{folder} is not an audit of a file that the package has")
+    # On a finished folder this searches nothing. It raises unless the folder's rows prove every row of the file.
+    checked = audit(shipped[sha256], folder, executor="threads", table_mb=job["settings"]["table_mb"], progress=False)
+    record = {
+        "sha256": sha256,
+        "rows": checked.details["rows_searched"] + checked.rows_trusted,
+        "nodes": sum(run.table["nodes"].to_pylist()),
+        "core_hours": round(sum(run.table["seconds"].to_pylist()) / 3600, 4),
+        "version": job["version"],
     }
+    return {shipped[sha256].name: record}
 
 
 if __name__ == "__main__":
-    files = {hashlib.sha256(file.read_bytes()).hexdigest(): file for file in AUDITED}
-    records = json.loads(AUDITS.read_text()) if AUDITS.exists() else {}
-    for audit in map(read_run, sys.argv[1:]):
-        if (file := files.get(audit.job.sha256)) is None:
-            sys.exit(f"{audit.path} is not an audit of a file that the package has")
-        records[file.name] = record_of(audit, file)
-        shutil.rmtree(copy := AUDITS.with_name("unfinished-audits") / file.stem, ignore_errors=True)
-        if not audit.is_finished:
-            with DiskFolder(copy) as folder:
-                folder.begin(audit.job, 0)
-                folder.add(audit.rows)
-            (copy / ".lock").unlink()
-    AUDITS.write_text(json.dumps(dict(sorted(records.items())), indent=2) + "\n")
+    records = json.loads(RECORDS.read_text())
+    try:
+        for name in sys.argv[1:] or sys.exit(__doc__):
+            records |= record_of(Path(name))
+    except MijnlieffError as error:
+        sys.exit(str(error))
+    RECORDS.write_text(json.dumps(dict(sorted(records.items())), indent=2) + "\n")

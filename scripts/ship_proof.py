@@ -1,19 +1,34 @@
-"""Copies `prove` runs, finished or not, into the package: one file each, named after the run's folder.
+"""Copy finished `prove` runs into the package. Each becomes one file, named after the run's folder.
 
 python scripts/ship_proof.py runs/5x5-ten [RUN ...]
 """
 
+import json
+import shutil
 import sys
 from pathlib import Path
 
+import pyarrow.parquet as pq
+
+from mijnlieff import MijnlieffError
 from mijnlieff.results import read_run
-from mijnlieff.results.store.shipped import write_snapshot
 
 PROOFS = Path(__file__).parent.parent / "results/data/proofs"
 
+
+def ship(folder: Path) -> None:
+    file = folder / "subtrees.parquet"
+    if not (read_run(folder).is_finished and file.exists()):
+        raise MijnlieffError(f"{folder} is not the folder of a finished run")
+    job = json.loads(pq.read_metadata(file).metadata[b"mijnlieff"])
+    if job["kind"] != "prove" or job["settings"]["moves"] or job["settings"]["table_mb"]:
+        raise MijnlieffError(f"{folder} is not a proof from the empty board with the default table")
+    shutil.copyfile(file, PROOFS / f"{folder.resolve().name}.parquet")
+
+
 if __name__ == "__main__":
-    for run in map(read_run, sys.argv[1:]):
-        if not run.job.kind.has_probes or run.job.moves or run.job.table_mb:
-            sys.exit(f"{run.path} is not a proof from the empty board with the default table")
-        PROOFS.mkdir(exist_ok=True)
-        write_snapshot(run, PROOFS / f"{run.path.resolve().name}.parquet")
+    try:
+        for name in sys.argv[1:] or sys.exit(__doc__):
+            ship(Path(name))
+    except MijnlieffError as error:
+        sys.exit(str(error))

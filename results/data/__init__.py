@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-OPENING_BOOK = Path(__file__).with_name("opening-book.parquet")
-ATLASES = {gaps: Path(__file__).with_name(f"atlas-{gaps}.parquet") for gaps in ("block", "cross")}
-CERTIFICATE = OPENING_BOOK.with_name("standard-certificate.xz")
-PROOFS = sorted(OPENING_BOOK.with_name("proofs").glob("*.parquet"))
-AUDITED = [OPENING_BOOK, *ATLASES.values(), *PROOFS]  # audits.json has their records
+_FOLDER = Path(__file__).parent
+OPENING_BOOK = _FOLDER / "opening-book.parquet"
+ATLASES = {gaps: _FOLDER / f"atlas-{gaps}.parquet" for gaps in ("block", "cross")}
+CERTIFICATE = _FOLDER / "standard-certificate.xz"
+PROOFS = sorted(_FOLDER.glob("proofs/*.parquet"))
+AUDITED = [OPENING_BOOK, *ATLASES.values(), *PROOFS]  # the files whose audits can be recorded in audits.json

@@ -2,12 +2,18 @@
 
 import hashlib
 import json
+import math
+import shutil
+from collections import defaultdict
 
+import pyarrow.parquet as pq
 import pytest
+import ship_audit
+import ship_proof
 from commands import THREADS, answer, mijnlieff
-from paths import ROOT
+from paths import DATA, ROOT
 
-from mijnlieff import Rules, analyse
+from mijnlieff import MijnlieffError, Rules, analyse
 from mijnlieff.cli.config import read_config
 from mijnlieff.cluster import verify
 from mijnlieff.games import make_game
@@ -18,23 +24,60 @@ from mijnlieff.results.store.shipped import shipped_proof
 CONFIGS = ROOT / "configs/large"
 ATLAS_PAGE = ROOT / "docs/atlas.md"
 MNK = [path for path in PROOFS if path.stem.startswith("mnk")]
+SAMPLES = DATA / "format-1"
+MARGINS = {
+    "5x4-ten": 0,  # an independent solver gives this and the next
+    "5x5-eight": 0,
+    "5x5-ten": 0,
+    "5x5-twelve": -1,
+    "6x4-twelve": 0,
+    "corner-ten": 0,
+    "cup-ten": 1,
+    "plus-ten": 0,
+}
 TEN_TILES = ["--layout", "5x4", "--hand", "pusher=3,straight=2,diagonal=2,puller=3"]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("path", PROOFS, ids=lambda path: path.stem)
 def test_each_has_its_config_covers_what_it_claims_and_agrees_with_the_search(path):
-    run, config = read_run(path), read_config(CONFIGS / f"{path.stem}.toml")
+    run = read_run(path)
+    config = read_config(CONFIGS / f"{path.stem}.toml")
     rules = make_game(**{name: value for name, value in config.items() if name != "out"})
-    assert run.job.games == (rules,) and shipped_proof(rules).run == run and path.stat().st_size < 1e6
+    assert run.is_finished and run.job.games == (rules,)
+    assert shipped_proof(rules).run == run and path.stat().st_size < 1e6
     assert verify(path, sample=0).details["claims"]
     cheapest = sorted((row for row in run.subtrees if row.outcome == "answered"), key=lambda row: row.nodes)[:2]
     searcher = rules.searcher()
     assert all(searcher.probe(rules.parse(row.moves), row.asked) == row.bounds.answer(row.asked) for row in cheapest)
 
 
-def test_the_boards_that_an_independent_solver_knows_are_draws():
-    assert [read_run(path).margin for path in PROOFS if path.stem in ("5x4-ten", "5x5-eight")] == [0, 0]
+def bounds_from_rows(path):
+    """Return the bounds that a proof's rows give for the empty board, by plain minimax."""
+    [rules] = read_run(path).margins
+    rows = defaultdict(list)
+    for row in pq.read_table(path).to_pylist():
+        rows[rules.parse(row["moves"]).key].append(row)
+
+    def bounds(position):
+        own = rows[position.key]
+        lows = [row["at_least"] for row in own if row["at_least"] is not None]
+        highs = [row["at_most"] for row in own if row["at_most"] is not None]
+        if any(row["outcome"] == "split" for row in own):
+            best = max if position.to_move == "first" else min
+            children = [bounds(position.play(move)) for move in position.legal_moves()]
+            lows.append(best(low for low, _ in children))
+            highs.append(best(high for _, high in children))
+        return max(lows, default=-math.inf), min(highs, default=math.inf)
+
+    return bounds(rules.start())
+
+
+@pytest.mark.parametrize("path", [path for path in PROOFS if path not in MNK], ids=lambda path: path.stem)
+def test_each_margin_follows_from_the_rows(path):
+    margin = MARGINS[path.stem]
+    assert bounds_from_rows(path) == (margin, margin)
+    assert read_run(path).margin == margin
 
 
 def test_the_atlas_page_gives_what_each_proves():
@@ -50,7 +93,8 @@ def test_the_atlas_page_gives_what_each_proves():
 @pytest.mark.parametrize("path", MNK, ids=lambda path: path.stem)
 def test_the_tictactoe_page_gives_what_each_proves(path):
     run = read_run(path)
-    name, nodes = run.job.games[0].settings()["game"].removeprefix("mnk:"), sum(row.nodes for row in run.subtrees)
+    name = run.job.games[0].settings()["game"].removeprefix("mnk:")
+    nodes = sum(row.nodes for row in run.subtrees)
     assert run.margin == 0 and f"| {name} | draw | {nodes:,} |" in (ROOT / "docs/tictactoe.md").read_text()
 
 
@@ -73,15 +117,30 @@ def test_no_shipped_file_has_changed_since_its_audit(path):
         assert path in MNK and f"| `{path.stem}` | | **none** | | |" in (ROOT / "docs/checking.md").read_text()
         return
     assert record["sha256"] == hashlib.sha256(path.read_bytes()).hexdigest()
-    assert record["complete"] == (record["bounds_proved"] == record["bounds"])
-    share = "all" if record["complete"] else f"**{record['bounds_proved']:,} of {record['bounds']:,} bounds**"
-    cells = [
-        f"`{path.stem}`",
-        f"{record['rows']:,}",
-        share,
-        f"{record['nodes'] / 1e6:,.0f}",
-        f"{record['core_hours']:.3f}",
-    ]
-    assert f"| {' | '.join(cells)} |" in (ROOT / "docs/checking.md").read_text()
-    if not record["complete"]:
-        assert read_run(ROOT / "results/data/unfinished-audits" / path.stem).job.sha256 == record["sha256"]
+    millions = record["nodes"] / 1e6
+    row = f"| `{path.stem}` | {record['rows']:,} | all | {millions:,.0f} | {record['core_hours']:.3f} |"
+    assert row in (ROOT / "docs/checking.md").read_text()
+
+
+def test_only_a_finished_proof_from_the_start_is_shipped(monkeypatch, tmp_path):
+    monkeypatch.setattr(ship_proof, "PROOFS", tmp_path)
+    for name, complaint in (("unfinished-proof", "not the folder of a finished run"), ("finished", "not a proof")):
+        with pytest.raises(MijnlieffError, match=complaint):
+            ship_proof.ship(SAMPLES / name)
+    ship_proof.ship(SAMPLES / "proof")
+    assert [path.name for path in tmp_path.iterdir()] == ["proof.parquet"]
+    assert read_run(tmp_path / "proof.parquet").table == read_run(SAMPLES / "proof").table
+
+
+def test_only_a_finished_audit_of_a_shipped_file_is_recorded(monkeypatch, tmp_path):
+    folder = shutil.copytree(SAMPLES / "audit", tmp_path / "audit")
+    with pytest.raises(MijnlieffError, match="not an audit of a file that the package has"):
+        ship_audit.record_of(folder)
+    proof = SAMPLES / "proof/subtrees.parquet"
+    monkeypatch.setattr(ship_audit, "AUDITED", [proof])
+    with pytest.raises(MijnlieffError, match="not the folder of a finished run"):
+        ship_audit.record_of(SAMPLES / "unfinished-audit")
+    record = ship_audit.record_of(folder)[proof.name]
+    assert record["sha256"] == hashlib.sha256(proof.read_bytes()).hexdigest()
+    assert record["rows"] == pq.read_table(proof)["outcome"].to_pylist().count("answered")
+    assert record["nodes"] == sum(pq.read_table(folder / "subtrees.parquet")["nodes"].to_pylist())
