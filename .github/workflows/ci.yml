@@ -12,8 +12,8 @@ jobs:
       image: python:3.11-bookworm  # Debian has Chromium as a package
       options: --privileged  # the tests make network and mount namespaces
     steps:
-      - uses: actions/checkout@v4
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v3
       - run: bash .ci/run
 
   quick:
@@ -26,8 +26,8 @@ jobs:
     env:
       PYTHONUTF8: "1"
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - run: pip install --constraint tested-versions.txt ".[test]"
