@@ -1,4 +1,4 @@
-"""The `mijnlieff` command: finds the subcommand, and turns failures into messages."""
+"""The `mijnlieff` command, which runs a subcommand and turns its failures into messages."""
 
 import argparse
 import contextlib
@@ -17,22 +17,23 @@ from mijnlieff.base.errors import InputError, MijnlieffError, suggest
 from mijnlieff.base.wording import shortened
 from mijnlieff.version import __version__
 
-# Each is a module here with `add_arguments(parser)` and `run(args) -> int`, imported only when it is asked for.
+# Each command is a module of this package with `add_arguments(parser)` and `run(args) -> int`. Only the one that is
+# run gets imported, which keeps the start quick.
 GROUPS = {
     "to begin": {
-        "solve": "solve a game exactly, and write each subtree's margin to Parquet",
+        "solve": "solve a game exactly, and write each opening's margin to Parquet",
         "compare": "rank a run's openings, or show how two runs differ",
-        "count": "reproduce the published count of a billion games",
+        "count": "count the games and positions of the published search",
     },
     "to solve more": {
-        "prove": "find one position's exact margin, as soon as the cores allow",
+        "prove": "find one position's exact margin, with all cores working on it",
         "atlas": "solve many boards and hands in one job",
         "label": "give exact values for a list of positions",
         "book": "make an opening book from a deep solve",
     },
     "to ask": {
         "explore": "open an analysis board in the browser",
-        "analyse": "give a position's margin, each move's, and a best line",
+        "analyse": "give the margin of a position and of each move, and a best line",
         "review": "judge every move of a game",
         "play": "play against the solver in the terminal",
     },
@@ -41,17 +42,18 @@ GROUPS = {
         "certify": "write a proof of a margin that anyone can check",
     },
     "to study": {
-        "match": "play games between two levels, to see which opening is best in practice",
+        "match": "play computer players against each other, to see which opening is best in practice",
         "report": "write a run's results as one HTML page",
         "census": "count move sequences per ply, and all possible games",
         "ablation": "measure what each search technique saves",
     },
 }
 COMMANDS = {name: summary for group in GROUPS.values() for name, summary in group.items()}
-_CLEANING_SECONDS = 3
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # at Python's 700, collecting takes a tenth of numba's import
+EXIT_STATUSES = "The exit status is 0 for success, 1 for a failure, 2 for bad input, and 130 after an interruption."
+_CLEAN_UP_SECONDS = 3
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # with Python's default, collections take a tenth of numba's import time
 _SETTING = re.compile(r"`([a-z_]+)(?:=(?:True|([^`]+)))?`")
-_ROWS = re.compile(r"-[-_.#psdlxo]*/[-_.#/psdlxo]*", re.IGNORECASE)
+_BOARD_WITH_LEADING_DASH = re.compile(r"-[-_.#psdlxo]*/[-_.#/psdlxo]*", re.IGNORECASE)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -65,9 +67,11 @@ def _overview() -> _Parser:
         for aim, group in GROUPS.items()
     )
     text = "\n\n".join(["Exact answers about Mijnlieff and tic-tac-toe.", *groups])
-    parser = _Parser(prog="mijnlieff", description=text, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = _Parser("mijnlieff", description=text, epilog=EXIT_STATUSES, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--version", action="version", version=f"mijnlieff {__version__}")
-    parser.add_argument("command", metavar="COMMAND", choices=COMMANDS, help="one of those; each has its own --help")
+    parser.add_argument(
+        "command", metavar="COMMAND", choices=COMMANDS, help="a command from the list above; each has its own --help"
+    )
     return parser
 
 
@@ -87,31 +91,35 @@ def _dispatch(argv: Sequence[str]) -> int:
     if name not in COMMANDS and not name.startswith("-"):
         raise InputError(f"{name!r} is not a command; {suggest(name, COMMANDS)}")
     if name not in COMMANDS:
-        _overview().parse_args([name])  # prints the help, the version or an error, and ends
+        _overview().parse_args([name])  # prints the help, the version or an error, and exits
     parser = command_parser(name)
-    # Rows that begin with a gap are no flag, and with a space in front argparse knows that.
-    args = parser.parse_intermixed_args([f" {each}" if _ROWS.fullmatch(each) else each for each in argv[1:]])
+    # argparse would take a board such as -x/xx for a flag, but not once it has a space in front.
+    words = [f" {word}" if _BOARD_WITH_LEADING_DASH.fullmatch(word) else word for word in argv[1:]]
+    args = parser.parse_intermixed_args(words)
     args.argv = [name, *argv[1:]]
     try:
         return int(_command_module(name).run(args))
     except MijnlieffError as error:
-        error.args = (_with_flags(str(error), args),)
+        error.args = (_with_flags(str(error), parser, argv),)
         raise
 
 
-def _with_flags(message: str, args: argparse.Namespace) -> str:
+def _with_flags(message: str, parser: argparse.ArgumentParser, argv: Sequence[str]) -> str:
     """Spell the settings that a message names as this command's flags.
 
     The library writes a setting as `name` or `name=value`, in backticks, and starts a complaint about one with "name:".
     """
+    flags = re.findall(r"--[\w-]+", parser.format_usage())
 
     def spell(found: re.Match[str]) -> str:
-        if not hasattr(args, found[1]):
+        setting, value = found.groups()
+        if _flag(setting) not in flags:
             return found[0]
-        return " ".join(filter(None, [_flag(found[1]), found[2]]))
+        return f"{_flag(setting)} {value}" if value else _flag(setting)
 
     subject, colon, _ = message.partition(": ")
-    if colon and any(word.partition("=")[0] == _flag(subject) for word in args.argv):  # and not by a config file
+    was_typed = any(word.partition("=")[0] == _flag(subject) for word in argv)  # a config's key keeps its spelling
+    if colon and was_typed:
         message = _flag(subject) + message.removeprefix(subject)
     return _SETTING.sub(spell, message)
 
@@ -121,48 +129,49 @@ def _flag(setting: str) -> str:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Exit status: 0 done, 1 failed, 2 bad input, 130 interrupted."""
+    """Run a command, and return its exit status."""
     try:
         status = _dispatch(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
         return status
-    except BrokenPipeError:  # the reader, such as `head`, has had enough
+    except BrokenPipeError:  # the program that reads our output, such as `head`, has exited
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (MijnlieffError, OSError) as error:
-        _complain(shortened(str(error)), error)
+        _print_error(shortened(str(error)), error)
         return 2 if isinstance(error, InputError) else 1
     except MemoryError as error:
-        _complain("out of memory", error)
+        _print_error("out of memory", error)
         return 1
     except KeyboardInterrupt as interrupt:
-        _complain("interrupted", interrupt)
+        _print_error("interrupted", interrupt)
         return 130
 
 
-def _complain(message: str, error: BaseException) -> None:
+def _print_error(message: str, error: BaseException) -> None:
     with contextlib.suppress(OSError):  # after a hang-up there is no terminal
         print(f"mijnlieff: {message}", *getattr(error, "__notes__", ()), sep="\n", file=sys.stderr)
 
 
-def _take_signals() -> None:
-    """A hang-up or a batch system's stop is as good as Ctrl-C. A quick second one would only spoil the cleaning up."""
-    deaf_until = 0.0
+def _handle_signals() -> None:
+    """Treat a hang-up or a termination like Ctrl-C. Ignore a second signal soon after, so that clean-up can finish."""
+    ignored_until = 0.0
 
     def interrupt(*_: object) -> None:
-        nonlocal deaf_until
-        if time.monotonic() > deaf_until:
-            deaf_until = time.monotonic() + _CLEANING_SECONDS
+        nonlocal ignored_until
+        if time.monotonic() > ignored_until:
+            ignored_until = time.monotonic() + _CLEAN_UP_SECONDS
             raise KeyboardInterrupt
 
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:  # as under nohup
-            signal.signal(getattr(signal, name), interrupt)
+        number = getattr(signal, name, None)  # Windows has no SIGHUP
+        if number and signal.getsignal(number) != signal.SIG_IGN:  # a signal that nohup ignores must stay ignored
+            signal.signal(number, interrupt)
 
 
 def script() -> NoReturn:
-    """Ends the process without Python's clean-up, which with numba loaded takes longer than most searches."""
-    _take_signals()
+    """Run the command, and exit without Python's clean-up, which with numba loaded is slower than most searches."""
+    _handle_signals()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads spin as numpy loads, and nothing here uses them
     status = main()

@@ -21,9 +21,8 @@ def test_the_contracts_on_imports():
 
 def test_no_code_outside_its_folder_knows_a_games_tiles():
     tiles = re.compile("|".join(f"\\b{name}\\b" for name in ("pusher", "puller")), re.IGNORECASE)
-    sources = list(SOURCES)
-    for afresh in ("solver/proof/check.py", "solver/second/rules.py"):  # which state the rules again, on purpose
-        sources.remove(ROOT / afresh)
+    own_rules = (ROOT / "solver/proof/check.py", ROOT / "solver/second/rules.py")  # they check the game's own code
+    sources = [path for path in SOURCES if path not in own_rules]
     knowing = {path for path in sources if tiles.search(re.sub(r'(?s)""".*?"""', "", path.read_text("utf-8")))}
     assert {path.relative_to(ROOT).parts[:3] for path in knowing} == {("solver", "games", "mijnlieff")}
 
