@@ -3,8 +3,12 @@ import re
 
 import pytest
 from paths import ROOT
+from write_reference import escaped, reference
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+from mijnlieff import __version__
+from mijnlieff.cli.main import COMMANDS, command_parser
+
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if ">>> " in page.read_text()], ids=lambda page: page.name)
@@ -23,3 +27,23 @@ def test_links_lead_somewhere():
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings], (page, link)
+
+
+def test_the_command_reference_is_current():
+    assert (ROOT / "docs/reference.md").read_text("utf-8") == reference(), "run python scripts/write_reference.py"
+
+
+def test_the_command_reference_has_every_flag_that_help_shows():
+    sections = reference().split("\n## ")[1:]
+    for name, section in zip(COMMANDS, sections, strict=True):
+        flags = set(re.findall(r"--[\w-]+", command_parser(name).format_usage()))
+        assert set(re.findall(r"^\| `(?:-\w, )?(--[\w-]+)", section, re.MULTILINE)) == flags, name
+
+
+def test_help_texts_stay_text_in_the_reference():
+    assert escaped("a|b, *.csv or <file>, `x_*|y`") == r"a\|b, \*.csv or \<file>, `x_*\|y`"
+
+
+def test_the_citation_and_the_changelog_give_this_version():
+    assert f"\nversion: {__version__}\n" in (ROOT / "CITATION.cff").read_text("utf-8")
+    assert re.findall(r"^## (\S+)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)[0] == __version__
