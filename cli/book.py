@@ -12,6 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    rows = write_book(args.run, args.file)
-    print(f"Wrote {args.file.absolute()}: {rows:,} positions in {args.file.stat().st_size / 1000:,.0f} kB.")
+    file = args.file.expanduser()
+    rows = write_book(args.run, file)
+    print(f"Wrote {file.absolute()}: {rows:,} positions in {file.stat().st_size / 1000:,.0f} kB.")
     return 0

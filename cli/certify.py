@@ -1,4 +1,4 @@
-"""`mijnlieff certify`: a proof of one margin, as a file."""
+"""`mijnlieff certify`: writes a proof of one position's margin to a file."""
 
 import argparse
 import json
@@ -14,13 +14,14 @@ from .options import add_game_arguments, add_json_argument, add_position_argumen
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_position_argument(parser)
-    parser.add_argument("--out", metavar="FILE", type=Path, required=True, help="the certificate, such as proof.xz")
+    parser.add_argument("--out", metavar="FILE", type=Path, required=True, help="the file to write, such as proof.xz")
     add_json_argument(parser)
     add_game_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    position, out = game_from(args).parse(" ".join(args.moves)), args.out.expanduser()
+    position = game_from(args).parse(" ".join(args.moves))
+    out = args.out.expanduser()
     margin, positions, data = write_certificate(position, out)
     if args.json:
         print(json.dumps({"margin": margin, "out": str(out), "positions": positions, "bytes": len(data)}))

@@ -47,9 +47,7 @@ def add_position_argument(parser: argparse.ArgumentParser, more: str = "") -> No
 
 
 def add_json_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--json", action="store_true", help="print only JSON on standard output"
-    )
+    parser.add_argument("--json", action="store_true", help="print only JSON on standard output")
 
 
 def add_book_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,6 +1,7 @@
-"""Which stored answers serve a game. Loading any takes pyarrow, so a game that can have none is spared that."""
+"""Chooses the book or the shipped proof for a game. pyarrow is slow to import, so it is loaded only to read one."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 from mijnlieff.analysis.oracle import Book
@@ -10,24 +11,32 @@ from mijnlieff.games import make_game
 
 from .data import OPENING_BOOK
 
-_LARGE_SECONDS = 1  # a game that is solved sooner needs no shipped proof
+_LARGE_SECONDS = 1  # a game that is solved sooner has no shipped proof
 
 
-def opening_book(path: Game | Path | str | None = None, rules: Game | None = None) -> Book | None:
-    """The book in a file, which must suit any `rules`. Or what ships for these rules, by default the standard game."""
-    if isinstance(path, Game):
-        path, rules = None, path
-    expect("path", path, str | os.PathLike | None, "rules, or the path of a book")
+def opening_book(path: Path | str | None = None, rules: Game | None = None) -> Book | None:
+    """Return the book in the file `path`, which must be for `rules` if those are given.
+
+    Without a path, return the book or the proof that ships for `rules`, by default the standard game's, or else None.
+    """
+    expect("path", path, str | os.PathLike | None, "the path of a book (give rules as rules=...)")
     expect("rules", rules, Game | None, "rules")
-    if path or rules in (None, make_game()):
-        from .store.book import read_book
+    if not path:
+        return _shipped_book(rules or make_game())
+    from .store.book import OpeningBook
 
-        book = read_book(Path(path or OPENING_BOOK))
-        if rules not in (None, book.rules):
-            raise InputError(f"book: {path} is for other rules: {' '.join(book.rules.settings().values())}")
-        return book
-    if rules and rules.start().effort() > _LARGE_SECONDS:
-        from .store.shipped import shipped_proof
+    book = OpeningBook(Path(path))
+    if rules not in (None, book.rules):
+        raise InputError(f"book: {path} is for other rules: {' '.join(book.rules.settings().values())}")
+    return book
 
-        return shipped_proof(rules)
-    return None
+
+@cache
+def _shipped_book(rules: Game) -> Book | None:
+    if rules == make_game():
+        return opening_book(OPENING_BOOK)
+    if rules.start().effort() <= _LARGE_SECONDS:
+        return None
+    from .store.shipped import shipped_proof
+
+    return shipped_proof(rules)

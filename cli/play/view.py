@@ -75,9 +75,7 @@ def _board(session: Session, entry: Entry, *, is_roomy: bool) -> list[Line]:
         if label == LEGAL:
             label = EMPTY if not is_choosing else "!" if square in hinted else LEGAL
         style = owner or ("faint" if label == EMPTY else "legal")
-        left, right = (
-            "[]" if is_choosing and square == entry.square else "()" if square == last else "  "
-        )
+        left, right = "[]" if is_choosing and square == entry.square else "()" if square == last else "  "
         return f"{pad}{left}{label:^{inner}}{right}{pad}", style
 
     lines: list[Line] = []

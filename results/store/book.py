@@ -6,7 +6,7 @@ A book has one row for each sequence of moves, up to symmetry. The deepest ply h
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +35,7 @@ def _transformed(rules: Game, moves: Iterable[str], symmetry: tuple[int, ...]) -
 
 
 class OpeningBook:
-    """Pass one to `analyse`. It answers None for other rules, and beyond its depth."""
+    """A book's file, to pass to `analyse`. It knows nothing of other rules, or of positions beyond its depth."""
 
     name = "the opening book"
 
@@ -52,40 +52,37 @@ class OpeningBook:
         except (LookupError, OverflowError, TypeError, ValueError) as error:
             raise InputError(f"{path} is damaged: {error}") from None
 
-    def margin(self, position: State) -> int | None:
-        found = self._find(position)
-        return found and int(self._table["margin"][found[0]].as_py())
-
     def bounds(self, position: State) -> Bounds:
-        return Bounds.of_value(self.margin(position), None)
+        if (found := self._find(position)) is None:
+            return Bounds()
+        row, _ = found
+        margin = int(self._table["margin"][row].as_py())
+        return Bounds(margin, margin)
 
     def line(self, position: State) -> tuple[str, ...] | None:
-        found = self._find(position)
-        line = found and self._table["line"][found[0]].as_py()
-        if found is None or line is None:
+        if (found := self._find(position)) is None:
             return None
-        back = tuple(map(found[1].index, range(len(found[1]))))
-        return _transformed(self.rules, line.split(), back)
+        row, symmetry = found
+        line = self._table["line"][row].as_py()
+        inverse = tuple(map(symmetry.index, range(len(symmetry))))
+        return None if line is None else _transformed(self.rules, line.split(), inverse)
 
     def rows(self) -> Iterator[tuple[Any, Any, Any]]:
-        """The moves, margin and line of each, as they are stored."""
+        """Return each row's moves, margin and line as they are stored, without checking their types."""
         return zip(*(column.to_pylist() for column in self._table.columns), strict=True)
 
     @cached_property
-    def _rows(self) -> dict[str, int]:
+    def _row_numbers(self) -> dict[str, int]:
         return {moves: index for index, moves in enumerate(self._table["moves"].to_pylist())}
 
     def _find(self, position: State) -> tuple[int, tuple[int, ...]] | None:
-        """The position's row, and the symmetry that maps its moves into the row's."""
+        """Return the number of the position's row, and the symmetry that maps its moves onto the row's."""
         if position.rules == self.rules and position.setup is None and position.ply <= self.depth:
             for symmetry in self.rules.board.symmetries:
-                index = self._rows.get(" ".join(_transformed(self.rules, position.moves, symmetry)))
+                index = self._row_numbers.get(" ".join(_transformed(self.rules, position.moves, symmetry)))
                 if index is not None:
                     return index, symmetry
         return None
-
-
-read_book = cache(OpeningBook)
 
 
 def is_book(path: Location, data: bytes | None = None) -> bool:
@@ -94,8 +91,9 @@ def is_book(path: Location, data: bytes | None = None) -> bool:
 
 
 def write_book(run: Run | Where, file: Path | str) -> int:
-    """Makes a book from a finished solve, searching for the lines. Returns its number of rows."""
-    run, path = as_run(run), local_path("file", file)
+    """Make a book from a finished solve, searching for the lines. Return its number of rows."""
+    run = as_run(run)
+    path = local_path("file", file)
     if run.job.kind != SOLVE or run.job.moves or not run.is_finished or not run.job.depth:
         raise InputError(
             f"{run.path} can't make a book: that takes a finished solve from the start, of depth 1 or more"
@@ -105,11 +103,13 @@ def write_book(run: Run | Where, file: Path | str) -> int:
             OpeningBook(path)
         except InputError:
             raise InputError(f"{path} exists and is not a book, so it won't be replaced") from None
-    tree, rules, depth = run.tree(), run.job.games[0], run.job.depth
+    tree = run.tree()
+    rules = tree.root.rules
+    depth = run.job.depth
     rows: list[dict[str, object]] = []
 
     def add(position: State, symmetries: list[tuple[int, ...]], say: Say) -> None:
-        """`symmetries` are the symmetries that leave every move so far in place."""
+        """Add the position's row and all rows below it. `symmetries` are those that fix every move so far."""
         margin = tree.value(position)
         is_inner = len(position.moves) < depth
         say(f"finding best lines; {counted(len(rows), 'position')} so far")
@@ -124,8 +124,6 @@ def write_book(run: Run | Where, file: Path | str) -> int:
 
     with_status(lambda say: add(tree.root, list(rules.board.symmetries), say))
     description = stamp("book", rules=[rules.settings()], settings={"depth": depth})
-    write_atomically(
-        path,
-        parquet_bytes(pa.Table.from_pylist(rows, _SCHEMA), description, use_dictionary=False, compression_level=19),
-    )
+    table = pa.Table.from_pylist(rows, _SCHEMA)
+    write_atomically(path, parquet_bytes(table, description, use_dictionary=False, compression_level=19))
     return len(rows)

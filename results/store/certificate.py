@@ -1,4 +1,4 @@
-"""A certificate's file."""
+"""Writes a certificate to a file."""
 
 from pathlib import Path
 
@@ -14,12 +14,15 @@ from .locations import local_path
 
 
 def write_certificate(position: State | Game | Moves, file: Path | str) -> Certificate:
-    """Proves the position's margin. It replaces no file but a certificate."""
-    position, out = as_position("position", position), local_path("--out", file)
-    if out.is_dir() or not out.parent.is_dir():
-        raise InputError(f"--out: {out} is a folder" if out.is_dir() else f"--out: there is no folder {out.parent}")
+    """Prove the position's margin, and write the proof. An existing file is replaced only if it is a certificate."""
+    position = as_position("position", position)
+    out = local_path("file", file)
+    if out.is_dir():
+        raise InputError(f"can't write {out}: it is a folder")
+    if not out.parent.is_dir():
+        raise InputError(f"can't write {out}: there is no folder {out.parent}")
     if out.exists() and not is_certificate(out):
-        raise InputError(f"--out: {out} exists and is not a certificate, so it won't be replaced")
+        raise InputError(f"{out} exists and is not a certificate, so it won't be replaced")
     certificate = certify(position)
     write_atomically(out, certificate.data)
     return certificate

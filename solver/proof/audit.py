@@ -1,6 +1,6 @@
 """Works out from a referee's rules which stored claims a result rests on, and picks some to search again.
 
-It goes from the root down, and shares no code with the trees that fold results up.
+It works from the root down, apart from the trees that fold a run's rows up, so that a fault in those would show.
 """
 
 import random
@@ -15,7 +15,7 @@ from mijnlieff.core.verdicts import verdict
 
 from .referee import Position, Referee
 
-SAMPLE_SECONDS = 50  # guessed from the rows' own counts, at a cautious rate: about half a minute
+SAMPLE_SECONDS = 50  # estimated cautiously from the rows' nodes; a sample then takes about half a minute
 LEAST_SAMPLE, MOST_SAMPLE = 5, 1000
 
 
@@ -24,7 +24,7 @@ class AuditFailed(MijnlieffError):
 
 
 class Claim(NamedTuple):
-    """What one stored row says, and what it cost."""
+    """The bounds that one stored row gives a position, and the cost of the search that found them."""
 
     game: Game
     moves: str
@@ -37,16 +37,17 @@ class Coverage:
     """Finds claims that, with every legal move tried, give a position its bounds."""
 
     def __init__(self, referee: Referee, claims: Iterable[Claim], inner: Iterable[str]) -> None:
-        """It looks at the moves of the `inner` positions only."""
+        """Only at the `inner` positions may a bound be derived from the bounds after each move."""
         self._referee = referee
         self._claims: dict[Hashable, list[Claim]] = {}
         for claim in claims:
             self._claims.setdefault(position_after(referee, claim.moves).key, []).append(claim)
         self._inner = {position_after(referee, moves).key for moves in inner}
         self._reasons: dict[tuple[Hashable, int, bool], set[Claim] | None] = {}
-        self.used: set[Claim] = set()
+        self.used: set[Claim] = set()  # the claims that `require` has relied on
 
     def require(self, claim: Claim) -> None:
+        """Raise `AuditFailed` unless this claim follows from the given ones."""
         for target, answer in probes_of(claim.bounds):
             reasons = self._why(position_after(self._referee, claim.moves), target, answer)
             if reasons is None:
@@ -55,7 +56,7 @@ class Coverage:
             self.used |= reasons
 
     def _why(self, position: Position, target: int, answer: bool) -> set[Claim] | None:
-        """The claims by which "the margin is at least `target`" has this answer, if there are such."""
+        """Return claims that prove this answer to "is the margin at least `target`?", or None if there are none."""
         if (given := self._referee.given(position).answer(target)) is not None:
             return set() if given == answer else None
         key = position.key, target, answer
@@ -70,7 +71,7 @@ class Coverage:
         if key not in self._inner:
             return None
         after = (self._why(position.play(move), target, answer) for move in position.legal_moves())
-        if answer == (position.to_move == "first"):  # it suits the player to move, who needs only one such move
+        if answer == (position.to_move == "first"):  # the answer favours the player to move, so one move is enough
             return next((reasons for reasons in after if reasons is not None), None)
         every: set[Claim] = set()
         for reasons in after:
@@ -92,7 +93,7 @@ def where(moves: str) -> str:
 
 
 def sample_of(claims: Iterable[Claim], seed: int, size: int | None) -> list[Claim]:
-    """Each is as likely as any other. Without a `size`, as many as take about half a minute."""
+    """Choose `size` claims uniformly at random; by default, as many as take about half a minute to search."""
     shuffled = sorted(claims, key=lambda claim: (str(claim.game), claim.moves, str(claim.bounds)))
     random.Random(seed).shuffle(shuffled)
     if size is None:
@@ -102,6 +103,10 @@ def sample_of(claims: Iterable[Claim], seed: int, size: int | None) -> list[Clai
 
 
 def probes_of(bounds: Bounds) -> list[tuple[int, bool]]:
-    """Each target, with whether the margin reaches it."""
-    low, high = bounds
-    return [*([] if low is None else [(low, True)]), *([] if high is None else [(high + 1, False)])]
+    """Return the probes that would prove these bounds: each is a target, and whether the margin reaches it."""
+    probes = []
+    if bounds.at_least is not None:
+        probes.append((bounds.at_least, True))
+    if bounds.at_most is not None:
+        probes.append((bounds.at_most + 1, False))
+    return probes

@@ -27,7 +27,7 @@ from mijnlieff.cluster.plans import audit as audit_plan
 from mijnlieff.cluster.plans.audit import AuditPlan
 from mijnlieff.core.searcher import Estimate
 from mijnlieff.games.mijnlieff.search.searcher import MarginSearcher
-from mijnlieff.results import read_run, write_book
+from mijnlieff.results import opening_book, read_run, write_book
 from mijnlieff.results.data import PROOFS
 from mijnlieff.results.store.kinds import ATLAS, COUNT, SOLVE
 from mijnlieff.results.store.schema import Job
@@ -252,6 +252,15 @@ def book(tmp_path_factory):
 def test_a_sound_book_passes(book, tmp_path):
     assert answer("verify", book, "--sample", 3)["rows_searched"] == 3
     assert in_full(book, tmp_path / "audit")[:4] == (0, True, 0, "independent")
+
+
+def test_a_book_that_is_written_again_is_read_again(book, tmp_path):
+    file = shutil.copy(book, tmp_path)
+    assert opening_book(file).rules == SMALL
+    write_book(make_run(tmp_path / "run", Job(SOLVE, (MnkRules(),), "", 1)), file)
+    assert opening_book(file).rules == MnkRules()
+    with pytest.raises(TypeError, match="give rules as rules="):
+        opening_book(SMALL)
 
 
 def a_slip(row):

@@ -101,7 +101,8 @@ def test_the_tictactoe_page_gives_what_each_proves(path):
 def test_analyse_uses_one_and_says_so():
     assert mijnlieff("analyse", "--brief", *TEN_TILES).stdout == "With perfect play: a draw (from the shipped proof).\n"
     rules = Rules(*TEN_TILES[1::2])
-    assert analyse(rules, brief=True, book=opening_book(rules)).from_book and opening_book(Rules("ring")) is None
+    assert analyse(rules, brief=True, book=opening_book(rules=rules)).from_book
+    assert opening_book(rules=Rules("ring")) is None
 
 
 def test_a_run_can_begin_with_one(tmp_path):

@@ -43,11 +43,11 @@ def test_the_shipped_book_agrees_with_the_search_in_every_symmetric_form():
         position = Position()
         for _ in range(plies):
             position = position.play(rng.choice(position.legal_moves()))
-        assert book.margin(position) == position.margin()
+        assert book.bounds(position).margin == position.margin()
         if plies < book.depth:
             assert_is_perfect(position, book.line(position), position.margin())
-    assert book.margin(position.play(position.legal_moves()[0])) is None
-    assert book.margin(Rules(opening="anywhere").start()) is None
+    assert book.bounds(position.play(position.legal_moves()[0])).margin is None
+    assert book.bounds(Rules(opening="anywhere").start()).margin is None
 
 
 def test_the_book_answers_without_numba_or_ray_and_says_so():
