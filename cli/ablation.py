@@ -13,8 +13,7 @@ from mijnlieff.display.terminal import table
 from mijnlieff.games import GAME_SETTINGS, make_game, rules_in_words
 from mijnlieff.results.store.ablation import FILE_NAME, as_record, write_ablation
 from mijnlieff.results.store.locations import local_path
-from mijnlieff.studies.ablation.row import Row
-from mijnlieff.studies.ablation.start import BUDGET, ablation
+from mijnlieff.studies.ablation.measure import BUDGET, Row, ablation
 
 from .options import add_game_arguments, add_json_argument, game_from
 
@@ -29,20 +28,16 @@ _NOTES = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "With no game given, it measures tic-tac-toe, mnk:4,4,4, and Mijnlieff on 4×3 and 4×4."
-    parser.add_argument(
-        "--budget", type=int, default=BUDGET, metavar="NODES", help=f"where a search is cut off (default: {BUDGET})"
-    )
-    parser.add_argument("--out", type=Path, metavar="DIR", help="where to write (default: a new folder under runs/)")
+    budget_help = f"cut each search off after this many nodes (default: {BUDGET})"
+    parser.add_argument("--budget", type=int, default=BUDGET, metavar="NODES", help=budget_help)
+    parser.add_argument("--out", type=Path, metavar="DIR", help="folder to write in (default: a new one under runs/)")
     add_game_arguments(parser)
     add_json_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    games = (
-        (game_from(args, is_advised=False),)
-        if any(getattr(args, name) is not None for name in GAME_SETTINGS)
-        else _USUAL_GAMES
-    )
+    has_game = any(getattr(args, name) is not None for name in GAME_SETTINGS)
+    games = (game_from(args, is_advised=False),) if has_game else _USUAL_GAMES
     studies = [ablation(rules, args.budget) for rules in games]
     args.out = args.out and local_path("out", args.out)
     _check_writable(args.out or Path("runs"), holds_the_file=args.out is not None)
@@ -63,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _check_writable(folder: Path, *, holds_the_file: bool) -> None:
-    """Fails now rather than after the measurements."""
+    """Refuse an unusable folder before the measurements, rather than after them."""
     if holds_the_file and (folder / FILE_NAME).exists():
         raise InputError(f"out: {folder / FILE_NAME} exists already; choose another folder")
     try:
@@ -74,8 +69,9 @@ def _check_writable(folder: Path, *, holds_the_file: bool) -> None:
 
 
 def _describe(rows: list[Row]) -> str:
-    rules, margin = rows[-1].rules, rows[-1].margin
-    assert margin is not None  # the solver's own search always runs to the end
+    rules = rows[-1].rules
+    margin = rows[-1].margin
+    assert margin is not None  # The solver's own search always runs to the end.
     cells = [
         (
             row.technique if row.technique in ("minimax", "solver") else f"+ {row.technique}",

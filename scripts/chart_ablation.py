@@ -1,4 +1,4 @@
-"""Draws the chart in docs/studies.md: python scripts/chart_ablation.py RUN/ablation.parquet > docs/ablation.svg"""
+"""Draw the chart in docs/studies.md: python scripts/chart_ablation.py RUN/ablation.parquet > docs/ablation.svg"""
 
 import argparse
 from collections.abc import Iterator
@@ -11,7 +11,10 @@ import pyarrow.parquet as pq
 
 from mijnlieff.games import GAME_SETTINGS, make_game
 
-WIDTH, LEFT, PER_DECADE, STEP = 760, 110, 31, 20
+WIDTH = 760
+LEFT = 110  # where the bars start
+PER_DECADE = 31
+STEP = 20  # from one bar to the next
 FILLS = {"searched": "#0b5cad", "counted": "#8db8e3", "cut off": "#b35900", "naive": "#b5b5b5"}
 KEY = {"searched": "searched", "counted": "counted exactly, not run", "cut off": "cut off", "naive": "naive guess"}
 
@@ -25,14 +28,14 @@ def box(x: float, y: float, width: float, method: str) -> str:
 
 
 def panels(rows: list[dict[str, Any]]) -> Iterator[tuple[str, list[tuple[str, str, int]]]]:
-    """Each game's title, and its bars as (label, method, nodes)."""
+    """Yield each game's title, and its bars as (label, method, nodes)."""
     for rules, group in groupby(rows, lambda row: make_game(**{name: row[name] for name in GAME_SETTINGS})):
-        board, settings = rules.board, rules.settings()
+        board = rules.board
         bars = [(f"{len(board)}!", "naive", factorial(len(board)))] if rules.masks.is_sudden_death else []
         for row in group:
             added = row["technique"] not in ("minimax", "solver")
             bars.append(("+ " * added + row["technique"], row["method"], int(row["nodes"])))
-        name = f"{settings['game'].split(',')[-1]} in a row" if rules.masks.is_sudden_death else "Mijnlieff"
+        name = f"{rules.settings()['game'].split(',')[-1]} in a row" if rules.masks.is_sudden_death else "Mijnlieff"
         yield f"{name} on {board.width}×{board.height}", bars
 
 
@@ -59,6 +62,6 @@ def chart(rows: list[dict[str, Any]]) -> str:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", help="an ablation.parquet")
+    parser.add_argument("file", help="the ablation.parquet to draw")
     svg = chart(pq.read_table(parser.parse_args().file).to_pylist())
     print(svg.encode("ascii", "xmlcharrefreplace").decode())

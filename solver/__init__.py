@@ -7,9 +7,8 @@ from .analysis.review import JudgedMove, Review, review
 from .base.errors import IllegalMove, InputError, MijnlieffError
 from .games.mijnlieff.position import Position
 from .games.mijnlieff.rules import Rules
-from .games.mnk.position import MnkPosition
-from .games.mnk.rules import MnkRules
-from .studies.ablation.start import ablation
+from .games.mnk.rules import MnkPosition, MnkRules
+from .studies.ablation.measure import ablation
 from .studies.census.take import take_census as census
 from .version import __version__
 

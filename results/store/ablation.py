@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from mijnlieff.games import GAME_SETTINGS
-from mijnlieff.studies.ablation.row import Row
+from mijnlieff.studies.ablation.measure import Row
 
 from .files import parquet_bytes, write_atomically
 from .schema import stamp
@@ -17,7 +17,7 @@ FILE_NAME = "ablation.parquet"
 _SCHEMA = pa.schema(
     [
         *((name, pa.string()) for name in (*GAME_SETTINGS, "technique", "method")),
-        ("nodes", pa.decimal128(38, 0)),  # on some rules the whole tree outgrows 64 bits
+        ("nodes", pa.decimal128(38, 0)),  # Under some rules the count passes 64 bits.
         ("stored", pa.int64()),
         ("evicted", pa.int64()),
         ("seconds", pa.float64()),
@@ -27,16 +27,16 @@ _SCHEMA = pa.schema(
 
 
 def as_record(row: Row) -> dict[str, Any]:
-    """A row as plain data, with its rules as columns."""
+    """Return a row as plain data, with a key for each of its rules."""
     measured = row._asdict()
     return {**measured.pop("rules").settings(), **measured}
 
 
 def write_ablation(folder: Path, rows: Sequence[Row], budget: int) -> Path:
-    """Writes a new file in `folder`. Raises `FileExistsError` rather than replace one."""
+    """Write a new file in `folder`, and return its path. Raise `FileExistsError` rather than replace one."""
     data = parquet_bytes(pa.Table.from_pylist(list(map(as_record, rows)), _SCHEMA), stamp("ablation", budget=budget))
     path = folder / FILE_NAME
-    path.touch(exist_ok=False)  # claims the name
+    path.touch(exist_ok=False)  # This claims the name, against another process.
     try:
         write_atomically(path, data)
     except BaseException:

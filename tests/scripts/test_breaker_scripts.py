@@ -60,8 +60,10 @@ def test_the_fit_states_the_network_that_the_kernel_runs():
     from mijnlieff.games.mnk.search.breaker.cost import E_FOLD
     from mijnlieff.games.mnk.search.breaker.lookahead import guess_cost
 
-    work, weights = new_adviser(8, 8, 5, 0)[0], fit.weights_of(fit.start(afresh=False))
+    scratch, weights = new_adviser(8, 8, 5, 0)[0], fit.weights_of(fit.start(afresh=False))
     empty = ~(1 << 27 | 1 << 28)  # d4 and e4 are the attacker's
-    guess_cost(work, empty, 0, False)
-    for reply, cost in zip(work["replies"][1].copy(), work["costs"][1].copy(), strict=True):
-        assert float(fit.guess(weights, fit.lanes_of(work, ~reply, empty))) == pytest.approx(cost / E_FOLD, abs=0.01)
+    guess_cost(scratch, empty, 0, False)
+    for reply, cost in zip(scratch["replies"][1].copy(), scratch["costs"][1].copy(), strict=True):
+        assert float(fit.guess(weights, fit.patterns_of(scratch, ~reply, empty))) == pytest.approx(
+            cost / E_FOLD, abs=0.01
+        )

@@ -1,4 +1,4 @@
-"""Counts the nodes of plain alpha-beta on a sudden-death game without visiting them all.
+"""Count the nodes of plain alpha-beta on a sudden-death game without visiting them all.
 
 With no table, the tree below a node depends on its position and its window alone, so its size can be remembered.
 """
@@ -14,11 +14,11 @@ from mijnlieff.jit.sets import all_sets, lines_within
 from . import MAX_SQUARES
 from .search import UNBOUNDED, Words
 
-_SLOTS = 4_000_037  # a prime; a subtree that is pushed out is simply counted again
+_SLOTS = 4_000_037  # This is a prime. A subtree that loses its slot is simply counted again.
 
 
 def count_alpha_beta(masks: Masks) -> tuple[int, int]:
-    """The margin and the nodes that `search` would give with alpha-beta alone."""
+    """Return the margin and the nodes that `search.measure` would give with alpha-beta alone."""
     has_line = lines_within(masks.lines, all_sets(len(masks.board))) > 0
     margin, nodes = _subtree(np.zeros((_SLOTS, 3), np.int64), has_line, 0, 0, masks.board.everywhere, -1, 1)
     return margin, nodes
@@ -28,19 +28,23 @@ def count_alpha_beta(masks: Masks) -> tuple[int, int]:
 def _subtree(
     known: Words, has_line: NDArray[np.bool], own: int, other: int, empty: int, alpha: int, beta: int
 ) -> tuple[int, int]:
+    """Return the margin of the player to move within the window, and the nodes that alpha-beta visits for it."""
     if has_line[other]:
         return -1, 1
     if not empty:
         return 0, 1
-    key = ((own << MAX_SQUARES | other) << 2 | alpha + 1) << 2 | beta + 1
+    key = ((own << MAX_SQUARES | other) << 2 | (alpha + 1)) << 2 | (beta + 1)
     slot = key % _SLOTS
     if known[slot, 0] == key:
         return known[slot, 1], known[slot, 2]
-    best, nodes, moves = -UNBOUNDED, 1, empty
+    best = -UNBOUNDED
+    nodes = 1
+    moves = empty
     while moves and best < beta:
         move = moves & -moves
         moves ^= move
         margin, below = _subtree(known, has_line, other, own | move, empty ^ move, -beta, -max(alpha, best))
-        best, nodes = max(best, -margin), nodes + below
+        best = max(best, -margin)
+        nodes += below
     known[slot, 0], known[slot, 1], known[slot, 2] = key, best, nodes
     return best, nodes

@@ -1,4 +1,4 @@
-"""The census of a game that is won on points. Who owns a square doesn't affect what is legal, so it forgets that.
+"""The census of a game won on points. It ignores who owns a square, which doesn't affect what is legal.
 
 It catches each game in the middle of a move, with the square chosen and the tile not yet. All that matters then is the
 two hands and the *spot*: the squares taken and the one just chosen, up to symmetry. A ply is an array for each pair of
@@ -26,21 +26,23 @@ _SAFE_TOTAL = 1 << 56
 
 
 class _Steps(NamedTuple):
-    """Pairs of a spot, and a spot of the next ply that it leads to."""
+    """Each spot in `sources` leads to the next ply's spot at the same index in `targets`."""
 
     sources: NDArray[np.int32]
     targets: NDArray[np.int32]
 
 
 class _Spots:
-    """Numbers the spots of each ply."""
+    """A numbering of each ply's spots, from 0."""
 
     def __init__(self, masks: Masks) -> None:
         self._reach = np.array(masks.reach, np.int64)
         self._squares = np.arange(len(masks.board))
         self._everywhere = masks.board.everywhere
-        sets, image_of = all_sets(len(masks.board)), images(masks.board.symmetries)
-        self._least, self._symmetry = image_of.min(axis=0), image_of.argmin(axis=0)
+        sets = all_sets(len(masks.board))
+        image_of = images(masks.board.symmetries)
+        self._least = image_of.min(axis=0)  # each set's least image
+        self._symmetry = image_of.argmin(axis=0)  # and the symmetry that gives it
         self._symmetries = np.array(masks.board.symmetries)
         distinct = sets[self._least == sets]
         self._taken = [distinct[np.bitwise_count(distinct) == ply] for ply in range(len(masks.board) + 2)]
@@ -52,11 +54,12 @@ class _Spots:
         return len(self._taken[ply]) * ply
 
     def number(self, ply: int, taken: Integers, square: Integers) -> Integers:
-        least, square = self._least[taken], self._symmetries[self._symmetry[taken], square]
-        return self._rank[least] * ply + np.bitwise_count(least & (1 << square) - 1)
+        least = self._least[taken]
+        square = self._symmetries[self._symmetry[taken], square]
+        return self._rank[least] * ply + np.bitwise_count(least & ((1 << square) - 1))
 
     def after(self, ply: int, tile: int) -> tuple[_Steps, _Steps, Integers]:
-        """The steps to the opponent's replies, the steps after a pass, and the spots at which the opponent passes."""
+        """Return a tile's steps to the opponent's replies, its steps after a pass, and the spots that force a pass."""
         rank, square = self._members(self._taken[ply])
         taken = self._taken[ply][rank]
         empty = self._everywhere & ~taken
@@ -70,6 +73,7 @@ class _Spots:
         return steps(allowed), steps(np.where(allowed, 0, empty)), np.flatnonzero(allowed == 0)
 
     def _members(self, sets: Integers) -> tuple[Integers, ...]:
+        """Return two arrays, which together list each set's index with each of its squares."""
         return np.nonzero(sets[:, None] >> self._squares & 1)
 
 
@@ -116,6 +120,7 @@ def count_sequences(masks: Masks, plies: int) -> Census:
 
 
 def _spread(ways: Ways, steps: _Steps, layer: dict[tuple[int, int], Ways], hands: tuple[int, int], size: int) -> None:
+    """Add the ways along these steps to the layer's array for these hands, which has `size` spots."""
     if not len(steps.sources):
         return
     if hands not in layer:
@@ -129,5 +134,5 @@ def _spread(ways: Ways, steps: _Steps, layer: dict[tuple[int, int], Ways], hands
 
 @kernel(void(int64[::1], int32[::1], int32[::1], int64[::1]))
 def _add_along(ways: Ways, sources: NDArray[np.int32], targets: NDArray[np.int32], totals: Ways) -> None:
-    for step in range(len(sources)):
-        totals[np.uint32(targets[step])] += ways[np.uint32(sources[step])]  # unsigned: no test for negative indices
+    for step in range(len(sources)):  # An unsigned index spares numba's test for a negative one.
+        totals[np.uint32(targets[step])] += ways[np.uint32(sources[step])]

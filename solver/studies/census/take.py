@@ -1,17 +1,18 @@
-"""Takes the census that suits a game."""
+"""Take a game's census, by the method that suits it."""
 
 from mijnlieff.base.errors import InputError, expect
 from mijnlieff.core.game import Game
 
-from . import MAX_SQUARES
 from .counts import Census
+
+_MAX_SQUARES = 16  # A census keeps tables with an entry for each set of squares.
 
 
 def take_census(rules: Game, plies: int | None = None) -> Census:
-    """Counts to the end of the longest game, or for so many plies if that is sooner."""
+    """Count the sequences of moves at each ply, up to the end of the longest game or to `plies` if that is sooner."""
     expect("rules", rules, Game, "rules")
     expect("plies", plies, int | None, "a whole number")
-    rules.board.check_size(MAX_SQUARES, "a census")
+    rules.board.check_size(_MAX_SQUARES, "a census")
     squares = len(rules.board)
     if plies is not None and plies < 1:
         raise InputError(f"plies: {plies} is too few; the least is 1")

@@ -7,11 +7,9 @@ import plain_rules
 import pyarrow.parquet as pq
 import pytest
 
-from mijnlieff import MijnlieffError, MnkRules, Rules
+from mijnlieff import MijnlieffError, MnkRules, Rules, ablation
 from mijnlieff.cli.main import main
-from mijnlieff.studies.ablation import measure as measuring
 from mijnlieff.studies.ablation import search
-from mijnlieff.studies.ablation.measure import measure
 from mijnlieff.studies.ablation.recount import count_alpha_beta
 from mijnlieff.studies.census.take import take_census
 
@@ -36,17 +34,17 @@ def plain_margin(rules):
 
 @pytest.mark.parametrize("rules", SMALL, ids=repr)
 def test_no_technique_changes_the_margin(rules):
-    rows = list(measure(rules, 2_000_000))
+    rows = list(ablation(rules, 2_000_000))
     assert [(row.technique, row.method, row.margin) for row in rows] == [
         (technique, "searched", plain_margin(rules)) for technique in TECHNIQUES
     ]
     assert rows[0].nodes == 1 + sum(take_census(rules).perft)
-    cramped = measuring._search(rules, "all", search.ALPHA_BETA | search.TABLE | search.SYMMETRY, 2_000_000, 1)
+    cramped = search.measure(rules.masks, search.ALPHA_BETA | search.TABLE | search.SYMMETRY, 2_000_000, 1)
     assert cramped.margin == plain_margin(rules)
 
 
 def test_each_technique_saves_nodes_at_tictactoe():
-    rows = list(measure(MnkRules(), 1_000_000))
+    rows = list(ablation(MnkRules(), 1_000_000))
     nodes = [row.nodes for row in rows]
     assert nodes[0] == 549_946 and nodes == sorted(set(nodes), reverse=True)
     assert rows[2].stored > rows[3].stored > rows[4].stored > rows[1].stored == 0
@@ -54,12 +52,12 @@ def test_each_technique_saves_nodes_at_tictactoe():
 
 @pytest.mark.parametrize("sizes", [(3, 3, 3), (4, 3, 3), (4, 3, 4), (4, 4, 3)])
 def test_counting_alpha_beta_equals_running_it(sizes):
-    run = measuring._search(MnkRules(*sizes), "alpha-beta", search.ALPHA_BETA, 10**8, 0)
+    run = search.measure(MnkRules(*sizes).masks, search.ALPHA_BETA, 10**8, 0)
     assert count_alpha_beta(MnkRules(*sizes).masks) == (run.margin, run.nodes)
 
 
 def test_rows_beyond_the_budget_say_so():
-    rows = list(measure(MnkRules(), 2000))
+    rows = list(ablation(MnkRules(), 2000))
     assert [row.method for row in rows] == ["counted", "counted", "cut off", "searched", "searched", "searched"]
     assert (rows[0].nodes, rows[0].seconds, rows[2].nodes, rows[2].margin) == (549_946, None, 2000, None)
 
@@ -67,7 +65,7 @@ def test_rows_beyond_the_budget_say_so():
 def test_a_changed_margin_is_a_loud_error(monkeypatch):
     monkeypatch.setattr(search, "margin_at_start", lambda *_: 1)
     with pytest.raises(MijnlieffError, match="margin changed"):
-        list(measure(MnkRules(), 1_000_000))
+        list(ablation(MnkRules(), 1_000_000))
 
 
 def test_the_command_writes_parquet_and_never_overwrites(tmp_path, capsys):
@@ -100,4 +98,4 @@ def test_bad_input(capsys, arguments, complaint):
 def test_a_fresh_process_runs_from_the_cache(tmp_path):
     arguments = ["ablation", "--game", "tictactoe", "--budget", "5000", "--json", "--out", tmp_path]
     rows = json.loads(subprocess.check_output([sys.executable, "-m", "mijnlieff.cli", *arguments]))["rows"]
-    assert [row["nodes"] for row in rows] == [row.nodes for row in measure(MnkRules(), 5000)]
+    assert [row["nodes"] for row in rows] == [row.nodes for row in ablation(MnkRules(), 5000)]

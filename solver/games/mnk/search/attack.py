@@ -1,7 +1,7 @@
-"""The search. It answers one question: can the *attacker* force a line within so many moves of their own?
+"""The full search. It answers one question: can the attacker force a line within so many moves of their own?
 
-Anything else, a draw or a line of their own, is a success for the *defender*. Every cut-off rests on one fact: an extra
-square never harms a player.
+Anything else, a draw or a line of the defender's, is a success for the defender. Every cut-off rests on one fact: an
+extra square never harms a player.
 """
 
 from numba import boolean, int64
@@ -11,24 +11,27 @@ from mijnlieff.jit.kernel import kernel
 
 from . import MAX_SQUARES
 from .blockade import is_blockaded
-from .memory import ALL_LINES, FRAME, GAMES, NODE_LIMIT, NODES, OTHER_LINES, OWN_LINES, PROMISE, STOP, WORDS, Words
-from .ordering import most_promising, undominated
-from .table import bucket_of, least_image, look_up, store
+from .memory import ALL_LINES, FRAME, GAMES, NODE_LIMIT, NODES, OTHER_LINES, OWN_LINES, PRIORITY, STOP, WORDS, Words
+from .ordering import best_move, undominated
+from .table import SYMMETRY_PLIES, bucket_of, least_image, look_up, store
 from .threats import forces_win, fork_stoppers, keep_live
 
-# The table holds two bounds: the attacker wins if given `wins in` moves, and doesn't if given `fails in`.
 NEVER = MAX_SQUARES  # more moves than any player has
-_BOUND_BITS = 8
 
-_SYMMETRY_PLIES = 6  # later, mirror images meet too seldom to pay for turning the board
+# A table entry packs two bounds: the attacker wins if given `wins_in` moves, and doesn't if given `fails_in`.
+_BOUND_BITS = 8
 
 
 @kernel(boolean(WORDS, WORDS, int64, int64, int64, boolean, int64))
 def _succeeds(memory: Words, table: Words, parent: int, own: int, other: int, attacking: bool, left: int) -> bool:
-    """Whether the player to move succeeds, when the attacker has `left` moves. Meaningless once stopped."""
+    """Return whether the player to move succeeds, when the attacker has `left` moves.
+
+    `parent` is the frame of the position before. The answer is meaningless once the search is stopped.
+    """
     memory[NODES] += 1
     frame = parent + FRAME
-    own_lines, other_lines = frame + OWN_LINES, frame + OTHER_LINES
+    own_lines = frame + OWN_LINES
+    other_lines = frame + OTHER_LINES
     own_squares, wins, forcing, own_forks = keep_live(memory, parent + OTHER_LINES, own_lines, own, other, left)
     if wins:
         memory[GAMES] += 1
@@ -42,31 +45,32 @@ def _succeeds(memory: Words, table: Words, parent: int, own: int, other: int, at
         return False
     if must_block:
         return not _succeeds(memory, table, frame, other, own | must_block, not attacking, left - attacking)
-    if fork_stoppers(memory, own_lines, own, own_forks) != -1:
+    if fork_stoppers(memory, own_lines, own, own_forks) != -1:  # The player has a fork.
         return True
 
     # A square on no live line is dead: nobody plays there, and leaving it out of the key merges many positions.
     empty = (own_squares | other_squares) & ~(own | other)
     left = min(left, (popcount(empty) + attacking) // 2)
     own_key, other_key = own_squares | empty, other_squares | empty
-    if popcount(own | other) <= _SYMMETRY_PLIES:
+    if popcount(own | other) <= SYMMETRY_PLIES:
         own_key, other_key = least_image(memory, own_key, other_key)
     bucket, key = bucket_of(memory, own_key, other_key, int64(attacking))
     prefetch(table, bucket)
     if is_blockaded(memory, own_lines if attacking else other_lines, own if attacking else other, attacking):
         return not attacking
     bounds = look_up(table, bucket, key, NEVER << _BOUND_BITS)
-    wins_in, fails_in = bounds >> _BOUND_BITS, bounds & (1 << _BOUND_BITS) - 1
+    wins_in = bounds >> _BOUND_BITS
+    fails_in = bounds & ((1 << _BOUND_BITS) - 1)
     if left >= wins_in or left <= fails_in:
         return attacking == (left >= wins_in)
 
     success = forcing != 0 and forces_win(memory, frame, own, other, int64(-1), left)
     if not success:
-        # Facing a fork, a player must spoil it or force.
+        # A player who faces a fork must prevent it or make a threat.
         moves = empty & (forcing | fork_stoppers(memory, other_lines, other, other_forks))
         moves = undominated(memory, frame, own, other, attacking, moves)
         while moves and not success:
-            move = most_promising(memory, moves, frame + PROMISE)
+            move = best_move(memory, moves, frame + PRIORITY)
             moves ^= move
             success = not _succeeds(memory, table, frame, other, own | move, not attacking, left - attacking)
             if memory[NODES] > memory[NODE_LIMIT] or is_set(memory[STOP]):
@@ -77,5 +81,8 @@ def _succeeds(memory: Words, table: Words, parent: int, own: int, other: int, at
 
 @kernel(boolean(int64[::1], int64[::1], int64, int64, boolean, int64))
 def attacker_wins(memory: Words, table: Words, own: int, other: int, attacking: bool, moves: int) -> bool:
-    """`own` is the player to move, who is the attacker if `attacking`. Neither player has a line yet."""
+    """Return whether the attacker can force a line within so many moves. Neither player may have a line yet.
+
+    `own` holds the squares of the player to move, who is the attacker if `attacking`.
+    """
     return attacking == _succeeds(pointer(memory), pointer(table), int64(ALL_LINES), own, other, attacking, moves)

@@ -2,7 +2,7 @@
 
 - *Pairing.* Set two squares aside, and answer either with the other. That stops every line through both; all other
   lines must then be stopped without those squares.
-- *Potential* (Erdős and Selfridge, 1973). Count 2^−n for a line that needs n squares. A defender who is to move stops
+- *Potential* (Erdős and Selfridge, 1973). Count 2^−n for a line with n missing squares. A defender who is to move stops
   every line if the sum is under 1, and so does one who moves second if it is under ½.
 
 The two combine: the defender answers in the pairs, and elsewhere plays by the potential of the lines that remain.
@@ -11,67 +11,71 @@ The two combine: the defender answers in the pairs, and elsewhere plays by the p
 from mijnlieff.jit.bits import popcount
 from mijnlieff.jit.kernel import kernel
 
-from .memory import NEEDS, Words
+from .memory import MISSING, Words
 
-_LONGEST = 32  # a longer need counts as this long, which can only raise the potential
-_ONE = 1 << _LONGEST
+_MOST_MISSING = 32  # A line that misses more counts as missing this many, which can only raise the potential.
+_ONE = 1 << _MOST_MISSING
 
 
 @kernel(inline=True)
 def _choose_pair(memory: Words, end: int, twice: int, thrice: int) -> int:
-    """A guess at the pair that takes least from other lines. `twice` and `thrice` hold the squares in so many needs."""
-    best, best_score = 0, -_ONE
-    for at in range(NEEDS, end):
-        need = memory[at]
-        if popcount(need) == 2:
-            return need
-        shared = need & memory[at + 1] & ~thrice if at + 1 < end else 0
-        if popcount(shared) >= 2:  # one pair stops both lines, and touches no other
+    """Guess which pair takes least from other lines. `twice` and `thrice` are the squares that so many lines miss."""
+    best = 0
+    best_score = -_ONE
+    for at in range(MISSING, end):
+        missing = memory[at]
+        if popcount(missing) == 2:
+            return missing
+        shared = missing & memory[at + 1] & ~thrice if at + 1 < end else 0
+        if popcount(shared) >= 2:  # One pair stops both lines, and touches no other.
             best = shared
             break
-        score = 4 * popcount(need & ~twice) + popcount(need & ~thrice) - 3 * popcount(need)
+        score = 4 * popcount(missing & ~twice) + popcount(missing & ~thrice) - 3 * popcount(missing)
         if score > best_score:
-            best, best_score = need, score
+            best = missing
+            best_score = score
     pair = 0
     for _ in range(2):
-        quietest = best & ~twice or best & ~thrice or best
-        pair |= quietest & -quietest
+        least_shared = best & ~twice or best & ~thrice or best
+        pair |= least_shared & -least_shared
         best &= ~pair
     return pair
 
 
 @kernel(inline=True)
 def is_blockaded(memory: Words, lines: int, held: int, attacker_moves: bool) -> bool:
-    """True only if the attacker, who has no threat, can complete none of these lines. False proves nothing."""
-    end = NEEDS
+    """Return True only if the attacker, who has no threat, can complete none of these lines. False proves nothing."""
+    end = MISSING
     while memory[lines]:
         memory[end] = memory[lines] & ~held
-        lines, end = lines + 1, end + 1
+        lines += 1
+        end += 1
     while True:
         once = twice = thrice = potential = 0
-        for at in range(NEEDS, end):
-            need = memory[at]
-            thrice |= twice & need
-            twice |= once & need
-            once |= need
-            potential += _ONE >> min(popcount(need), _LONGEST)
+        for at in range(MISSING, end):
+            missing = memory[at]
+            thrice |= twice & missing
+            twice |= once & missing
+            once |= missing
+            potential += _ONE >> min(popcount(missing), _MOST_MISSING)
         if potential << attacker_moves < _ONE:
             return True
 
         # A line with two squares to itself is paired off at no cost to the others.
-        kept = NEEDS
-        for at in range(NEEDS, end):
-            need = memory[kept] = memory[at]
-            kept += popcount(need & ~twice) < 2
+        kept = MISSING
+        for at in range(MISSING, end):
+            missing = memory[kept] = memory[at]
+            kept += popcount(missing & ~twice) < 2
         if kept == end:
             if not attacker_moves:
-                return False  # guessing goes better after the defender's move
-            pair, kept = _choose_pair(memory, end, twice, thrice), NEEDS
-            for at in range(NEEDS, end):
-                need = memory[at]
-                if need & pair != pair:
-                    if popcount(need & ~pair) < 2:
+                return False  # Guessing a pair works better after the defender's move.
+            pair = _choose_pair(memory, end, twice, thrice)
+            kept = MISSING
+            for at in range(MISSING, end):
+                missing = memory[at]
+                if missing & pair != pair:
+                    if popcount(missing & ~pair) < 2:
                         return False
-                    memory[kept] = need & ~pair
+                    memory[kept] = missing & ~pair
                     kept += 1
         end = kept

@@ -1,51 +1,57 @@
 """Which moves to try, and in what order."""
 
-from mijnlieff.jit.bits import lowest, popcount, without_lowest
+from mijnlieff.jit.bits import choose, lowest, popcount, without_lowest
 from mijnlieff.jit.kernel import kernel
 
-from .memory import COMPANIONS, EVERYWHERE, OTHER_LINES, OWN_LINES, PROMISE, SIZES, WEIGHTS, Words
+from .memory import DOMINATORS, EVERYWHERE, OTHER_LINES, OWN_LINES, PRIORITY, SIZES, WEIGHTS, Words
 
 
 @kernel(inline=True)
 def _weigh(memory: Words, frame: int, lines: int, held: int, row: int) -> None:
+    """Add each line's weight to the priority of its missing squares, and narrow down their dominators."""
     while memory[lines]:
-        rest = need = memory[lines] & ~held
+        rest = missing = memory[lines] & ~held
         lines += 1
-        weight = memory[WEIGHTS + row * SIZES + popcount(need)]
+        weight = memory[WEIGHTS + row * SIZES + popcount(missing)]
         while rest:
             square = lowest(rest)
             rest = without_lowest(rest)
-            memory[frame + PROMISE + square] += weight
-            memory[COMPANIONS + square] &= need
+            memory[frame + PRIORITY + square] += weight
+            memory[DOMINATORS + square] &= missing
 
 
 @kernel(inline=True)
-def undominated(memory: Words, frame: int, own: int, other: int, attacking: bool, moves: int) -> int:
-    """Drops each move whose live lines all pass through another of the moves, and notes the promise of the rest.
+def drop_dominated(dominators: Words, moves: int, offset: int = 0) -> int:
+    """Drop each move whose live lines all pass through another of the moves. The dominators start at `offset`.
 
     The other move is at least as good: swap the two squares in any game that follows, and the player loses no line
     and the opponent gains none.
     """
-    for square in range(popcount(memory[EVERYWHERE])):
-        memory[frame + PROMISE + square] = 0
-        memory[COMPANIONS + square] = -1
-    _weigh(memory, frame, frame + OWN_LINES, own, 2 * attacking)
-    _weigh(memory, frame, frame + OTHER_LINES, other, 2 * attacking + 1)
     rest = moves
     while rest:
         move = rest & -rest
         rest ^= move
-        if memory[COMPANIONS + lowest(move)] & moves != move:
-            moves ^= move
+        moves ^= choose(dominators[offset + lowest(move)] & moves != move, move, 0)
     return moves
 
 
 @kernel(inline=True)
-def most_promising(promise: Words, moves: int, at: int = 0) -> int:
-    """The squares' promises begin `at` that index."""
+def undominated(memory: Words, frame: int, own: int, other: int, attacking: bool, moves: int) -> int:
+    """Return the moves that are worth trying, and write their priorities into the frame."""
+    for square in range(popcount(memory[EVERYWHERE])):
+        memory[frame + PRIORITY + square] = 0
+        memory[DOMINATORS + square] = -1
+    _weigh(memory, frame, frame + OWN_LINES, own, 2 * attacking)
+    _weigh(memory, frame, frame + OTHER_LINES, other, 2 * attacking + 1)
+    return drop_dominated(memory, moves, DOMINATORS)
+
+
+@kernel(inline=True)
+def best_move(priorities: Words, moves: int, offset: int = 0) -> int:
+    """Return the move with the highest priority, as a set of one square. The priorities start at `offset`."""
     best = 0
     while moves:
         square = lowest(moves)
         moves = without_lowest(moves)
-        best = max(best, promise[at + square] << 6 | square)
+        best = max(best, priorities[offset + square] << 6 | square)
     return 1 << (best & 63)

@@ -1,4 +1,4 @@
-"""Turns the kernel's one question into probes and lengths."""
+"""The searcher of m,n,k games. It gets margins and game lengths by asking whether an attacker can force a line."""
 
 import threading
 from collections.abc import Callable
@@ -15,20 +15,21 @@ from mijnlieff.core.searcher import Estimate, Pace, Searcher
 from mijnlieff.core.state import State
 
 from .attack import NEVER, attacker_wins
-from .memory import AGE, BUCKETS, GAMES, NODE_LIMIT, NODES, STOP, new_memory, promise_of_moves, signed
+from .memory import AGE, GAMES, NODE_LIMIT, NODES, STOP, move_priorities, new_memory, signed
 from .table import BUCKET_WORDS, new_table
 
-_ANY_NUMBER = NEVER - 1  # of moves
+_UNLIMITED_MOVES = NEVER - 1
 
 
 class MnkSearcher(Searcher):
     def __init__(self, masks: Masks, table_mb: float, *, with_breaker: bool = False) -> None:
-        self._masks, self._table, self._memory = masks, new_table(table_mb), new_memory(masks)
-        self._memory[BUCKETS], self._memory[AGE] = len(self._table) // BUCKET_WORDS, 1
-        self._lock = threading.Lock()  # the memory serves one search at a time
+        self._masks = masks
+        self._table = new_table(table_mb)
+        self._memory = new_memory(masks, len(self._table) // BUCKET_WORDS)
+        self._lock = threading.Lock()  # The memory serves one search at a time.
         self._breaker = None
         if with_breaker:
-            from .breaker.prover import Breaker  # compiled only for the boards that need it
+            from .breaker.prover import Breaker  # The import compiles it, so it waits until here.
 
             self._breaker = Breaker(masks, self._memory, self._table)
 
@@ -41,12 +42,12 @@ class MnkSearcher(Searcher):
         return int(self._memory[GAMES])
 
     def clear_table(self, *, nodes: int | None = None, position: State | None = None) -> None:
-        """By ageing it, since wiping it would take longer than most searches."""
+        """Make the table's entries too old to match, since wiping it would take longer than most searches."""
         self._memory[NODES] = self._memory[GAMES] = 0
         self._memory[AGE] += 1
 
     def begin_task(self, nodes: int) -> None:
-        """The table is kept: moves can come in any order here, so tasks meet many of the same positions."""
+        """Keep the table: moves can come in any order in these games, so tasks meet many of the same positions."""
         self._memory[NODES] = self._memory[GAMES] = 0
 
     def search(self, position: State, target: int) -> bool:
@@ -54,7 +55,7 @@ class MnkSearcher(Searcher):
         return self._wins(position, attacking=_is_attacking(position, target)) == (target > 0)
 
     def first_target(self, position: State) -> int:
-        return int(position.to_move == "first")  # a win is likelier for the player to move
+        return int(position.to_move == "first")  # A win is likelier for the player to move.
 
     def estimates(self, position: State, target: int) -> dict[str, Estimate]:
         own, other = position.owners[:: sign_of(position.to_move)]
@@ -64,10 +65,9 @@ class MnkSearcher(Searcher):
             with self._lock:
                 if guessed := self._breaker.estimates(moves, *_by_role(own, other, attacking), attacking):
                     return guessed
-        promise = promise_of_moves(self._masks, own, other, attacking)
-        return dict.fromkeys(
-            sorted(moves, key=lambda move: (promise[moves[move]], moves[move]), reverse=True), Estimate()
-        )
+        priorities = move_priorities(self._masks, own, other, attacking)
+        ranked = sorted(moves, key=lambda move: (priorities[moves[move]], moves[move]), reverse=True)
+        return dict.fromkeys(ranked, Estimate())
 
     def moves_to_end(self, position: State, pace: Pace = "fast", known: Bounds = UNBOUNDED) -> int:
         if pace not in position.rules.paces:
@@ -78,33 +78,35 @@ class MnkSearcher(Searcher):
             return len(position.rules.board) - position.ply
         winner_moves = margin == sign_of(position.to_move)
         if pace == "slow":
-            from .slow import longest_win  # compiled only for those who ask
+            from .slow import longest_win  # The import compiles it, so it waits until here.
 
             winner, loser = position.owners[::margin]
             return longest_win(self._run, self._masks, winner, loser, winner_moves, self._still_wins)
         enough = (moves for moves in range(1, NEVER) if self._wins(position, attacking=winner_moves, moves=moves))
         return 2 * next(enough) - winner_moves
 
-    def _wins(self, position: State, *, attacking: bool, moves: int = _ANY_NUMBER) -> bool:
-        """Whether the player to move (if `attacking`) or else the opponent can force a line in so many moves."""
+    def _wins(self, position: State, *, attacking: bool, moves: int = _UNLIMITED_MOVES) -> bool:
+        """Return whether the attacker, who is to move if `attacking`, can force a line within so many moves."""
         if position.rules.masks != self._masks:
             raise InputError(f"this searcher is for another game than {position.rules!r}")
         own, other = position.owners[:: sign_of(position.to_move)]
         search = partial(self._run, attacker_wins, self._table, signed(own), signed(other), attacking, moves)
         wins = None
-        if self._breaker and moves == _ANY_NUMBER:
+        if self._breaker and moves == _UNLIMITED_MOVES:
             roles = _by_role(own, other, attacking)
             wins = self._breaker.race(self._run, lambda nodes: search(budget=nodes), *roles, attacking)
         return bool(search() if wins is None else wins)
 
     def _still_wins(self, winner: int, loser: int) -> bool:
-        return bool(self._run(attacker_wins, self._table, signed(loser), signed(winner), False, _ANY_NUMBER))
+        """Return whether the winner can force a line, with the loser to move."""
+        return bool(self._run(attacker_wins, self._table, signed(loser), signed(winner), False, _UNLIMITED_MOVES))
 
     def _run(self, kernel: Callable[..., Any], *arguments: object, budget: int = NO_LIMIT) -> Any:
-        """None if it passes the budget."""
+        """Run a kernel on the search's memory and these arguments. Return None if it passes the budget of nodes."""
 
         def search(stop: int, node_limit: int) -> Any:
-            self._memory[STOP], self._memory[NODE_LIMIT] = stop, min(node_limit, self.nodes + budget)
+            self._memory[STOP] = stop
+            self._memory[NODE_LIMIT] = min(node_limit, self.nodes + budget)
             answer = kernel(self._memory, *arguments)
             return None if self.nodes > self._memory[NODE_LIMIT] else answer
 
@@ -113,7 +115,7 @@ class MnkSearcher(Searcher):
 
 
 def _by_role(own: int, other: int, attacking: bool) -> tuple[int, int]:
-    """The attacker's squares, and the defender's."""
+    """Return the attacker's squares, and the defender's."""
     return (own, other) if attacking else (other, own)
 
 

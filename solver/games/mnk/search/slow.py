@@ -1,4 +1,4 @@
-"""The longest win. Both players want a long game, so this is a search for one path, on which the win never slips.
+"""Find the longest win. Both players want a long game, so this seeks one path on which every position is still won.
 
 Such a game ends only when it must: at the loser's last turn the winner has two threats, and the loser has none. The
 board at that turn is an *ending*. Finding one is a small colouring puzzle, which rules out a length without trying
@@ -22,9 +22,13 @@ Ending = tuple[int, int]  # the winner's squares and the loser's
 
 @kernel(types.UniTuple(int64, 2)(int64[::1], int64, int64, int64, int64, int64))
 def _find_ending(memory: Words, winner: int, loser: int, blank: int, winner_count: int, loser_count: int) -> Ending:
-    """An ending with so many squares for each player, that keeps these squares and blanks; (0, 0) if there is none."""
+    """Return an ending with so many squares for each player, or (0, 0) if there is none.
+
+    `winner`, `loser` and `blank` are the squares that are already settled as the winner's, the loser's and empty.
+    """
     undecided = memory[EVERYWHERE] & ~(winner | loser | blank)
-    winner_left, loser_left = winner_count - popcount(winner), loser_count - popcount(loser)
+    winner_left = winner_count - popcount(winner)
+    loser_left = loser_count - popcount(loser)
     blanks_left = popcount(undecided) - winner_left - loser_left
     for_winner = undecided if winner_left else 0
     for_loser = undecided if loser_left else 0
@@ -41,16 +45,15 @@ def _find_ending(memory: Words, winner: int, loser: int, blank: int, winner_coun
             elif popcount(line & ~winner) == 1:
                 for_winner &= ~line
         if not line & winner and popcount(line & blank) <= 1:
-            need = line & ~loser
-            if popcount(need & ~blank) == 1:
+            missing = line & ~loser
+            if popcount(missing & ~blank) == 1:
                 for_loser &= ~line
-            if popcount(need) == 1:
-                if need & blank:
+            if popcount(missing) == 1:
+                if missing & blank:
                     return 0, 0
                 for_blank &= ~line
-    if popcount(may_threaten & blank) + min(blanks_left, popcount(may_threaten & undecided)) < 2 or is_set(
-        memory[STOP]
-    ):
+    most_threats = popcount(may_threaten & blank) + min(blanks_left, popcount(may_threaten & undecided))
+    if most_threats < 2 or is_set(memory[STOP]):
         return 0, 0
     if not undecided:
         return winner, loser
@@ -65,9 +68,11 @@ def _find_ending(memory: Words, winner: int, loser: int, blank: int, winner_coun
     square = undecided & ~(for_winner | for_loser) or undecided & ~(for_winner & for_loser) or unfinished or undecided
     square &= -square
     for choice in (0, 1, 2) if winner_left >= loser_left else (1, 0, 2):
-        won, lost, left = square * (choice == 0), square * (choice == 1), square * (choice == 2)
-        if won & for_winner or lost & for_loser or left & for_blank:
-            ending = _find_ending(memory, winner | won, loser | lost, blank | left, winner_count, loser_count)
+        won = square if choice == 0 else 0
+        lost = square if choice == 1 else 0
+        unplayed = square if choice == 2 else 0
+        if won & for_winner or lost & for_loser or unplayed & for_blank:
+            ending = _find_ending(memory, winner | won, loser | lost, blank | unplayed, winner_count, loser_count)
             if ending[0]:
                 return ending
     return 0, 0
@@ -81,11 +86,11 @@ def longest_win(
     winner_moves: bool,
     still_wins: Callable[[int, int], bool],
 ) -> int:
-    """The moves left in the longest win.
+    """Return the number of moves left in the longest win.
 
     `run` gives a kernel its memory, and `still_wins(winner, loser)` judges a position with the loser to move.
     """
-    everywhere, lines = masks.board.everywhere, masks.lines
+    everywhere = masks.board.everywhere
     dead_ends: set[tuple[int, int]] = set()
 
     def ending_after(winner: int, loser: int, moves: int) -> Ending:
@@ -94,22 +99,23 @@ def longest_win(
         return won & everywhere, lost & everywhere
 
     def lasts(winner: int, loser: int, moves: int, ending: Ending) -> bool:
-        """Whether an ending comes after exactly so many moves. The winner makes the last of them."""
+        """Return whether an ending can come after exactly so many moves. The winner makes the last of them."""
         if not moves:
             return bool(ending_after(winner, loser, 0)[0])
         if (winner, loser) in dead_ends:
             return False
-        dead_ends.add((winner, loser))  # success ends the search, so any second visit follows a failure
+        dead_ends.add((winner, loser))  # Success ends the search, so any second visit follows a failure.
         if not ending[0] or winner & ~ending[0] or loser & ~ending[1]:
             ending = ending_after(winner, loser, moves)
             if not ending[0]:
                 return False
-        empty, planned = everywhere & ~(winner | loser), ending[1 - moves % 2]
+        empty = everywhere & ~(winner | loser)
+        planned = ending[0] if moves % 2 else ending[1]
         for square in (*squares_in(empty & planned), *squares_in(empty & ~planned)):
             if moves % 2:
                 held = winner | 1 << square
-                waits = all(line & ~held for line in lines)
-                if waits and still_wins(held, loser) and lasts(held, loser, moves - 1, ending):
+                has_no_line = all(line & ~held for line in masks.lines)
+                if has_no_line and still_wins(held, loser) and lasts(held, loser, moves - 1, ending):
                     return True
             elif lasts(winner, loser | 1 << square, moves - 1, ending):
                 return True

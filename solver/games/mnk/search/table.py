@@ -1,7 +1,7 @@
-"""The table of what earlier searches found. Its keys are whole positions, so a hit is never a false one.
+"""The transposition table. Its keys are whole positions, so a hit is never a false one.
 
-A bucket is a cache line, of two entries. An entry is four words: two sets of squares, which have the empty ones in
-common; a tag, which is the table's age and the kind of question; and the answer. One of another age counts as empty.
+A bucket fills a cache line and has two entries. An entry is four words: two sets of squares, which have the empty ones
+in common; a tag, which holds the table's age and the kind of question; and the answer. An entry of another age is free.
 """
 
 import numpy as np
@@ -13,11 +13,15 @@ from mijnlieff.jit.records import aligned_zeros
 from . import MAX_SQUARES
 from .memory import AGE, BUCKETS, SYMMETRIES, SYMMETRY_COUNT, Words
 
-Key = tuple[int, int, int]  # the first three words
+Key = tuple[int, int, int]  # an entry's first three words
 
-_TAG, _ANSWER, _ENTRY_WORDS = 2, 3, 4
+SYMMETRY_PLIES = 6  # After so many plies, mirror images meet too seldom to pay for `least_image`.
+
+_TAG = 2
+_ANSWER = 3
+_ENTRY_WORDS = 4
 BUCKET_WORDS = 2 * _ENTRY_WORDS
-BREAKER_ZONE, BREAKER_COST = 2, 3  # kinds; 0 and 1 are the full search's, as the defender or the attacker moves
+BREAKER_ZONE, BREAKER_COST = 2, 3  # kinds of question; the full search's are 0 if the defender moves, and otherwise 1
 _KIND_BITS = 2
 _MIX_OWN, _MIX_OTHER = (int(root**0.5 % 1 * 2**63) | 1 for root in (2, 3))  # any odd numbers with no pattern
 
@@ -30,7 +34,7 @@ def new_table(megabytes: float) -> Words:
 
 @kernel(inline=True)
 def least_image(memory: Words, own: int, other: int) -> tuple[int, int]:
-    """The one of a position's rotations and reflections that stands for them all."""
+    """Return the least of a position's rotations and reflections, which stands for them all."""
     best_own, best_other = own, other
     for symmetry in range(memory[SYMMETRY_COUNT]):
         own_image = other_image = 0
@@ -48,13 +52,12 @@ def least_image(memory: Words, own: int, other: int) -> tuple[int, int]:
 
 @kernel(inline=True)
 def bucket_of(memory: Words, own: int, other: int, kind: int) -> tuple[int, Key]:
+    """Return the index of a position's bucket, and its key."""
     mixed = (own ^ shift_down(own, 32)) * _MIX_OWN + other
     mixed = (mixed ^ shift_down(mixed, 32) ^ kind) * _MIX_OTHER
-    return (shift_down(mixed, 32) * memory[BUCKETS] >> 32) * BUCKET_WORDS, (
-        own,
-        other,
-        memory[AGE] << _KIND_BITS | kind,
-    )
+    number = shift_down(mixed, 32) * memory[BUCKETS] >> 32
+    tag = memory[AGE] << _KIND_BITS | kind
+    return number * BUCKET_WORDS, (own, other, tag)
 
 
 @kernel(inline=True)
@@ -72,7 +75,7 @@ def look_up(table: Words, bucket: int, key: Key, otherwise: int) -> int:
 
 @kernel(inline=True)
 def store(table: Words, bucket: int, key: Key, answer: int) -> None:
-    """A bucket's first entry keeps the position with more empty squares, and its second the latest."""
+    """Store an answer. A bucket's first entry keeps the position with most empty squares, and its second the latest."""
     same_age = (table[bucket + _TAG] ^ key[2]) >> _KIND_BITS == 0
     if same_age and popcount(table[bucket] & table[bucket + 1]) > popcount(key[0] & key[1]):
         bucket += _ENTRY_WORDS

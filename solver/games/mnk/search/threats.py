@@ -1,4 +1,4 @@
-"""Threats. A *threat* is a need of one square, a *forcing* move makes one, and a *fork* makes two at once."""
+"""Find threats, forks, and wins by a sequence of threats."""
 
 from numba import boolean, int64
 
@@ -12,22 +12,22 @@ from .memory import NODES, OTHER_LINES, OWN_LINES, WORDS, Words
 def keep_live(
     memory: Words, source: int, target: int, held: int, blocked: int, moves: int
 ) -> tuple[int, int, int, int]:
-    """Copies the *live* lines: those that a player can still complete, in so many moves.
+    """Copy the lines that a player can still complete within so many moves, from the list at `source` to `target`.
 
-    Returns their squares, the player's threats, the forcing moves, and the moves that force on more than one line.
+    Return their squares, the player's threats, the forcing moves, and the moves that force on more than one line.
     """
     squares = threats = forcing = twice = 0
     while memory[source]:
         line = memory[source]
         source += 1
-        need = line & ~held
-        size = popcount(need)
+        missing = line & ~held
+        size = popcount(missing)
         live = (line & blocked == 0) & (size <= moves)
         memory[target] = line
         target += live
         squares |= choose(live, line, 0)
-        threats |= choose(live & (size == 1), need, 0)
-        pair = choose(live & (size == 2), need, 0)
+        threats |= choose(live & (size == 1), missing, 0)
+        pair = choose(live & (size == 2), missing, 0)
         twice |= forcing & pair
         forcing |= pair
     memory[target] = 0
@@ -36,34 +36,34 @@ def keep_live(
 
 @kernel(inline=True)
 def threats_after(memory: Words, lines: int, held: int, blocked: int, move: int) -> int:
-    """The threats that a move makes."""
+    """Return the threats that a move makes."""
     threats = 0
     while memory[lines]:
         line = memory[lines]
         lines += 1
-        need = line & ~held
-        threats |= choose((line & blocked == 0) & (need & move != 0) & (popcount(need) == 2), need, 0)
+        missing = line & ~held
+        threats |= choose((line & blocked == 0) & (missing & move != 0) & (popcount(missing) == 2), missing, 0)
     return threats & ~move
 
 
 @kernel(inline=True)
 def fork_stoppers(memory: Words, lines: int, held: int, candidates: int) -> int:
-    """The squares that spoil all of a player's forks; -1, which is every square, if there is no fork."""
+    """Return the squares that stop all of a player's forks among the `candidates`; with no fork, -1 for every one."""
     stoppers = -1
     while candidates:
         move = candidates & -candidates
         candidates ^= move
         threats = threats_after(memory, lines, held, 0, move)
-        if popcount(threats) > 1:  # two lines may need the same two squares
+        if popcount(threats) > 1:  # Two lines that miss the same two squares make only one threat.
             stoppers &= move | threats if popcount(threats) == 2 else move
     return stoppers
 
 
 @kernel(boolean(WORDS, int64, int64, int64, int64, int64))
 def forces_win(memory: Words, frame: int, own: int, other: int, last: int, moves: int) -> bool:
-    """Whether the player to move, who has no threat, wins in so many moves by forcing every reply.
+    """Return whether the player to move, who has no threat, wins within so many moves by forcing every reply.
 
-    Each move must share a line with the one before, `last`. That misses some wins, which the full search finds.
+    Each move must share a line with the one before, `last`. That overlooks some wins, which the full search finds.
     At the start `last` is -1, and the opponent has no threat either.
     """
     memory[NODES] += 1
@@ -72,8 +72,8 @@ def forces_win(memory: Words, frame: int, own: int, other: int, last: int, moves
     while memory[at]:
         line = memory[at]
         at += 1
-        need = line & ~own
-        pair = choose((line & other == 0) & (popcount(need) == 2), need, 0)
+        missing = line & ~own
+        pair = choose((line & other == 0) & (popcount(missing) == 2), missing, 0)
         twice |= forcing & pair
         forcing |= pair
         following |= choose(line & last != 0, pair, 0)
@@ -84,8 +84,8 @@ def forces_win(memory: Words, frame: int, own: int, other: int, last: int, moves
     while last != -1 and memory[at]:
         line = memory[at]
         at += 1
-        need = line & ~other
-        must_block |= choose((line & own == 0) & (popcount(need) == 1), need, 0)
+        missing = line & ~other
+        must_block |= choose((line & own == 0) & (popcount(missing) == 1), missing, 0)
     if must_block:
         candidates = must_block & forcing if popcount(must_block) == 1 else 0
     while candidates:

@@ -21,18 +21,23 @@ pytestmark = pytest.mark.xdist_group("breaker")  # so that it is compiled once
 
 
 @cache
-def maker_wins(needs, maker_moves):
-    if 0 in needs or not needs:
-        return bool(needs)
-    squares = {1 << square for need in needs for square in squares_in(need)}
+def maker_wins(remainders, maker_moves):
+    if 0 in remainders or not remainders:
+        return bool(remainders)
+    squares = {1 << square for remainder in remainders for square in squares_in(remainder)}
     if maker_moves:
-        return any(maker_wins(frozenset(need & ~square for need in needs), False) for square in squares)
-    return all(maker_wins(frozenset(need for need in needs if not need & square), True) for square in squares)
+        return any(maker_wins(frozenset(remainder & ~square for remainder in remainders), False) for square in squares)
+    return all(
+        maker_wins(frozenset(remainder for remainder in remainders if not remainder & square), True)
+        for square in squares
+    )
 
 
 def prover(sizes, table_mb):
-    work, memory, table = new_adviser(*sizes, table_mb)
-    return lambda empty, blocked, moves: defend(work, memory, table, signed(empty), signed(blocked), moves, LOST // 2)
+    scratch, memory, table = new_adviser(*sizes, table_mb)
+    return lambda empty, blocked, moves: defend(
+        scratch, memory, table, signed(empty), signed(blocked), moves, LOST // 2
+    )
 
 
 def checker(sizes, table_mb=1):
@@ -40,15 +45,19 @@ def checker(sizes, table_mb=1):
     masks, prove = MnkRules(*sizes).masks, prover(sizes, table_mb)
 
     def check(empty, blocked, maker_moves):
-        needs = frozenset(line & empty for line in masks.lines if not line & blocked)
-        if 0 in needs:
+        remainders = frozenset(line & empty for line in masks.lines if not line & blocked)
+        if 0 in remainders:
             return False
         zone, cost = prove(empty, blocked, maker_moves)
         if cost:
-            assert maker_wins(needs, maker_moves), (empty, blocked, maker_moves)
+            assert maker_wins(remainders, maker_moves), (empty, blocked, maker_moves)
         else:
             assert not zone & masks.board.everywhere & ~empty
-            assert not maker_wins(frozenset(need & zone for need in needs), maker_moves), (empty, blocked, maker_moves)
+            assert not maker_wins(frozenset(remainder & zone for remainder in remainders), maker_moves), (
+                empty,
+                blocked,
+                maker_moves,
+            )
         return not cost
 
     return check
@@ -73,11 +82,13 @@ def test_random_positions_at_the_edge_of_a_win(sizes, table_mb):
         is_held = True
         for square in order:
             empty = masks.board.everywhere & ~(held | blocked)
-            needs = [line & empty for line in masks.lines if not line & blocked]
-            if len({square for need in needs for square in squares_in(need)}) <= 11:
+            remainders = [line & empty for line in masks.lines if not line & blocked]
+            if len({square for remainder in remainders for square in squares_in(remainder)}) <= 11:
                 wins += [check(empty, blocked, False), is_held := check(empty, blocked, True)]
             else:
-                is_held = rng.random() < 0.5 and all((need & ~(1 << square)).bit_count() > 1 for need in needs)
+                is_held = rng.random() < 0.5 and all(
+                    (remainder & ~(1 << square)).bit_count() > 1 for remainder in remainders
+                )
             held, blocked = (held | 1 << square, blocked) if is_held else (held, blocked | 1 << square)
     assert 0.05 < sum(wins) / len(wins) < 0.99
 

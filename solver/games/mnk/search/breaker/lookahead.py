@@ -1,4 +1,4 @@
-"""A better guess at a position's cost than the network's own, from its guesses a move further on."""
+"""Improve on the network's guess at a position's cost, by combining its guesses a move further on."""
 
 from math import exp, log
 from typing import Any
@@ -10,43 +10,53 @@ from mijnlieff.jit.kernel import kernel
 
 from .. import MAX_SQUARES
 from .cost import E_FOLD, list_replies
-from .needs import keep_least, simplify, undominated
 from .pairing import find_pairing
-from .work import WORK
+from .reductions import keep_minimal, simplify, undominated
+from .scratch import SCRATCH
 
-HOPELESS = 28 * E_FOLD  # what a lost position counts as
-_UNSHARED = 0.4  # of the cost of each move but the dearest: zones and the table save the rest
+HOPELESS = 28 * E_FOLD  # the cost of a position that Breaker loses
+_UNSHARED = 0.4  # Each move but the costliest adds this share of its proof: zones and the table save the rest.
 
 
 @kernel(inline=True)
-def _cheapest_reply(work: Any, depth: int, empty: int, blocked: int) -> int:
-    squares, threats = keep_least(row_pointer(work.lines, depth - 1), row_pointer(work.lines, depth), empty, blocked)
+def _cheapest_reply(scratch: Any, depth: int, empty: int, blocked: int) -> int:
+    """Return the cost of Breaker's cheapest reply to the lines at `depth - 1`."""
+    squares, threats = keep_minimal(scratch, depth - 1, depth, empty, blocked)
     cost = HOPELESS if squares else 0
     if squares and popcount(threats) < 2:
-        for index in range(list_replies(work, depth, squares, empty & squares, threats)):
-            cost = min(cost, row_pointer(work.costs, depth)[index])
+        for index in range(list_replies(scratch, depth, squares, empty & squares, threats)):
+            cost = min(cost, row_pointer(scratch.costs, depth)[index])
     return cost
 
 
-@kernel(int64(WORK, int64, int64, int64))
-def look_ahead(work: Any, depth: int, empty: int, blocked: int) -> int:
-    """With the attacker to move, on the lines one depth up. Notes each move's cost, or 0 if it needs no search."""
-    lines, move_costs = row_pointer(work.lines, depth), pointer(work.move_costs)
+@kernel(int64(SCRATCH, int64, int64, int64))
+def look_ahead(scratch: Any, depth: int, empty: int, blocked: int) -> int:
+    """Return the cost of the lines at `depth - 1`, with the attacker to move.
+
+    It also fills `move_costs` with the cost of each move, or 0 for a move that takes no search.
+    """
+    move_costs = pointer(scratch.move_costs)
     for square in range(MAX_SQUARES):
         move_costs[square] = 0
-    is_lost, squares, aside = simplify(row_pointer(work.lines, depth - 1), lines, empty, blocked)
-    empty &= squares & ~aside
-    if is_lost or not squares or find_pairing(work, lines, empty, empty):
+    is_lost, squares, paired = simplify(scratch, depth, empty, blocked)
+    empty &= squares & ~paired
+    if is_lost or not squares or find_pairing(scratch, depth, empty, empty):
         return HOPELESS * is_lost
-    moves = undominated(lines, empty, row_pointer(work.promise, depth), row_pointer(work.companions, depth))
-    total, dearest = 0.0, 0
+    moves = undominated(scratch, depth, empty)
+    total = 0.0
+    costliest = 0
     while moves:
-        cost = move_costs[lowest(moves)] = _cheapest_reply(work, depth + 1, empty ^ moves & -moves, 0)
-        moves, total, dearest = without_lowest(moves), total + exp(cost / E_FOLD), max(dearest, cost)
-    return min(int(E_FOLD * log(1 + _UNSHARED * total + (1 - _UNSHARED) * exp(dearest / E_FOLD))), HOPELESS)
+        cost = move_costs[lowest(moves)] = _cheapest_reply(scratch, depth + 1, empty ^ (moves & -moves), 0)
+        moves = without_lowest(moves)
+        total += exp(cost / E_FOLD)
+        costliest = max(costliest, cost)
+    size = 1 + _UNSHARED * total + (1 - _UNSHARED) * exp(costliest / E_FOLD)
+    return min(int(E_FOLD * log(size)), HOPELESS)
 
 
-@kernel(int64(WORK, int64, int64, boolean))
-def guess_cost(work: Any, empty: int, blocked: int, attacking: bool) -> int:
-    """Of a position in which the attacker, who has no line yet, holds the other squares."""
-    return int(look_ahead(work, int64(1), empty, blocked) if attacking else _cheapest_reply(work, 1, empty, blocked))
+@kernel(int64(SCRATCH, int64, int64, boolean))
+def guess_cost(scratch: Any, empty: int, blocked: int, attacking: bool) -> int:
+    """Return the cost of a position. The attacker holds all squares but `empty` and `blocked`, and has no line yet."""
+    if attacking:
+        return int(look_ahead(scratch, int64(1), empty, blocked))
+    return int(_cheapest_reply(scratch, 1, empty, blocked))

@@ -1,12 +1,12 @@
-"""Looks for a *pairing*: disjoint pairs of squares, such that every need holds one. Answering in the pairs stops all.
+"""Look for a *pairing*: disjoint pairs of empty squares, with a pair on every line. Answering in the pairs stops all.
 
-Neighbours in a lane can share a pair, so the lines are put in groups, and each group is matched to two squares of its
-choice by augmenting paths. Where the groups that a path can reach have too few squares, one of them is split in two.
+Lines that overlap along one axis can share a pair, so the lines are put in groups. Each group is matched to two of its
+shared squares by augmenting paths. If the groups that a path can reach have too few squares, one is split in two.
 """
 
 from typing import Any
 
-from mijnlieff.jit.bits import lowest, pointer, popcount
+from mijnlieff.jit.bits import lowest, pointer, popcount, row_pointer
 from mijnlieff.jit.kernel import kernel
 
 from ..memory import Words
@@ -16,23 +16,33 @@ _MOST_SPLITS = 10
 
 @kernel(inline=True)
 def _shared(lines: Words, first: int, end: int, empty: int) -> int:
+    """Return the empty squares that lie on all the lines from `first` up to `end`."""
     for at in range(first, end):
         empty &= lines[at]
     return empty
 
 
 @kernel(inline=True)
-def _augment(work: Any, group: int, free: int, spare: int) -> tuple[int, int, int]:
-    """Gives a group one more square, and returns the free square that this took. Failing that, returns 0, the number
-    of groups that it reached, which are in the queue, and their squares."""
-    choice, pair, queue = pointer(work.choice), pointer(work.pair), pointer(work.queue)
-    owner, wanted_by, taken_from = pointer(work.owner), pointer(work.wanted_by), pointer(work.taken_from)
-    queue[0], queued, head, tail, seen = group, 1 << group, 0, 1, pair[group]
+def _augment(scratch: Any, group: int, free: int, preferred: int) -> tuple[int, int, int]:
+    """Give a group one more square along an augmenting path, and return the free square that this used up, 0 and 0.
+
+    If there is no path, return 0, the number of groups reached, and their squares. Those groups stay in the queue.
+    """
+    choices = pointer(scratch.choices)
+    pair = pointer(scratch.pair)
+    owner = pointer(scratch.owner)
+    wanted_by = pointer(scratch.wanted_by)
+    taken_from = pointer(scratch.taken_from)
+    queue = pointer(scratch.queue)
+    queue[0] = group
+    queued = 1 << group
+    head, tail = 0, 1
+    seen = pair[group]
     while head < tail:
         taker = queue[head]
         head += 1
-        if choice[taker] & free:
-            gained = square = lowest(choice[taker] & free & spare or choice[taker] & free)
+        if choices[taker] & free:
+            gained = square = lowest(choices[taker] & free & preferred or choices[taker] & free)
             while True:
                 owner[square] = taker
                 pair[taker] |= 1 << square
@@ -41,11 +51,13 @@ def _augment(work: Any, group: int, free: int, spare: int) -> tuple[int, int, in
                 square = taken_from[taker]
                 pair[taker] ^= 1 << square
                 taker = wanted_by[square]
-        rest = choice[taker] & ~seen
+        rest = choices[taker] & ~seen
         while rest:
             square = lowest(rest)
             holder = owner[square]
-            wanted_by[square], taken_from[holder], queue[tail] = taker, square, holder
+            wanted_by[square] = taker
+            taken_from[holder] = square
+            queue[tail] = holder
             tail += not queued >> holder & 1
             queued |= 1 << holder
             seen |= pair[holder]
@@ -54,44 +66,55 @@ def _augment(work: Any, group: int, free: int, spare: int) -> tuple[int, int, in
 
 
 @kernel(inline=True)
-def _best_split(work: Any, lines: Words, empty: int, reached: int, seen: int) -> tuple[int, int]:
-    """The group, and the line to split it at, that bring in most squares; line 0 if none brings more than two."""
-    first, end = pointer(work.first), pointer(work.end)
-    best, best_group, best_line = 2, 0, 0
+def _best_split(scratch: Any, lines: Words, empty: int, reached: int, seen: int) -> tuple[int, int]:
+    """Return the group, and the line to split it at, that bring in most squares; line 0 if none brings over two."""
+    first, end = pointer(scratch.first), pointer(scratch.end)
+    most_gained = 2
+    best = 0, 0
     for index in range(reached):
-        group = pointer(work.queue)[index]
+        group = pointer(scratch.queue)[index]
         for line in range(first[group] + 1, end[group]):
             squares = _shared(lines, first[group], line, empty) | _shared(lines, line, end[group], empty)
-            if popcount(squares & ~seen) > best:
-                best, best_group, best_line = popcount(squares & ~seen), group, line
-    return best_group, best_line
+            if popcount(squares & ~seen) > most_gained:
+                most_gained = popcount(squares & ~seen)
+                best = group, line
+    return best
 
 
 @kernel(inline=True)
-def find_pairing(work: Any, lines: Words, empty: int, spare: int) -> int:
-    """The squares of a pairing, `spare` ones by preference; or 0. Every need has two squares or more."""
-    first, end, choice, pair = pointer(work.first), pointer(work.end), pointer(work.choice), pointer(work.pair)
+def find_pairing(scratch: Any, depth: int, empty: int, preferred: int) -> int:
+    """Return the squares of a pairing of the lines at this depth, or 0. Every line must miss two squares or more."""
+    lines = row_pointer(scratch.lines, depth)
+    first, end = pointer(scratch.first), pointer(scratch.end)
+    choices = pointer(scratch.choices)
+    pair = pointer(scratch.pair)
     groups = at = 0
     while lines[at]:
-        first[groups], choice[groups], pair[groups] = at, empty, 0
-        while popcount(choice[groups] & lines[at]) > 1:
-            choice[groups] &= lines[at]
+        first[groups] = at
+        choices[groups] = empty
+        pair[groups] = 0
+        while popcount(choices[groups] & lines[at]) > 1:
+            choices[groups] &= lines[at]
             at += 1
         end[groups] = at
         groups += 1
-    free, group, most_groups = empty, 0, min(groups + _MOST_SPLITS, popcount(empty) // 2)
+    most_groups = min(groups + _MOST_SPLITS, popcount(empty) // 2)
+    free = empty
+    group = 0
     while group < groups <= most_groups:
         if popcount(pair[group]) == 2:
             group += 1
             continue
-        taken, reached, seen = _augment(work, group, free, spare)
+        taken, reached, seen = _augment(scratch, group, free, preferred)
         free ^= taken
         if not taken:
-            whole, line = _best_split(work, lines, empty, reached, seen)
+            whole, line = _best_split(scratch, lines, empty, reached, seen)
             if not line:
                 return 0
-            first[groups], end[groups], pair[groups], end[whole] = line, end[whole], 0, line
+            first[groups], end[groups] = line, end[whole]
+            pair[groups] = 0
+            end[whole] = line
             for half in (whole, groups):
-                choice[half] = _shared(lines, first[half], end[half], empty)
+                choices[half] = _shared(lines, first[half], end[half], empty)
             groups += 1
     return empty ^ free if group == groups else 0

@@ -1,4 +1,4 @@
-"""Breaker's search as the searcher uses it: by turns with the full search, and for estimates."""
+"""Run Breaker's search by turns with the full search, and estimate moves with its network."""
 
 from collections.abc import Callable
 from math import exp
@@ -11,21 +11,25 @@ from mijnlieff.jit.kernel import bound_to
 from ..memory import NODES, Words, signed
 from .cost import E_FOLD, LOST
 from .lookahead import HOPELESS, guess_cost
+from .scratch import new_scratch
 from .search import defend
-from .work import new_work
 
-_LIMITS = range(6 * E_FOLD, HOPELESS, 2 * E_FOLD)
-_DOUBTFUL = 20 * E_FOLD  # a position that looks dearer is likely to be lost, and then its size is unknown
-_GROWTH = 1.1  # the logarithm of a proof's nodes is about so many times its cost's
-_SURE = 0.998
+_COST_LIMITS = range(6 * E_FOLD, HOPELESS, 2 * E_FOLD)
+_DOUBTFUL = 20 * E_FOLD  # Breaker is likely to lose a position that costs more, and then the search's size is unknown.
+_GROWTH = 1.1  # The logarithm of a proof's nodes is about so many times its cost.
+_SURE = 0.998  # the chance that the defender holds a position that is not doubtful
 
 
 class Breaker:
-    """`attacker` and `defender` are the players' squares, and `attacking` says who moves."""
+    """Breaker's search of one board. Its methods take each player's squares, and whether the attacker is to move."""
 
     def __init__(self, masks: Masks, memory: Words, table: Words) -> None:
-        self._everywhere, self._memory, self._table, work = masks.board.everywhere, memory, table, new_work(masks)
-        self._defend, self._guess = bound_to(defend, work), bound_to(guess_cost, work)
+        self._everywhere = masks.board.everywhere
+        self._memory = memory
+        self._table = table
+        scratch = new_scratch(masks)
+        self._defend = bound_to(defend, scratch)
+        self._guess = bound_to(guess_cost, scratch)
 
     def race(
         self,
@@ -35,22 +39,25 @@ class Breaker:
         defender: int,
         attacking: bool,
     ) -> bool | None:
-        """Whether the attacker wins; None once Breaker has given up. `run` runs a kernel, and `full_search` a budget.
+        """Return whether the attacker wins, or None once Breaker has given up.
 
-        Breaker is the quicker at draws, but only the full search can find a win. That has a turn each time that
-        Breaker's proof comes to look dearer than a limit, which rises.
+        Breaker is the quicker at draws, but only the full search can find a win. So the full search has a turn each
+        time that Breaker's cost passes a rising limit. `run` runs a kernel, and `full_search` takes a budget of nodes.
         """
-        for limit in _LIMITS:
+        for limit in _COST_LIMITS:
             before = int(self._memory[NODES])
             _, cost = run(self._defend, self._table, *self._position(attacker, defender), attacking, limit)
-            if not 0 < cost < LOST:
-                return None if cost else False
-            if (wins := full_search(int(exp(limit / E_FOLD)) + 2 * (int(self._memory[NODES]) - before))) is not None:
+            if not cost:
+                return False
+            if cost >= LOST:
+                break
+            spent = int(self._memory[NODES]) - before
+            if (wins := full_search(int(exp(limit / E_FOLD)) + 2 * spent)) is not None:
                 return wins
         return None
 
     def estimates(self, moves: dict[str, int], attacker: int, defender: int, attacking: bool) -> dict[str, Estimate]:
-        """Of these moves and their squares, the likeliest to work first. Empty if it has no opinion."""
+        """Estimate the moves, which map names to squares, likeliest to work first. Return {} if Breaker may lose."""
         costs = {}
         for name, square in moves.items():
             after = (attacker | 1 << square, defender) if attacking else (attacker, defender | 1 << square)
@@ -58,12 +65,12 @@ class Breaker:
         ranked = sorted(costs, key=costs.__getitem__, reverse=attacking)
         if costs[ranked[0]] > _DOUBTFUL:
             return {}
+        chance = 1 - _SURE if attacking else _SURE
         return {
-            name: Estimate(1 - _SURE if attacking else _SURE, exp(_GROWTH * costs[name] / E_FOLD))
-            if costs[name] <= _DOUBTFUL
-            else Estimate()
+            name: Estimate(chance, exp(_GROWTH * costs[name] / E_FOLD)) if costs[name] <= _DOUBTFUL else Estimate()
             for name in ranked
         }
 
     def _position(self, attacker: int, defender: int) -> tuple[int, int]:
+        """Return the empty squares and the blocked ones, as the kernels take them."""
         return signed(self._everywhere & ~(attacker | defender)), signed(defender)

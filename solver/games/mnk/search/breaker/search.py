@@ -1,4 +1,4 @@
-"""Breaker's search. It follows the reply that looks cheapest to prove, until that looks much dearer than another."""
+"""Breaker's search. It follows the reply that looks cheapest to prove, until that looks much costlier than another."""
 
 from typing import Any
 
@@ -8,29 +8,28 @@ from mijnlieff.jit.bits import is_set, lowest, pointer, popcount, prefetch, row_
 from mijnlieff.jit.kernel import kernel
 
 from ..memory import NODE_LIMIT, NODES, STOP, WORDS, Words
-from ..ordering import most_promising
-from ..table import BREAKER_COST, BREAKER_ZONE, bucket_of, least_image, look_up, store
+from ..ordering import best_move
+from ..table import BREAKER_COST, BREAKER_ZONE, SYMMETRY_PLIES, bucket_of, least_image, look_up, store
 from .cost import E_FOLD, LOST, list_replies
 from .lookahead import look_ahead
-from .needs import keep_least, simplify, undominated
 from .pairing import find_pairing
-from .work import WORK
+from .reductions import keep_minimal, simplify, undominated
+from .scratch import SCRATCH
 
 Outcome = tuple[int, int]  # a zone and 0, for a proof; or else 0 and a cost, which is over the limit
 
-# These are costs.
-_PATIENCE = E_FOLD  # how much dearer than the next best a reply may come to look
-_STEP = 2 * E_FOLD // 3  # how much dearer a position is than its dearest move
-_CLOSE = E_FOLD // 2  # a reply that is so near the cheapest is worth a glance
-_LOOK_AHEAD_FROM = 6 * E_FOLD  # below this, it takes longer than it saves
-
-_SYMMETRY_DEPTH = 6  # later, mirror images meet too seldom to pay for turning the board
+# These are all costs.
+_PATIENCE = E_FOLD  # how far a reply's cost may pass the next best's before the search turns to that
+_STEP = 2 * E_FOLD // 3  # how much more a position costs than its costliest move
+_CLOSE = E_FOLD // 2  # A reply so near the cheapest is worth a look in the table, and for a pairing.
+_LOOK_AHEAD_FROM = 6 * E_FOLD  # Below this, looking ahead takes longer than it saves.
 
 
 @kernel(inline=True)
 def _two_cheapest(costs: Words, count: int) -> tuple[int, int]:
-    """Which is the cheapest, and the cost of the next."""
-    best, second = 0, LOST
+    """Return the index of the lowest cost, and the value of the second lowest."""
+    best = 0
+    second = LOST
     for index in range(1, count):
         second = min(second, max(costs[index], costs[best]))
         best = index if costs[index] < costs[best] else best
@@ -38,82 +37,94 @@ def _two_cheapest(costs: Words, count: int) -> tuple[int, int]:
 
 
 @kernel(inline=True)
-def _dominators(companions: Words, moves: int, dominated: int, zone: int) -> int:
-    """Adds to the zone a companion of each of these moves, since it dominates the move only while it is empty."""
+def _with_dominators(dominators: Words, moves: int, dominated: int, zone: int) -> int:
+    """Add to the zone one of `moves` that dominates each dominated move, since it does so only while it is empty."""
     while dominated:
-        better, dominated = companions[lowest(dominated)] & moves, without_lowest(dominated)
+        better = dominators[lowest(dominated)] & moves
+        dominated = without_lowest(dominated)
         zone |= better & zone or better & -better
     return zone
 
 
-@kernel(types.UniTuple(int64, 2)(WORK, WORDS, WORDS, int64, int64, int64, boolean, int64, int64))
+@kernel(types.UniTuple(int64, 2)(SCRATCH, WORDS, WORDS, int64, int64, int64, boolean, int64, int64))
 def _defend(
-    work: Any, memory: Words, table: Words, depth: int, empty: int, blocked: int, attacking: bool, cost: int, limit: int
-) -> Outcome:
-    """Of the lines one depth up that aren't `blocked`. `attacking` says who moves, and `cost` is a guess."""
-    source, lines = row_pointer(work.lines, depth - 1), row_pointer(work.lines, depth)
-    deeper, then = depth + 1, not attacking
+    scratch: Any, memory: Words, table: Words, depth: int, empty: int, blocked: int, attacking: bool, cost: int,
+    limit: int,
+) -> Outcome:  # fmt: skip
+    """Try to prove that Breaker stops the lines at `depth - 1`, until the cost passes `limit`.
+
+    `blocked` holds Breaker's newest squares, `attacking` says whether the attacker is to move, and `cost` is a guess.
+    """
+    deeper = depth + 1
+    then = not attacking  # This is no literal, for which numba would compile the function again.
     if not attacking:
-        squares, threats = keep_least(source, lines, empty, blocked)
+        squares, threats = keep_minimal(scratch, depth - 1, depth, empty, blocked)
         if not squares or popcount(threats) > 1:
             return 0, LOST if squares else 0
         empty &= squares
-        count = list_replies(work, depth, squares, empty, threats)
-        replies, costs = row_pointer(work.replies, depth), row_pointer(work.costs, depth)
+        count = list_replies(scratch, depth, squares, empty, threats)
+        replies = row_pointer(scratch.replies, depth)
+        costs = row_pointer(scratch.costs, depth)
         best, second = _two_cheapest(costs, count)
         cheapest = costs[best]
-        for index in range(count):  # a pairing or the table may settle one of the others, with no search
-            reply, cost = replies[index], costs[index]
-            if index != best and cost < cheapest + _CLOSE:
-                zone, costs[index] = _defend(work, memory, table, deeper, empty ^ reply, reply, then, cost, int64(0))
-                if not costs[index]:
+        for index in range(count):  # A pairing or the table may settle one of the other replies, with no search.
+            reply = replies[index]
+            if index != best and costs[index] < cheapest + _CLOSE:
+                zone, cost = _defend(scratch, memory, table, deeper, empty ^ reply, reply, then, costs[index], int64(0))
+                costs[index] = cost
+                if not cost:
                     return zone | reply, 0
         if cheapest > _LOOK_AHEAD_FROM and second < cheapest + _PATIENCE:
             for index in range(count):
                 if costs[index] < cheapest + _PATIENCE:
-                    costs[index] = max(1, look_ahead(work, deeper, empty ^ replies[index], replies[index]))
+                    costs[index] = max(1, look_ahead(scratch, deeper, empty ^ replies[index], replies[index]))
         while True:
             best, second = _two_cheapest(costs, count)
-            reply, patience = replies[best], min(limit, second + _PATIENCE)
-            zone, costs[best] = _defend(work, memory, table, deeper, empty ^ reply, reply, then, costs[best], patience)
-            if not costs[best]:
+            reply = replies[best]
+            patience = min(limit, second + _PATIENCE)
+            zone, cost = _defend(scratch, memory, table, deeper, empty ^ reply, reply, then, costs[best], patience)
+            costs[best] = cost
+            if not cost:
                 return zone | reply, 0
-            if min(costs[best], second) > limit or memory[NODES] > memory[NODE_LIMIT] or is_set(memory[STOP]):
-                return 0, min(costs[best], second)
+            if min(cost, second) > limit or memory[NODES] > memory[NODE_LIMIT] or is_set(memory[STOP]):
+                return 0, min(cost, second)
 
     memory[NODES] += 1
-    is_lost, squares, aside = simplify(source, lines, empty, blocked)
+    is_lost, squares, paired = simplify(scratch, depth, empty, blocked)
     if is_lost or not squares:
-        return (0, LOST) if is_lost else (aside, 0)
-    empty &= squares & ~aside
-    is_turned = depth <= _SYMMETRY_DEPTH
-    own_key, other_key = least_image(memory, squares, empty) if is_turned else (squares, empty)
+        return (0, LOST) if is_lost else (paired, 0)
+    empty &= squares & ~paired
+    is_mirrored = depth <= SYMMETRY_PLIES
+    own_key, other_key = least_image(memory, squares, empty) if is_mirrored else (squares, empty)
     bucket, key = bucket_of(memory, own_key, other_key, BREAKER_ZONE)
     prefetch(table, bucket)
-    spare = ~pointer(work.unanswered)[max(0, depth - 2)]  # so that the zone may answer the other moves too
-    zone = find_pairing(work, lines, empty, spare) or look_up(table, bucket, key, 0)
-    if zone:  # a mirror image's zone is of no use, but all the empty squares are one
-        return aside | (empty if is_turned else zone & empty), 0
+    # A zone that avoids the attacker's untried alternatives to the last move answers those too.
+    preferred = ~pointer(scratch.unanswered)[max(0, depth - 2)]
+    zone = find_pairing(scratch, depth, empty, preferred) or look_up(table, bucket, key, 0)
+    if zone:  # A mirror image's zone doesn't fit this position, but the set of all empty squares is always a zone.
+        return paired | (empty if is_mirrored else zone & empty), 0
     cost_key = key[0], key[1], key[2] ^ BREAKER_ZONE ^ BREAKER_COST
     cost = max(cost, look_up(table, bucket, cost_key, 0))
     if cost > limit:
         return 0, cost
 
-    promise, companions = row_pointer(work.promise, depth), row_pointer(work.companions, depth)
-    moves, unanswered = undominated(lines, empty, promise, companions), empty
+    moves = undominated(scratch, depth, empty)
+    unanswered = empty
     while moves & unanswered:
-        pointer(work.unanswered)[depth], move = moves & unanswered, most_promising(promise, moves & unanswered)
-        needed, cost = _defend(work, memory, table, deeper, empty ^ move, int64(0), then, int64(0), limit - _STEP)
+        pointer(scratch.unanswered)[depth] = moves & unanswered
+        move = best_move(row_pointer(scratch.priorities, depth), moves & unanswered)
+        used, cost = _defend(scratch, memory, table, deeper, empty ^ move, int64(0), then, int64(0), limit - _STEP)
         if cost:
             store(table, bucket, cost_key, cost + _STEP)
             return 0, cost + _STEP
-        zone, unanswered = zone | needed, unanswered & needed  # a defence answers every move outside its zone too
-    zone = _dominators(companions, moves, unanswered, zone)
-    store(table, bucket, key, -1 if is_turned else zone)
-    return aside | zone, 0
+        zone |= used
+        unanswered &= used  # A defence also answers every move outside its zone.
+    zone = _with_dominators(row_pointer(scratch.dominators, depth), moves, unanswered, zone)
+    store(table, bucket, key, -1 if is_mirrored else zone)
+    return paired | zone, 0
 
 
-@kernel(types.UniTuple(int64, 2)(WORK, int64[::1], int64[::1], int64, int64, boolean, int64))
-def defend(work: Any, memory: Words, table: Words, empty: int, blocked: int, attacking: bool, limit: int) -> Outcome:
-    """The attacker, who has no line yet, holds the other squares."""
-    return _defend(work, pointer(memory), pointer(table), int64(1), empty, blocked, attacking, int64(0), limit)
+@kernel(types.UniTuple(int64, 2)(SCRATCH, int64[::1], int64[::1], int64, int64, boolean, int64))
+def defend(scratch: Any, memory: Words, table: Words, empty: int, blocked: int, attacking: bool, limit: int) -> Outcome:
+    """Try to prove that Breaker wins. The attacker holds all squares but `empty` and `blocked`, and has no line yet."""
+    return _defend(scratch, pointer(memory), pointer(table), int64(1), empty, blocked, attacking, int64(0), limit)
