@@ -1,41 +1,40 @@
 """`mijnlieff compare`: one run's openings in order, or two runs side by side."""
 
 import argparse
+import csv
+import json
+import sys
 
 from mijnlieff.base.errors import InputError, MijnlieffError
 from mijnlieff.base.wording import counted, printable
 from mijnlieff.display.status import warn
 from mijnlieff.notation.positions import one_move
-from mijnlieff.results.compare.choice import ORDERS, Choice
+from mijnlieff.results.compare.choice import MATCH_ORDERS, OPENING_ORDERS, Choice
 from mijnlieff.results.compare.comparison import Comparison, comparison
 from mijnlieff.results.compare.difference import Difference
-from mijnlieff.results.compare.matches import Standings
+from mijnlieff.results.compare.matches import MatchDifference, Standings
 from mijnlieff.results.compare.ranking import Ranking
-from mijnlieff.results.compare.verdicts import progress_in_words
+from mijnlieff.results.compare.verdicts import unfinished_in_words
 from mijnlieff.results.store.reader import read_run
 
 from ..options import add_json_argument
-from .export import export
 from .matches import match_difference_in_words, standings_in_words
 from .one import ranking_in_words
-from .two import difference_in_words
+from .two import change_in_words, difference_in_words
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("run", metavar="RUN", help="a run's folder, or its Parquet file")
-    parser.add_argument("other", nargs="?", metavar="RUN2", help="a second run, to set beside the first")
+    parser.add_argument("other", nargs="?", metavar="RUN2", help="a second run, to compare with the first")
+    depths = "1; 0 for an atlas; one more with --first-move; for a match, its own depth"
+    parser.add_argument("--depth", type=int, metavar="N", help=f"the moves in each opening (default: {depths})")
     parser.add_argument(
-        "--depth",
-        type=int,
-        metavar="N",
-        help="moves in each opening (default: 1; 2 with --first-move; 0 for boards; all in a match)",
+        "--first-move", type=one_move, metavar="MOVE", help="show only what follows this move, in any symmetric form"
     )
-    parser.add_argument(
-        "--first-move", type=one_move, metavar="MOVE", help="only what follows this move, in any symmetric form"
-    )
-    parser.add_argument("--board", type=int, metavar="N", help="only this board of an atlas, by its number in RUN")
-    parser.add_argument("--sort", choices=ORDERS, help="the order of the rows (default: margin; score in a match)")
-    parser.add_argument("--csv", action="store_true", help="print the rows as CSV alone on standard output")
+    parser.add_argument("--board", type=int, metavar="N", help="show only this board of an atlas, by its number in RUN")
+    orders = list(dict.fromkeys(OPENING_ORDERS + MATCH_ORDERS))
+    parser.add_argument("--sort", choices=orders, help="the order of the rows (default: margin; for a match, score)")
+    parser.add_argument("--csv", action="store_true", help="print only the rows, as CSV")
     add_json_argument(parser)
 
 
@@ -43,28 +42,45 @@ def run(args: argparse.Namespace) -> int:
     if args.csv and args.json:
         raise InputError("choose one of --csv and --json")
     names = [args.run] if args.other is None else [args.run, args.other]
-    runs, choice = list(map(read_run, names)), Choice(args.depth, args.first_move, args.board, args.sort)
-    found = comparison(runs, choice)
+    runs = list(map(read_run, names))
+    found = comparison(runs, Choice(args.depth, args.first_move, args.board, args.sort))
     if args.json or args.csv:
         for name, each in zip(names, runs, strict=True):
-            if not each.is_finished:  # CSV has no place to say so
-                warn(printable(f"{name} is {progress_in_words(each)}"))
-        export(found, as_json=args.json)
+            for line in unfinished_in_words(each, printable(name)):
+                warn(line)
+    if args.json:
+        print(json.dumps(found.as_json()))
+    elif args.csv:
+        _print_csv(found)
+    elif isinstance(found, Ranking):
+        print(ranking_in_words(found, args.first_move))
+    elif isinstance(found, Standings):
+        print(standings_in_words(found))
+    elif isinstance(found, Difference):
+        print(difference_in_words(found, names))
     else:
-        print(_in_words(found, choice, names))
-    if isinstance(found, Difference) and (odd := found.disagreements):
-        first = odd[0].pair.moves or "the start"
-        raise MijnlieffError(
-            f"the runs have the same rules, yet disagree on {counted(len(odd), 'position')} (first: {first})"
-        )
+        print(match_difference_in_words(found, names))
+    if isinstance(found, Difference) and found.disagreements:
+        positions = counted(len(found.disagreements), "position")
+        first = found.disagreements[0].moves or "the start"
+        raise MijnlieffError(f"the runs have the same rules, yet disagree on {positions} (first: {first})")
     return 0
 
 
-def _in_words(found: Comparison, choice: Choice, names: list[str]) -> str:
-    if isinstance(found, Ranking):
-        return ranking_in_words(found, choice)
-    if isinstance(found, Standings):
-        return standings_in_words(found)
-    return (
-        difference_in_words(found, names) if isinstance(found, Difference) else match_difference_in_words(found, names)
-    )
+def _print_csv(found: Comparison) -> None:
+    if isinstance(found, Difference | MatchDifference) and found.change in ("winner", "margin"):
+        warn(f"{change_in_words(found.change)} at the starting position.")  # which may be none of the rows
+    columns = found.columns()
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows([csv_cell(row[name]) for name in columns] for row in found.as_json()["openings"])
+
+
+def csv_cell(value: object) -> object:
+    """Put an apostrophe before text that a spreadsheet would take for a formula. Numbers stay numbers."""
+    if isinstance(value, bool):
+        return json.dumps(value)
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

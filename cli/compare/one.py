@@ -1,66 +1,67 @@
 """`compare RUN`: the openings in order."""
 
-from collections.abc import Callable
-
 from mijnlieff.base.wording import counted, printable, seconds_in_words, sentence
-from mijnlieff.core.players import Player
 from mijnlieff.display.terminal import after, table
 from mijnlieff.games import rules_in_words
-from mijnlieff.results.compare.choice import Choice, board_number
+from mijnlieff.results.compare.choice import order_in_words
 from mijnlieff.results.compare.ranking import Ranking
-from mijnlieff.results.compare.survey import Opening, Replies, Survey, Work
-from mijnlieff.results.compare.verdicts import (
-    progress_in_words,
-    proof_in_words,
-    tally_in_words,
-    value_in_words,
-    varying_settings,
-)
-from mijnlieff.results.store.run import Run
+from mijnlieff.results.compare.survey import Opening, Survey, Work
+from mijnlieff.results.compare.verdicts import proof_in_words, tally_in_words, unfinished_in_words, varying_settings
 
-_Row = tuple[Survey, Opening]
+_NUMBER_COLUMNS = ("board", "replies", "win", "draw", "lose", "unknown", "nodes", "games", "time", "B/A")
 
 
-def ranking_in_words(found: Ranking, choice: Choice) -> str:
-    lines = _headline(found.run, found.surveys)
-    if choice.first_move is not None and len(found.surveys) == 1:
-        lines += ["", _first_move(found.surveys[0], choice.first_move)]
+def ranking_in_words(found: Ranking, first_move: str | None) -> str:
+    lines = _headline(found)
+    if first_move is not None and len(found.surveys) == 1:
+        lines += ["", _first_move(found.surveys[0], first_move)]
     if found.rows:
-        lines += ["", _caption(choice.order, found.player, found.rows), _table(found.rows, found.surveys, found.depth)]
+        lines += ["", _caption(found), _table(found)]
     return "\n".join(lines)
 
 
-def _headline(run: Run, surveys: list[Survey]) -> list[str]:
-    survey = surveys[0]
-    work = Work.of([row for each in surveys for row in each.rows])
-    if len(surveys) > 1:
-        answer = f"With perfect play, {tally_in_words(each.value(each.root)[1] for each in surveys)}."
+def table_of_cells(rows: list[dict[str, object]]) -> str:
+    """Lay out rows that map headings to cells. A column with no text in it is left out."""
+    names = [name for name in rows[0] if any(row[name] != "" for row in rows)]
+    sides = "".join(">" if name.split()[0] in _NUMBER_COLUMNS else "<" for name in names)
+    return table(names, ([row[name] for name in names] for row in rows), sides)
+
+
+def board_cells(survey: Survey, rules: list[str]) -> dict[str, object]:
+    """Return a board's number and its value of each of these rules, or nothing if there are no rules to show."""
+    settings = survey.game.settings()
+    # The heading "opening" is taken by the moves.
+    cells = {"opening rule" if name == "opening" else name: settings.get(name, "") for name in rules}
+    return {"board": survey.number, **cells} if rules else {}
+
+
+def _headline(found: Ranking) -> list[str]:
+    run = found.run
+    survey = found.surveys[0]
+    subject = sentence(run.job.kind.name)
+    if len(found.surveys) > 1:
+        answer = f"With perfect play, {tally_in_words(each.whole.value.winner for each in found.surveys)}."
     else:
-        answer = (
-            f"With perfect play{after(survey.root.text)}: {value_in_words(survey.game, *survey.value(survey.root))}."
-        )
-    subject = sentence(run.job.kind.name) + (f" of {rules_in_words(survey.game)}" if len(surveys) == 1 else "")
+        answer = f"With perfect play{after(survey.root.text)}: {survey.whole.in_words()}."
+        subject += f" of {rules_in_words(survey.game)}"
+    work = Work.of([row for each in found.surveys for row in each.rows])
     sizes = [counted(work.subtrees, run.job.kind.row_name), counted(work.nodes, "node")]
-    if run.job.kind.counts_games:
+    if survey.is_count:
         sizes.append(counted(work.games, "game"))
-    lines = [
-        answer,
-        *proof_in_words(run),
-        f"{subject}: {', '.join(sizes)}, {seconds_in_words(work.seconds)} of the workers' time.",
-    ]
-    if run.is_shipped:
-        lines.append("It is a copy of a run that ships with mijnlieff.")
-    return lines if run.is_finished else [f"This run is {progress_in_words(run)}.", *lines]
+    cost = f"{subject}: {', '.join(sizes)}, {seconds_in_words(work.seconds)} of the workers' time."
+    shipped = ["It is a copy of a run that ships with mijnlieff."] if run.is_shipped else []
+    return [*unfinished_in_words(run), answer, *proof_in_words(run), cost, *shipped]
 
 
 def _first_move(survey: Survey, move: str) -> str:
-    named = survey.root.play(move)
-    opening = survey.find(named)
-    if opening is None:
-        return f"The run has no subtree after {named.moves[-1]}."
+    position = survey.root.play(move)
+    named = position.moves[-1]
+    if not (opening := survey.find(position)):
+        return f"The run has no subtree after {named}."
     stored = opening.position.moves[-1]
-    twin = f"{named.moves[-1]} is {stored}, turned or mirrored. " if stored != named.moves[-1] else ""
-    words = f"{twin}After {stored}: {value_in_words(survey.game, *opening.value)}."
+    words = f"After {stored}: {opening.in_words()}."
+    if stored != named:
+        words = f"{named} is {stored}, turned or mirrored. {words}"
     if replies := opening.replies:
         unknown = f", {replies.unknown} not known" if replies.unknown else ""
         words += (
@@ -70,41 +71,30 @@ def _first_move(survey: Survey, move: str) -> str:
     return words
 
 
-def _caption(order: str, player: Player, rows: list[_Row]) -> str:
-    caption = {
-        "margin": f"The best for the {player} player come first.",
-        "losing": "Those with the most losing replies come first.",
-        "moves": "In alphabetical order.",
-    }.get(order, f"Those with the most {order} come first.")
-    if any(opening.replies for _, opening in rows):
+def _caption(found: Ranking) -> str:
+    caption = order_in_words(found.order, found.player)
+    if found.order == "margin" and any(opening.value.margin is None for _, opening in found.rows):
+        caption += " A result that is not exact ranks by what may still be possible, after proved wins and draws."
+    if any(opening.replies for _, opening in found.rows):
         caption += " A reply wins, draws or loses for the player who makes it."
     return caption
 
 
-def _table(rows: list[_Row], surveys: list[Survey], depth: int) -> str:
-    def setting(name: str) -> Callable[[Survey, Opening], object]:
-        return lambda survey, _: survey.game.settings().get(name, "")
-
-    def share(field: str) -> Callable[[Survey, Opening], object]:
-        return lambda _, each: _share(each.replies, field)
-
-    columns: list[tuple[str, str, Callable[[Survey, Opening], object]]] = []
-    if len(surveys) > 1:
-        columns.append(("board", ">", lambda survey, _: board_number(survey)))
-        columns += [(name, "<", setting(name)) for name in varying_settings(each.game for each in surveys)]
-    if depth or len(surveys) == 1:
-        columns.append(("opening", "<", lambda _, each: _moves(each)))
-    columns.append(("result", "<", lambda survey, each: value_in_words(survey.game, *each.value)))
-    if known := [opening.replies for _, opening in rows if opening.replies]:
-        columns.append(("replies", ">", lambda _, each: each.replies.total if each.replies else ""))
-        fields = ["win", "draw", "lose", *(["unknown"] if any(replies.unknown for replies in known) else [])]
-        columns += [(field, ">", share(field)) for field in fields]
-    columns.append(("nodes", ">", lambda _, each: each.work.nodes))
-    if surveys[0].run.job.kind.counts_games:
-        columns.append(("games", ">", lambda _, each: each.work.games))
-    columns.append(("time", ">", lambda _, each: seconds_in_words(each.work.seconds)))
-    names, sides, cells = zip(*columns, strict=True)
-    return table(names, ([cell(*row) for cell in cells] for row in rows), "".join(sides))
+def _table(found: Ranking) -> str:
+    rules = varying_settings(each.game for each in found.surveys)
+    rows = [
+        {
+            **board_cells(survey, rules),
+            "opening": _moves(opening) if found.depth or not rules else "",
+            "result": opening.in_words(),
+            **_reply_cells(opening),
+            "nodes": opening.work.nodes,
+            "games": opening.work.games if survey.is_count else "",
+            "time": seconds_in_words(opening.work.seconds),
+        }
+        for survey, opening in found.rows
+    ]
+    return table_of_cells(rows)
 
 
 def _moves(opening: Opening) -> str:
@@ -112,5 +102,12 @@ def _moves(opening: Opening) -> str:
     return f"{moves} pass" if opening.position.passed and opening.position.to_move else moves
 
 
-def _share(replies: Replies | None, field: str) -> str:
-    return f"{getattr(replies, field)} {f'({getattr(replies, field) / replies.total:.0%})':>6}" if replies else ""
+def _reply_cells(opening: Opening) -> dict[str, object]:
+    cells: dict[str, object] = dict.fromkeys(("replies", "win", "draw", "lose", "unknown"), "")
+    if replies := opening.replies:
+        cells["replies"] = replies.total
+        for name in ("win", "draw", "lose", "unknown") if replies.unknown else ("win", "draw", "lose"):
+            count = getattr(replies, name)
+            share = f"({count / replies.total:.0%})"
+            cells[name] = f"{count} {share:>6}"
+    return cells

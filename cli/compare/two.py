@@ -1,86 +1,119 @@
 """`compare RUN RUN2`: what differs in value, nodes and time."""
 
-from mijnlieff.base.wording import counted, printable, seconds_in_words
-from mijnlieff.display.terminal import table
-from mijnlieff.results.compare.choice import board_number
+from collections import Counter
+
+from mijnlieff.base.wording import counted, listed, printable, seconds_in_words
+from mijnlieff.display.terminal import after, table
 from mijnlieff.results.compare.difference import Difference, Row, setting_differences
-from mijnlieff.results.compare.survey import Opening, Survey, Work
-from mijnlieff.results.compare.verdicts import progress_in_words, value_in_words, varying_settings
-from mijnlieff.results.store.run import Run
+from mijnlieff.results.compare.survey import Work
+from mijnlieff.results.compare.verdicts import Change, unfinished_in_words, varying_settings
+
+from .one import board_cells, table_of_cells
 
 _MOST_DISAGREEMENTS_SHOWN = 10
+_WIDEST_SETTING = 60
 
 
 def difference_in_words(found: Difference, names: list[str]) -> str:
-    parts = [_headline(found), _totals(found.a, found.b, found.chosen, names)]
+    parts = ["\n".join(_headline(found)), _totals(found, names)]
     if found.disagreements:
         parts.append("Disagreements:\n" + _table(found.disagreements[:_MOST_DISAGREEMENTS_SHOWN]))
-    return "\n\n".join([*parts, _table(found.rows)] if found.rows else parts)
+    if found.rows:
+        parts.append(_table(found.rows))
+    return "\n\n".join(parts)
 
 
-def _headline(found: Difference) -> str:
-    boards, shared, disagreements, lines = found.boards, found.checked, found.disagreements, []
-    if disagreements:
-        lines.append(f"The runs DISAGREE on {len(disagreements):,} of the {shared:,} positions that both know.")
-    elif shared:
-        lines.append(f"The runs agree on every position that both know: {shared:,} in all.")
-    elif any(here.game == there.game for here, there in boards):
-        lines.append("The rules are the same, but there is no position that both runs know.")
-    if any(here.game != there.game for here, there in boards):
-        others = [row.pair for row in found.rows if row.a.game != row.b.game]
-        known = [pair for pair in others if pair.a and pair.b and pair.a.winner and pair.b.winner]
-        differing = sum(pair.differs for pair in known)
-        outcome = f"the result differs in {differing:,} of the {counted(len(known), 'row')} that both know"
-        lines.append(f"Under the different rules, {outcome if known else 'no row is known to both runs'}.")
-    for name, run in (("A", found.a), ("B", found.b)):
-        if alone := len(run.job.games) - len(boards):
-            lines.append(f"{name} has {counted(alone, 'board')} with no counterpart.")
-        if not run.is_finished:
-            lines.append(f"{name} is {progress_in_words(run)}.")
-    return "\n".join(lines)
+def change_in_words(change: Change | None) -> str:
+    return {
+        "winner": "The winner changes",
+        "margin": "The margin changes",
+        "none": "The result is the same",
+        None: "The runs don't show whether the margin changes",
+    }[change]
 
 
-def _totals(a: Run, b: Run, boards: list[tuple[Survey, Survey]], names: list[str]) -> str:
-    def shown(name: str, value: object) -> str:
-        absent = "the default" if name == "table_mb" else "none"
-        text = printable(absent if value in (None, "") else str(value))
-        return text if len(text) <= 60 else text[:57] + "..."
+def only_in_words(counts: dict[str, int], noun: str) -> list[str]:
+    """Return a line for each run that has rows or boards which the other lacks."""
+    alone = {side.upper(): counted(count, noun) for side, count in counts.items() if count}
+    return [f"{side} has {what} that the other run lacks." for side, what in alone.items()]
 
+
+def setting_in_words(name: str, value: object) -> str:
+    absent = "the default" if name == "table_mb" else "none"
+    text = printable(absent if value in (None, "") else str(value))
+    return text if len(text) <= _WIDEST_SETTING else text[: _WIDEST_SETTING - 3] + "..."
+
+
+def _headline(found: Difference) -> list[str]:
+    lines = []
+    if disagreements := len(found.disagreements):
+        lines.append(f"The runs DISAGREE on {disagreements:,} of the {found.checked:,} positions that both know.")
+    # Runs with the same rules and start can only agree or disagree. Others may rightly have different results.
+    may_differ = any(a.root != b.root for a, b in found.chosen)
+    if may_differ and len(found.chosen) == 1:
+        a, b = (f"{after(each.root.text)}: {each.whole.in_words()}" for each in found.chosen[0])
+        lines.append(f"{change_in_words(found.change)}. In A{a}. In B{b}.")
+    elif may_differ:
+        lines.append(_tally(found.starts, "board"))
+    if may_differ and any(row.moves != row.board.root.text for row in found.rows):
+        lines.append(_tally([row for row in found.rows if row.a and row.b], "opening"))
+    if found.checked and not disagreements:
+        subject = "The runs" if all(a.game == b.game for a, b in found.boards) else "Where the rules match, the runs"
+        lines.append(f"{subject} agree on every position that both know: {found.checked:,} in all.")
+    elif not found.checked and any(a.game == b.game for a, b in found.boards):
+        lines.append("There is no position that both runs know under the same rules.")
+    lines += only_in_words(found.only_in, "opening") + only_in_words(found.unpaired_boards, "board")
+    return lines + unfinished_in_words(found.a, "A") + unfinished_in_words(found.b, "B")
+
+
+def _tally(rows: list[Row], noun: str) -> str:
+    if not rows:
+        return f"No {noun} is in both runs."
+    counts = Counter(row.change for row in rows)
+    phrases: dict[Change | None, str] = {
+        "winner": "the winner changes in {:,}",
+        "margin": "the margin changes in {:,}",
+        "none": "the result is the same in {:,}",
+        None: "too little is proved to compare the margins in {:,}",
+    }
+    parts = [phrase.format(counts[change]) for change, phrase in phrases.items() if counts[change]]
+    return f"Of the {counted(len(rows), noun)} in both runs, {listed(parts, ',')}."
+
+
+def _totals(found: Difference, names: list[str]) -> str:
     rows: list[list[object]] = [["run", *map(printable, names), ""]]
-    if len(boards) == 1:
-        rows.append(["result", *(value_in_words(each.game, *each.value(each.root)) for each in boards[0]), ""])
-    rows += [[name, *(shown(name, each) for each in values), ""] for name, values in setting_differences(a, b).items()]
-    here, there = Work.of(a.subtrees), Work.of(b.subtrees)
-    for name in ("subtrees", "nodes", "games"):
-        counts = getattr(here, name), getattr(there, name)
-        rows.append([name, *counts, _ratio(*counts)])
-    rows.append(["time", *map(seconds_in_words, (here.seconds, there.seconds)), _ratio(here.seconds, there.seconds)])
+    if len(found.chosen) == 1:
+        rows.append(["result", *(each.whole.in_words() for each in found.chosen[0]), ""])
+    for name, values in setting_differences(found.a, found.b).items():
+        rows.append([name, *(setting_in_words(name, each) for each in values), ""])
+    totals = zip(Work._fields, Work.of(found.a.subtrees), Work.of(found.b.subtrees), strict=True)
+    for name, a, b in totals:
+        cells = ["time", seconds_in_words(a), seconds_in_words(b)] if name == "seconds" else [name, a, b]
+        rows.append([*cells, _ratio(a, b)])
     return table(["", "A", "B", "B/A"], rows, "<<<>")
 
 
 def _table(rows: list[Row]) -> str:
-    def result(survey: Survey, opening: Opening | None) -> str:
-        return value_in_words(survey.game, *opening.value) if opening else "not in the run"
+    rules = varying_settings(rows[0].board.run.job.games)
 
-    many = len(rows[0].a.run.job.games) > 1
-    rules = varying_settings(rows[0].a.run.job.games)
-    cells = []
-    for a, b, pair in rows:
-        board = [board_number(a), *(a.game.settings().get(name, "") for name in rules)] if many else []
-        results = result(a, pair.a), result(b, pair.b)
-        line = [
-            *board,
-            pair.moves or "the start",
-            results[0],
-            "the same" if len(set(results)) == 1 and pair.a and pair.a.winner else results[1],
-        ]
-        line += [each.work.nodes if each else "" for each in (pair.a, pair.b)]
-        line.append(_ratio(pair.a.work.nodes, pair.b.work.nodes) if pair.a and pair.b else "")
-        cells.append(line + [seconds_in_words(each.work.seconds) if each else "" for each in (pair.a, pair.b)])
-    header = [*(["board", *rules] if many else []), "opening", "result in A", "result in B"]
-    sides = (">" if many else "").ljust(len(header), "<") + ">" * 5
-    return table([*header, "nodes A", "nodes B", "B/A", "time A", "time B"], cells, sides)
+    def cells(row: Row) -> dict[str, object]:
+        board, moves, a, b = row
+        result_a, result_b = (each.in_words() if each else "not in the run" for each in (a, b))
+        return {
+            **board_cells(board, rules),
+            "opening": moves or "the start",
+            "result in A": result_a,
+            "result in B": "the same" if row.change == "none" else result_b,
+            "nodes A": a.work.nodes if a else "",
+            "nodes B": b.work.nodes if b else "",
+            "B/A": _ratio(a.work.nodes, b.work.nodes) if a and b else "",
+            "time A": seconds_in_words(a.work.seconds) if a else "",
+            "time B": seconds_in_words(b.work.seconds) if b else "",
+        }
+
+    return table_of_cells(list(map(cells, rows)))
 
 
 def _ratio(a: float, b: float) -> str:
-    return f"{b / a:,.{2 if b >= a / 10 else 4}f}" if a else ""
+    decimals = 2 if b >= a / 10 else 4
+    return f"{b / a:,.{decimals}f}" if a else ""

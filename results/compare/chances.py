@@ -2,132 +2,168 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from array import array
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from math import sqrt
-from statistics import NormalDist
-from typing import NamedTuple
+
+import numpy as np
 
 from mijnlieff.base.errors import InputError
 from mijnlieff.base.wording import printable
 from mijnlieff.core.players import Player, Winner, sign_of, winner_of
 from mijnlieff.core.state import State
 
-from ..store.numbered import NumberedRun, match_tallies
+from ..store.numbered import NumberedRun
+from .intervals import Share, lower_limit
 
-CONFIDENCE = 0.95
 RESULTS: tuple[Winner, ...] = ("first", "draw", "second")
-_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
-
-
-class Share(NamedTuple):
-    """An estimate, and its confidence interval."""
-
-    value: float
-    low: float
-    high: float
-
-
-def wilson(share: float, games: float) -> Share:
-    """Wilson's interval, which unlike the usual one holds near 0 and 1 too."""
-    middle = (share + _Z**2 / (2 * games)) / (1 + _Z**2 / games)
-    reach = _Z * sqrt(max(0, share * (1 - share)) / games + _Z**2 / (4 * games**2)) / (1 + _Z**2 / games)
-    return Share(share, max(0, min(share, middle - reach)), min(1, max(share, middle + reach)))
 
 
 @dataclass
 class Chances:
-    """Of the games from one position. Above the match's openings, each legal move counts as equally likely."""
+    """The results of the games from one position: an opening of the match, or a position that leads to openings."""
 
     position: State
-    copies: int = 1
+    copies: int = 1  # the move sequences from the match's start that reach it, or a symmetric form of it
     margin: int | None = None  # with perfect play
+    after: list[Chances] = field(default_factory=list)  # for each distinct move, down to the openings
     counts: Counter[Winner] = field(default_factory=Counter)
-    endings: dict[int, float] = field(default_factory=dict)  # the share of each final margin
-    weight: float = 0  # Kish's effective number of games: fewer than were played, if openings are pooled unevenly
+    distinct_games: int = 0
     guesses: int = 0
     nodes: int = 0
-    after: list[Chances] = field(default_factory=list)  # for each distinct move, down to the openings
+    mean_margin: float = 0
+    # Each distinct game has a weight, and the weights add up to 1.
+    weights: dict[Winner, float] = field(default_factory=lambda: dict.fromkeys(RESULTS, 0.0))
+    squared_weights: dict[Winner, float] = field(default_factory=lambda: dict.fromkeys(RESULTS, 0.0))
+    heaviest: float = 0
+    played: float = 0  # the probability that random moves from here reach an opening that has games
+
+    @classmethod
+    def of_opening(cls, position: State, copies: int, endings: Counter[int], distinct_games: int) -> Chances:
+        """Summarise one opening. `endings` gives the number of games that ended with each margin.
+
+        Players who use no chance repeat one game, which says no more than playing it once. So the shares are those of
+        all the games, but the sample is only as large as the number of distinct games.
+        """
+        found = cls(position, copies, distinct_games=distinct_games, heaviest=1 / distinct_games, played=1)
+        for margin, games in endings.items():
+            found.counts[winner_of(margin)] += games
+        found.mean_margin = sum(margin * games for margin, games in endings.items()) / found.games
+        found.weights = {result: found.counts[result] / found.games for result in RESULTS}
+        found.squared_weights = {result: weight / distinct_games for result, weight in found.weights.items()}
+        return found
+
+    @classmethod
+    def pooled(cls, position: State, copies: int, after: list[Chances]) -> Chances:
+        """Combine the results after each move, as if every legal move were equally likely."""
+        pool = cls(position, copies, after=after)
+        margins = [each.margin for each in after if each.margin is not None]
+        if len(margins) == len(after):
+            pool.margin = max(margins) if position.to_move == "first" else min(margins)
+        played_copies = sum(each.copies * each.played for each in after)
+        pool.played = played_copies / sum(each.copies for each in after)
+        for each in filter(lambda child: child.games, after):
+            part = each.copies * each.played / played_copies
+            pool.counts += each.counts
+            pool.distinct_games += each.distinct_games
+            pool.guesses += each.guesses
+            pool.nodes += each.nodes
+            pool.mean_margin += part * each.mean_margin
+            pool.heaviest = max(pool.heaviest, part * each.heaviest)
+            for result in RESULTS:
+                pool.weights[result] += part * each.weights[result]
+                pool.squared_weights[result] += part**2 * each.squared_weights[result]
+        return pool
 
     @property
     def games(self) -> int:
         return self.counts.total()
 
-    @property
-    def mean_margin(self) -> float:
-        return sum(margin * share for margin, share in self.endings.items())
-
     def share(self, result: Winner) -> Share:
-        return wilson(sum(share for margin, share in self.endings.items() if winner_of(margin) == result), self.weight)
+        """Return the share of games with this result. The interval allows for any results from unplayed openings."""
+        others = [each for each in RESULTS if each != result]
+        share = self.weights[result]
+        rest = sum(self.weights[each] for each in others)
+        squares_with = self.squared_weights[result]
+        squares_without = sum(self.squared_weights[each] for each in others)
+        low = self.played * lower_limit(share, squares_with, squares_without, self.heaviest)
+        high = 1 - self.played * lower_limit(rest, squares_without, squares_with, self.heaviest)
+        return Share(share, low, high)
 
     def score(self, player: Player) -> Share:
-        """A win counts 1 and a draw a half. An added win and loss keep a clean sweep's interval open."""
-        first, _, second = (self.share(each).value for each in RESULTS)
-        score, games = (1 + sign_of(player) * (first - second)) / 2, self.weight + 2
-        decided, edge = ((first + second) * self.weight + 2) / games, (first - second) * self.weight / games
-        reach = _Z * sqrt((decided - edge**2) / games) / 2
-        return Share(score, max(0, score - reach), min(1, score + reach))
+        """Return the player's mean score, with 1 for a win and a half for a draw.
+
+        Each end of the interval takes the wins and the losses both at their limits, which is Stringer's bound.
+        """
+        wins = self.share(player)
+        losses = self.share(winner_of(-sign_of(player)))
+        return Share(
+            value=(1 + wins.value - losses.value) / 2,
+            low=(1 + wins.low - losses.high) / 2,
+            high=(1 + wins.high - losses.low) / 2,
+        )
 
     def below(self, depth: int) -> Iterator[Chances]:
-        """The positions so many moves on that have games, and those where the game ends sooner."""
+        """Yield the positions with games that lie `depth` moves on, and those where the game ends sooner."""
         if depth and self.after:
             yield from (found for each in self.after for found in each.below(depth - 1))
         elif self.games:
             yield self
 
     def find(self, position: State) -> Chances | None:
-        """By the same moves, each perhaps turned or mirrored."""
+        """Follow the position's moves, each perhaps turned or mirrored. Return None if no game did so."""
         found: Chances | None = self
         for step in position.history()[1 + len(self.position.moves) :]:
             found = found and next((each for each in found.after if each.position.key == step.key), None)
         return found if found and found.games and found.position.key == position.key else None
 
 
+@dataclass
+class _Tally:
+    """The totals of one opening's games."""
+
+    margin: int | None = None
+    endings: Counter[int] = field(default_factory=Counter)
+    hashes: array[int] = field(default_factory=lambda: array("q"))  # millions of games would not fit as text
+    guesses: int = 0
+    nodes: int = 0
+
+
 def chances_of(run: NumberedRun) -> Chances:
-    """From the match's start."""
-    played: dict[str, tuple[Chances, Counter[int]]] = {}
-    game = run.job.games[0]
-    for tally in match_tallies(run):
-        if tally.opening not in played:
-            played[tally.opening] = Chances(game.start(), margin=tally.opening_margin), Counter()
-        chances, endings = played[tally.opening]
-        endings[tally.final_margin] += tally.games
-        chances.counts[winner_of(tally.final_margin)] += tally.games
-        chances.guesses, chances.nodes = chances.guesses + tally.guesses, chances.nodes + tally.nodes
+    """Return the results from the position at which the match starts."""
+    tallies = _tallies(run)
 
     def fold(position: State, depth: int, copies: int) -> Chances:
         if depth and not position.is_over:
             after = [fold(child, depth - 1, copies * len(twins)) for child, twins in position.distinct_children()]
-            return _pooled(position, copies, after)
-        chances, endings = played.pop(position.text, (Chances(position), Counter()))
-        chances.position, chances.copies, chances.weight = position, copies, chances.games
-        chances.endings = {margin: games / chances.games for margin, games in sorted(endings.items())}
-        return chances
+            return Chances.pooled(position, copies, after)
+        if not (tally := tallies.pop(position.text, None)):
+            return Chances(position, copies)
+        found = Chances.of_opening(position, copies, tally.endings, len(np.unique(tally.hashes)))
+        found.margin = tally.margin
+        found.guesses = tally.guesses
+        found.nodes = tally.nodes
+        return found
 
-    whole = fold(game.parse(run.job.moves), min(run.job.depth or 0, _deepest(played)), 1)
-    if played:
-        raise InputError(printable(f"{run.path} is damaged: {next(iter(played))[:80]!r} is not one of its openings"))
+    # The rows limit the depth, so that a damaged description can't start a walk of the whole game.
+    longest = max((len(opening.split()) for opening in tallies), default=0)
+    whole = fold(run.job.games[0].parse(run.job.moves), min(run.job.depth or 0, longest), 1)
+    if tallies:
+        raise InputError(printable(f"{run.path} is damaged: {next(iter(tallies))[:80]!r} is not one of its openings"))
     return whole
 
 
-def _deepest(openings: dict[str, tuple[Chances, Counter[int]]]) -> int:
-    """So that a depth that was edited can't set off a walk of the whole game."""
-    return max((len(each.split()) for each in openings), default=0)
-
-
-def _pooled(position: State, copies: int, after: list[Chances]) -> Chances:
-    pool, played = Chances(position, copies, after=after), [each for each in after if each.games]
-    margins = [each.margin for each in after if each.margin is not None]
-    if len(margins) == len(after):
-        pool.margin = max(margins) if position.to_move == "first" else min(margins)
-    total, variance = sum(each.copies for each in played), 0.0
-    for each in played:
-        part = each.copies / total
-        for margin, share in each.endings.items():
-            pool.endings[margin] = pool.endings.get(margin, 0) + part * share
-        pool.counts += each.counts
-        pool.guesses, pool.nodes = pool.guesses + each.guesses, pool.nodes + each.nodes
-        variance += part**2 / each.weight
-    pool.weight = 1 / variance if played else 0
-    return pool
+def _tallies(run: NumberedRun) -> dict[str, _Tally]:
+    tallies = defaultdict[str, _Tally](_Tally)
+    totals = [([], "count_all"), ("moves", "distinct"), ("guesses", "sum"), ("nodes", "sum")]
+    for page in run.pages:
+        groups = page.group_by(["opening", "opening_margin", "final_margin"], use_threads=False)
+        for group in groups.aggregate(totals).to_pylist():
+            tally = tallies[group["opening"]]
+            tally.margin = group["opening_margin"]
+            tally.endings[group["final_margin"]] += group["count_all"]
+            tally.hashes.extend(map(hash, group["moves_distinct"]))
+            tally.guesses += group["guesses_sum"]
+            tally.nodes += group["nodes_sum"]
+    return tallies

@@ -1,83 +1,91 @@
-"""Which openings a comparison shows, and the columns that its rows share."""
+"""The caller's choice of which openings to show, and in what order."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mijnlieff.base.errors import IllegalMove, InputError, suggest
 from mijnlieff.base.wording import counted
-from mijnlieff.games import GAME_SETTINGS
+from mijnlieff.core.bounds import Bounds
+from mijnlieff.core.players import Player, sign_of
+from mijnlieff.core.state import State
 from mijnlieff.notation.positions import one_move
 
 from ..store.run import Run
-from .survey import Opening, Survey, Work
 
-ORDERS = ("margin", "losing", "nodes", "games", "seconds", "moves", "score")
+OPENING_ORDERS = ("margin", "losing", "nodes", "games", "seconds", "moves")
+MATCH_ORDERS = ("score", "margin", "nodes", "games", "moves")
+_BEYOND_ANY_MARGIN = 1000
 
 
 class Choice(NamedTuple):
+    """The settings of `compare`. None stands for the default."""
+
     depth: int | None = None
     first_move: str | None = None
     board: int | None = None
     sort: str | None = None
 
-    @property
-    def order(self) -> str:
-        """Of exact results."""
-        return self.sort or "margin"
-
-    def check(self, run: Run) -> None:
+    def check_board(self, run: Run) -> None:
         if self.board is not None and not 1 <= self.board <= len(run.job.games):
-            raise InputError(f"--board: the boards of {run.path} are numbered from 1 to {len(run.job.games)}")
-        if self.order not in ORDERS:
-            raise InputError(f"sort: {self.sort!r} is unknown; {suggest(str(self.sort), ORDERS)}")
+            raise InputError(f"board: the boards of {run.path} are numbered from 1 to {len(run.job.games)}")
+
+    def order(self, orders: Sequence[str]) -> str:
+        """Return the chosen one of these orders, by default the first."""
+        if self.sort and self.sort not in orders:
+            raise InputError(f"sort: this run can't be sorted by {self.sort!r}; {suggest(str(self.sort), orders)}")
+        return self.sort or orders[0]
+
+    def checked_depth(self, default: int, deepest: int) -> int:
+        """Return the number of moves in each opening, for a run that goes `deepest` moves deep."""
+        least = int(self.first_move is not None)
+        if least > deepest:
+            raise InputError("first_move: the run has a result for its starting position only, not for any move")
+        depth = max(least, default) if self.depth is None else self.depth
+        if not least <= depth <= deepest:
+            reach = counted(deepest, "move")
+            raise InputError(f"depth: the run goes {reach} deep, so choose from {least} to {deepest}")
+        return depth
+
+    def starts(self, roots: Sequence[State]) -> list[State | None]:
+        """Return each root after the chosen first move, if there is one, or None where that move is illegal.
+
+        A move that is illegal in all of them is refused.
+        """
+        found: list[State | None] = []
+        refusals = []
+        for root in roots:
+            try:
+                found.append(root if self.first_move is None else root.play(one_move(self.first_move)))
+            except IllegalMove as error:
+                found.append(None)
+                refusals.append(error)
+        if len(refusals) == len(roots):
+            raise InputError(f"first_move: {refusals[0]}")
+        return found
 
 
-def chosen_depth(surveys: Sequence[Survey], choice: Choice, *, many_boards: bool) -> int:
-    deepest = max((survey.depth for survey in surveys), default=0)
-    is_filtered = choice.first_move is not None
-    if is_filtered and not deepest:
-        raise InputError("--first-move: the run has the value of its starting position only, not of any move")
-    if choice.depth is None:
-        usual = min(each.depth for each in surveys) if surveys else 0
-        return max(int(is_filtered), min(usual, is_filtered + (not many_boards)))
-    if not is_filtered <= choice.depth <= deepest:
-        reach = f"the run goes {counted(deepest, 'move')} deep"
-        raise InputError(f"--depth: {reach}, so choose from {int(is_filtered)} to {deepest}")
-    return choice.depth
+def last_mover(root: State, depth: int) -> Player:
+    """Return who makes the last of `depth` moves from the root if nobody passes; at depth 0, who is to move."""
+    is_reply = depth > 0 and depth % 2 == 0
+    return "second" if (root.to_move == "second") != is_reply else "first"
 
 
-def chosen_openings(surveys: Sequence[Survey], depth: int, first_move: str | None) -> dict[Survey, list[Opening]]:
-    """A first move must be legal in one of the games at least."""
-    if first_move is None:
-        return {survey: survey.openings(min(depth, survey.depth)) for survey in surveys}
-    found, refusals = {}, []
-    for survey in surveys:
-        try:
-            found[survey] = survey.openings_after(survey.root.play(one_move(first_move)), min(depth, survey.depth))
-        except IllegalMove as error:
-            found[survey] = []
-            refusals.append(error)
-    if refusals and len(refusals) == len(surveys):
-        raise InputError(f"--first-move: {refusals[0]}")
-    return found
+def best_first(bounds: Bounds, player: Player) -> tuple[int, ...]:
+    """Return a sort key that puts the best results for the player first.
+
+    Proved wins and draws lead, by the margin that is certain. The rest follow by the margin that is still possible,
+    so that a proved loss never comes before a result that may be better.
+    """
+    low = -_BEYOND_ANY_MARGIN if bounds.at_least is None else bounds.at_least
+    high = _BEYOND_ANY_MARGIN if bounds.at_most is None else bounds.at_most
+    certain, possible = sorted(sign_of(player) * each for each in (low, high))
+    return (0, -certain, -possible) if certain >= 0 else (1, -possible, -certain)
 
 
-def board_number(survey: Survey) -> int:
-    return survey.run.job.games.index(survey.game) + 1
-
-
-def board_columns(survey: Survey) -> dict[str, Any]:
-    settings = survey.game.settings()
-    return {"board": board_number(survey), **{name: settings.get(name) for name in GAME_SETTINGS}}
-
-
-def run_summary(run: Run, whole: Opening | None) -> dict[str, Any]:
-    """For JSON. The value is that of the one game that is shown, if there is only one."""
+def order_in_words(order: str, player: Player) -> str:
     return {
-        "kind": run.job.kind.name,
-        "finished": run.is_finished,
-        "margin": whole and whole.margin,
-        "winner": whole and whole.winner,
-        **(whole.value.bounds._asdict() if whole and whole.value.bounds else {}),
-        **Work.of(run.subtrees)._asdict(),
-    }
+        "score": f"The best in these games for the {player} player come first.",
+        "margin": f"The best for the {player} player with perfect play come first.",
+        "losing": "Those with the most losing replies come first.",
+        "moves": "The openings are in alphabetical order.",
+    }.get(order, f"Those with the most {order} come first.")

@@ -17,20 +17,24 @@ Comparison = Ranking | Difference | Standings | MatchDifference
 
 
 def compare_runs(run: Run | Where, other: Run | Where | None = None, **choice: Any) -> dict[str, Any]:
-    """One run's openings in order, or two side by side, as the JSON of `mijnlieff compare`. It has the same flags."""
+    """Return one run's openings in order, or two runs side by side, as the JSON that `mijnlieff compare` prints.
+
+    The keywords are `depth`, `first_move`, `board` and `sort`.
+    """
     return comparison([as_run(each) for each in (run, other) if each is not None], Choice(**choice)).as_json()
 
 
 def comparison(runs: list[Run], choice: Choice) -> Comparison:
-    for run in runs:
-        refuse_labels(run)
-    if any(run.job.kind == MATCH for run in runs):
-        return Standings(runs[0], choice) if len(runs) == 1 else MatchDifference(runs[0], runs[1], choice)
-    if choice.sort == "score":
-        raise InputError("sort: only a match has a score")
-    return Ranking(runs[0], choice) if len(runs) == 1 else Difference(runs[0], runs[1], choice)
+    others = [run for run in runs if not is_match(run)]
+    if len(others) == len(runs):
+        return Ranking(runs[0], choice) if len(runs) == 1 else Difference(runs[0], runs[1], choice)
+    if others:
+        raise InputError(f"{others[0].path} is not a match, and a match can be compared only with a match")
+    return Standings(runs[0], choice) if len(runs) == 1 else MatchDifference(runs[0], runs[1], choice)
 
 
-def refuse_labels(run: Run) -> None:
+def is_match(run: Run) -> bool:
+    """Tell a match from a run of solved openings, and refuse a run that is neither."""
     if run.job.kind == LABEL:
-        raise InputError(f"{run.path} holds labelled positions, which are no openings; read its Parquet file")
+        raise InputError(f"{run.path} holds labelled positions, not openings; read its Parquet file instead")
+    return run.job.kind == MATCH

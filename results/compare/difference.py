@@ -1,166 +1,172 @@
 """Sets two runs side by side."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
 from mijnlieff.base.errors import InputError
 from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.state import State
-from mijnlieff.games import GAME_SETTINGS
+from mijnlieff.core.game import Game
 
 from ..store.run import Run
-from .choice import Choice, board_columns, board_number, chosen_depth, chosen_openings, run_summary
-from .ranking import chooser, sort_key
-from .survey import Opening, Survey, Value, hosts_of, surveys_of
+from .choice import OPENING_ORDERS, Choice, last_mover
+from .ranking import chosen_openings, run_summary, sort_key
+from .survey import Opening, Survey, hosts_of, surveys_of
+from .verdicts import Change, change_between, varying_settings
 
 
-class Pair(NamedTuple):
+class Row(NamedTuple):
     """The same moves in two runs. A run that doesn't cover them has None."""
 
+    board: Survey  # of the first run
     moves: str
     a: Opening | None
     b: Opening | None
 
     @property
-    def differs(self) -> bool:
-        """Whether no margin fits what both know."""
-        return bool(self.a and self.b and _conflict(self.a.value, self.b.value))
+    def change(self) -> Change | None:
+        if not (self.a and self.b):
+            return None
+        return change_between(*(each.value.proved.within(each.position.rules.margins) for each in (self.a, self.b)))
 
-
-class Row(NamedTuple):
-    a: Survey
-    b: Survey
-    pair: Pair
+    @property
+    def differs(self) -> bool | None:
+        """Whether the margins differ, or None if the runs don't settle that."""
+        return None if self.change is None else self.change != "none"
 
 
 class Difference:
-    """Under the same rules it checks every position that both runs know, chosen or not."""
+    """Two runs side by side. Under the same rules, every position that both know is checked, shown or not."""
 
     def __init__(self, a: Run, b: Run, choice: Choice) -> None:
-        choice.check(a)
-        self.a, self.b, self.boards = a, b, _match_boards(a, b)
-        checks = [(each, _cross_check(*each)) for each in self.boards]
-        self.checked = sum(known for _, (known, _) in checks)
-        self.disagreements = [Row(*each, pair) for each, (_, pairs) in checks for pair in pairs]
-        self.chosen = [each for each in self.boards if choice.board in (None, board_number(each[0]))]
-        self.rows = _rows(self.chosen, choice)
+        choice.check_board(a)
+        order = choice.order(OPENING_ORDERS)
+        self.a = a
+        self.b = b
+        self.boards = _pair_boards(a, b)
+        self.chosen = [each for each in self.boards if choice.board in (None, each[0].number)]
+        self.starts = [Row(here, here.root.text, here.whole, there.whole) for here, there in self.chosen]
+        self.rows = _rows(self.chosen, choice, order) if self.chosen else []
+        self.checked = 0
+        self.disagreements: list[Row] = []
+        for here, there in self.boards:
+            if here.game == there.game:
+                self._cross_check(here, there)
+
+    @property
+    def change(self) -> Change | None:
+        """The greatest change of result between the starting positions, on any chosen board."""
+        changes = {row.change for row in self.starts}
+        greatest_first: tuple[Change | None, ...] = ("winner", "margin", None, "none")
+        return next((each for each in greatest_first if each in changes), None)
+
+    @property
+    def only_in(self) -> dict[str, int]:
+        """The number of rows that each run has and the other lacks."""
+        return {"a": sum(not row.b for row in self.rows), "b": sum(not row.a for row in self.rows)}
+
+    @property
+    def unpaired_boards(self) -> dict[str, int]:
+        """The number of each run's boards that have no counterpart in the other, and so no rows."""
+        return {"a": len(self.a.job.games) - len(self.boards), "b": len(self.b.job.games) - len(self.boards)}
 
     def columns(self) -> list[str]:
-        blank = Survey(self.a, self.a.job.games[0])
-        return list(_record(Row(blank, blank, Pair("", None, None))))
+        return list(_record(Row(surveys_of(self.a)[0], "", None, None)))
 
     def as_json(self) -> dict[str, Any]:
-        wholes = [each.whole() for each in self.chosen[0]] if len(self.chosen) == 1 else [None, None]
         return {
-            "a": run_summary(self.a, wholes[0]),
-            "b": run_summary(self.b, wholes[1]),
+            "change": self.change,
+            "only_in": self.only_in,
+            "unpaired_boards": self.unpaired_boards,
+            "a": run_summary(self.a, [here for here, _ in self.chosen]),
+            "b": run_summary(self.b, [there for _, there in self.chosen]),
             "settings": setting_differences(self.a, self.b),
             "checked": self.checked,
             "disagreements": list(map(_record, self.disagreements)),
+            "starts": list(map(_record, self.starts)),
             "openings": list(map(_record, self.rows)),
         }
 
-
-def _rows(boards: list[tuple[Survey, Survey]], choice: Choice) -> list[Row]:
-    """Those whose values differ come first."""
-    if not boards:
-        return []
-    surveys = [survey for each in boards for survey in each]
-    depth = chosen_depth(surveys, choice, many_boards=len(boards) > 1)
-    found = chosen_openings(surveys, depth, choice.first_move)
-    rows = [Row(a, b, pair) for a, b in boards for pair in _pair_up(a, b, found[a] + found[b])]
-    key = sort_key(choice.order, chooser(depth, surveys[0].root.to_move))
-
-    def place(row: Row) -> tuple[object, ...]:
-        opening = row.pair.a or row.pair.b
-        assert opening is not None
-        return choice.order == "margin" and not row.pair.differs, row.pair.a is None, *key(opening)
-
-    return sorted(rows, key=place)
+    def _cross_check(self, a: Survey, b: Survey) -> None:
+        """Count the positions that both runs know, at any depth, and keep those on which they disagree."""
+        last_ply = min(each.root.ply + each.depth for each in (a, b))
+        in_b = b.positions(last_ply)
+        for key, position in a.positions(last_ply).items():
+            claims = list(product(a.claims(position), b.claims(position))) if key in in_b else []
+            self.checked += any(Bounds() not in (here.proved, there.proved) for here, there in claims)
+            if clash := next(((here, there) for here, there in claims if here.proved.contradicts(there.proved)), None):
+                found = zip((a.find(position), b.find(position)), clash, strict=True)
+                openings = [each and replace(each, value=value) for each, value in found]
+                self.disagreements.append(Row(a, position.text, *openings))
 
 
-def _record(row: Row) -> dict[str, Any]:
-    record = board_columns(row.a) if row.a.run.job.kind.has_many_games else {}
-    record |= {"moves": row.pair.moves, "differs": row.pair.differs}
-    for side, each in (("a", row.pair.a), ("b", row.pair.b)):
-        record |= {f"{name}_{side}": each and getattr(each, name) for name in ("margin", "winner")}
-        record |= {f"{name}_{side}": each and getattr(each.work, name) for name in ("nodes", "games", "seconds")}
-    return record
+def setting_differences(a: Run, b: Run) -> dict[str, tuple[object, object]]:
+    """Return both values of each rule, setting, version or list of hosts in which the runs differ."""
+    here = _settings(a)
+    there = _settings(b)
+    return {name: (here.get(name), there.get(name)) for name in here | there if here.get(name) != there.get(name)}
 
 
-def _match_boards(a: Run, b: Run) -> list[tuple[Survey, Survey]]:
-    """Pairs the games with the same rules, and then those that are left with the same board, where that is clear."""
-    left, right = surveys_of(a), surveys_of(b)
+def _settings(run: Run) -> dict[str, object]:
+    games = run.job.games
+    rules = games[0].settings() | dict.fromkeys(varying_settings(games), "various")
+    ran = {"version": run.version, "hosts": ", ".join(hosts_of(run.subtrees))}
+    return {"kind": run.job.kind.name, "boards": len(games), **rules, **run.job.settings(), **ran}
+
+
+def _pair_boards(a: Run, b: Run) -> list[tuple[Survey, Survey]]:
+    """Pair the games with the same rules, then those with the same board and hand, then those with the same board.
+
+    At each step, a game is paired only if exactly one game of each run fits.
+    """
+    left = surveys_of(a)
+    right = surveys_of(b)
     if len(left) == len(right) == 1:
         return [(left[0], right[0])]
     partners: dict[Survey, Survey] = {}
-    likenesses: tuple[Callable[[Survey], Hashable], ...] = (
-        lambda each: each.game,
-        lambda each: (each.game.board, each.game.settings().get("hand")),
-        lambda each: each.game.board,
+    keys: tuple[Callable[[Game], Hashable], ...] = (
+        lambda game: game,
+        lambda game: (game.board, game.settings().get("hand")),
+        lambda game: game.board,
     )
-    for likeness in likenesses:
+    for key in keys:
         groups: dict[Hashable, tuple[list[Survey], list[Survey]]] = {}
         taken = {*partners, *partners.values()}
         for side, surveys in enumerate((left, right)):
             for survey in surveys:
                 if survey not in taken:
-                    groups.setdefault(likeness(survey), ([], []))[side].append(survey)
+                    groups.setdefault(key(survey.game), ([], []))[side].append(survey)
         partners |= {ours[0]: theirs[0] for ours, theirs in groups.values() if len(ours) == len(theirs) == 1}
     return [(survey, partners[survey]) for survey in left if survey in partners]
 
 
-def _pair_up(a: Survey, b: Survey, openings: list[Opening]) -> list[Pair]:
-    """Looks each opening's moves up in both runs. Twins on one board may be distinct on the other."""
-    pairs: dict[Hashable, Pair] = {}
-    for opening in openings:
-        here, there = _find(a, opening.moves), _find(b, opening.moves)
-        pairs.setdefault((here and here.moves, there and there.moves), Pair(opening.moves, here, there))
-    return list(pairs.values())
+def _rows(boards: list[tuple[Survey, Survey]], choice: Choice, order: str) -> list[Row]:
+    """Return the chosen rows in order. By margin, those whose results differ come first."""
+    depth, found = chosen_openings([survey for each in boards for survey in each], choice, len(boards))
+    player = last_mover(boards[0][0].root, depth)
+    rows: dict[Hashable, Row] = {}
+    for a, b in boards:
+        for opening in found[a] + found[b]:
+            row = Row(a, opening.moves, _find(a, opening.moves), _find(b, opening.moves))
+            # Moves that are symmetric on one board may be distinct on the other, so the key needs both.
+            rows.setdefault((a, row.a and row.a.moves, row.b and row.b.moves), row)
+
+    def place(row: Row) -> tuple[object, ...]:
+        opening = row.a or row.b
+        assert opening is not None
+        return order == "margin" and not row.differs, row.a is None, sort_key(opening, order, player)
+
+    return sorted(rows.values(), key=place)
 
 
-def _cross_check(a: Survey, b: Survey) -> tuple[int, list[Pair]]:
-    """Under the same rules: how many positions both runs know, at any depth, and those on which they disagree."""
-    if a.game != b.game:
-        return 0, []
-    known, disagreements = 0, []
-    for position in _shared(a, b):
-        claims = list(product(a.claims(position), b.claims(position)))
-        known += any(Bounds() not in (here.span, there.span) for here, there in claims)
-        if clash := next((each for each in claims if _conflict(*each)), None):
-            found = zip((a.find(position), b.find(position)), clash, strict=True)
-            here, there = (each and replace(each, value=value) for each, value in found)
-            disagreements.append(Pair(position.text, here, there))
-    return known, disagreements
-
-
-def setting_differences(a: Run, b: Run) -> dict[str, tuple[object, object]]:
-    """What was asked, and what ran it, where the runs differ."""
-    here, there = _settings(a), _settings(b)
-    return {name: (here.get(name), there.get(name)) for name in here | there if here.get(name) != there.get(name)}
-
-
-def rule_differences(a: Run, b: Run) -> dict[str, tuple[object, object]]:
-    return {name: both for name, both in setting_differences(a, b).items() if name in (*GAME_SETTINGS, "moves")}
-
-
-def _settings(run: Run) -> dict[str, object]:
-    first, *others = (game.settings() for game in run.job.games)
-    rules = {
-        name: value if all(each.get(name) == value for each in others) else "various" for name, value in first.items()
-    }
-    ran = {"version": run.version, "hosts": ", ".join(hosts_of(run.subtrees))}
-    return {"kind": run.job.kind.name, "boards": len(run.job.games), **rules, **run.job.settings(), **ran}
-
-
-def _shared(a: Survey, b: Survey) -> Iterator[State]:
-    floor = min(each.root.ply + each.depth for each in (a, b))
-    theirs = b.positions(floor)
-    return (position for key, position in a.positions(floor).items() if key in theirs)
+def _record(row: Row) -> dict[str, Any]:
+    record = {**row.board.board_columns(), "moves": row.moves, "differs": row.differs, "change": row.change}
+    record["only_in"] = "a" if not row.b else "b" if not row.a else None
+    for side, each in ("a", row.a), ("b", row.b):
+        record |= {f"{name}_{side}": each and getattr(each.value, name) for name in ("margin", "winner")}
+        record |= {f"{name}_{side}": each and getattr(each.work, name) for name in ("nodes", "games", "seconds")}
+    return record
 
 
 def _find(survey: Survey, moves: str) -> Opening | None:
@@ -168,7 +174,3 @@ def _find(survey: Survey, moves: str) -> Opening | None:
         return survey.find(survey.game.parse(moves))
     except InputError:
         return None
-
-
-def _conflict(here: Value, there: Value) -> bool:
-    return here.span.contradicts(there.span)

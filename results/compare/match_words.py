@@ -1,60 +1,72 @@
 """A match in words, for the terminal and the report."""
 
+from math import ceil, floor
+
 from mijnlieff.base.wording import counted, printable
+from mijnlieff.display.terminal import after
 from mijnlieff.games import rules_in_words
 
-from .chances import CONFIDENCE, Chances, Share
+from .chances import RESULTS, Chances
+from .intervals import CONFIDENCE, Share
 from .matches import Standings
 
 HEADINGS = ("first wins", "drawn", "second wins")
-INTERVALS = f"In brackets are {CONFIDENCE:.0%} confidence intervals."
-MODELS = "The levels are models of players, not measured people."
+LEGEND = f"In brackets are {CONFIDENCE:.0%} confidence intervals. The levels are models of players, not real people."
 
 
 def percent(share: Share) -> str:
-    return f"{share.value:.1%} ({100 * share.low:.1f}–{100 * share.high:.1f})"
+    """Write a share with its interval, which is rounded outwards so that it never narrows."""
+    return f"{share.value:.1%} ({floor(1000 * share.low) / 10:.1f}–{ceil(1000 * share.high) / 10:.1f})"
 
 
-def players_in_words(found: Standings) -> str:
-    terms = found.run.job.terms
-    return printable(f"{terms['first']} against {terms['second']}")
+def percents(chances: Chances) -> list[str]:
+    """Write the share of each result, in the order of `HEADINGS`."""
+    return [percent(chances.share(result)) for result in RESULTS]
 
 
-def subject_in_words(found: Standings) -> str:
+def players(found: Standings) -> str:
+    return printable("{first} against {second}".format_map(found.run.job.terms))
+
+
+def subject(found: Standings) -> str:
     root = found.whole.position
-    return f"{players_in_words(found)}, in {rules_in_words(root.rules)}{f' after {root.text}' * bool(root.text)}"
+    return f"{players(found)}, in {rules_in_words(root.rules)}{after(root.text)}"
 
 
-def size_in_words(found: Standings) -> str:
-    whole, depth = found.whole, found.run.job.depth or 0
-    games = counted(whole.games, "game")
-    if not depth:
+def size(found: Standings) -> str:
+    games = counted(found.whole.games, "game")
+    if not (depth := found.match_depth):
         return f"{games}."
-    openings = counted(sum(1 for _ in whole.below(depth)), "opening")
-    drawn = "the first move" if depth == 1 else f"the first {depth} moves"
-    return f"{games} from {openings}. The shares of them all are as if {drawn} had been made at random."
+    openings = counted(len(list(found.whole.below(depth))), "opening")
+    moves = "the first move" if depth == 1 else f"the first {depth} moves"
+    return f"{games} from {openings}. The overall shares are as if {moves} had been made at random."
 
 
-def shares_in_words(chances: Chances) -> str:
-    first, draw, second = (percent(chances.share(each)) for each in ("first", "draw", "second"))
+def shares(chances: Chances) -> str:
+    first, draw, second = percents(chances)
     return f"The first player wins {first}, the second {second}, and {draw} are drawn."
 
 
-def perfect_play_in_words(chances: Chances) -> str:
-    return "not searched" if chances.margin is None else chances.position.rules.in_words(chances.margin)
+def perfect_play(chances: Chances) -> str:
+    return "not known" if chances.margin is None else chances.position.rules.in_words(chances.margin)
 
 
-def ranking_in_words(found: Standings) -> str:
-    order = {
-        "score": f"The best in practice for the {found.player} player come first.",
-        "margin": f"The best with perfect play for the {found.player} player come first.",
-        "moves": "In alphabetical order.",
-    }.get(found.order, f"Those with the most {found.order} come first.")
-    pooled = f" The rest of the first {found.run.job.depth} moves are as if made at random." if found.is_pooled else ""
-    return f"{order} The score is the {found.player} player's, with a draw as half a win.{pooled}"
+def scoring(found: Standings) -> str:
+    """Say whose score the rows show, and how it is pooled."""
+    words = f"The score is the {found.player} player's, with a draw as half a win."
+    if found.depth < found.match_depth:
+        words += f" The rest of the first {found.match_depth} moves are as if made at random."
+    return words
 
 
-def guesses_in_words(found: Standings) -> list[str]:
-    if not (guesses := found.whole.guesses):
-        return []
-    return [f"Of the moves that were meant to be perfect, the limit on thinking left {guesses:,} as guesses."]
+def caveats(whole: Chances) -> list[str]:
+    """Return a sentence for each thing that weakens the match's figures."""
+    lines = []
+    if whole.played < 1:
+        lines.append("The shares leave out the openings that have no games yet; the intervals allow for those.")
+    if whole.distinct_games < whole.games:
+        distinct = counted(whole.distinct_games, "distinct game")
+        lines.append(f"Some games repeat others move for move, so the intervals rest on {distinct}.")
+    if whole.guesses:
+        lines.append(f"The limit on thinking left {whole.guesses:,} of the moves meant to be perfect as guesses.")
+    return lines

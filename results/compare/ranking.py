@@ -1,73 +1,75 @@
-"""Puts openings in order."""
+"""Puts a run's openings in order."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Any
 
-from mijnlieff.core.players import Player, sign_of
+from mijnlieff.core.bounds import Bounds
+from mijnlieff.core.players import Player
 
 from ..store.run import Run
-from .choice import Choice, board_columns, chosen_depth, chosen_openings, run_summary
-from .survey import Opening, Survey, surveys_of
+from .choice import OPENING_ORDERS, Choice, best_first, last_mover
+from .survey import Opening, Survey, Value, Work, surveys_of
 
 _REPLY_COLUMNS = ("replies", "replies_win", "replies_draw", "replies_lose")
 
 
 class Ranking:
+    """A run's openings in order. They are ranked for `player`, who makes their last move."""
+
     def __init__(self, run: Run, choice: Choice) -> None:
-        choice.check(run)
-        self.run, surveys = run, surveys_of(run)
-        self.surveys = surveys = surveys if choice.board is None else [surveys[choice.board - 1]]
-        self.depth = chosen_depth(surveys, choice, many_boards=len(surveys) > 1)
-        self.player = chooser(self.depth, surveys[0].root.to_move)
-        key, found = sort_key(choice.order, self.player), chosen_openings(surveys, self.depth, choice.first_move)
-        self.rows = sorted(
-            ((survey, each) for survey in surveys for each in found[survey]), key=lambda row: key(row[1])
-        )
+        choice.check_board(run)
+        self.run = run
+        self.order = choice.order(OPENING_ORDERS)
+        self.surveys = [each for each in surveys_of(run) if choice.board in (None, each.number)]
+        self.depth, found = chosen_openings(self.surveys, choice, boards=len(self.surveys))
+        self.player = last_mover(self.surveys[0].root, self.depth)
+        self.rows = [(survey, opening) for survey in self.surveys for opening in found[survey]]
+        self.rows.sort(key=lambda row: sort_key(row[1], self.order, self.player))
 
     def columns(self) -> list[str]:
-        return list(_record(self.surveys[0], self.surveys[0].whole()))
+        return list(_record(self.surveys[0], self.surveys[0].whole))
 
     def as_json(self) -> dict[str, Any]:
-        whole = self.surveys[0].whole() if len(self.surveys) == 1 else None
-        return {**run_summary(self.run, whole), "openings": [_record(*row) for row in self.rows]}
+        return {**run_summary(self.run, self.surveys), "openings": [_record(*row) for row in self.rows]}
 
 
-def sort_key(order: str, player: Player) -> Callable[[Opening], tuple[object, ...]]:
-    """The largest comes first; by margin, the best for `player`, and then the one with the most losing replies."""
-
-    def key(opening: Opening) -> tuple[object, ...]:
-        side = sign_of(player)
-        result = 3 if opening.winner is None else 0 if opening.winner == player else 1 + (opening.winner != "draw")
-        value: tuple[object, ...] = result, opening.margin is None, -side * (opening.margin or 0)
-        if bounds := opening.value.bounds:  # by what the player is sure of, and then by what they may hope for
-            value = tuple(
-                math.inf * sign if edge is None else -side * edge
-                for edge, sign in zip(bounds[::side], (1, -1), strict=True)
-            )
-        # After a pass the replies are the player's own, and their losing is no merit.
-        losing = opening.replies.lose if opening.replies and opening.position.to_move != player else 0
-        if order == "margin":
-            return *value, -losing
-        if order == "losing":
-            return -losing, *value
-        return (opening.moves,) if order == "moves" else (-getattr(opening.work, order),)
-
-    return key
+def chosen_openings(surveys: Sequence[Survey], choice: Choice, boards: int) -> tuple[int, dict[Survey, list[Opening]]]:
+    """Return the chosen depth, and each survey's chosen openings. By default several `boards` are one row each."""
+    depths = [each.depth for each in surveys]
+    default = (choice.first_move is not None) + (boards == 1)
+    depth = choice.checked_depth(min(default, *depths), max(depths))
+    starts = zip(surveys, choice.starts([each.root for each in surveys]), strict=True)
+    return depth, {each: each.openings_after(start, min(depth, each.depth)) if start else [] for each, start in starts}
 
 
-def chooser(depth: int, first: Player | None) -> Player:
-    """Whose move ends an opening of this depth, passes aside, when `first` moves first."""
-    return "second" if (first == "second") != (depth > 0 and depth % 2 == 0) else "first"
+def sort_key(opening: Opening, order: str, player: Player) -> tuple[object, ...]:
+    """Return the opening's place in an order. Margin and the number of losing replies break each other's ties."""
+    value = best_first(opening.value.proved.within(opening.position.rules.margins), player)
+    # After a pass the replies are the player's own, so it is no merit that they lose.
+    losing = opening.replies.lose if opening.replies and opening.position.to_move != player else 0
+    if order == "margin":
+        return value, -losing
+    if order == "losing":
+        return -losing, value
+    return (opening.moves,) if order == "moves" else (-getattr(opening.work, order),)
+
+
+def run_summary(run: Run, shown: Sequence[Survey]) -> dict[str, Any]:
+    """Return a run's totals for JSON, with the value of the game that is shown if there is only one."""
+    value = shown[0].whole.value if len(shown) == 1 else Value(None, None)
+    totals = Work.of(run.subtrees)._asdict()
+    return {"kind": run.job.kind.name, "finished": run.is_finished, **_value_cells(value), **totals}
+
+
+def _value_cells(value: Value) -> dict[str, Any]:
+    return {"margin": value.margin, "winner": value.winner, **(value.bounds or Bounds())._asdict()}
 
 
 def _record(survey: Survey, opening: Opening) -> dict[str, Any]:
     return {
-        **(board_columns(survey) if survey.run.job.kind.has_many_games else {}),
+        **survey.board_columns(),
         "moves": opening.moves,
-        "margin": opening.margin,
-        "winner": opening.winner,
-        **(opening.value.bounds._asdict() if opening.value.bounds else {}),
+        **_value_cells(opening.value),
         "to_move": opening.position.to_move,
         "copies": opening.copies,
         **dict(zip(_REPLY_COLUMNS, opening.replies or [None] * 4, strict=True)),

@@ -6,32 +6,36 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.game import Game
 from mijnlieff.core.players import Winner, sign_of, winner_of
 from mijnlieff.core.state import State
+from mijnlieff.games import GAME_SETTINGS
 
 from ..store.run import Run
 from ..store.schema import Subtree
 from ..store.tree import Tree, replay
+from .verdicts import value_in_words
 
 
 class Work(NamedTuple):
-    subtrees: int = 0
-    nodes: int = 0
-    games: int = 0
-    seconds: float = 0.0
+    """The totals of some rows of a run."""
+
+    subtrees: int
+    nodes: int
+    games: int
+    seconds: float
 
     @classmethod
     def of(cls, rows: list[Subtree]) -> Work:
-        nodes, games = sum(row.nodes for row in rows), sum(row.games for row in rows)
-        return cls(len(rows), nodes, games, round(sum(row.seconds for row in rows), 6))
+        seconds = round(sum(row.seconds for row in rows), 6)
+        return cls(len(rows), sum(row.nodes for row in rows), sum(row.games for row in rows), seconds)
 
 
 class Replies(NamedTuple):
-    """How the legal moves turn out for the player who makes them. Symmetric twins count apart."""
+    """How many legal moves win, draw and lose for the player who makes them. Symmetric moves each count."""
 
     total: int
     win: int
@@ -44,45 +48,48 @@ class Replies(NamedTuple):
 
 
 class Value(NamedTuple):
+    """What a run proves about a position. What it doesn't prove is None."""
+
     margin: int | None
     winner: Winner | None
-    bounds: Bounds | None = None  # in a proof
+    bounds: Bounds | None = None  # a count has none, because it finds only the winner
 
     @property
-    def span(self) -> Bounds:
+    def proved(self) -> Bounds:
+        """The bounds on the margin, or else those that follow from the margin or the winner."""
         return self.bounds or Bounds.of_value(self.margin, self.winner)
 
 
 @dataclass(frozen=True)
 class Opening:
-    """A position that a run covers. What the run doesn't prove is None."""
+    """A position that a run covers."""
 
     position: State
     value: Value
-    replies: Replies | None
-    copies: int  # the move sequences from the run's start that reach it, or a symmetric twin
+    replies: Replies | None  # None if the run knows the result of no reply
+    copies: int  # the move sequences from the run's start that reach it, or a symmetric form of it
     work: Work  # of the rows whose moves lead through it, so that no row counts twice
 
     @property
     def moves(self) -> str:
         return self.position.text
 
-    @property
-    def margin(self) -> int | None:
-        return self.value.margin
-
-    @property
-    def winner(self) -> Winner | None:
-        return self.value.winner
+    def in_words(self) -> str:
+        return value_in_words(self.position.rules, *self.value)
 
 
 class Survey:
-    """One game of a run, from its starting moves down to its subtrees."""
+    """The openings of one game of a run, from its starting position down to its subtrees."""
 
     def __init__(self, run: Run, game: Game) -> None:
-        self.run, self.game, self.rows = run, game, run.rows[game]
+        self.run = run
+        self.game = game
+        self.number = run.job.games.index(game) + 1
+        self.rows = run.rows[game]
         self.root = game.parse(run.job.moves)
-        self._extra_words = len(self.root.text.split()) - self.root.ply
+        self.is_count = run.job.kind.counts_games
+        self.is_proof = run.job.kind.has_probes
+        self.is_atlas = run.job.kind.has_many_games
         self._levels = [{self.root.key: (self.root, 1)}]
         self._groups: dict[int, dict[Hashable, tuple[State, list[Subtree]]]] = {}
 
@@ -95,32 +102,43 @@ class Survey:
         """How many moves past the start the deepest subtrees lie."""
         return min(self.tree.depth, len(self.game.board))
 
-    def value(self, position: State) -> Value:
-        kind, tree = self.run.job.kind, self.tree
-        margin = None if kind.counts_games else tree.margin(position)
-        return Value(margin, tree.winner(position), tree.bounds(position) if kind.has_probes else None)
-
-    def claims(self, position: State) -> set[Value]:
-        """The value, and that of every row that reaches this position in any order: the same, unless one is wrong."""
-        own = (row for row in self.rows_after(position) if len(row.moves.split()) == self._words(position.ply))
-        return {self.value(position), *(Value(row.margin, row.winner) for row in own if not row.outcome)}
-
+    @cached_property
     def whole(self) -> Opening:
+        """The starting position, with all the work on this game."""
         return self._opening(self.root, 1)
 
+    def board_columns(self) -> dict[str, Any]:
+        """Return the cells that name an atlas's board in JSON and CSV. Other runs have none."""
+        settings = self.game.settings()
+        return {"board": self.number, **{name: settings.get(name) for name in GAME_SETTINGS}} if self.is_atlas else {}
+
+    def value(self, position: State) -> Value:
+        winner = self.tree.winner(position)
+        if self.is_count:
+            return Value(None, winner)
+        return Value(self.tree.margin(position), winner, self.tree.bounds(position))
+
+    def claims(self, position: State) -> set[Value]:
+        """Return the position's value, and that of each row that stores it. They differ only if one is wrong."""
+        length = self._words(position.ply)
+        own = (row for row in self.rows_after(position) if len(row.moves.split()) == length and not row.outcome)
+        return {self.value(position), *(Value(row.margin, row.winner) for row in own)}
+
     def openings(self, depth: int) -> list[Opening]:
-        """One for each position so many moves past the start, up to symmetry, and each game that ends sooner."""
+        """Return the positions `depth` moves past the start, up to symmetry, and the games that end sooner."""
         ended = [each for ply in range(depth) for each in self._level(ply).values() if each[0].is_over]
         return [self._opening(*each) for each in [*ended, *self._level(depth).values()]]
 
     def find(self, position: State) -> Opening | None:
-        """The opening that is this position in some symmetric form, if the run covers it."""
+        """Return the opening that is this position in some symmetric form, if the run covers it."""
         depth = position.ply - self.root.ply
         found = self._level(depth).get(position.key) if 0 <= depth <= self.depth else None
         return self._opening(*found) if found else None
 
     def openings_after(self, position: State, depth: int) -> list[Opening]:
-        """The openings at this depth that can follow a position."""
+        """Return the openings, `depth` moves past the run's start, that can follow the position."""
+        if position.ply == self.root.ply:
+            return self.openings(depth)
         stored = self.find(position)  # so that every symmetric form gives the same order
         reached = {position.key: stored.position} if stored else {}
         for _ in range(self.root.ply + depth - position.ply):
@@ -129,19 +147,19 @@ class Survey:
         return [opening for opening in map(self.find, reached.values()) if opening]
 
     def rows_after(self, position: State) -> list[Subtree]:
-        """Those whose moves lead through it."""
+        """Return the rows whose moves lead through the position."""
         return self._group(position.ply).get(position.key, (None, []))[1]
 
     def best_reply(self, position: State) -> str | None:
-        """A move from here that is proved to give its player all that the run proves for them."""
+        """Return a move that is proved to give its player as much as the run proves for them in this position."""
         side = int(position.to_move == "second")
-        sure = self.tree.bounds(position)[side]
-        moves = position.legal_moves() if sure is not None else ()
-        return next((move for move in moves if self.tree.bounds(position.play(move))[side] == sure), None)
+        certain = self.tree.bounds(position)[side]
+        moves = position.legal_moves() if certain is not None else ()
+        return next((move for move in moves if self.tree.bounds(position.play(move))[side] == certain), None)
 
-    def positions(self, most_tiles: int) -> dict[Hashable, State]:
-        """Every position of up to so many tiles that the run covers."""
-        depths = range(min(self.depth, most_tiles - self.root.ply) + 1)
+    def positions(self, last_ply: int) -> dict[Hashable, State]:
+        """Return, by key, every position that the run covers up to that ply."""
+        depths = range(min(self.depth, last_ply - self.root.ply) + 1)
         return {key: each[0] for depth in depths for key, each in self._level(depth).items()}
 
     def _opening(self, position: State, copies: int) -> Opening:
@@ -157,6 +175,7 @@ class Survey:
         return replies if replies.unknown < replies.total else None
 
     def _level(self, depth: int) -> dict[Hashable, tuple[State, int]]:
+        """Return, by key, each position `depth` moves past the start with the number of sequences that reach it."""
         while len(self._levels) <= depth:
             stored = self._group(self.root.ply + len(self._levels))
             level: dict[Hashable, tuple[State, int]] = {}
@@ -164,23 +183,24 @@ class Survey:
                 for child in map(position.play, position.legal_moves()):
                     key = child.key
                     if key in stored or self.tree.has_every_move(position):
-                        spelt, so_far = level.get(key) or (stored[key][0] if key in stored else child, 0)
-                        level[key] = spelt, so_far + copies
+                        form, so_far = level.get(key) or (stored[key][0] if key in stored else child, 0)
+                        level[key] = form, so_far + copies
             self._levels.append(level)
         return self._levels[depth]
 
     def _words(self, ply: int) -> int:
-        """How many a row has at that ply: a diagram is one or two, whatever it holds."""
-        return ply + self._extra_words
+        """Return how many words spell a position at that ply. A diagram is one or two, however many tiles it has."""
+        return len(self.root.text.split()) + ply - self.root.ply
 
     def _group(self, ply: int) -> dict[Hashable, tuple[State, list[Subtree]]]:
-        """The rows by the position at that ply, with that position as the rows spell it."""
+        """Group the rows by the position that they reach at that ply, in the form in which they spell it."""
         if ply not in self._groups:
             _ = self.tree  # which refuses illegal moves
+            length = self._words(ply)
             by_line: dict[str, list[Subtree]] = {}
             for row in self.rows:
-                if len(words := row.moves.split()) >= self._words(ply):
-                    by_line.setdefault(" ".join(words[: self._words(ply)]), []).append(row)
+                if len(words := row.moves.split()) >= length:
+                    by_line.setdefault(" ".join(words[:length]), []).append(row)
             groups = self._groups[ply] = {}
             for position, rows in zip(replay(self.root, by_line), by_line.values(), strict=True):
                 groups.setdefault(position.key, (position, []))[1].extend(rows)

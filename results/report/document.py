@@ -1,40 +1,77 @@
-"""What every report has round its content: one file, which loads nothing and runs no script but its own."""
+"""The parts that every report has. A report is one file, which loads nothing and runs no script but its own."""
 
 import base64
 import hashlib
+from collections.abc import Iterable, Sequence
 from importlib.resources import files
 
 from mijnlieff.display.markup import Html, tag
 
+from ..compare.verdicts import unfinished_in_words, varying_settings
+from ..store.files import read_start
+from ..store.locations import Location
 from ..store.run import Run
 
+# A file is known to be a report by these two pieces of text, so stored reports depend on them.
+_START = (
+    '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+    '<meta http-equiv="Content-Security-Policy" content="default-src \'none\'; img-src data:; '
+)
+_FOOTER = "From mijnlieff "
 
-def document(run: Run, title: str, content: Html, script: str = "", data: Html | None = None) -> str:
+
+def document(run: Run, subject: str, answer: str, summary: Html, content: Html, script: str = "") -> str:
+    """Return a whole page: the answer as its heading, then its summary, the content and a footer."""
     style = shared_file("board.css") + shared_file("report.css")
-    policy = f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}"
-    head = tag(
-        "head",
-        Html(f'<meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{policy}">'),
-        Html('<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">'),
-        tag("title", title),
-        tag("style", Html(style)),
+    head = (
+        f'{_START}style-src {_digest(style)}; script-src {_digest(script)}">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">'
+        f"{tag('title', f'{answer} · {subject}')}<style>{style}</style></head>"
     )
+    notices = (tag("p", line, id="unfinished", class_="notice") for line in unfinished_in_words(run))
+    header = tag("header", tag("p", subject, class_="subject"), tag("h1", answer), summary, *notices)
     code = tag("script", Html(script), type="module") if script else ""
-    body = tag("body", tag("main", content, _footer(run)), data or "", code)
-    return f"<!doctype html>\n{tag('html', head, body, lang='en')}\n"
+    return f"{head}{tag('body', tag('main', header, content, _footer(run)), code)}</html>\n"
+
+
+def is_report(file: Location) -> bool:
+    start = _START.encode()
+    if not file.is_file() or read_start(file, len(start)) != start:
+        return False
+    return f"<footer>{_FOOTER}".encode() in file.read_bytes()
 
 
 def shared_file(name: str) -> str:
+    """Return the text of one of this package's scripts or style sheets."""
     return files(__package__).joinpath(name).read_text("utf-8")
 
 
+def note(words: str) -> Html:
+    return tag("p", words, class_="note")
+
+
+def table(columns: dict[str, str], rows: Iterable[Sequence[str]], **attributes: str) -> Html:
+    """Return a table. `columns` maps each heading to the CSS class of its cells.
+
+    On a phone the headings are hidden, and each cell after the first shows its own from `data-name`.
+    """
+
+    def row(first: str, *others: str) -> Html:
+        named = zip(list(columns.items())[1:], others, strict=True)
+        cells = (tag("td", cell, class_=style, data_name=name) for (name, style), cell in named)
+        return tag("tr", tag("td", first), *cells)
+
+    head = tag("tr", *(tag("th", name, class_=style) for name, style in columns.items()))
+    return tag("table", tag("thead", head), tag("tbody", *(row(*cells) for cells in rows)), **attributes)
+
+
 def _footer(run: Run) -> Html:
-    first, *others = (game.settings() for game in run.job.games)
-    shared = [f"{name} {value}" for name, value in first.items() if all(each.get(name) == value for each in others)]
-    flags = {"depth": run.job.depth, **run.job.terms} if run.job.kind.is_exhaustive else {}
-    command = " ".join([run.job.kind.name, *(f"--{name} {value}" for name, value in flags.items())])
-    made = f"From mijnlieff {command}, version {run.version}."
-    return tag("footer", f"{made} Rules: {'; '.join(shared)}." if shared else made)
+    job = run.job
+    varying = varying_settings(job.games)
+    settings = {**job.games[0].settings(), "depth": job.depth, **job.terms}
+    shared = [f"{name} {value}" for name, value in settings.items() if value is not None and name not in varying]
+    made = f"{_FOOTER}{job.kind.name}, version {run.version}."
+    return tag("footer", f"{made} Settings: {'; '.join(shared)}." if shared else made)
 
 
 def _digest(source: str) -> str:

@@ -76,12 +76,14 @@ def _board(survey: Survey, outcomes: _Outcomes, varying: list[str]) -> dict[str,
 def _ranked(survey: Survey, opening: Opening) -> list[Any]:
     """A proof tries too few replies for a tally to say much, so it gives the one that it rests on, and its time."""
     move = [opening.position.moves[-1], opening.copies]
-    if survey.run.job.kind.has_probes:
+    if survey.is_proof:
         return [*move, None, survey.best_reply(opening.position), seconds_in_words(opening.work.seconds)]
     return [*move, opening.replies]
 
 
 def first_moves(survey: Survey) -> list[Opening]:
-    """The best first."""
+    """Return the openings of one move, with the best first."""
     player = survey.root.to_move
-    return sorted(survey.openings(1), key=sort_key("margin", player)) if player and survey.depth else []
+    if not (player and survey.depth):
+        return []
+    return sorted(survey.openings(1), key=lambda each: sort_key(each, "margin", player))

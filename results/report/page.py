@@ -1,4 +1,4 @@
-"""Puts the page together: the answer, the boards, the work."""
+"""A run of solved openings as a page: the answer, the boards and the work."""
 
 import json
 import re
@@ -8,55 +8,57 @@ from mijnlieff.core.bounds import Bounds
 from mijnlieff.display.markup import Html, joined, tag
 from mijnlieff.games import rules_in_words, unusual_settings
 
-from ..compare.survey import Survey, Work, surveys_of
-from ..compare.verdicts import progress_in_words, proof_in_words, tally_in_words, value_in_words
+from ..compare.choice import Choice
+from ..compare.survey import Survey, surveys_of
+from ..compare.verdicts import proof_in_words, tally_in_words
 from ..store.run import Run
-from .document import document, shared_file
+from .document import document, shared_file, table
 from .maps import first_moves, map_data
 from .work import work_section
 
 _SHIPPED = "This is a copy of a run that ships with mijnlieff. The work below was done when that was made, not here."
 
 
-def page(run: Run, opens_on: str = "") -> str:
-    """`opens_on` is what to show if the address doesn't say: `BOARD` or `BOARD/MOVE`."""
+def page(run: Run, choice: Choice | None = None) -> str:
+    """Return the page. It opens on the chosen board and first move, unless its address names others."""
     surveys = surveys_of(run)
-    script = shared_file("board.js") + shared_file("report.js")
-    script = re.sub("(?m)^import .*", "", script)  # they are one module here
+    data = {**map_data(surveys), "opensOn": _address(surveys, choice or Choice())}
     # With no "<" in it, the data can't end its own element.
-    data = json.dumps({**map_data(surveys), "opensOn": opens_on}, separators=(",", ":")).replace("<", "\\u003c")
-    subject, answer = _subject(surveys), _answer(surveys)
-    progress = f"This run is {progress_in_words(run)}. A question mark stands for what it has not proved yet."
-    header = tag(
-        "header",
-        tag("p", subject, class_="subject"),
-        tag("h1", answer),
-        tag("p", _gloss(run, surveys[0]), class_="gloss"),
-        "" if run.is_finished else tag("p", progress, id="unfinished", class_="notice"),
-        tag("p", _SHIPPED, id="shipped") if run.is_shipped else "",
-    )
-    boards = joined(
-        tag("p", id="astray", class_="notice", role="alert", hidden=""),
-        _plain_results(surveys),
+    data_text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+    script = shared_file("board.js") + shared_file("report.js")
+    script = re.sub("(?m)^import .*", "", script)  # the two files are one module here
+    shipped = tag("p", _SHIPPED, id="shipped") if run.is_shipped else ""
+    summary = joined(tag("p", _gloss(run, surveys[0]), class_="gloss"), shipped)
+    content = joined(
+        tag("p", id="bad-address", class_="notice", role="alert", hidden=""),
+        _without_script(surveys),
         tag("div", id="gallery"),
         tag("div", id="board"),
+        work_section(run, surveys),
+        tag("script", Html(data_text), id="data", type="application/json"),
     )
-    content = joined(header, boards, work_section(run, surveys))
-    stored = tag("script", Html(data), id="data", type="application/json")
-    return document(run, f"{answer} · {subject}", content, script, stored)
+    return document(run, _subject(surveys), _answer(surveys), summary, content, script)
 
 
-def _plain_results(surveys: list[Survey]) -> Html:
-    """For a reader without JavaScript."""
-    first, *others = surveys
-    if others:
-        names = (f"{number}: {_name(each)}" for number, each in enumerate(surveys, 1))
-        rows = [(name, each.game, each.value(each.root)) for name, each in zip(names, surveys, strict=True)]
+def _address(surveys: list[Survey], choice: Choice) -> str:
+    """Return the choice as it would end the page's address: `BOARD`, `BOARD/MOVE` or nothing."""
+    if choice.first_move is None:
+        return str(choice.board or "")
+    survey = surveys[(choice.board or 1) - 1]
+    choice.checked_depth(1, survey.depth)
+    [position] = choice.starts([survey.root])
+    assert position
+    return f"{survey.number}/{position.moves[-1]}"
+
+
+def _without_script(surveys: list[Survey]) -> Html:
+    """Return the results as a table, for a reader without JavaScript."""
+    if len(surveys) > 1:
+        rows = [(f"{each.number}: {_name(each)}", each.whole.in_words()) for each in surveys]
     else:
-        rows = [(each.position.moves[-1], first.game, each.value) for each in first_moves(first)]
-    head = tag("tr", tag("th", "board" if others else "move"), tag("th", "result"))
-    body = (tag("tr", tag("td", name), tag("td", value_in_words(game, *value))) for name, game, value in rows)
-    return tag("noscript", tag("p", "The pictures need JavaScript."), tag("table", head, *body) if rows else "")
+        rows = [(each.position.moves[-1], each.in_words()) for each in first_moves(surveys[0])]
+    columns = {"board" if len(surveys) > 1 else "move": "", "result": ""}
+    return tag("noscript", tag("p", "The pictures need JavaScript."), table(columns, rows) if rows else "")
 
 
 def _name(survey: Survey) -> str:
@@ -75,18 +77,22 @@ def _subject(surveys: list[Survey]) -> str:
 
 def _answer(surveys: list[Survey]) -> str:
     if len(surveys) > 1:
-        return sentence(tally_in_words(each.value(each.root)[1] for each in surveys))
-    value = surveys[0].value(surveys[0].root)
-    return (
-        "The result is not known yet" if value.span == Bounds() else sentence(value_in_words(surveys[0].game, *value))
-    )
+        return sentence(tally_in_words(each.whole.value.winner for each in surveys))
+    whole = surveys[0].whole
+    return "The result is not known yet" if whole.value.proved == Bounds() else sentence(whole.in_words())
 
 
 def _gloss(run: Run, survey: Survey) -> str:
-    if run.job.kind.counts_games:
-        games = counted(Work.of(survey.rows).games, "finished game")
-        walked = f"The count walked {games}{'' if run.is_finished else ' so far'}"
-        return f"With perfect play on both sides. {walked}; it finds who wins, and only for the moves that it tries."
-    rules = "" if survey.game.tiles else "".join(f"{note} " for note in survey.game.start().notes())
-    proof = ["A proof finds only the bounds that it needs.", *proof_in_words(run)] if run.job.kind.has_probes else []
-    return " ".join([f"With perfect play on both sides. {rules}Every result here is proved by exact search.", *proof])
+    """Return the sentences under the heading, which say what the page's results mean."""
+    lines = ["Every result assumes perfect play on both sides."]
+    if survey.is_count:
+        games = counted(run.games, "finished game") + ("" if run.is_finished else " so far")
+        lines.append(f"The count walked {games}; it finds who wins, and only for the moves that it tries.")
+    else:
+        lines += [] if survey.game.tiles else survey.game.start().notes()
+        lines.append("Each is proved by exact search.")
+    if survey.is_proof:
+        lines += ["A proof finds only the bounds that it needs.", *proof_in_words(run)]
+    if not run.is_finished:
+        lines.append("A question mark stands for what the run has not proved yet.")
+    return " ".join(lines)

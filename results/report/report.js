@@ -122,7 +122,7 @@ function showBoard(number, wanted) {
     maps.querySelectorAll("button").forEach((button) => button.setAttribute("aria-pressed", button.dataset.move === move));
   };
   const choose = (move) => {
-    byId("astray").hidden = true;
+    byId("bad-address").hidden = true;
     select(move);
     reveal(panel);
     history.replaceState(history.state, "", `#${number}/${move}`); // so that the address can be shared
@@ -165,7 +165,7 @@ function followAddress() {
   const number = isBoard ? Number(named) : 1;
   const isMove = isBoard && Object.hasOwn(boards[number - 1].after, move);
   const fault = address && !isBoard ? `board ${named.slice(0, 40)}` : move && !isMove ? `move ${move.slice(0, 40)}` : null;
-  fill(byId("astray"), fault && `This run has no ${fault}, which the address asks for.`).hidden = !fault;
+  fill(byId("bad-address"), fault && `This run has no ${fault}, which the address asks for.`).hidden = !fault;
   showBoard(number, isMove ? move : null);
   if (isBoard && boards.length > 1) byId("board").scrollIntoView();
   if (isMove) reveal(byId("replies"));

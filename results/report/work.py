@@ -1,7 +1,7 @@
-"""Where the work went: nodes per subtree, the timeline, and a count's games per opening."""
+"""The report's section on the work: nodes per subtree, the timeline, and a count's games per opening."""
 
+from math import ceil
 from statistics import median
-from typing import NamedTuple
 
 from mijnlieff.base.wording import counted, seconds_in_words
 from mijnlieff.display.markup import Html, joined, tag
@@ -9,24 +9,20 @@ from mijnlieff.display.markup import Html, joined, tag
 from ..compare.survey import Survey, Work, hosts_of
 from ..store.run import Run
 from ..store.schema import Subtree
+from .document import note, table
 from .timeline import timeline
 
-MOST_BARS = 250
-_HEAVIEST = 8
-_MOST_OPENINGS, _MOST_HOSTS = 40, 3
-
-
-class _Size(NamedTuple):
-    name: str
-    size: int
-    more: tuple[str, ...]  # for a table's last columns
-    hosts: str
+_MOST_BARS = 250
+_MOST_SUBTREES = 8
+_MOST_OPENINGS = 40
+_MOST_HOSTS = 3
 
 
 def work_section(run: Run, surveys: list[Survey]) -> Html:
+    heading = tag("h2", "Where the work went")
     rows = [row for row in run.subtrees if row.is_search]
     if not rows:
-        return tag("section", tag("h2", "Where the work went"), tag("p", "No subtree has been searched yet."))
+        return tag("section", heading, tag("p", "No subtree has been searched yet."))
     work = Work.of(rows)
     facts = {
         "subtrees": f"{work.subtrees:,}",
@@ -34,22 +30,22 @@ def work_section(run: Run, surveys: list[Survey]) -> Html:
         **({"finished games reached": f"{work.games:,}"} if work.games else {}),
         f"of the workers' time, summed, on {counted(len(hosts_of(rows)), 'host')}": seconds_in_words(work.seconds),
     }
+    survey = surveys[0]
     return tag(
         "section",
-        tag("h2", "Where the work went"),
+        heading,
         tag("ul", *(tag("li", tag("b", figure), f" {name}") for name, figure in facts.items()), class_="facts"),
-        _games_per_opening(surveys[0]) if run.job.kind.counts_games else "",
+        _games_per_opening(survey) if survey.is_count else "",
         tag("h3", "Nodes per subtree"),
-        _nodes_per_subtree(surveys),
+        _nodes_per_subtree(surveys, work.nodes),
         tag("h3", "Timeline"),
-        timeline(rows, _first_move_of(surveys[0]) if run.job.kind.has_probes else None),
+        timeline(rows, _first_move_of_rows(survey) if survey.is_proof else {}),
     )
 
 
-def _first_move_of(survey: Survey) -> dict[Subtree, str]:
-    return {
-        row: opening.position.moves[-1] for opening in survey.openings(1) for row in survey.rows_after(opening.position)
-    }
+def _first_move_of_rows(survey: Survey) -> dict[Subtree, str]:
+    positions = [opening.position for opening in survey.openings(1)]
+    return {row: position.moves[-1] for position in positions for row in survey.rows_after(position)}
 
 
 def _games_per_opening(survey: Survey) -> Html:
@@ -57,73 +53,55 @@ def _games_per_opening(survey: Survey) -> Html:
     groups = [(each.moves or "the start", survey.rows_after(each.position)) for each in openings]
     if len(rest := groups[_MOST_OPENINGS - 1 :]) > 1:
         groups[_MOST_OPENINGS - 1 :] = [(f"{len(rest):,} others", [row for _, rows in rest for row in rows])]
-    sizes = []
-    for name, rows in groups:
-        work, hosts = Work.of(rows), hosts_of(rows)
-        listed = ", ".join(hosts[:_MOST_HOSTS]) + (
-            f" and {len(hosts) - _MOST_HOSTS:,} more" if hosts[_MOST_HOSTS:] else ""
-        )
-        sizes.append(_Size(name, work.games, (f"{work.nodes:,}", seconds_in_words(work.seconds)), listed))
-    note = "The search stops at the first winning reply, so it enters only these openings."
-    table = _bar_table("games", ("opening", "games", "nodes", "time", "hosts"), sizes, sum(each.size for each in sizes))
-    return joined(tag("h3", "Games per opening"), tag("p", note, class_="note"), table)
-
-
-def _nodes_per_subtree(surveys: list[Survey]) -> Html:
-    sizes = [
-        _Size(
-            (f"board {number}: " if len(surveys) > 1 else "") + (row.moves or "the start"),
-            row.nodes,
-            (seconds_in_words(row.seconds),),
-            row.host,
-        )
-        for number, survey in enumerate(surveys, 1)
-        for row in survey.rows
-        if row.is_search
-    ]
-    sizes.sort(key=lambda each: -each.size)
-    most, step = sizes[0].size, -(-len(sizes) // MOST_BARS)
-    bars = [
-        tag(
-            "rect",
-            tag("title", f"{name}: {counted(nodes, 'node')}"),
-            x=index,
-            y=f"{100 - (height := max(100 * nodes / (most or 1), 0.5)):.1f}",
-            width=0.85,
-            height=f"{height:.1f}",
-            class_="even",
-        )
-        for index, (name, nodes, *_) in enumerate(sizes[::step])
-    ]
-    middle = f"{median(each.size for each in sizes):,.1f}".removesuffix(".0")
-    note = f"Heaviest first: from {most:,} down to {sizes[-1].size:,}, with a median of {middle}."
-    if step > 1:
-        note += f" Each bar is the heaviest of {step:,} subtrees."
-    box = f"0 0 {max(len(bars), 12)} 100"
     return joined(
-        tag("p", note, class_="note"),
-        tag("svg", *bars, id="nodes", viewBox=box, preserveAspectRatio="none", height=120, role="img", aria_label=note),
-        _bar_table(
-            "heaviest", ("the heaviest", "nodes", "time", "host"), sizes[:_HEAVIEST], sum(each.size for each in sizes)
-        ),
+        tag("h3", "Games per opening"),
+        note("The search stops at the first winning reply, so it enters only these openings."),
+        _work_table("games", "opening", groups, ["games", "nodes"], survey.whole.work.games),
     )
 
 
-def _bar_table(name: str, header: tuple[str, ...], sizes: list[_Size], total: int) -> Html:
-    most = max(each.size for each in sizes) or 1
+def _nodes_per_subtree(surveys: list[Survey], total: int) -> Html:
+    def name(survey: Survey, row: Subtree) -> str:
+        return (f"board {survey.number}: " if len(surveys) > 1 else "") + (row.moves or "the start")
 
-    first, measure, *others, last = header
-    names = measure, "share", *others
+    named = [(name(survey, row), row) for survey in surveys for row in survey.rows if row.is_search]
+    named.sort(key=lambda each: -each[1].nodes)
+    nodes = [row.nodes for _, row in named]
+    step = ceil(len(named) / _MOST_BARS)
+    bars = []
+    for x, (label, row) in enumerate(named[::step]):
+        height = max(100 * row.nodes / (nodes[0] or 1), 0.5)
+        title = tag("title", f"{label}: {counted(row.nodes, 'node')}")
+        bars.append(tag("rect", title, x=x, y=f"{100 - height:.1f}", width=0.85, height=f"{height:.1f}", class_="even"))
+    middle = f"{median(nodes):,.1f}".removesuffix(".0")
+    words = f"Heaviest first: from {nodes[0]:,} down to {nodes[-1]:,}, with a median of {middle}."
+    if step > 1:
+        words += f" Each bar is the heaviest of {step:,} subtrees."
+    size = {"viewBox": f"0 0 {max(len(bars), 12)} 100", "preserveAspectRatio": "none", "height": 120}
+    chart = tag("svg", *bars, id="nodes", role="img", aria_label=words, **size)
+    heaviest = [(label, [row]) for label, row in named[:_MOST_SUBTREES]]
+    return joined(note(words), chart, _work_table("heaviest", "the heaviest", heaviest, ["nodes"], total))
 
-    def row(label: str, size: int, more: tuple[str, ...], hosts: str) -> Html:
-        """On a phone each cell shows its column's name."""
-        bar = tag("svg", tag("rect", width=f"{100 * size / most:.1f}%", height="100%", class_="even"), height=12)
-        figures = zip(names, (f"{size:,}", f"{size / (total or 1):.1%}", *more), strict=True)
-        cells = [tag("td", text, class_="number", data_name=column) for column, text in figures]
-        cells += [tag("td", hosts, class_="hosts", data_name=last), tag("td", bar, class_="bar", aria_hidden="true")]
-        return tag("tr", tag("td", label), *cells)
 
-    head = tag(
-        "tr", tag("th", first), *(tag("th", each, class_="number") for each in names), tag("th", last, class_="hosts")
-    )
-    return tag("table", tag("thead", head), tag("tbody", *(row(*each) for each in sizes)), id=name, class_="sizes")
+def _work_table(
+    table_id: str, heading: str, groups: list[tuple[str, list[Subtree]]], measures: list[str], total: int
+) -> Html:
+    """Return a table with a line for each named group of rows.
+
+    `measures` are the fields of `Work` to show. The first is also drawn as a bar, and given as a share of `total`.
+    """
+    largest = max(getattr(Work.of(rows), measures[0]) for _, rows in groups) or 1
+
+    def cells(name: str, rows: list[Subtree]) -> list[str]:
+        work = Work.of(rows)
+        size, *others = (getattr(work, each) for each in measures)
+        figures = [f"{size:,}", f"{size / (total or 1):.1%}", *(f"{each:,}" for each in others)]
+        hosts = hosts_of(rows)
+        more = f" and {len(hosts) - _MOST_HOSTS:,} more" if hosts[_MOST_HOSTS:] else ""
+        fill = tag("rect", width=f"{100 * size / largest:.1f}%", height="100%", class_="even")
+        bar = tag("svg", fill, height=12, aria_hidden="true")
+        return [name, *figures, seconds_in_words(work.seconds), ", ".join(hosts[:_MOST_HOSTS]) + more, bar]
+
+    numbers = dict.fromkeys([measures[0], "share", *measures[1:], "time"], "number")
+    columns = {heading: "", **numbers, "hosts": "words", "": "bar"}
+    return table(columns, (cells(*group) for group in groups), id=table_id, class_="sizes")

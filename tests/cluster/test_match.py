@@ -25,7 +25,6 @@ from mijnlieff.analysis import match as arena
 from mijnlieff.cluster import dry_run, label, match
 from mijnlieff.core.state import State
 from mijnlieff.results import compare_runs, read_run, write_report
-from mijnlieff.results.compare.chances import wilson
 
 QUIETLY = {"executor": "threads", "progress": False}
 RANDOM_TICTACTOE = {"first": Fraction(737, 1260), "second": Fraction(121, 420), "draw": Fraction(8, 63)}
@@ -62,12 +61,6 @@ def test_openings_are_ranked_beside_their_exact_margins(tictactoe):
         assert row["score"] == pytest.approx((row["second"] + row["draw"] / 2) / 2000)
     table = list(csv.DictReader(io.StringIO(mijnlieff("compare", tictactoe.path, "--csv").stdout)))
     assert len(table) == 12 and sum(int(row["games"]) for row in table) == tictactoe.games
-
-
-def test_wilsons_interval_is_the_published_one():
-    """Newcombe, Statistics in Medicine 17 (1998), table II."""
-    assert wilson(81 / 263, 263)[1:] == pytest.approx((0.2553, 0.3662), abs=1e-4)
-    assert wilson(0, 20)[1:] == pytest.approx((0, 0.1611), abs=1e-4)
 
 
 def test_each_stored_game_is_legal_and_ends_as_it_says(tmp_path):

@@ -3,18 +3,22 @@
 import csv
 import io
 import json
+import math
 import subprocess
 import sys
 from collections import Counter
+from random import Random
 
 import pytest
 from edited_runs import edited_run
-from runs import make_runs
+from runs import make_run, make_runs
 
 from mijnlieff import Rules
-from mijnlieff.cli.compare.export import csv_cell
+from mijnlieff.cli.compare import csv_cell
 from mijnlieff.cli.main import main
+from mijnlieff.core.bounds import Bounds
 from mijnlieff.games import make_game
+from mijnlieff.results.compare.verdicts import change_between
 from mijnlieff.results.store.kinds import ATLAS, COUNT, SOLVE
 from mijnlieff.results.store.reader import read_run
 from mijnlieff.results.store.schema import Job
@@ -147,7 +151,68 @@ def test_every_kind_of_run_alone_and_beside_another(compare, name):
 def test_runs_under_the_same_rules_agree(compare, other):
     answer = compare("depth2", other, "--json")
     assert answer["checked"] > 0 and answer["disagreements"] == []
-    assert compare("depth2", other).startswith("The runs agree")
+    lines = compare("depth2", other).splitlines()
+    assert lines[2 if other == "later" else 0].startswith("The runs agree")  # another start has its own result
+
+
+def test_a_change_of_winner_leads_though_every_shared_row_is_the_same(tmp_path, compare, capsys):
+    runs = [tmp_path / "outside", tmp_path / "anywhere"]
+    for run in runs:
+        make_run(run, Job(SOLVE, (Rules(opening=run.name),), depth=1))
+    assert compare(*runs).splitlines()[:3] == [
+        "The winner changes. In A: the second player wins by 1 line. In B: the first player wins by 1 line.",
+        "Of the 8 openings in both runs, the result is the same in 8.",
+        "B has 4 openings that the other run lacks.",
+    ]
+    answer = compare(*runs, "--json")
+    assert (answer["change"], answer["only_in"]) == ("winner", {"a": 0, "b": 4})
+    assert Counter((row["differs"], row["only_in"]) for row in answer["openings"]) == {(False, None): 8, (None, "b"): 4}
+    assert main(["compare", *map(str, runs), "--csv"]) == 0
+    assert "The winner changes" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "change"),
+    [
+        ((1, 1), (0, 0), "winner"),
+        ((1, None), (None, 0), "winner"),
+        ((1, 1), (2, None), "margin"),
+        ((-1, 1), (2, 2), "margin"),
+        ((1, None), (1, None), None),
+        ((None, None), (0, 0), None),
+        ((-2, -2), (-2, -2), "none"),
+    ],
+)
+def test_a_change_is_claimed_only_if_it_is_proved(a, b, change):
+    assert change_between(Bounds(*a), Bounds(*b)) == change_between(Bounds(*b), Bounds(*a)) == change
+
+
+def test_results_that_are_not_exact_are_not_called_the_same(compare):
+    assert compare("empty", "anywhere").startswith("The runs don't show whether the margin changes. In A: not known.")
+    rows = compare("count", "depth1", "--json")["openings"]  # a count's only exact result is a draw
+    assert {row["winner_a"]: row["change"] for row in rows if row["winner_a"]} == {"draw": "none", "second": None}
+
+
+def test_atlases_lead_with_the_boards_that_change_whatever_the_rows(compare):
+    changed = [Rules(each, HAND).start().margin() != Rules(each, HAND, "cross").start().margin() for each in BOARDS]
+    assert [row["differs"] for row in compare("atlas", "crossing", "--depth", 1, "--json")["starts"]] == changed
+    first_line = compare("atlas", "crossing", "--depth", 1).splitlines()[0]
+    assert first_line.startswith("Of the 3 boards in both runs") and f"the same in {changed.count(False)}" in first_line
+    assert "A has 2 boards that the other run lacks" in compare("atlas", "depth1")
+
+
+@pytest.mark.parametrize("depth", [1, 2])
+def test_a_proved_loss_never_ranks_above_a_move_that_may_be_better(compare, tmp_path, depth):
+    def sample(row):
+        return row if random.random() < 0.5 else None
+
+    random = Random(0)
+    rows = compare(edited_run("depth2", tmp_path, sample), "--depth", depth, "--json")["openings"]
+    sign, edge = (1, "at_most") if depth == 1 else (-1, "at_least")
+    hopes = [math.inf if row[edge] is None else sign * row[edge] for row in rows]
+    losses = [index for index, hope in enumerate(hopes) if hope < 0]
+    assert losses and max(hopes) >= 0
+    assert all(hopes[index] >= max(hopes[index:]) for index in losses)
 
 
 def test_other_rules_may_differ(compare):
@@ -213,6 +278,7 @@ def test_a_damaged_row_is_refused(compare, tmp_path, change):
         (["depth2", "--first-move", "pusher@b2"], "outside square"),
         (["depth0", "--first-move", "pusher@a1"], "starting position only"),
         (["atlas", "--board", 4], "from 1 to 3"),
+        (["depth2", "--sort", "score"], "--sort: this run can't be sorted by 'score'"),
         (["depth2", "--csv", "--json"], "choose one"),
     ],
 )

@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 from edited_runs import edited_run
 from nodes import wait_until
+from paths import DATA
 from runs import make_proof, make_runs
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
@@ -135,20 +136,21 @@ def test_where_the_work_went(open_page, folder):
     assert page.each("#heaviest td")[1] == f"{max(row.nodes for row in rows):,}"
     assert page.each("#heaviest td")[4] == rows[0].host
     assert f"a median of {median(row.nodes for row in rows):,g}." in page.one("main").text
-    assert open_page("count").each("#games th")[3:] == ["nodes", "time", "hosts"]
-    assert set(open_page("count").each("#games .hosts")[1:]) == {rows[0].host}
+    assert open_page("count").each("#games th")[3:6] == ["nodes", "time", "hosts"]
+    assert set(open_page("count").each("#games .words")[1:]) == {rows[0].host}
     games = open_page("count").each("#games td:nth-child(2)")
     assert sum(int(each.replace(",", "")) for each in games) == sum(
         row.games for row in read_run(folder / "count").subtrees
     )
 
 
-def test_an_unfinished_run_guesses_nothing(open_page):
+def test_an_unfinished_run_guesses_nothing(open_page, folder):
     page = open_page("unfinished")
     shown, truth = page.squares("#first-moves"), expected_squares(SMALL.start())
     assert "unfinished: it has 30 of" in page.one("#unfinished").text
     assert "?" in shown.values() and shown.items() & truth.items()
-    assert all(text in ("?", truth[move], f"{truth[move][:3]} wins") for move, text in shown.items())
+    tree = read_run(folder / "unfinished").tree()
+    assert all((text == truth[move]) == (tree.margin(SMALL.parse(move)) is not None) for move, text in shown.items())
     assert page.each("#first-moves .best") == []
 
 
@@ -198,6 +200,24 @@ def test_where_the_page_goes(folder, tmp_path, capsys):
     assert main(["report", str(tmp_path / "nowhere")]) == 2
 
 
+@pytest.mark.parametrize("text", ["", "<!doctype html>\n<p>My site</p>", "<footer>From mijnlieff solve</footer>"])
+@pytest.mark.parametrize("name", ["index.html", "mine-report.html"])
+def test_a_file_that_is_not_a_report_is_never_replaced(folder, tmp_path, capsys, name, text):
+    run = shutil.copytree(folder / "shallow", tmp_path / "mine")
+    (tmp_path / name).write_text(text)
+    flags = ["--out", str(tmp_path / name)] if name == "index.html" else []
+    assert main(["report", str(run), *flags]) == 2
+    assert "is not a mijnlieff report" in capsys.readouterr().err and (tmp_path / name).read_text() == text
+
+
+def test_an_earlier_report_is_replaced_even_through_a_link(folder, tmp_path):
+    shutil.copy(DATA / "format-1" / "report.html", tmp_path / "page.html")
+    (tmp_path / "link.html").symlink_to("page.html")
+    for run, name in ("tictactoe", "page.html"), ("shallow", "link.html"):
+        assert main(["report", str(folder / run), "--out", str(tmp_path / name)]) == 0
+        assert (tmp_path / "page.html").read_text() == page_of(read_run(folder / run))
+
+
 def test_a_proof_shows_bounds_a_best_move_and_its_share_of_the_work(browser, tmp_path):
     page = Page(browser, make_proof(tmp_path / "part", Rules().start(), 30_000, stop_after=150).path)
     assert re.search("settled [1-7] of 8 first moves", page.one("#unfinished").text)
@@ -236,9 +256,9 @@ def test_other_programs_still_read_the_runs_folder(folder):
 
 def test_an_address_in_any_case_works_and_a_wrong_one_is_said_to_be(open_page):
     page = open_page("solve", address="#1/Pusher@C1")
-    assert page.one("#replies h2").text.startswith("After pusher@c1") and not page.one("#astray").text
-    assert "no move pusher@b2" in open_page("solve", address="#1/pusher@b2").one("#astray").text
-    assert "no board 4" in open_page("atlas", address="#4/pusher@a1").one("#astray").text
+    assert page.one("#replies h2").text.startswith("After pusher@c1") and not page.one("#bad-address").text
+    assert "no move pusher@b2" in open_page("solve", address="#1/pusher@b2").one("#bad-address").text
+    assert "no board 4" in open_page("atlas", address="#4/pusher@a1").one("#bad-address").text
 
 
 def test_back_returns_to_the_gallery_which_keeps_the_board(open_page):
@@ -278,7 +298,7 @@ def test_squares_invite_no_click_without_replies_and_results_need_no_script(open
     assert page.squares("#first-moves") and not page.each("#board button")
     plain = page_beside(folder / "later").read_text().partition("<noscript>")[2].partition("</noscript>")[0]
     after = SMALL.parse("pusher@c3 pusher@a1")
-    assert f"<td>pusher@a1</td><td>{SMALL.in_words(after.margin())}</td>" in plain
+    assert re.search(f"<td>pusher@a1</td><td[^>]*>{SMALL.in_words(after.margin())}</td>", plain)
 
 
 def test_boards_have_their_names_and_the_shipped_atlas_says_that_it_is(open_page, tmp_path):
