@@ -1,4 +1,4 @@
-"""Reads small text files and standard input, as editors and shells really give them."""
+"""Reads small text files and standard input."""
 
 import io
 import os
@@ -15,7 +15,7 @@ MAX_FILE_BYTES = 1 << 20
 
 
 def read_text(path: Path, what: str) -> str:
-    """A small text file, in whichever encoding an editor saved it, with plain line ends."""
+    """Return a small file's text, with plain line ends. `what` names the setting in any error."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -27,16 +27,16 @@ def read_text(path: Path, what: str) -> str:
 
 
 def input_lines() -> Iterator[tuple[int, str]]:
-    """The numbered lines of standard input, without comments and empty rows."""
-    for number, line in enumerate(lines_of(_standard_input()), 1):
+    """Yield the number and the text of each line of standard input that is not a comment or an empty row."""
+    for number, line in enumerate(lines_of(_decoded_input()), 1):
         if text := position_on(line):
             yield number, text
 
 
 def game_text(words: list[str]) -> str:
-    """Moves as they were typed, or from the file or the standard input that they name."""
+    """Return the game in these arguments: the moves themselves, a file's name, or - for standard input."""
     if words == ["-"]:
-        text = _standard_input().read(MAX_CHARACTERS + 1)
+        text = _decoded_input().read(MAX_CHARACTERS + 1)
     elif len(words) == 1 and _names_a_file(words[0]):
         text = read_text(Path(words[0]), "game")
     else:
@@ -45,11 +45,11 @@ def game_text(words: list[str]) -> str:
 
 
 def _names_a_file(word: str) -> bool:
-    """A pipe counts, and so does a name that is mistyped. `../..` is a diagram, though it is a folder too."""
+    """Say whether this is a file, a pipe or a mistyped path. A folder is not, since `../..` is also a diagram."""
     return (os.path.exists(word) and not os.path.isdir(word)) or looks_like_a_file(word)
 
 
-def _standard_input() -> TextIO:
+def _decoded_input() -> TextIO:
     source = standard_input()
     return as_text(source, source.peek())
 

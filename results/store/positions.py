@@ -1,17 +1,17 @@
-"""Reads a list of positions: text with one on each line, a table as a spreadsheet saves it, Parquet, or a program's."""
+"""Reads a list of positions from text, CSV, JSON Lines, Parquet or Python, with one entry for every row of it."""
 
-from __future__ import annotations
-
+import contextlib
 import csv
 import hashlib
 import io
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
-from typing import IO, Any, NamedTuple
+from itertools import chain, islice, pairwise
+from typing import IO, Any, NamedTuple, TextIO
 
 import pyarrow as pa
+import pyarrow.json
 import pyarrow.parquet as pq
 
 from mijnlieff.base.errors import InputError, TooLarge, expect, suggest
@@ -20,50 +20,57 @@ from mijnlieff.core.game import Game
 from mijnlieff.core.state import State
 from mijnlieff.display.status import warn
 from mijnlieff.games import make_game
-from mijnlieff.notation.positions import MAX_CHARACTERS
+from mijnlieff.notation.positions import MAX_CHARACTERS, read_position, refuse_other_formats
 from mijnlieff.notation.text_files import as_text, position_on
 
-from .files import description_of, open_parquet
 from .kinds import JOB_KINDS, MAX_ROWS
 from .locations import Location, Url, Where, locate
-from .pages import joined, table_of
-from .run import RESULT_FILE
-from .schema import games_in, read_stamp
+from .pages import table_of
+from .run import MANIFEST_FILE, RESULT_FILE
+from .schema import METADATA_KEY, games_in, read_stamp
 
 Listing = Where | IO[bytes] | Iterable[Any]
 
 MAX_TEXT_BYTES = 1 << 30
+_CHUNK_ROWS = 1 << 15
 _USUAL_COLUMNS = ("moves", "diagram")
 _SEPARATORS = ",;\t"
-_LINES_ABOVE_HEADER, _CHUNK_ROWS = 10, 1 << 15
-_PARQUET, _WORKBOOKS = b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-# A square or a row of a diagram, standing as a word; or the word for the empty board.
-_PART_OF_A_POSITION = re.compile(r"@|\b[a-z][0-9]{1,2}\b|(?<![a-z])[-_.psdlxo]{2,}/|^\W*start\W*$", re.IGNORECASE)
+_HEADER_LINES = 10  # a header is one of this many first lines, not counting comments and empty rows
+_PARQUET = b"PAR1"
+_GZIP = b"\x1f\x8b"
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_QUOTED = re.compile(r'"([^"]+)"')
 
 
 class Entry(NamedTuple):
     text: str
-    place: int  # its line or row, from 1
-    fault: str | None = None  # that shows before it is parsed
+    place: int  # the number of its line or row, from 1
+    fault: str | None = None  # why it is a bad row, if that is known without parsing the text
 
 
 _SCHEMA = pa.schema([("text", pa.large_string()), ("place", pa.int64()), ("fault", pa.string())])
 
 
 class Positions:
-    """The entries of a list, held compactly."""
+    """The entries of a list, held in Arrow's arrays so that millions fit in memory.
 
-    def __init__(self, entries: Iterable[Entry], rules: Game | None, unit: str = "row") -> None:
-        self.rules, self.unit = rules or make_game(), unit
-        digest, chunks, source = hashlib.sha256(), [_SCHEMA.empty_table()], iter(entries)
-        while chunk := [each._replace(text=_storable(each.text)) for each in islice(source, _CHUNK_ROWS)]:
-            digest.update("".join(f"{each.text}\0{bool(each.fault):d}" for each in chunk).encode())
+    `unit` says whether a place is a "line" or a "row". A run stores `sha256`, and resumes only with the same list.
+    """
+
+    def __init__(self, entries: Iterator[Entry], rules: Game, unit: str = "row") -> None:
+        self.rules = rules
+        self.unit = unit
+        digest = hashlib.sha256()
+        chunks = []
+        while chunk := [(_storable(text), place, fault) for text, place, fault in islice(entries, _CHUNK_ROWS)]:
+            digest.update("".join(f"{text}\0{bool(fault):d}" for text, _, fault in chunk).encode())
             chunks.append(table_of(_SCHEMA, chunk))
             _limit_rows(sum(map(len, chunks)))
-        self.sha256, self._table = digest.hexdigest(), joined(chunks)
-        self._texts = self._table["text"]
-        if not len(self._table):
+        if not chunks:
             raise InputError("positions: there are none")
+        self.sha256 = digest.hexdigest()
+        self._table = pa.concat_tables(chunks)
+        self._texts = self._table["text"]
 
     def text(self, index: int) -> str:
         return str(self._texts[index].as_py())
@@ -77,165 +84,229 @@ class Positions:
 
 
 def read_positions(source: Listing, rules: Game | None, column: str | None) -> Positions:
-    """Without `rules`, they are those of the positions or of the run that is given, or else the standard ones."""
+    """Read a list. The rules default to those of the given run or `State` objects, or else to the standard game."""
     expect("column", column, str | None, "a column's name")
     if isinstance(source, io.IOBase):
-        return _from_file(source, None, rules, column)
+        return _from_bytes(_read_all(source), rules, column)
     if isinstance(source, str | os.PathLike | Url):
-        path = locate(source)
-        path = path / RESULT_FILE if path.is_dir() else path
-        if not path.exists():
-            raise InputError(f"positions: {shortened(printable(str(path)), 200)} does not exist; give a file of them")
-        with path.open("rb") as file:
-            return _from_file(file, path, rules, column)
-    if hasattr(source, "columns"):  # a table of Arrow's, pandas' or Polars'
+        return _from_path(locate(source), rules, column)
+    if hasattr(source, "columns"):  # an Arrow, pandas or Polars table
         names = list(getattr(source, "column_names", source.columns))
         source = source[names[_column_in(list(map(str, names)), column)]]  # type: ignore[index]
     elif column is not None:
         raise InputError("column: the positions are a list, and not a table")
     expect("positions", source, Iterable, "a list of positions, a table or a path")
-    cells = iter(source.to_pylist() if hasattr(source, "to_pylist") else source)
+    return _from_cells(iter(source.to_pylist() if hasattr(source, "to_pylist") else source), rules)
+
+
+def _from_cells(cells: Iterator[object], rules: Game | None) -> Positions:
     first = list(islice(cells, 1))
-    rules = rules or next((each.rules for each in first if isinstance(each, State)), make_game())
+    rules = rules or next((cell.rules for cell in first if isinstance(cell, State)), make_game())
     return Positions((_entry(cell, row, rules) for row, cell in enumerate(chain(first, cells), 1)), rules)
 
 
-def _entry(cell: object, row: int, rules: Game | None) -> Entry:
-    if isinstance(cell, State):
-        return Entry(cell.text, row, None if cell.rules == rules else "that position is under other rules")
-    if isinstance(cell, Iterable) and not isinstance(cell, str):
-        moves = list(cell)
-        cell = " ".join(moves) if all(isinstance(move, str) for move in moves) else cell
+def _entry(cell: object, row: int, rules: Game) -> Entry:
     if isinstance(cell, str):
         return Entry(cell, row)
+    if isinstance(cell, State):
+        return Entry(cell.text, row, None if cell.rules == rules else "that position is under other rules")
+    if isinstance(cell, Iterable) and not isinstance(cell, dict | set | bytes):
+        moves = list(cell)
+        if all(isinstance(move, str) for move in moves):
+            return Entry(" ".join(moves), row)
     return Entry("", row, "the cell is empty" if cell is None else f"expected moves, not {type(cell).__name__}")
 
 
-def _from_file(file: Any, path: Location | None, rules: Game | None, column: str | None) -> Positions:
-    start = file.read(len(_PARQUET))
-    expect("positions", start, bytes, "a file that is open for bytes")
-    if start in _WORKBOOKS:
+def _from_path(path: Location, rules: Game | None, column: str | None) -> Positions:
+    if path.is_dir():
+        if not any((path / name).exists() for name in (MANIFEST_FILE, RESULT_FILE)):
+            return _from_parquet(path, path, rules, column)
+        path = path / RESULT_FILE
+    if not path.exists():
+        raise InputError(f"positions: {shortened(printable(str(path)), 200)} does not exist; give a file of them")
+    with path.open("rb") as file:
+        if path.is_file():  # a pipe can't be measured, or read twice
+            if file.read(len(_PARQUET)) == _PARQUET:
+                return _from_parquet(file, path, rules, column)
+            _limit_bytes(file.seek(0, os.SEEK_END))
+            file.seek(0)
+        return _from_bytes(_read_all(file), rules, column)
+
+
+def _from_bytes(data: bytes, rules: Game | None, column: str | None) -> Positions:
+    if data.startswith(_GZIP):
+        with _reading("gzip"):
+            data = _read_all(pa.input_stream(pa.py_buffer(data), compression="gzip"))
+    if data.startswith(_PARQUET):
+        return _from_parquet(pa.BufferReader(data), locate("-"), rules, column)
+    if data.startswith(_WORKBOOKS):
         raise InputError("positions: that is a workbook or an archive; save the sheet as CSV")
-    is_on_disk = path is not None and path.is_file()
-    data = None if start == _PARQUET and is_on_disk else start + _rest_of(file, is_on_disk)
-    if start == _PARQUET:
-        with open_parquet(path or locate("-"), data) as parquet:
-            return _from_parquet(parquet, path or locate("-"), rules, column)
-    assert data is not None
-    return Positions(_from_text(enumerate(as_text(io.BytesIO(data), data), 1), column), rules, "line")
+    stream = as_text(io.BytesIO(data), data)
+    beginning = stream.read(MAX_CHARACTERS)
+    stream.seek(0)
+    refuse_other_formats(beginning)
+    if "\0" in beginning or re.match(r"\s*\[\s*[\[{\n]", beginning):
+        raise InputError("positions: that is not a list in text, CSV, JSON Lines or Parquet")
+    if re.match(r'\s*\{\s*["}]', beginning):
+        text = stream.read().encode()
+        one_block = pyarrow.json.ReadOptions(block_size=min(len(text), 2**31 - 1))  # errors number rows within a block
+        with _reading("JSON Lines, whose first row is row 0"):
+            table = pyarrow.json.read_json(pa.BufferReader(text), one_block)
+        return read_positions(table, rules, column)
+    return Positions(_from_text(stream, column), rules or make_game(), "line")
 
 
-def _rest_of(file: IO[bytes], is_on_disk: bool) -> bytes:
-    too_large = TooLarge(f"positions: the limit is {MAX_TEXT_BYTES >> 30} GB, except for a Parquet file; split it")
-    if is_on_disk:
-        if file.seek(0, os.SEEK_END) > MAX_TEXT_BYTES:
-            raise too_large
-        file.seek(len(_PARQUET))
-        return file.read()
-    if len(data := file.read(MAX_TEXT_BYTES)) == MAX_TEXT_BYTES:
-        raise too_large
-    return data
+def _from_parquet(source: Any, path: Location, rules: Game | None, column: str | None) -> Positions:
+    """Read an open file, or all the files below a folder in the order of their paths."""
+    where, system = (source.key, source.system) if isinstance(source, Url) else (source, None)
+    with _reading("Parquet"):
+        dataset = pq.ParquetDataset(where, system, partitioning=None, page_checksum_verification=True)
+        files = dataset.fragments
+        _limit_rows(sum(file.metadata.num_rows for file in files))
+        if not files:
+            raise InputError(f"positions: there are no files in {path}")
+        name = dataset.schema.names[_column_in(dataset.schema.names, column)]
+        batches = (batch for file in files for batch in file.to_batches(dataset.schema, [name], use_threads=False))
+        cells = (cell for batch in batches for cell in batch[name].to_pylist())
+        return _from_cells(cells, rules or _stored_rules([file.physical_schema for file in files], path))
 
 
-def _from_parquet(parquet: pq.ParquetFile, path: Location, rules: Game | None, column: str | None) -> Positions:
-    _limit_rows(parquet.metadata.num_rows)
-    names = parquet.schema_arrow.names
-    name = names[_column_in(names, column)]
-    if rules is None and (description := description_of(parquet)):
-        rules, *others = games_in(read_stamp(description, path, ["book", *JOB_KINDS]), path)
-        if others:
-            raise InputError(f"positions: {path} is of several games; say which rules to label them under")
-    cells = (cell for batch in parquet.iter_batches(_CHUNK_ROWS, columns=[name]) for cell in batch[name].to_pylist())
-    return Positions((_entry(cell, row, rules) for row, cell in enumerate(cells, 1)), rules)
+def _stored_rules(schemas: list[pa.Schema], path: Location) -> Game | None:
+    """Return the rules that a run or a book records in its files' metadata, or None for other programs' files."""
+    games: set[Game] = set()
+    for schema in schemas:
+        if description := (schema.metadata or {}).get(METADATA_KEY):
+            games.update(games_in(read_stamp(description, path, ["book", *JOB_KINDS]), path))
+    if len(games) > 1:
+        raise InputError(f"positions: {path} is of several games; say which rules to label them under")
+    return next(iter(games), None)
 
 
-def _from_text(lines: Iterator[tuple[int, str]], column: str | None) -> Iterator[Entry]:
-    """It is a table if a line near the top names the column."""
-    top: list[tuple[int, str]] = []
-    for number, line in lines:
-        if not line.strip(f'{_SEPARATORS} \n"') or (not top and line.startswith("sep=")):
-            continue
+def _from_text(stream: TextIO, column: str | None) -> Iterator[Entry]:
+    """Read a table if a line near the top names the column, and otherwise one position from each line."""
+    above: dict[int, str] = {}
+    for number, line in enumerate(stream, 1):
         for separator in _SEPARATORS:
-            if _fitting(cells := _cells(line, separator), column):
-                _skip(top)
-                return _from_table(lines, number, separator, len(cells), _column_in(cells, column))
-        top.append((number, line))
-        if len(top) >= _LINES_ABOVE_HEADER and not line.startswith("#"):
+            names = _cells(line, separator)
+            if _matching(names, column):
+                _skip_titles(above)
+                return _from_table(stream, number, separator, len(names), _column_in(names, column))
+        if position_on(line):
+            above[number] = line
+        if len(above) == _HEADER_LINES:
             break
-    top = [each for each in top if position_on(each[1])]
-    titles = next((at for at, (_, line) in enumerate(top) if _PART_OF_A_POSITION.search(line)), 0)
-    header = max((_cells(top[max(0, titles - 1)][1], each) for each in _SEPARATORS), key=len) if top else []
-    if column is not None or (titles and len(header) > 1 and _is_as_wide(top[titles][1], len(header))):
-        _column_in(header, column)  # which says what columns there are
-    _skip(top[:titles])
-    return (
-        Entry(_unquoted(text), number) for number, line in chain(top[titles:], lines) if (text := position_on(line))
-    )
+    _refuse_other_headers(list(above.values()), column)
+    stream.seek(0)
+    return (Entry(_unquoted(text), number) for number, text in enumerate(map(position_on, stream), 1) if text)
 
 
-def _from_table(lines: Iterator[tuple[int, str]], header: int, separator: str, width: int, at: int) -> Iterator[Entry]:
-    """`header` is the number of the last line read, and `at` the place of the positions' column."""
-    if width == 1:  # it has no separator, so a comma is between moves
-        separator = "\0"
-    rows, number = csv.reader((line for _, line in lines), delimiter=separator, skipinitialspace=True), header + 1
+def _skip_titles(lines: dict[int, str]) -> None:
+    for number, line in lines.items():
+        if _is_position(line):
+            raise InputError(f"positions: line {number} is above the header, but reads as moves; move it or delete it")
+        if line.strip(f'{_SEPARATORS}" \n') and not line.startswith("sep="):  # Excel's note of the separator
+            warn(f"line {number} is taken for a title, and has no row: {printable(line.strip()[:60])!r}")
+
+
+def _refuse_other_headers(lines: list[str], column: str | None) -> None:
+    """Refuse a table that lacks the column. Read as a list, the cells of a row could pass for one position."""
+    header: list[str] = []
+    for line, below in pairwise([*lines, ""]):
+        separator = max(_SEPARATORS, key=line.count)
+        names = _cells(line, separator)
+        if "@" in line or _is_position(line) or _is_position(names[0]):
+            break
+        header = names
+        if sum(map(bool, header)) > 1 and len(header) == len(_cells(below, separator)):
+            _column_in(header, column)
+    if column is not None:
+        _column_in(header, column)
+
+
+def _from_table(stream: TextIO, header_line: int, separator: str, width: int, index: int) -> Iterator[Entry]:
+    """Yield the cell at `index` of each row below the header, which has `width` cells."""
+    lines = (line if line.strip() else "\n" for line in stream)
+    # Arrow's CSV reader is no use here, since it lets an unclosed quote swallow the rest of the file.
+    # A table of one column has no separator, so its commas stand between moves.
+    rows = csv.reader(lines, delimiter=separator if width > 1 else "\0", skipinitialspace=True, strict=True)
+    number = header_line + 1
     try:
         for cells in rows:
-            if any(cell.count("\n") > 1 and not cell.endswith('"') for cell in cells[-1:]) and len(cells) < width:
-                raise csv.Error("a quotation mark opens and is never closed")
-            if any(map(position_on, cells)):
-                yield _cell_of(cells, number, width, at)
-            number = header + rows.line_num + 1
+            is_empty_row = cells != [""] and not "".join(cells).strip(f"{_SEPARATORS} ")  # ,, is one, but "" is a cell
+            cell = cells[index].strip() if index < len(cells) else ""
+            text = position_on(cell) or cell
+            if any(map(str.strip, cells[width:])):
+                yield Entry(text, number, "it has more cells than the header; put quotation marks round the position")
+            elif not is_empty_row:
+                yield Entry(text, number, None if text else "the cell is empty; write the empty board as start")
+            number = header_line + rows.line_num + 1
     except csv.Error as error:
-        raise InputError(f"positions: the table can't be read from line {number:,} on: {error}") from None
-
-
-def _cell_of(cells: list[str], number: int, width: int, at: int) -> Entry:
-    text = position_on(cells[at]) if at < len(cells) else ""
-    if any(cell.strip() for cell in cells[width:]):
-        return Entry(text, number, "it has more cells than the header; put quotation marks round the position")
-    return Entry(text, number, None if text else "the cell is empty; write the empty board as start")
+        if header_line + rows.line_num > number or "end of data" in str(error):
+            raise InputError(f"positions: the quote that opens on line {number:,} never closes") from None
+        raise InputError(f"positions: line {number:,} is not valid CSV: {error}") from None
 
 
 def _cells(line: str, separator: str) -> list[str]:
     return next(csv.reader([line[:MAX_CHARACTERS]], delimiter=separator, skipinitialspace=True))
 
 
-def _is_as_wide(line: str, width: int) -> bool:
-    return any(len(_cells(line, each)) == width for each in _SEPARATORS)
-
-
 def _unquoted(text: str) -> str:
-    return text if len(text) > MAX_CHARACTERS else text.strip('"')
+    quoted = text.startswith('"') and len(text) <= MAX_CHARACTERS and _QUOTED.fullmatch(text)
+    return quoted[1] if quoted else text
 
 
-def _skip(lines: list[tuple[int, str]]) -> None:
-    for number, line in lines:
-        if position_on(line):
-            warn(f"line {number} is taken for a title, and has no row: {printable(line.strip()[:60])!r}")
+def _is_position(line: str) -> bool:
+    with contextlib.suppress(InputError):
+        return any(read_position(position_on(line))) or line.strip() == "start"
+    return False
 
 
-def _fitting(names: Sequence[str], column: str | None) -> list[int]:
+def _matching(names: Sequence[str], column: str | None) -> list[int]:
+    """Return the indexes of the names that could be the positions' column. An exact match beats one in another case."""
     wanted = _USUAL_COLUMNS if column is None else [column.strip().casefold()]
-    found = [at for at, name in enumerate(names) if name.strip().casefold() in wanted]
-    return [at for at in found if names[at] == column] or found
+    found = [index for index, name in enumerate(names) if name.strip().casefold() in wanted]
+    return [index for index in found if names[index] == column] or found
 
 
 def _column_in(names: Sequence[str], column: str | None) -> int:
-    found = _fitting(names, column) or ([0] if len(names) == 1 and column is None else [])
+    """Return the index of the positions' column, or raise an error that says which columns there are."""
+    found = [0] if len(names) == 1 and column is None else _matching(names, column)
     if len(found) == 1:
         return found[0]
     if found:
-        both = " and ".join(repr(names[at]) for at in found[:2])
-        raise InputError(f"column: {both} could each hold the positions; choose one with --column, or rename one")
+        both = " and ".join(repr(names[index]) for index in found[:2])
+        raise InputError(f"column: {both} could each hold the positions; choose one with `column`, or rename one")
     known = [printable(name.strip()[:30]) for name in names[:20]]
     if column is None:
-        raise InputError(f"column: none is called moves or diagram; with --column, {suggest('', known)}")
+        raise InputError(f"column: none is called moves or diagram; with `column`, {suggest('', known)}")
     raise InputError(f"column: there is no {column[:40]!r}; {suggest(column, known) if known else 'it is empty'}")
 
 
+@contextlib.contextmanager
+def _reading(form: str) -> Iterator[None]:
+    try:
+        yield
+    except (pa.ArrowException, OSError, OverflowError, UnicodeError) as error:
+        raise InputError(f"positions: they can't be read as {form}: {str(error).strip()}") from None
+
+
+def _read_all(file: Any) -> bytes:
+    chunks: list[bytes] = []
+    while chunk := file.read(1 << 24):
+        expect("positions", chunk, bytes, "a file that is open for bytes")
+        chunks.append(chunk)
+        _limit_bytes(sum(map(len, chunks)))
+    return b"".join(chunks)
+
+
 def _storable(text: str) -> str:
-    """Past the limit, enough to be refused."""
+    """Return the text as valid Unicode, cut just past the limit on a position's length so that it is still refused."""
     return text[: MAX_CHARACTERS + 1].encode(errors="backslashreplace").decode()
+
+
+def _limit_bytes(count: int) -> None:
+    if count > MAX_TEXT_BYTES:
+        raise TooLarge(f"positions: the limit is {MAX_TEXT_BYTES >> 30} GB, except for a Parquet file; split it")
 
 
 def _limit_rows(count: int) -> None:

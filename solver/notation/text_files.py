@@ -1,4 +1,4 @@
-"""Text as editors and shells really give it."""
+"""Decodes text files, and finds the lines and comments in them."""
 
 import io
 import math
@@ -10,22 +10,23 @@ from mijnlieff.base.errors import InputError
 
 from .positions import MAX_CHARACTERS
 
-_COMMENT = re.compile(r"(\{[^{}]*\})|(?<![0-9])#.*")  # but not inside braces, nor the mark of a winning move
+# A # starts no comment inside braces or quotes, at the end of a move, or in a spreadsheet's #N/A or #REF!.
+_COMMENT = re.compile(r'(\{[^{}]*\}|"[^"\n]*")|(?<!\S)#(?!N/A|[A-Z/0]+[!?]).*')
 
 
-def as_text(source: IO[bytes], start: bytes) -> TextIO:
-    """With plain line ends. `start` is the first of its bytes, which tell the encoding."""
+def as_text(source: IO[bytes], sample: bytes) -> TextIO:
+    """Return a decoded stream with plain line ends. The encoding is found from `sample`, the source's first bytes."""
     from charset_normalizer import from_bytes
 
-    # A board drawn in punctuation looks like a mess to it, so any amount of that is allowed.
-    found = from_bytes(start, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf).best()
+    # The library rejects text with much punctuation, such as a drawn board, unless its threshold is lifted.
+    found = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf).best()
     if found is None:
         raise InputError("that is not text in UTF-8, UTF-16 or Windows-1252")
     return io.TextIOWrapper(source, found.encoding.replace("utf_8", "utf_8_sig"), errors="replace")
 
 
 def lines_of(stream: TextIO) -> Iterator[str]:
-    """A line that passes the limit is cut just beyond it, and the rest is skipped without being kept."""
+    """Yield each line. One that is too long for a position is cut just past the limit, to save memory."""
     while line := stream.readline(MAX_CHARACTERS + 2):
         yield line
         while line and not line.endswith("\n"):
@@ -33,12 +34,12 @@ def lines_of(stream: TextIO) -> Iterator[str]:
 
 
 def without_comments(text: str) -> str:
-    """Text that passes the limit is left whole, to be refused."""
+    """Remove the # comments. Text past the limit is left whole, so that it is still refused."""
     return _COMMENT.sub(r"\1", text) if "#" in text and len(text.rstrip("\n")) <= MAX_CHARACTERS else text
 
 
 def position_on(line: str) -> str:
-    """Nothing for a comment or an empty row."""
+    """Return the text of the position on this line, or "" if the line is a comment or an empty row."""
     if len(line.rstrip("\n")) > MAX_CHARACTERS:
         return line
     text = without_comments(line).strip()

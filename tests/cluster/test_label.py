@@ -14,7 +14,7 @@ from runs import interrupted
 from mijnlieff import InputError, MnkRules, Rules, analyse
 from mijnlieff.cluster import dry_run, label
 from mijnlieff.results import read_run
-from mijnlieff.results.store import pages, positions
+from mijnlieff.results.store import pages
 
 QUIETLY = {"executor": "threads", "progress": False}
 
@@ -88,67 +88,6 @@ def test_a_bad_row_gets_its_own_error_and_the_others_are_answered(tmp_path):
     assert answer("label", "-", "--out", tmp_path, *SMALL_FLAGS, *THREADS, input=lines, status=2)["errors"] == 3
     odd = labelled(tmp_path / "odd", [SMALL.start(), None, 7, Rules().start(), ["pusher@a1"], "\ud800"])
     assert [row["error"] is None for row in odd] == [True, False, False, False, True, False]
-
-
-A, B = "pusher@a1 puller@c2", "straight@b1"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"{A}\n{B}",
-        f"\ufeff{A}\r\n\r\n# no\r\n{B}  # yes\r\n,,\r\n",
-        f"Club night\n\n{A}\n{B}\n",
-        f'"{A}"\n"{B}"\n',
-        f"moves\n{A.replace(' ', ', ')}\n{B}\n",
-        f"position\n{A}\n{B}\n",
-        f'id,moves,note\n1,"{A.replace(" ", ", ")}","two\nlines"\n,,\n2,{B},\n',
-        f"\ufeffsep=;\r\nClub games;;\r\n;;\r\nId; Moves ;Name\r\n1;{A};Zoë\r\n2;{B};\r\n",
-        f"MOVES\tscore\n{A}\t1,5\n{B}\n",
-        f'"id","moves"\n"1","{A}"\n"2","{B}"\n',
-    ],
-)
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_a_list_as_people_save_it_reads_like_a_clean_one(text, encoding, tmp_path):
-    (tmp_path / "list.csv").write_bytes((text.lstrip("\ufeff") if encoding == "utf-16" else text).encode(encoding))
-    found = positions.read_positions(tmp_path / "list.csv", SMALL, None)
-    assert [(SMALL.parse(each.text).text, each.fault) for each in found] == [(A, None), (B, None)]
-
-
-@pytest.mark.parametrize(
-    "text, flags, message",
-    [
-        (f"id,line\n1,{A}\n", [], "choose from id, line"),
-        (f"id,line\n1,{A}\n", ["--column", "lines"], "did you mean 'line'"),
-        (f"moves,diagram\n{A},\n", [], "choose one with --column"),
-        (f'id,moves,note\n1,"{A}\n2,{B},\n3,{B},\n', [], "line 2"),
-        ("PK\x03\x04", [], "save the sheet as CSV"),
-        ("PAR1 and no more", [], "not a Parquet file"),
-        ("\n# nothing\n", [], "there are none"),
-        (A, ["--random", "5"], "or else --random"),
-    ],
-)
-def test_what_is_ambiguous_or_unreadable_is_named(text, flags, message, tmp_path):
-    (tmp_path / "list.csv").write_text(text)
-    assert message in mijnlieff("label", "list.csv", *flags, cwd=tmp_path, status=2).stderr
-    assert not (tmp_path / "runs").exists()
-
-
-def test_a_row_of_a_table_is_never_read_in_part(tmp_path):
-    (tmp_path / "list.csv").write_text(f"id,moves\n1,{A.replace(' ', ',')}\n2,\n3,start\n")
-    errors = [row["error"] for row in labelled(tmp_path / "run", tmp_path / "list.csv", SMALL)]
-    assert "line 2: it has more cells" in errors[0] and "line 3: the cell is empty" in errors[1] and errors[2] is None
-
-
-def test_parquet_tables_and_runs_are_lists_too(tmp_path):
-    table = pa.table({"Line": [A.split(), [], None], "id": [1, 2, 3]})
-    pq.write_table(table, tmp_path / "list.parquet")
-    for number, source in enumerate((table, tmp_path / "list.parquet", table["Line"])):
-        rows = labelled(tmp_path / str(number), source, SMALL, column=None if number == 2 else "line")
-        assert [row["moves"] for row in rows] == [A, "", None]
-    solved = read_run(DATA / "format-1" / "finished")
-    again = label(solved.path, out=tmp_path / "again", brief=True, **QUIETLY)  # under that run's rules
-    assert again.job.games == solved.job.games and again.table["margin"] == solved.table["margin"]
 
 
 def test_random_positions_are_distinct_seeded_and_refused_if_too_few_exist(tmp_path):

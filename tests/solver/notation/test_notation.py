@@ -1,14 +1,20 @@
 """Moves as people paste them, and diagrams."""
 
+import contextlib
 import random
+import re
+import string
+import time
 
 import pytest
+from commands import mijnlieff
 from games import SMALL, random_rules, random_wide_rules
+from paths import DATA
 
 from mijnlieff import InputError, MnkPosition, MnkRules, Position, Rules, analyse
 from mijnlieff.cli.main import main
 from mijnlieff.cluster import prove, solve
-from mijnlieff.notation.positions import read_position
+from mijnlieff.notation.positions import MAX_CHARACTERS, read_position
 from mijnlieff.results import opening_book, read_run
 
 
@@ -46,11 +52,17 @@ def test_pasted_moves_of_a_race_and_of_tiles_with_signs_for_names():
     ("text", "complaint"),
     [
         ("pusher@a1 {oops", "one { and one }"),
-        ("pusher@a1 1-0 pusher@c3", "two games here, and the second starts on line 1, at 'pusher@c3'"),
+        ("pusher@a1 1-0 pusher@c3", "at column 15, a second game starts with 'pusher@c3'"),
         ("push a1; psuh c3", "'psuh' is not a tile"),
         ("game.txt", "looks like a file's name"),
-        ("pusher@a1 start", "move 2"),
-        ("pushera1\npusher@a4", "move 1"),
+        ("pusher@a1 start", "a second game starts"),
+        ("pushera1\npusher@a4", "at line 1, 'pushera1' is not a move"),
+        ("psuher centre\npusher@a4", "at line 1, 'psuher' is not a move"),
+        ("Pusher top left\npusher@a4", "at line 1, 'Pusher' is not a move"),
+        ("push a1 ; psuh c3", "'psuh' is not a tile"),
+        ("pusher@a1; pusher@c3 good move", "'good' is not a move"),
+        ('{"moves":"pusher@a1 pusher@c3"}', "a JSON object"),
+        ('{"moves": "pusher@a1"} pusher@a4', "a JSON object"),
     ],
 )
 def test_what_is_unclear_is_refused(text, complaint):
@@ -69,7 +81,18 @@ def test_what_is_unclear_is_refused(text, complaint):
         ("1;a1;b1\n2;c3;", "a1 b1 c3"),
         ("a1;b1\nc3;b2\na2;", "a1 b1 c3 b2 a2"),
         ("1. a1 b1; 2. c3 b2", "a1 b1 c3 b2"),
-        ("a1 b1 ; c3 was better; or a2 at least\nb2", "a1 b1 b2"),
+        ("a1 b1 ; better was c3; a pity\nb2", "a1 b1 b2"),
+        ("a1 b1; good move\nb2", "a1 b1 b2"),
+        ("a1; {good move} b1", "a1 b1"),
+        ("a1b1C3", "a1 b1 c3"),
+        ("['a1', 'b1']", "a1 b1"),
+        ("[a1, b1]", "a1 b1"),
+        ("Old game\nRound 2, board 3\na1", "a1"),
+        ("Monday\n\na1", "a1"),
+        ("Monday\r1. a1", "a1"),
+        ("Diagram: XO./.../...\nA best line: 1st b2", "XO./.../... b2"),
+        ("start {nobody has moved}", ""),
+        ("\ufeff \r\n", ""),
         ("; played at a1 club\na1", "a1"),
         ('[Event "?"]\na1 b1 ; c3\nb2', "a1 b1 b2"),
         ("1. a1 b1 (1... b2) 2. c3", "a1 b1 c3"),
@@ -88,29 +111,110 @@ def test_pasted_games(text, read):
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        ("a1 b1 ; c3\nb2", "on line 1 the ; may start a comment .* whether 'c3' was played"),
-        ("a1\nb1 ; c3\nb2", "on line 2 the ;"),
-        ("a1; oops; b2", "the ; may start"),
-        ("a1; bb1; b2", "no square 'bb1'"),
+        ("a1 b1 ; c3\nb2", "at line 1, the ; may start a comment .* whether 'c3' was played"),
+        ("a1\nb1 ; c3\nb2", "at line 2, the ;"),
+        ("a1; oops; b2", "at column 5, 'oops' is not a move"),
+        ("a1; bb1; b2", "'bb1' is not a move"),
         ('[FEN "XO1/3/3 w"]\n1. b2', "a tag sets up the position 'XO1/3/3 w', which can't be read"),
         ('[FEN ""] b2', "can't be read"),
         ('[FEN "XO./..."] b2', "should have 3 rows"),
         ('[SetUp "1"] b2', "there is no"),
         ('[FEN "XO./.../..."] X../.../... b2', "set up twice"),
-        ("1. a1 b1 2. c3\n\n1. b2 c2", "two games here, and the second starts on line 3"),
-        ('[Event "one"]\na1 b1\n\n[Event "two"]\nb2', "second starts on line 4, with a tag"),
-        ("a1 b1\nXO./.../... b2", "second starts on line 2"),
+        ("1. a1 b1 2. c3\n\n1. b2 c2", "at line 3, a second game"),
+        ('[Event "one"]\na1 b1\n\n[Event "two"]\nb2', "at line 4, a second game"),
+        ("a1 b1\nXO./.../... b2", "at line 2, a second game"),
         ("a1 a2 b1 b2 c1\nc3", "move 6, .* if a second one starts here"),
         ("a1 (b1", "never closed"),
         ("a1 b1)", "closes no side line"),
         ("('a1', 'b1')", "all in brackets"),
-        ("5 1 9", "'5' on line 1 numbers no move"),
-        ("a1 7 b1", "'7' on line 1 numbers no move"),
+        ("5 1 9", "'5' is not a move"),
+        ("a1 7 b1", "the number 7 is out of turn"),
+        ("1. a1 b1\n4. c3", "at line 2, the number 4 is out of turn"),
+        ("a1 ? b1", "'[?]' is not a move"),
+        ("a1; b1; centre", "'centre' is not a move"),
+        ("a1 b1 ; c3 was better\nb2", "the ; may start"),
+        ("centre\nb1", "at line 1, 'centre' is not a move"),
+        ('"a1 b1', "a quote opens and is never closed"),
+        ('["a1 b1", "c3"]', "several positions"),
+        ('[["a1", "b1"], ["c3"]]', "is not a move"),
+        ("Piskvorky 3x3, 1:1, 0\n2,2,0\n1,1,0\n", "PSQ is not read"),
+        ("(;GM[4];B[a1])", "SGF is not read"),
     ],
 )
 def test_a_game_that_could_be_misread_is_refused(text, complaint):
     with pytest.raises(InputError, match=complaint):
         MnkPosition.parse(text)
+
+
+@pytest.mark.parametrize("text", ["{a remark}", '[Event "Club"]', "Club night", "1.", "*", "1-0", ",", ";", '""', "[]"])
+def test_text_without_a_move_is_never_the_empty_board(text):
+    with pytest.raises(InputError, match=r"holds no move|is not a move"):
+        MnkPosition.parse(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "game", "complaint"),
+    [
+        ((DATA / "inputs" / "game.sgf").read_text(), "mnk:8,8,5", "SGF is not read"),
+        ('{"moves":"pusher@a1 pusher@c3"}', "mijnlieff", "at column 1, that is a JSON object"),
+        ("[(0, 0), (0, 1)]", "tictactoe", "at column 3, '0' is not a move"),
+        ("3-3", "mijnlieff", "holds no move"),
+        ("?", "mijnlieff", "'?' is not a move"),
+    ],
+)
+def test_commands_refuse_other_notations(text, game, complaint):
+    assert complaint in mijnlieff("analyse", text, "--game", game, status=2).stderr
+    assert complaint in mijnlieff("review", "-", "--game", game, input=text, status=2).stderr
+    done = mijnlieff("analyse", "-", "--game", game, input=text, status=2)
+    assert complaint in done.stderr and not done.stdout
+
+
+def test_random_text_is_refused_or_read_whole():
+    """Without a comment's or a side line's brackets, a title or a tag, nothing may hide a square or a word."""
+    pieces = ["a1", "b2", "C3", "d10", "1", "2.", "3)", "...", "?", "!", "#", "1st", "1-0", "*", '"', "[", "]", "pass"]
+    pieces += ["start", "x@", "push ", "@", "=", "-", "/", "é", "zq", "\0", ":", "$", "}", *", " * 3, *" " * 10]
+    rng = random.Random(0)
+    accepted = 0
+    for _ in range(30_000):
+        text = "".join(rng.choices(pieces, k=rng.randint(1, 7)))
+        try:
+            written = read_position(text)
+        except InputError:
+            continue
+        if written.rows:  # the game checks each of a diagram's marks
+            assert written.rows in text
+            text = text.replace(written.rows, " ", 1)
+        letters_read = re.sub(r"[^a-z]|start|pass|st", "", "".join(written.moves).lower())
+        assert letters_read == re.sub(r"[\W\d_]|start|pass|st", "", text.lower()), text
+        squares_read = [move.rpartition("@")[2] for move in written.moves if move != "pass"]
+        assert squares_read == re.findall(r"[a-zA-Z][0-9]+", text), text
+        assert not set(text) & set("=\0}"), text
+        assert written.moves or written.rows or "start" in text or not text.strip(), text
+        accepted += bool(written.moves)
+    assert accepted > 1000
+
+
+def test_a_slip_in_an_annotated_game_never_loses_a_move_silently():
+    """One character is replaced at random. The text must then be refused, or still hold four moves."""
+    text = '[Event "Club"]\n1. push a1?! {a remark} pusher@c3 (1... x@d4)\n2. 1st pull@a3, 2nd +@b2 1-0'
+    rng = random.Random(0)
+    accepted = 0
+    for _ in range(3000):
+        place = rng.randrange(len(text))
+        changed = text[:place] + rng.choice(string.printable.replace(";", "")) + text[place + 1 :]
+        with contextlib.suppress(InputError):
+            assert len(Position.parse(changed).moves) == 4, changed
+            accepted += 1
+    assert 100 < accepted < 1500
+
+
+@pytest.mark.parametrize("piece", [";", " ;", "(", "{", '[Ab "', "a", "a ", "1", ".", "Abc d\n", "'", "{'", "-/", " "])
+def test_the_longest_text_is_refused_quickly(piece):
+    text = piece * ((MAX_CHARACTERS - 2) // len(piece)) + " ~"
+    began = time.process_time()
+    with pytest.raises(InputError):
+        Position.parse(text)
+    assert time.process_time() - began < 2
 
 
 def test_a_tag_sets_up_mijnlieff_too_and_side_lines_begin_at_the_first_move():
