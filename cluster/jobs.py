@@ -15,7 +15,7 @@ from mijnlieff.results.store.kinds import MAX_ROWS
 from mijnlieff.results.store.locations import Where
 from mijnlieff.results.store.positions import Entry, Listing, Positions, read_positions
 from mijnlieff.results.store.reader import read_run
-from mijnlieff.results.store.run import RESULT_FILE, Cost, Run
+from mijnlieff.results.store.run import Cost, Run
 from mijnlieff.results.store.shipped import shipped_proof
 
 from .arguments import Start, depth_of, executor_of, location_of, positive, root_of
@@ -186,9 +186,7 @@ def shipped_atlas(gaps: str = "block", out: Where | None = None) -> Run:
     """Copies the atlas that comes with the package to a run's folder. It searches nothing."""
     source = ATLASES[make_game(gaps=gaps).settings()["gaps"]]
     with open_folder(location_of(out), "atlas") as folder:
-        if folder.stored:
-            raise InputError(f"{folder.path} already holds a run; choose another --out")
-        folder.write(RESULT_FILE, source.read_bytes())
+        folder.copy_finished(source.read_bytes())
     copy = read_run(folder.path)
     return replace(copy, cost=Cost(reused=copy.expected))
 

@@ -1,4 +1,4 @@
-"""Keeps results out of Ray's temporary copy of a working folder, which `ray job submit --working-dir` runs in."""
+"""Chooses a run's folder, outside the temporary copy of a working folder in which Ray runs a submitted job."""
 
 import sys
 from pathlib import Path
@@ -12,7 +12,10 @@ _RAYS_COPY = "runtime_resources/working_dir_files/"
 
 
 def run_folder(out: Path | None, kind: str) -> Path:
-    """Without `out` it makes a new one. In that copy, a relative path starts from the home folder instead."""
+    """Return the folder for a run on a disk: `out`, or else a new one.
+
+    If the current folder is Ray's temporary copy, a relative path starts from the home folder instead.
+    """
     is_moved = _is_temporary(Path()) and not (out and out.is_absolute())
     base = Path.home() if is_moved else Path()
     path = base / out if out else new_folder(kind, base)

@@ -2,7 +2,8 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
+import secrets
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +20,21 @@ UNFINISHED_SUFFIX = ".writing"
 
 
 def write_atomically(path: Location, data: bytes) -> None:
-    """After a crash or a full disk, `path` is as it was or is complete."""
-    if isinstance(path, Url):
-        return path.write_bytes(data)
-    draft = path.with_name(f".{path.name}{UNFINISHED_SUFFIX}")  # other programs skip a hidden file
+    """Write a file so that after a crash or a full disk it is either as it was or complete."""
+    # Other programs skip a hidden file, and the random part keeps two writers apart.
+    draft_name = f".{path.name}.{secrets.token_hex(4)}{UNFINISHED_SUFFIX}"
+    if isinstance(path, Path):
+        _write_to_disk(path, path.with_name(draft_name), data)
+    elif path.is_in_object_store:
+        path.write_bytes(data)
+    else:
+        draft = path.parent / draft_name
+        path.system.create_dir(path.parent.key)
+        draft.write_bytes(data)
+        path.system.move(draft.key, path.key)
+
+
+def _write_to_disk(path: Path, draft: Path, data: bytes) -> None:
     try:
         with draft.open("wb") as file:
             file.write(data)
@@ -30,12 +42,25 @@ def write_atomically(path: Location, data: bytes) -> None:
             os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
-        with contextlib.suppress(OSError):
-            draft.unlink()
         raise MijnlieffError(f"can't write {path}: {error.strerror}") from None
+    finally:
+        remove_if_possible(draft)
+
+
+def remove_if_possible(file: Location) -> None:
+    with contextlib.suppress(OSError):
+        file.unlink()
+
+
+def has_content(file: Location) -> bool:
+    """Return whether a file exists and is not empty. An interrupted upload can leave an empty one."""
+    if isinstance(file, Url):
+        return bool(file.info().size)
+    return file.exists() and file.stat().st_size > 0
 
 
 def read_start(path: Location, most: int) -> bytes:
+    """Return a file's first bytes, up to `most` of them."""
     with path.open("rb") as file:
         size = file.seek(0, os.SEEK_END)
         file.seek(0)
@@ -43,7 +68,7 @@ def read_start(path: Location, most: int) -> bytes:
 
 
 def sync_folder(folder: Path) -> None:
-    """Makes a rename in the folder durable, where the file system can."""
+    """Make a rename in the folder durable, where the file system can."""
     with contextlib.suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
@@ -52,8 +77,13 @@ def sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def parquet_bytes(rows: pa.Table | Pages, description: str | None = None, **options: Any) -> bytes:
-    schema = rows.schema if description is None else rows.schema.with_metadata({METADATA_KEY: description})
+def parquet_bytes(
+    rows: pa.Table | Pages, description: str | None = None, metadata: Mapping[bytes, Any] | None = None, **options: Any
+) -> bytes:
+    """Return the rows as a Parquet file, with a result's `description` or other `metadata`, and Arrow's `options`."""
+    if description is not None:
+        metadata = {METADATA_KEY: description}
+    schema = rows.schema.with_metadata(metadata) if metadata else rows.schema
     sink = pa.BufferOutputStream()
     with pq.ParquetWriter(sink, schema, **{"compression": "zstd", "write_page_checksum": True, **options}) as writer:
         for table in rows if isinstance(rows, Pages) else [rows]:
@@ -63,7 +93,7 @@ def parquet_bytes(rows: pa.Table | Pages, description: str | None = None, **opti
 
 @contextlib.contextmanager
 def open_parquet(path: Location, data: bytes | None = None) -> Iterator[pq.ParquetFile]:
-    """Reads only the footer until it is asked for more, so that a wrong file is refused whatever its size."""
+    """Open a Parquet file, or its content `data`. Only the footer is read, so a huge wrong file fails at once."""
     with path.open("rb") if data is None else pa.BufferReader(data) as source:
         try:
             yield pq.ParquetFile(source, page_checksum_verification=True)
@@ -73,5 +103,6 @@ def open_parquet(path: Location, data: bytes | None = None) -> Iterator[pq.Parqu
             raise InputError(f"{path} is damaged, or is not a Parquet file: {str(error).strip()}") from None
 
 
-def description_of(file: pq.ParquetFile) -> bytes | None:
-    return (file.schema_arrow.metadata or {}).get(METADATA_KEY)
+def description_of(file: pq.ParquetFile, key: bytes = METADATA_KEY) -> bytes | None:
+    """Return the JSON that describes a result, or another entry of the file's metadata."""
+    return (file.schema_arrow.metadata or {}).get(key)

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import errno
 import os
 import shutil
+import warnings
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from itertools import count
@@ -15,105 +18,160 @@ from typing import Any, Self, TypeAlias
 import pyarrow as pa
 
 from mijnlieff.base.errors import InputError, MijnlieffError
-from mijnlieff.base.locks import file_lock
 
-from .files import UNFINISHED_SUFFIX, parquet_bytes, sync_folder, write_atomically
+from .files import UNFINISHED_SUFFIX, has_content, parquet_bytes, remove_if_possible, sync_folder, write_atomically
 from .kinds import LABEL
 from .locations import Location
 from .numbered import NumberedRun
+from .ownership import CLAIM_PREFIX, IDENTITY_KEY, Identity, claimed, describe, identities_in, identity_of
 from .pages import Pages
-from .reader import part_name, read_run
+from .reader import part_name, read_description, read_manifest_file, read_run
 from .run import MANIFEST_FILE, PARTS_FOLDER, RESULT_FILE, Run
 from .schema import Job, Manifest, Rows, rows_to_table
 
 _LOCK_FILE = ".lock"
+_NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP)  # as some network disks answer
 _QUICK_TO_WRITE: dict[str, Any] = {"compression": "none", "use_dictionary": False, "write_statistics": False}
 
-NewRows: TypeAlias = Rows | pa.Table  # numbered ones come as a table
+NewRows: TypeAlias = Rows | pa.Table  # the rows of `label` and `match` come as a table
+
+
+class _AlreadyFinished(MijnlieffError):
+    """Another driver has stored the finished run since this one opened the folder."""
 
 
 class RunFolder(ABC):
-    """Written inside `with`."""
+    """A folder that one job writes its rows to. In a `with` block, call `check`, `begin`, `add` and `finish`."""
 
     def __init__(self, path: Location) -> None:
         self.path = path
         self.stored: Run | None = None  # what an earlier command left here
-        self.is_begun = self.is_finished = False
+        self.is_begun = False
+        self.is_finished = False
+        self._identities: list[Identity] = []  # of the stored rows
         self._exits = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
         try:
-            self._claim()
+            self._open()
             return self.read()
         except BaseException:
             self._exits.close()
             raise
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, _AlreadyFinished):
+            self.tidy()  # this driver may have added a part after the other one had tidied up
         self._exits.close()
 
     def read(self) -> Self:
-        """This alone may be called outside `with`."""
-        self.is_begun, self.is_finished = ((self.path / name).exists() for name in (MANIFEST_FILE, RESULT_FILE))
-        if self.is_begun or self.is_finished:
-            self.stored = read_run(self.path)
-        elif (self.path / PARTS_FOLDER).exists():
-            raise InputError(f"{self.path} has a {PARTS_FOLDER} folder but no {MANIFEST_FILE}; choose another --out")
+        """Load what the folder holds. This writes nothing, so it may be called outside `with`."""
+        # A driver writes the result before it removes run.json, so in this order one of them is always seen.
+        self.is_begun = (self.path / MANIFEST_FILE).exists()
+        description = read_description(self.path)
+        self.is_finished = has_content(self.path / RESULT_FILE)
+        self.stored = read_run(self.path) if self.is_finished or description else None
+        has_rows_in_parts = self.stored and self.stored.size and not self.is_finished
+        self._identities = identities_in(description, self.path) if has_rows_in_parts else []
+        if not (self.is_begun or self.stored) and (self.path / PARTS_FOLDER).exists():
+            raise InputError(f"{self.path} has a {PARTS_FOLDER} folder but no {MANIFEST_FILE}; choose another `out`")
         return self
 
     def check(self, job: Job) -> None:
-        """Refuses a job that is not the one stored here."""
+        """Refuse a job that is not the one stored here."""
         if self.stored and not _can_go_on(self.stored, job):
             differences = "; ".join(_differences(self.stored.job, job))
-            raise InputError(f"{self.path} holds another run ({differences}); choose another --out")
+            raise InputError(f"{self.path} holds another run ({differences}); choose another `out`")
         if self.stored and self.is_finished and not self.stored.is_finished:
-            raise InputError(f"{self.path} has lost rows since it finished; choose another --out")
+            raise InputError(f"{self.path} has lost rows since it finished; choose another `out`")
 
     def begin(self, job: Job, subtrees: int) -> None:
+        """Make this job the folder's owner. Refuse it if another has become that since the folder was opened."""
         self._manifest = Manifest(job, subtrees, self.stored.version) if self.stored else Manifest(job, subtrees)
-        self.write(MANIFEST_FILE, self._manifest.to_json().encode())
+        self._identity = identity_of(job)
+        self._persist(self._become_owner)
         self.is_begun = True
 
     @abstractmethod
     def add(self, rows: NewRows) -> None:
-        """Call it now and then even with none, to hear if earlier ones could not be stored."""
+        """Store rows. Call this now and then even with none, since it raises if earlier ones could not be stored."""
 
     def finish(self, rows: Rows | Pages) -> Run:
-        """Writes the one file that holds everything, and only then clears the parts away."""
+        """Write the one file that holds all the rows, and then remove the parts. A finished run is never replaced."""
         job, _, version = manifest = self._manifest
         if isinstance(rows, Pages):
             run: Run = NumberedRun.of(self.path, manifest, rows, is_stored_as_finished=True)
         else:
             run = Run(self.path, job, version, sum(map(len, rows.values())), rows, is_stored_as_finished=True)
-        self.write(RESULT_FILE, parquet_bytes(self._table(rows), manifest._replace(subtrees=run.size).to_json()))
+        data = parquet_bytes(self._table(rows), manifest._replace(subtrees=run.size).to_json())
+        try:
+            self._persist(lambda: self._write_as_owner(self.path / RESULT_FILE, data))
+        except _AlreadyFinished:
+            self.stored = run = read_run(self.path)
+            self.check(job)
         self.tidy()
         return run
 
+    def copy_finished(self, data: bytes) -> None:
+        """Store the file of a finished run here. Refuse a folder that holds any run."""
+        with claimed(self.path, "copy"):
+            if self.read().stored:
+                raise InputError(f"{self.path} already holds a run; choose another `out`")
+            self._persist(lambda: self._write(self.path / RESULT_FILE, data))
+
     def tidy(self) -> None:
-        """Removes what a finished run no longer needs."""
+        """Remove what a finished run no longer needs."""
         if self.is_begun:
             self.is_begun = False
             with contextlib.suppress(OSError):
                 self._remove_parts()
-                for file in (*self.path.glob(f"*{MANIFEST_FILE}{UNFINISHED_SUFFIX}"), self.path / MANIFEST_FILE):
-                    file.unlink()
+                for pattern in (f".*{UNFINISHED_SUFFIX}", f"{CLAIM_PREFIX}*", MANIFEST_FILE):
+                    for file in self.path.glob(pattern):
+                        remove_if_possible(file)
 
     @abstractmethod
-    def write(self, name: str, data: bytes) -> None: ...
-
-    @abstractmethod
-    def _claim(self) -> None:
-        """Refuses a folder that can't take results, unless it is finished."""
+    def _open(self) -> None:
+        """Refuse a folder that can't be written to, unless its run is finished."""
 
     @abstractmethod
     def _remove_parts(self) -> None: ...
+
+    def _persist(self, action: Callable[[], None]) -> None:
+        """Call an action that writes to the folder. A subclass may try it again if it fails."""
+        action()
+
+    def _write(self, file: Location, data: bytes) -> None:
+        write_atomically(file, data)
+
+    def _become_owner(self) -> None:
+        self._description = describe(self._manifest, [*self._identities, self._identity])
+        if read_manifest_file(self.path) != self._description:
+            with claimed(self.path, self._identity, allies=self._identities):
+                self.read().check(self._manifest.job)
+                if not self.is_finished:
+                    self._description = describe(self._manifest, [*self._identities, self._identity])
+                    self._write(self.path / MANIFEST_FILE, self._description)
+        self._require_ownership()
+
+    def _write_as_owner(self, file: Location, data: bytes) -> None:
+        self._require_ownership()
+        self._write(file, data)
+
+    def _require_ownership(self) -> None:
+        description = read_manifest_file(self.path)
+        if has_content(self.path / RESULT_FILE):
+            raise _AlreadyFinished(f"another driver has finished the run at {self.path}; start again to read it")
+        if not description:
+            raise MijnlieffError(f"the run at {self.path} was removed while it was being written")
+        if description != self._description and self._identity not in identities_in(description, self.path):
+            raise InputError(f"another job has begun at {self.path}; choose another `out`")
 
     def _table(self, rows: NewRows | Pages) -> pa.Table | Pages:
         return rows_to_table(self._manifest.job, rows) if isinstance(rows, dict) else rows
 
 
 class DiskFolder(RunFolder):
-    """It is locked while it is written. The system drops the lock if the process dies."""
+    """A run's folder on a disk. Where the file system has locks, one keeps out even a second driver of the same job."""
 
     path: Path
 
@@ -123,41 +181,53 @@ class DiskFolder(RunFolder):
 
     def add(self, rows: NewRows) -> None:
         if rows:
-            data = parquet_bytes(self._table(rows), **({} if self._manifest.job.kind.is_numbered else _QUICK_TO_WRITE))
-            write_atomically(self.path / PARTS_FOLDER / part_name(data), data)
+            options = {} if self._manifest.job.kind.is_numbered else _QUICK_TO_WRITE
+            data = parquet_bytes(self._table(rows), metadata={IDENTITY_KEY: self._identity}, **options)
+            self._write_as_owner(self.path / PARTS_FOLDER / part_name(data), data)
 
-    def write(self, name: str, data: bytes) -> None:
-        write_atomically(self.path / name, data)
-        sync_folder(self.path)
+    def _write(self, file: Location, data: bytes) -> None:
+        super()._write(file, data)
+        if file.parent == self.path:  # a part that a power cut loses is only solved again
+            sync_folder(self.path)
 
-    def _claim(self) -> None:
-        lock = file_lock(self.path / _LOCK_FILE, timeout=0)
+    def _open(self) -> None:
         try:
             self.path.mkdir(parents=True, exist_ok=True)
-            if (self.path / RESULT_FILE).exists():
+            if has_content(self.path / RESULT_FILE):
                 return
             if not os.access(self.path, os.W_OK):
                 raise MijnlieffError(f"can't write to {self.path}: it is read-only")
-            lock.acquire()
+            self._lock()
         except TimeoutError:
-            raise InputError(f"{self.path} is in use by another run; wait for it, or choose another --out") from None
+            raise InputError(f"{self.path} is in use by another run; wait for it, or choose another `out`") from None
         except OSError as error:
             reason = "it is a file" if self.path.is_file() else error.strerror
             raise InputError(f"can't use {self.path} as a run's folder: {reason}") from None
+
+    def _lock(self) -> None:
+        with warnings.catch_warnings(action="ignore"):  # it warns on a system that has no locks at all
+            from filelock import FileLock  # slow to import
+
+        # The system drops its own lock when the process dies. A soft lock would stay, and keep out every other host.
+        lock = FileLock(self.path / _LOCK_FILE, timeout=0, fallback_to_soft=False)
+        try:
+            lock.acquire()
+        except OSError as error:
+            if error.errno not in _NO_LOCKS:
+                raise
         self._exits.callback(self._unlock, lock)
 
     def _unlock(self, lock: Any) -> None:
         lock.release()
         if not self.is_begun:
-            with contextlib.suppress(OSError):
-                (self.path / _LOCK_FILE).unlink()
+            remove_if_possible(self.path / _LOCK_FILE)
 
     def _remove_parts(self) -> None:
         shutil.rmtree(self.path / PARTS_FOLDER, ignore_errors=True)
 
 
 def new_folder(kind: str, base: Path) -> Path:
-    """Makes a folder under `runs/` that no other run has."""
+    """Make a folder under `runs/` that no other run has."""
     stem = f"{kind}-{datetime.now():%Y%m%d-%H%M%S}"
     for attempt in count(1):
         path = Path(base, "runs", stem if attempt == 1 else f"{stem}-{attempt}")
@@ -166,7 +236,7 @@ def new_folder(kind: str, base: Path) -> Path:
             return path
         except OSError as error:
             if not (isinstance(error, FileExistsError) and path.exists()):
-                raise MijnlieffError(f"can't make {path}: {error.strerror}; choose a folder with --out") from None
+                raise MijnlieffError(f"can't make {path}: {error.strerror}; choose a folder with `out`") from None
     raise AssertionError
 
 

@@ -16,23 +16,26 @@ from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.game import Game
 from mijnlieff.core.players import winner_of
 
-from .files import description_of, open_parquet, read_start
+from .files import description_of, has_content, open_parquet, read_start
 from .locations import Location, Url, Where, locate
 from .numbered import NumberedRun, read_pages
+from .ownership import IDENTITY_KEY, Identity, identities_in
 from .run import MANIFEST_FILE, PARTS_FOLDER, RESULT_FILE, Run
 from .schema import Job, Manifest, Outcome, Rows, Subtree, table_to_rows
 
-_MOST_MANIFEST_BYTES, _MOST_PART_BYTES = 16 << 20, 256 << 20
+MANIFEST_KEY = b"mijnlieff.run"  # in the metadata of a part at a URL: a copy of run.json
+_MOST_MANIFEST_BYTES = 16 << 20
+_MOST_PART_BYTES = 256 << 20
 _PART_NAMES = "[0-9a-f]" * 24 + ".parquet"
 
 
 def part_name(data: bytes) -> str:
-    """A partial result is named by its content, so that any damage shows."""
+    """Return the name of the part that has this content. It is a digest, so that any damage shows."""
     return f"{hashlib.sha256(data).hexdigest()[:24]}.parquet"
 
 
 def read_run(path: Where) -> Run:
-    """Reads a run's folder or its Parquet file, by path or URL. Refuses a cell that is not what its column promises."""
+    """Read a run's folder or its Parquet file, by path or URL. Refuse a cell that is not what its column promises."""
     expect("path", path, str | os.PathLike | Url, "the path of a run")
     return load_run(locate(path))
 
@@ -42,7 +45,7 @@ def as_run(run: Run | Where) -> Run:
 
 
 def load_run(path: Location, data: bytes | None = None) -> Run:
-    """`data` is the file's content, if it has been read already."""
+    """Read and check the run at `path`. `data` is its file's content, if that has been read already."""
     try:
         run = _read(path) if data is None else _read_finished(path, data)
     except InputError as error:
@@ -59,20 +62,50 @@ def load_run(path: Location, data: bytes | None = None) -> Run:
     return run
 
 
+def read_manifest_file(folder: Location) -> bytes:
+    """Return the content of a folder's `run.json`, or nothing if it has none."""
+    try:
+        return _read_temporary(folder / MANIFEST_FILE, _MOST_MANIFEST_BYTES)
+    except (FileNotFoundError, NotADirectoryError):
+        return b""
+
+
+def _read_temporary(file: Location, most: int) -> bytes:
+    """Read a file that a driver may remove at any moment. In a store, that also breaks a read that has begun."""
+    try:
+        return read_start(file, most)
+    except ConnectionError:
+        if file.exists():
+            raise
+        raise FileNotFoundError(f"{file} was removed while it was being read") from None
+
+
+def read_description(folder: Location) -> bytes:
+    """Return the JSON that describes an unfinished run: `run.json`, or if that is empty, a part's copy of it."""
+    description = read_manifest_file(folder)
+    if description or not (folder / MANIFEST_FILE).exists():
+        return description
+    copies = (description_of(parquet, MANIFEST_KEY) or b"" for _, parquet in _whole_parts(folder))
+    return max(copies, key=len, default=b"")  # the latest lists the most identities
+
+
 def _read(path: Location, tries: int = 5) -> Run:
     if path.exists() and not path.is_dir():
-        return _read_finished(path, None if path.is_file() else path.read_bytes())  # a pipe can't be sought in
-    if (path / RESULT_FILE).exists():
-        return _read_finished(path / RESULT_FILE)
+        return _read_finished(path, None if path.is_file() else path.read_bytes())  # a pipe can't seek
+    result = path / RESULT_FILE
     try:
-        return _read_unfinished(path)
-    except OSError as error:
-        if tries and any((path / name).exists() for name in (MANIFEST_FILE, RESULT_FILE)):
-            return _read(path, tries - 1)  # it may have replaced a part, or finished, as we read
-        if not isinstance(error, FileNotFoundError):
+        if not has_content(result) and (description := read_description(path)):
+            run = _read_unfinished(path, description)
+            if not has_content(result):  # else it finished meanwhile, and parts may have been removed unread
+                return run
+    except FileNotFoundError:  # a part was replaced or removed after it was listed
+        if not tries:
             raise
-        problem = f"is not a run: it has no {RESULT_FILE}" if path.exists() else "does not exist"
-        raise InputError(f"{path} {problem}") from None
+        return _read(path, tries - 1)
+    if result.exists():
+        return _read_finished(result)
+    problem = f"is not a run: it has no {RESULT_FILE}" if path.exists() else "does not exist"
+    raise InputError(f"{path} {problem}")
 
 
 def _read_finished(file: Location, data: bytes | None = None) -> Run:
@@ -91,25 +124,35 @@ def _read_finished(file: Location, data: bytes | None = None) -> Run:
     return Run(path, job, version, expected, rows, not is_snapshot)
 
 
-def _read_unfinished(folder: Location) -> Run:
+def _read_unfinished(folder: Location, description: bytes) -> Run:
     file = folder / MANIFEST_FILE
-    job, expected, version = manifest = Manifest.from_json(read_start(file, _MOST_MANIFEST_BYTES), file)
+    job, expected, version = manifest = Manifest.from_json(description, file)
+    parts = _own_parts(folder, job, identities_in(description, file))
     if job.kind.is_numbered:
-        return NumberedRun.of(folder, manifest, read_pages(manifest, _parts(folder, job)), is_stored_as_finished=False)
+        return NumberedRun.of(folder, manifest, read_pages(manifest, parts), is_stored_as_finished=False)
     found: dict[Game, dict[object, Subtree]] = {game: {} for game in job.games}
-    for part, parquet in _parts(folder, job):
+    for part, parquet in parts:
         for game, rows in _rows_in(parquet, job, part).items():
             found[game].update((row if job.kind.has_probes else row.moves, row) for row in rows)
     return Run(folder, job, version, expected, {game: list(rows.values()) for game, rows in found.items()})
 
 
-def _parts(folder: Location, job: Job) -> Iterator[tuple[Location, pq.ParquetFile]]:
+def _own_parts(folder: Location, job: Job, identities: list[Identity]) -> Iterator[tuple[Location, pq.ParquetFile]]:
+    """Yield the parts that carry one of these identities. Any other part holds another job's rows."""
+    for part, parquet in _whole_parts(folder):
+        identity = description_of(parquet, IDENTITY_KEY)
+        if (identity.decode(errors="replace") if identity else None) in identities:
+            _require_columns(parquet, job, part)
+            yield part, parquet
+
+
+def _whole_parts(folder: Location) -> Iterator[tuple[Location, pq.ParquetFile]]:
+    """Yield the parts that are undamaged. The rows of any other count as not done."""
     parts: list[Location] = [*(folder / PARTS_FOLDER).glob(_PART_NAMES)]
     for part in sorted(parts, key=str):
-        data = read_start(part, _MOST_PART_BYTES)
-        if part.name == part_name(data):  # a damaged part counts as not done
+        data = _read_temporary(part, _MOST_PART_BYTES)
+        if part.name == part_name(data):
             with open_parquet(part, data) as parquet:
-                _require_columns(parquet, job, part)
                 yield part, parquet
 
 

@@ -1,28 +1,31 @@
 """A run's folder in a store. A thread uploads the rows, so that a slow or absent store doesn't hold up the search.
 
-Each upload is a part with all the rows since the last full one, and replaces the upload before it. So a run has few
+Each upload is a part with all the rows since the last full part, and replaces the upload before it. So a run has few
 objects however long it takes.
 """
 
-import contextlib
 import queue
 import threading
-import time
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 from mijnlieff.base.errors import InputError, MijnlieffError
 from mijnlieff.display.status import warn
 
-from .files import parquet_bytes
+from .files import has_content, parquet_bytes, remove_if_possible, write_atomically
 from .folder import NewRows, RunFolder
 from .locations import Url
+from .ownership import IDENTITY_KEY
 from .pages import Pages, joined
-from .reader import part_name
-from .run import MANIFEST_FILE, PARTS_FOLDER, RESULT_FILE, Run
-from .schema import Job, Manifest, Rows
+from .reader import MANIFEST_KEY, part_name
+from .run import PARTS_FOLDER, RESULT_FILE, Run
+from .schema import Job, Rows
 
-UPLOAD_SECONDS, PART_ROWS = 5, 20_000
-PATIENCE_SECONDS, _PAUSE_SECONDS = 120, 1  # with a store that fails, and between tries
+UPLOAD_SECONDS = 5
+PART_ROWS = 20_000  # a part with so many rows is full
+PATIENCE_SECONDS = 120  # how long a failing store is tried
+_PAUSE_SECONDS = 1  # between two tries
 _TRIAL_FILE = ".trial"
 
 
@@ -32,94 +35,96 @@ class UrlFolder(RunFolder):
     def __init__(self, path: Url) -> None:
         super().__init__(path)
         self._new: queue.SimpleQueue[NewRows] = queue.SimpleQueue()
-        self._error: MijnlieffError | None = None
+        self._upload_error: MijnlieffError | None = None
         self._closing = threading.Event()
-        self._uploader = threading.Thread(target=self._upload, name="mijnlieff-uploads", daemon=True)
+        self._uploader = threading.Thread(target=self._run_uploader, name="mijnlieff-uploads", daemon=True)
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self._end_uploads()
+        if self.is_begun and self._upload_error not in (None, error):
+            warn(f"the latest rows were not stored: {self._upload_error}")
+        super().__exit__(kind, error, traceback)
 
     def begin(self, job: Job, subtrees: int) -> None:
         super().begin(job, subtrees)
         self._uploader.start()
-        self._exits.callback(self._end_uploads)
 
     def add(self, rows: NewRows) -> None:
-        if self._error:
-            raise self._error
+        if self._upload_error:
+            raise self._upload_error
         if rows:
             self._new.put(rows)
 
     def finish(self, rows: Rows | Pages) -> Run:
         self._end_uploads()
-        self._persist(self._check_owner)
         return super().finish(rows)
 
-    def write(self, name: str, data: bytes) -> None:
-        self._persist(lambda: (self.path / name).write_bytes(data))
-
-    def _claim(self) -> None:
+    def _open(self) -> None:
         try:
             if self.path.is_file():
                 raise InputError(f"can't use {self.path} as a run's folder: it is a file")
-            if not (self.path / RESULT_FILE).exists():
-                (self.path / _TRIAL_FILE).write_bytes(b"")
-                with contextlib.suppress(OSError):  # a key that can't delete only leaves more objects
-                    (self.path / _TRIAL_FILE).unlink()
+            if not has_content(self.path / RESULT_FILE):
+                write_atomically(self.path / _TRIAL_FILE, b"")
+                remove_if_possible(self.path / _TRIAL_FILE)  # credentials that can't delete only leave more objects
         except OSError as error:
             raise InputError(f"can't write to {self.path}: {error}") from None
 
     def _remove_parts(self) -> None:
-        (self.path / PARTS_FOLDER).remove_folder()
+        if (parts := self.path / PARTS_FOLDER).exists():
+            parts.system.delete_dir(parts.key)
 
     def _end_uploads(self) -> None:
-        """After one more try at the rows that are left."""
+        """Stop the uploader, after it has tried once more to store the rows that are left."""
         self._closing.set()
-        self._uploader.join()
+        if self._uploader.is_alive():
+            self._uploader.join()
 
-    def _upload(self) -> None:
-        tables = []
-        last_part, is_closing = None, False
+    def _run_uploader(self) -> None:
         try:
-            while not is_closing:
-                is_closing = self._closing.wait(UPLOAD_SECONDS if last_part else UPLOAD_SECONDS / 10)
-                if self._new.empty():
-                    continue
-                while not self._new.empty():
-                    tables.append(self._table(self._new.get()))
-                rows = joined(tables).combine_chunks()
-                part = self._write_part(parquet_bytes(rows))
-                if last_part and last_part != part:
-                    with contextlib.suppress(OSError):  # a row that stands twice is read once
-                        last_part.unlink()
-                last_part, tables = (part, [rows]) if len(rows) < PART_ROWS else (None, [])
+            self._upload_until_closed()
         except MijnlieffError as error:
-            self._error = error
+            self._upload_error = error
+        except BaseException as error:
+            self._upload_error = MijnlieffError(f"can't upload rows to {self.path}: {error!r}")
 
-    def _write_part(self, data: bytes) -> Url:
-        part = self.path / PARTS_FOLDER / part_name(data)
-
-        def write() -> None:
-            self._check_owner()
-            part.write_bytes(data)
-
-        self._persist(write, give_up=self._closing)
-        return part
-
-    def _check_owner(self) -> None:
-        """A store has no lock. If two jobs begin at one moment, the one whose description was overwritten stops."""
-        manifest = self.path / MANIFEST_FILE
-        if not manifest.exists():
-            raise MijnlieffError(f"another driver has finished or removed the run at {self.path}")
-        if Manifest.from_json(manifest.read_bytes(), manifest).job != self._manifest.job:
-            raise InputError(f"another job has begun at {self.path}; choose another --out")
+    def _upload_until_closed(self) -> None:
+        # With a copy of run.json in each part, the run can be resumed even if that file's upload is cut short.
+        metadata = {IDENTITY_KEY: self._identity, MANIFEST_KEY: self._description}
+        tables = []
+        last_part = None
+        is_closing = False
+        while not is_closing:
+            is_closing = self._closing.wait(UPLOAD_SECONDS if last_part else UPLOAD_SECONDS / 10)
+            if self._new.empty():
+                continue
+            while not self._new.empty():
+                tables.append(self._table(self._new.get()))
+            rows = joined(tables).combine_chunks()
+            data = parquet_bytes(rows, metadata=metadata)
+            part = self.path / PARTS_FOLDER / part_name(data)
+            self._persist(partial(self._write_as_owner, part, data), give_up=self._closing)
+            if last_part and last_part != part:
+                remove_if_possible(last_part)  # a row that is in two parts is read once
+            is_full = len(rows) >= PART_ROWS
+            last_part = None if is_full else part
+            tables = [] if is_full else [rows]
 
     def _persist(self, action: Callable[[], None], give_up: threading.Event | None = None) -> None:
-        deadline, has_warned = time.monotonic() + PATIENCE_SECONDS, False
-        while True:
-            try:
-                return action()
-            except OSError as error:
-                if time.monotonic() > deadline or (give_up and give_up.is_set()):
-                    raise MijnlieffError(f"lost the store of {self.path}: {error}") from None
-            if not has_warned:
+        """Call `action` again while the store fails, for up to `PATIENCE_SECONDS` or until `give_up` is set."""
+        from tenacity import Retrying, retry_if_exception_type, stop_after_delay, stop_when_event_set, wait_fixed
+
+        def warn_once(state: Any) -> None:
+            if state.attempt_number == 1:
                 warn(f"can't reach {self.path}; trying for up to {PATIENCE_SECONDS} s")
-                has_warned = True
-            time.sleep(_PAUSE_SECONDS)
+
+        retrying = Retrying(
+            retry=retry_if_exception_type(OSError),
+            stop=stop_after_delay(PATIENCE_SECONDS) | stop_when_event_set(give_up or threading.Event()),
+            wait=wait_fixed(_PAUSE_SECONDS),
+            before_sleep=warn_once,
+            reraise=True,
+        )
+        try:
+            retrying(action)
+        except OSError as error:
+            raise MijnlieffError(f"lost the store of {self.path}: {error}") from None

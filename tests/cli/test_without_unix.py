@@ -52,4 +52,4 @@ with compiling_once(str(id(Path))), DiskFolder(Path("run")), DiskFolder(Path("ru
     pass
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, **hidden)
-    assert done.stderr.endswith("run is in use by another run; wait for it, or choose another --out\n")
+    assert done.stderr.endswith("run is in use by another run; wait for it, or choose another `out`\n")

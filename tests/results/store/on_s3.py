@@ -11,12 +11,14 @@ from games import SMALL, SMALL_FLAGS
 from nodes import wait_until
 from object_store import KEY, SECRET, ObjectStore
 from pyarrow.fs import FileSelector
+from rivals import assert_one_of_two_wins
 from runs import make_proof, make_run, without_timing
 
 from mijnlieff import InputError, MijnlieffError, Rules
 from mijnlieff.cluster.executors.on_ray.link import DriverProcess
 from mijnlieff.results import read_run
 from mijnlieff.results.store import url_folder
+from mijnlieff.results.store.files import open_parquet
 from mijnlieff.results.store.kinds import SOLVE
 from mijnlieff.results.store.locations import locate
 from mijnlieff.results.store.schema import Job
@@ -87,14 +89,35 @@ def test_many_uploads_leave_few_objects(rows, monkeypatch):
     assert len(objects(folder.path)) == 1 + 3 and set(read_run(folder.path).subtrees) == set(rows[:20])
 
 
-def test_of_two_jobs_that_begin_at_once_the_overwritten_one_stores_nothing(rows):
-    url = locate("s3://runs/two")
-    with UrlFolder(url) as first, UrlFolder(url) as second:
-        first.begin(JOB, len(rows))
-        second.begin(Job(SOLVE, (Rules(),), "", 2), 156)
-        with pytest.raises(InputError, match="another job has begun"):
-            wait_until(lambda: first.add({SMALL: rows}), "the refusal")
-    assert list(objects(url)) == ["run.json"]
+@pytest.mark.parametrize("attempt", range(4))
+def test_of_two_jobs_that_begin_at_once_one_is_refused(attempt):
+    assert_one_of_two_wins(locate(f"s3://runs/two-{attempt}"))
+
+
+def test_a_run_that_finished_while_another_job_started_stays():
+    url = locate("s3://runs/overtaken")
+    with UrlFolder(url) as slow:
+        make_run(url, JOB)
+        before = objects(url)
+        with pytest.raises(InputError, match="holds another run"):
+            slow.begin(Job(SOLVE, (Rules(),), "", 2), 156)
+    assert objects(url) == before
+
+
+@pytest.mark.parametrize("name", ["run.json", "subtrees.parquet"])
+def test_an_empty_object_does_not_block_resuming(name):
+    url = locate(f"s3://runs/empty-{name}")
+    make_run(url, JOB, stop_after=30)
+    url.system.open_output_stream((url / name).key).close()  # what an interrupted upload leaves
+    assert "holds another run" in mijnlieff("count", "--out", url, status=2).stderr
+    facts = answer("solve", *SMALL_FLAGS, *THREADS, "--out", url)
+    assert (facts["reused"], facts["margin"], list(objects(url))) == (30, 0, ["subtrees.parquet"])
+
+
+def test_a_name_may_hold_any_letter(store):
+    url = f"s3://runs/é #1?endpoint_override={store.environment['AWS_ENDPOINT_URL']}"
+    assert answer("solve", *SMALL_FLAGS, *THREADS, "--out", url)["out"] == url
+    assert read_run("s3://runs/%C3%A9%20%231").margin == 0
 
 
 def test_what_is_wrong_is_named_before_ray_starts(monkeypatch):
@@ -123,7 +146,10 @@ def test_a_store_that_goes_away_is_waited_for_and_in_the_end_given_up(store, row
             folder.begin(JOB, len(rows))
             folder.add({SMALL: rows[:5]})
             wait_until(lambda: read_run(folder.path).subtrees, "the first rows")  # noqa: B023
-        store.kill()
+        (part,) = (waits.path / "parts").glob("*")
+        with pytest.raises(ConnectionError, match="can't read s3://runs/waits"), open_parquet(part) as parquet:
+            store.kill()
+            parquet.read_row_group(0)
         has_tried = threading.Event()
         monkeypatch.setattr(url_folder, "warn", lambda _: has_tried.set())
         waits.add({SMALL: rows[5:9]})

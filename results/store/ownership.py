@@ -1,0 +1,76 @@
+"""Decides which job owns a run's folder. It needs no lock, only a store whose listings show every finished write.
+
+The owner is the job that `run.json` describes. That file also lists the identities of the parts that belong to the run,
+and each part carries one. To write `run.json`, a driver must hold the folder's claim.
+"""
+
+import contextlib
+import hashlib
+import json
+import secrets
+from collections.abc import Iterator, Sequence
+
+from mijnlieff.base.errors import InputError
+
+from .files import remove_if_possible, write_atomically
+from .locations import Location
+from .schema import Job, Manifest
+
+IDENTITY_KEY = b"mijnlieff.identity"  # in a part's metadata
+CLAIM_PREFIX = ".claim-"
+CLAIM_TRIES = 8
+CLAIM_PAUSE_SECONDS = 1  # the longest wait between two tries
+
+Identity = str | None  # None stands for the parts of version 0.1, which carry none
+
+
+def identity_of(job: Job) -> str:
+    return hashlib.sha256(Manifest(job, subtrees=0, version="").to_json().encode()).hexdigest()[:24]
+
+
+def describe(manifest: Manifest, identities: Sequence[Identity]) -> bytes:
+    """Return the content of `run.json`.
+
+    A run has several identities if it was resumed with another table size, or by a release that words jobs differently.
+    """
+    return json.dumps({**json.loads(manifest.to_json()), "identities": list(dict.fromkeys(identities))}).encode()
+
+
+def identities_in(description: bytes, source: Location) -> list[Identity]:
+    """Return the identities that the content of a `run.json` lists."""
+    try:
+        return list(dict.fromkeys(json.loads(description).get("identities", [None])))
+    except (AttributeError, RecursionError, TypeError, ValueError):
+        raise InputError(f"{source} is damaged: its description can't be read") from None
+
+
+@contextlib.contextmanager
+def claimed(folder: Location, identity: str, allies: Sequence[Identity] = ()) -> Iterator[None]:
+    """Hold the folder's claim, which only drivers of this job and of its `allies` can hold at the same time.
+
+    A driver writes a claim file and then lists them all, so of two that overlap, at least one sees the other. That one
+    withdraws and tries again. The file of a killed driver stays, and keeps out only other jobs.
+    """
+    from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_random  # slow to import
+
+    claim = folder / f"{CLAIM_PREFIX}{identity}-{secrets.token_hex(4)}"
+    harmless = tuple(f"{CLAIM_PREFIX}{each}-" for each in (identity, *allies))
+
+    def try_to_claim() -> None:
+        write_atomically(claim, b"")
+        if rivals := [each for each in folder.glob(f"{CLAIM_PREFIX}*") if not each.name.startswith(harmless)]:
+            remove_if_possible(claim)
+            remedy = f"choose another `out`, or if that job was killed, delete {rivals[0]}"
+            raise InputError(f"another job is starting at {folder}; {remedy}")
+
+    retrying = Retrying(
+        retry=retry_if_exception_type(InputError),
+        stop=stop_after_attempt(CLAIM_TRIES),
+        wait=wait_random(0, CLAIM_PAUSE_SECONDS),
+        reraise=True,
+    )
+    try:
+        retrying(try_to_claim)
+        yield
+    finally:
+        remove_if_possible(claim)
