@@ -8,7 +8,7 @@ import contextlib
 import hashlib
 import json
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from mijnlieff.base.errors import InputError
 
@@ -51,8 +51,6 @@ def claimed(folder: Location, identity: str, allies: Sequence[Identity] = ()) ->
     A driver writes a claim file and then lists them all, so of two that overlap, at least one sees the other. That one
     withdraws and tries again. The file of a killed driver stays, and keeps out only other jobs.
     """
-    from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_random  # slow to import
-
     claim = folder / f"{CLAIM_PREFIX}{identity}-{secrets.token_hex(4)}"
     harmless = tuple(f"{CLAIM_PREFIX}{each}-" for each in (identity, *allies))
 
@@ -63,14 +61,22 @@ def claimed(folder: Location, identity: str, allies: Sequence[Identity] = ()) ->
             remedy = f"choose another `out`, or if that job was killed, delete {rivals[0]}"
             raise InputError(f"another job is starting at {folder}; {remedy}")
 
-    retrying = Retrying(
-        retry=retry_if_exception_type(InputError),
-        stop=stop_after_attempt(CLAIM_TRIES),
-        wait=wait_random(0, CLAIM_PAUSE_SECONDS),
-        reraise=True,
-    )
     try:
-        retrying(try_to_claim)
+        try:
+            try_to_claim()
+        except InputError:
+            _retry_at_random_moments(try_to_claim)
         yield
     finally:
         remove_if_possible(claim)
+
+
+def _retry_at_random_moments(action: Callable[[], None]) -> None:
+    import tenacity  # slow to import, and few runs need it
+
+    tenacity.Retrying(
+        retry=tenacity.retry_if_exception_type(InputError),
+        stop=tenacity.stop_after_attempt(CLAIM_TRIES),
+        wait=tenacity.wait_random(0, CLAIM_PAUSE_SECONDS),
+        reraise=True,
+    )(action)
