@@ -30,7 +30,7 @@ class _Hand(argparse.Action):
 
 def advise(games: Iterable[Game], given: Container[str]) -> None:
     """Warn if a setting that was not `given` has a default that suits the others badly. Only one warning is shown."""
-    advice = (words for game in games for name, words in game.advice().items() if name not in given)
+    advice = (f"--{name}: {words}" for game in games for name, words in game.advice().items() if name not in given)
     if words := next(advice, None):
         warn(words)
 

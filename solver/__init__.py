@@ -5,8 +5,7 @@ from .analysis.oracle import Option
 from .analysis.position import Analysis, analyse
 from .analysis.review import JudgedMove, Review, review
 from .base.errors import IllegalMove, InputError, MijnlieffError
-from .games.mijnlieff.position import Position
-from .games.mijnlieff.rules import Rules
+from .games.mijnlieff.rules import Position, Rules
 from .games.mnk.rules import MnkPosition, MnkRules
 from .studies.ablation.measure import ablation
 from .studies.census.take import take_census as census

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from mijnlieff.core.masks import KINDS, hand_size
-from mijnlieff.games.mijnlieff.search.wide.engine import Engine
+from mijnlieff.games.mijnlieff.search.wide.compiled import CompiledSearch
 from mijnlieff.games.mijnlieff.search.wide.ordering import stage_of
 from mijnlieff.games.mijnlieff.search.wide.width import SQUARES
 
@@ -15,11 +15,11 @@ MOST_MOVES = 20  # that a sample measures
 WIDTHS = (8, 11, 14, 18, 25)  # a sample's empty squares are padded to one of these
 
 
-def describe(engine, sample):
+def describe(search, sample):
     """The empty squares are numbered afresh, and the measured moves come first among the moves."""
     own, other, own_hand, other_hand, _ = sample.bits
-    engine.moves_to_try(sample.bits, sample.need, by_network=True)
-    scratch, empty = engine.scratch, int(engine.tables["everywhere"]) & ~(own | other)
+    search.moves_to_try(sample.bits, sample.to_gain, by_network=True)
+    scratch, empty = search.scratch, int(search.tables["everywhere"]) & ~(own | other)
     squares, moves = np.flatnonzero(empty >> np.arange(SQUARES) & 1), np.flatnonzero(sample.outcomes != UNTRIED)
     width = next(each for each in WIDTHS if each >= len(squares))
     left = min(len(squares), hand_size(own_hand) + hand_size(other_hand))
@@ -40,7 +40,7 @@ def describe(engine, sample):
         "position": scratch["position_inputs"].astype(np.int8),
         "squares": padded(scratch["square_inputs"][squares], (width, scratch["square_inputs"].shape[1])),
         "partners": links(scratch["partners"]),
-        "reach": links(engine.tables["reach"].reshape(KINDS, SQUARES)),
+        "reach": links(search.tables["reach"].reshape(KINDS, SQUARES)),
         "hands": (np.array([[own_hand], [other_hand]]) >> 2 * np.arange(KINDS) & 3).astype(np.int8),
         "tile": of_moves(moves // SQUARES),
         "square": of_moves(np.searchsorted(squares, moves % SQUARES)),
@@ -48,7 +48,7 @@ def describe(engine, sample):
         "features": of_moves(
             np.vstack([np.tile(scratch["square_features"], KINDS), scratch["move_features"]]).T[moves]
         ),
-        "stage": np.int16(stage_of.py_func(len(squares), left, sample.need)),
+        "stage": np.int16(stage_of.py_func(len(squares), left, sample.to_gain)),
         "outcomes": of_moves(sample.outcomes[moves]),
         "nodes": of_moves(sample.nodes[moves], np.float32),
     }
@@ -60,7 +60,7 @@ def as_arrays(samples):
     for sample in samples:
         by_rules[sample.rules].append(sample)
     for rules, of_rules in by_rules.items():
-        engine = Engine(rules.masks, 0)
-        for width, described in (describe(engine, sample) for sample in of_rules):
+        search = CompiledSearch(rules.masks, 0)
+        for width, described in (describe(search, sample) for sample in of_rules):
             by_width[width].append(described)
     return [{name: np.stack([each[name] for each in group]) for name in group[0]} for group in by_width.values()]

@@ -8,7 +8,7 @@ import numpy as np
 import optax
 
 from mijnlieff.core.masks import KINDS, MAX_OF_A_KIND
-from mijnlieff.games.mijnlieff.search.features import FEATURES, LEFTS, NEEDS, SPARES, WEIGHTS_FILE
+from mijnlieff.games.mijnlieff.search.features import FEATURES, STAGES, STAGES_BY_GAIN, STAGES_BY_SPARE, WEIGHTS_FILE
 from mijnlieff.games.mijnlieff.search.layers import COST, PREFERENCE, SUCCESS, UNITS, network_file, read_network
 
 from .samples import FAILS, SUCCEEDS, UNTRIED
@@ -114,18 +114,20 @@ class Linear:
     def __init__(self, arrays):
         features = np.concatenate([each["features"][each["outcomes"] != UNTRIED][:50_000] for each in arrays])
         self.spread = features.std(axis=0) + 0.1
-        spare, left, need = np.indices((SPARES, LEFTS, NEEDS)).reshape(3, -1)
-        depth, need, spare = (np.clip(left, 5, 13) - 9) / 4, need / (NEEDS // 2) - 1, spare / (SPARES - 1)
+        spare, left, to_gain = np.indices(STAGES).reshape(3, -1)
+        depth = (np.clip(left, 5, 13) - 9) / 4
+        to_gain = to_gain / (STAGES_BY_GAIN // 2) - 1
+        spare = spare / (STAGES_BY_SPARE - 1)
         is_odd = left % 2 - 0.5
-        terms = [depth**0, depth, depth**2, need, need**2, need * depth, is_odd, is_odd * depth]
-        self.basis = np.stack([*terms, spare, spare * depth, spare * need, spare * is_odd], axis=1)
+        terms = [depth**0, depth, depth**2, to_gain, to_gain**2, to_gain * depth, is_odd, is_odd * depth]
+        self.basis = np.stack([*terms, spare, spare * depth, spare * to_gain, spare * is_odd], axis=1)
 
     def start(self):
         return np.zeros((self.basis.shape[1], len(FEATURES)), np.float32)
 
     def write(self, parameters, folder):
         whole = np.rint(self.basis @ np.asarray(parameters) / self.spread * self.SCALE).astype(int)
-        weights = zip(FEATURES, whole.T.reshape(-1, SPARES, LEFTS, NEEDS).tolist(), strict=True)
+        weights = zip(FEATURES, whole.T.reshape(-1, *STAGES).tolist(), strict=True)
         rows = (f'  "{name}": {json.dumps(each, separators=(",", ":"))}' for name, each in weights)
         (folder / WEIGHTS_FILE.name).write_text("{\n" + ",\n".join(rows) + "\n}\n")
 

@@ -14,8 +14,8 @@ from mijnlieff.core.layout import Layout
 from mijnlieff.core.masks import KINDS, MAX_OF_A_KIND, hand_size
 from mijnlieff.core.players import PLAYERS, sign_of
 from mijnlieff.games.mijnlieff.box import boxed_layouts, pieces_beside
+from mijnlieff.games.mijnlieff.search.wide.compiled import CompiledSearch
 from mijnlieff.games.mijnlieff.search.wide.endgame import ENDGAME, LAST_TILES
-from mijnlieff.games.mijnlieff.search.wide.engine import Engine
 from mijnlieff.games.mijnlieff.search.wide.tables import MOVES
 from mijnlieff.games.mijnlieff.search.wide.width import SQUARES
 from mijnlieff.games.mijnlieff.tiles import TILES
@@ -37,7 +37,7 @@ HELD_OUT = {
 class Sample(NamedTuple):
     rules: Rules
     bits: tuple
-    need: int
+    to_gain: int
     outcomes: np.ndarray  # for each move
     nodes: np.ndarray  # that it took, from an empty table
 
@@ -76,7 +76,7 @@ def size_of(position):
 
 class Sampler:
     def __init__(self, rules, rng):
-        self.rules, self.rng, self.engine = rules, rng, Engine(rules.masks, 32)
+        self.rules, self.rng, self.search = rules, rng, CompiledSearch(rules.masks, 32)
         self.nodes = 0
 
     def probe(self, position, player, lines, limit=NO_LIMIT):
@@ -85,26 +85,26 @@ class Sampler:
         if position.is_over:
             return lead >= lines, 1
         is_mover = position.to_move == player
-        self.engine.clear(size_of(position))
-        need = lines - lead if is_mover else 1 - lines + lead
+        self.search.clear(size_of(position))
+        to_gain = lines - lead if is_mover else 1 - lines + lead
         try:
-            holds = is_mover == StopToken(nodes=limit).run(lambda: self.engine.probe(position.bits, need))
+            holds = is_mover == StopToken(nodes=limit).run(lambda: self.search.probe(position.bits, to_gain))
         except Stopped:
             holds = None
-        self.nodes += self.engine.nodes + 100  # the call costs about as much as this many
-        return holds, self.engine.nodes
+        self.nodes += self.search.nodes + 100  # the call costs about as much as this many
+        return holds, self.search.nodes
 
-    def likely_moves(self, position, need):
-        self.engine.clear(0)  # or what earlier probes proved would hide some
-        return self.engine.moves_to_try(position.bits, need)
+    def likely_moves(self, position, to_gain):
+        self.search.clear(0)  # or what earlier probes proved would hide some
+        return self.search.moves_to_try(position.bits, to_gain)
 
     def child(self, position, move):
         return position.play(self.rules.move(TILES[move // SQUARES], move % SQUARES))
 
     def measure(self, position, lines, is_winning):
         """`lines` is the goal of the player to move."""
-        need = lines - sign_of(position.to_move) * position.lead
-        moves = self.likely_moves(position, need)
+        to_gain = lines - sign_of(position.to_move) * position.lead
+        moves = self.likely_moves(position, to_gain)
         if not is_winning:
             moves = self.rng.sample(moves, min(len(moves), _OTHERS))
         elif len(moves) > (likeliest := 16 if size_of(position) < 11 else 7) + _OTHERS:
@@ -115,7 +115,7 @@ class Sampler:
             outcomes[move] = {False: FAILS, True: SUCCEEDS, None: TOO_COSTLY}[holds]
             if holds:
                 limit = min(limit, PATIENCE * int(nodes[move]) + 100)
-        return Sample(self.rules, tuple(position.bits), need, outcomes, nodes)
+        return Sample(self.rules, tuple(position.bits), to_gain, outcomes, nodes)
 
     def opening(self, size):
         """As in a proof, one player makes likely moves and the other any."""

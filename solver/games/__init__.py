@@ -1,4 +1,4 @@
-"""Makes a game from its settings as text. The one place that knows the games by name."""
+"""Makes a game from its settings as text. This is the only module that knows the games by name."""
 
 import re
 from collections.abc import Callable
@@ -27,21 +27,21 @@ GAME_SETTINGS = {
 
 
 class Maker(NamedTuple):
-    pattern: str  # of the names that it takes
-    make: Callable[..., Game]  # from the name, and the settings that were given
+    pattern: str  # a regular expression for the names of the game
+    make: Callable[..., Game]  # takes the name, and the settings that were given
     settings: tuple[str, ...] = ()
 
 
-# Each under its name as people are told to write it.
+# Each key is the game's name as messages show it.
 GAMES = {
     "mijnlieff": Maker("mijnlieff", lambda _, **given: Rules(**given), ("layout", "hand", "gaps", "opening")),
-    "tictactoe": Maker("tictactoe|tic-tac-toe", lambda _: MnkRules()),
+    "tictactoe": Maker("tictactoe", lambda _: MnkRules()),
     "mnk:M,N,K": Maker("mnk.*", MnkRules.named),
 }
 
 
 def make_game(game: str | None = None, **settings: Any) -> Game:
-    """The inverse of `Game.settings`. A setting that is None takes its default."""
+    """Return the game with these settings, as `Game.settings` gives them. A setting that is None takes its default."""
     name = (game or "mijnlieff").strip().lower()
     limit_length("game", name, 10_000)
     given = {key: value for key, value in settings.items() if value is not None}
@@ -57,25 +57,25 @@ def make_game(game: str | None = None, **settings: Any) -> Game:
 
 
 def unusual_settings(game: Game) -> dict[str, str]:
-    """The settings that differ from those of the usual game of that name."""
+    """Return the settings that differ from those of the usual game of that name."""
     settings = game.settings()
     usual = make_game(settings["game"]).settings()
     return {name: value for name, value in settings.items() if value != usual[name]}
 
 
 def chosen_settings(game: Game) -> dict[str, str]:
-    """The fewest from which `make_game` rebuilds it."""
+    """Return the fewest settings from which `make_game` rebuilds the game."""
     name = game.settings()["game"]
     return ({} if name == make_game().settings()["game"] else {"game": name}) | unusual_settings(game)
 
 
 def rules_in_words(game: Game) -> str:
-    """The game's name, and whichever rules are not its usual ones."""
+    """Return the game's name, and whichever rules are not its usual ones."""
     return ", ".join([game.settings()["game"], *(f"{name} {value}" for name, value in unusual_settings(game).items())])
 
 
 def as_position(name: str, start: State | Game | Moves) -> State:
-    """What a program may give for a position: one, rules for their start, or moves in the standard game."""
+    """Return the argument called `name` as a position. Rules give their start, and moves are of the standard game."""
     if isinstance(start, State):
         return start
     if isinstance(start, Game):

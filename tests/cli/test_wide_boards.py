@@ -58,7 +58,10 @@ def test_a_default_hand_that_leaves_much_empty_gets_advice(printed):
     moves = next(
         row["moves"] for row in reference("wide-positions") if Rules(row["layout"], row["hand"]) == Rules("5x5")
     )
-    advice = "fill only 16 of this board's 25 squares; --hand pusher=3,straight=3,diagonal=3,puller=3 fills 24"
+    advice = (
+        "--hand: the default hands fill only 16 of this board's 25 squares; "
+        "pusher=3,straight=3,diagonal=3,puller=3 fills 24"
+    )
     assert advice in printed("analyse", moves, "--layout", "5x5", "--brief").err
     assert printed("analyse", moves, "--layout", "5x5", "--brief", "--hand", Rules().hand).err == ""
     assert "pusher=3,straight=2,diagonal=2,puller=3 fills 20" in Rules("5x4").advice()["hand"]
@@ -102,14 +105,14 @@ def test_on_a_terminal_the_status_line_is_one_line_with_the_bounds_so_far(monkey
     monkeypatch.setattr("mijnlieff.display.status.QUIET_SECONDS", 0)
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     rules = Rules("5x4", "pusher=2,straight=2,diagonal=2,puller=1")
-    engine_type = type(rules.searcher().engine)
-    probe = engine_type.probe
+    search_type = type(rules.searcher().compiled)
+    probe = search_type.probe
 
-    def slowly(engine, bits, need):
+    def slowly(search, bits, to_gain):
         time.sleep(0.35)
-        return probe(engine, bits, need)
+        return probe(search, bits, to_gain)
 
-    monkeypatch.setattr(engine_type, "probe", slowly)
+    monkeypatch.setattr(search_type, "probe", slowly)
     assert rules.start().margin() == 0
     said = capsys.readouterr().err
     assert re.search(r"\r\d s, [^\r]* nodes: the first player can't lose", said) and "\n" not in said

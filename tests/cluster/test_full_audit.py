@@ -230,8 +230,8 @@ def test_a_fault_planted_in_a_cut_is_caught(tmp_path):
         source = Path(sys.modules[f"mijnlieff.{name}"].__file__).parent
         shutil.copytree(source, tmp_path / "mijnlieff" / name, ignore=ignore, dirs_exist_ok=True)
     cuts = tmp_path / "mijnlieff/games/mijnlieff/search/kernels/cuts.py"
-    before, after = cuts.read_text().split("if need > room(")
-    cuts.write_text(f"{before}if need >= room({after}")
+    before, after = cuts.read_text().split("if to_gain > room(")
+    cuts.write_text(f"{before}if to_gain >= room({after}")
 
     def faulty(*args):
         command = [sys.executable, "-m", "mijnlieff.cli", *args, *THREADS]

@@ -15,7 +15,7 @@ from benchmarks.searches import WIDE_BOARDS
 from mijnlieff.games import make_game
 from mijnlieff.games.mijnlieff.search.features import FEATURES
 from mijnlieff.games.mijnlieff.search.layers import DEPTHS, read_network
-from mijnlieff.games.mijnlieff.search.wide.engine import Engine
+from mijnlieff.games.mijnlieff.search.wide.compiled import CompiledSearch
 
 pytestmark = pytest.mark.slow
 
@@ -33,8 +33,10 @@ def test_the_benchmarks_games_are_never_sampled():
 
 def test_a_samples_moves_succeed_exactly_when_its_position_does(samples):
     assert {SUCCEEDS, FAILS} <= {outcome for each in samples for outcome in each.outcomes}
-    engines = {rules: Engine(rules.masks, 1) for rules in {each.rules for each in samples}}
-    assert all(engines[each.rules].probe(each.bits, each.need) == (each.outcomes == SUCCEEDS).any() for each in samples)
+    searches = {rules: CompiledSearch(rules.masks, 1) for rules in {each.rules for each in samples}}
+    assert all(
+        searches[each.rules].probe(each.bits, each.to_gain) == (each.outcomes == SUCCEEDS).any() for each in samples
+    )
 
 
 @pytest.mark.parametrize("ordering", DEPTHS)
@@ -42,12 +44,12 @@ def test_the_kernel_and_the_model_are_the_same_network(samples, ordering):
     models = pytest.importorskip("ordering.models", reason="needs the fit extra")
     weights = {name: each.astype(np.float32) for name, each in read_network(ordering).items()}
     for sample in samples[:: len(samples) // 8]:
-        engine = Engine(sample.rules.masks, 0)
-        engine.tables["deep_from"] = 0 if ordering == "deep" else 99
+        search = CompiledSearch(sample.rules.masks, 0)
+        search.tables["deep_from"] = 0 if ordering == "deep" else 99
         in_jax = models.network(
-            weights, {name: models.jnp.asarray(each) for name, each in describe(engine, sample)[1].items()}
+            weights, {name: models.jnp.asarray(each) for name, each in describe(search, sample)[1].items()}
         )
-        in_kernel = engine.scratch["outputs"][sample.outcomes != 0]
+        in_kernel = search.scratch["outputs"][sample.outcomes != 0]
         assert np.abs(in_kernel).max() > 0.1
         assert np.asarray(in_jax[: len(in_kernel)]) == pytest.approx(in_kernel, abs=1e-3)
 

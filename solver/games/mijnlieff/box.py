@@ -22,13 +22,16 @@ _PIECE = ((0, 0), (1, 0), (0, 1), (1, 1))
 
 
 def upright(layout: Layout) -> Layout:
-    """The one orientation that stands for a shape: wide rather than tall, with its squares to the top left."""
+    """Return a shape's standard orientation: wide rather than tall, with its squares towards the top left."""
     return max(layout.orientations(), key=lambda each: (each.width, str(each)))
 
 
 @cache
 def boxed_layouts() -> tuple[Layout, ...]:
-    """Four 2×2 pieces, connected along at least one square's side, up to rotation and reflection. Compact first."""
+    """Return each shape of four 2×2 pieces, up to rotation and reflection, with the most compact first.
+
+    The pieces must connect along at least one square's side.
+    """
     shapes = {Layout.of(_PIECE)}
     for _ in range(PIECES - 1):
         shapes = {upright(Layout.of([*shape.cells, *piece])) for shape in shapes for piece in pieces_beside(shape)}
@@ -36,6 +39,7 @@ def boxed_layouts() -> tuple[Layout, ...]:
 
 
 def pieces_beside(shape: Layout) -> list[list[Cell]]:
+    """Return each place for one more piece that touches the shape along a side and doesn't overlap it."""
     border = {(x + dx, y + dy) for x, y in shape.cells for dx, dy in ORTHOGONALS}
     corners = product(range(-2, shape.width + 1), range(-2, shape.height + 1))
     pieces = ([(x + dx, y + dy) for dx, dy in _PIECE] for x, y in corners)
@@ -44,5 +48,5 @@ def pieces_beside(shape: Layout) -> list[list[Cell]]:
 
 @cache
 def shape_names() -> dict[Layout, str]:
-    """The name of each named layout, by its upright form."""
+    """Return the name of each named layout, by its standard orientation."""
     return {upright(Layout.parse(rows)): name for name, rows in NAMED_LAYOUTS.items()}

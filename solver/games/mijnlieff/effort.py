@@ -1,4 +1,4 @@
-"""A guess at how long a search takes. Free of numba, so that it is cheap to ask.
+"""Guesses how long a search takes, without loading numba.
 
 The constants follow a regression on the nodes of 1,190 random positions on wide boards, with the growth raised to fit
 whole boards of 18 to 25 squares too. Two guesses in three are within a factor of 2.5.
@@ -12,7 +12,7 @@ _NODES_A_SECOND = {"narrow": 10e6, "wide": 5e6}
 
 
 def seconds_to_solve(squares: int, empties: int, tiles: int, allowed: int) -> float:
-    """On a board of so many squares, with so many tiles in both hands and so many squares allowed next."""
+    """Guess from four counts: the board's squares, the empty ones, the tiles in both hands, and the allowed squares."""
     left = min(empties, tiles)
     nodes = 100_000 * 3.15 ** (left - 14) * (1 + empties - left) ** 1.4 * (allowed / 6) ** 0.5
     return float(_CALL_SECONDS + nodes / _NODES_A_SECOND[width_for(squares)])

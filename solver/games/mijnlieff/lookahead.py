@@ -1,14 +1,17 @@
-"""What each move gains within two placements. A match asks this millions of times, so no move is played out."""
+"""Scores each move one or two placements ahead. A match asks this millions of times, so no move is played out."""
 
 from mijnlieff.core.layout import squares_in
-from mijnlieff.core.masks import KINDS, Masks, held
+from mijnlieff.core.masks import Masks
+
+from .tiles import kinds_in
 
 
 def gains_within(
     masks: Masks, own: int, other: int, own_hand: int, other_hand: int, allowed: int, plies: int
 ) -> list[int]:
-    """For each move, by square and then by tile. `plies` is 1 or 2."""
-    empty, tiles = masks.board.everywhere & ~(own | other), [tile for tile in range(KINDS) if held(own_hand, tile)]
+    """Return the lines that each move gains on the opponent within 1 or 2 plies, by square and then by tile."""
+    empty = masks.board.everywhere & ~(own | other)
+    tiles = kinds_in(own_hand)
     made = masks.completions(own, empty)
     if plies == 1 or not other_hand:
         return [made.get(1 << square, 0) for square in squares_in(allowed) for _ in tiles]

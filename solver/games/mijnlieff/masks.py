@@ -16,6 +16,7 @@ def masks_of(board: Layout, hands: tuple[int, int], *, cross_gaps: bool, opens_a
 
 
 def reach_of(board: Layout, *, cross_gaps: bool) -> tuple[tuple[int, ...], ...]:
+    """Return the squares that each tile, on each square, lets the opponent take. The tiles are in `TILES`' order."""
     squares = range(len(board))
     return (
         tuple(board.everywhere & ~board.neighbours(each) & ~(1 << each) for each in squares),
@@ -26,7 +27,7 @@ def reach_of(board: Layout, *, cross_gaps: bool) -> tuple[tuple[int, ...], ...]:
 
 
 def completing_pairs(masks: Masks) -> Iterator[tuple[int, int, int]]:
-    """Each square, with the lower and the higher of the other two squares on each of its lines."""
+    """For each line through each square, yield that square and the line's other two, the lower one first."""
     for square, lines in enumerate(masks.lines_through):
         for line in lines:
             low, high = squares_in(line & ~(1 << square))

@@ -1,33 +1,28 @@
-"""A Mijnlieff position."""
+"""How a Mijnlieff position is stored and played. `rules.py` makes this the public `Position`."""
 
-from __future__ import annotations
-
-from collections.abc import Hashable
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
+from collections.abc import Callable, Hashable
+from functools import cache, cached_property
+from typing import Any, NamedTuple, Self
 
 from mijnlieff.base.errors import InputError, expect, suggest
 from mijnlieff.base.wording import counted
 from mijnlieff.core.diagram import Diagram
+from mijnlieff.core.game import Game
 from mijnlieff.core.layout import squares_in
 from mijnlieff.core.masks import hand_size, held
 from mijnlieff.core.players import PLAYERS, Player
 from mijnlieff.core.state import State
-from mijnlieff.notation.positions import Moves
 
 from .effort import seconds_to_solve
 from .lookahead import gains_within
 from .masks import reach_of
-from .tiles import LOOKS, TILE_NUMBERS, TILES
-
-if TYPE_CHECKING:
-    from .rules import Rules
+from .tiles import LOOKS, TILE_NUMBERS, TILES, kinds_in
 
 _LETTERS = "".join(LOOKS[name].letter for name in TILES)
-_DEMANDS = ("away from its neighbours", "in its row or column", "on one of its diagonals", "on one of its neighbours")
 
 
 class Bits(NamedTuple):
-    """A position as the kernels take it: from the side of the player to move."""
+    """A position as the kernels take it: sets of squares and packed hands, from the side of the player to move."""
 
     own: int
     other: int
@@ -36,29 +31,35 @@ class Bits(NamedTuple):
     allowed: int  # empty when the game is over
 
 
-class Position(State):
-    """An immutable position. `Position()` is the standard game's start; `play` returns a new one."""
+class BaseRules(Game[Any]):
+    """The part of `Rules` that a position uses: tables of moves, which make playing and listing them quick."""
+
+    @cached_property
+    def placements(self) -> dict[str, tuple[int, int]]:
+        """The tile and the square of each move in standard notation."""
+        squares = range(len(self.board))
+        return {self.move(name, square): (tile, square) for square in squares for tile, name in enumerate(TILES)}
+
+    @cached_property
+    def moves_with(self) -> Callable[[int], list[list[str]]]:
+        """A function that takes a hand, and returns its moves on each square."""
+        squares = range(len(self.board))
+        return cache(lambda hand: [[self.move(TILES[tile], at) for tile in kinds_in(hand)] for at in squares])
+
+
+class BasePosition(State):
+    """All of `Position` that doesn't need to know the standard rules."""
 
     __slots__ = ("_bits", "_passed", "_rules", "_side")
-    usual_rules: ClassVar[Rules]  # set where `Rules` is, so that the import goes one way
 
-    def __init__(self, rules: Rules | None = None) -> None:
-        self._rules = self.usual_rules if rules is None else rules
-        expect("rules", self._rules, type(self.usual_rules), "Rules")
+    def __init__(self, rules: BaseRules) -> None:
+        self._rules = rules
         self._moves = ()
         self._setup = None
-        self._bits = Bits(0, 0, *self._rules.masks.hands, self._rules.masks.first_squares)
-        self._side = self._lead = 0
+        self._bits = Bits(0, 0, *rules.masks.hands, rules.masks.first_squares)
+        self._side = 0  # whose squares `_bits.own` holds: 0 for the first player, and 1 for the second
+        self._lead = 0
         self._passed: Player | None = None
-
-    @classmethod
-    def parse(cls, text: Moves, rules: Rules | None = None) -> Self:
-        """The position after moves such as `pusher@a1 puller@c3`, which may follow a diagram."""
-        return cls(rules).after(text)
-
-    @property
-    def rules(self) -> Rules:
-        return self._rules
 
     @property
     def bits(self) -> Bits:
@@ -102,19 +103,21 @@ class Position(State):
         tile, square = rules.placements[move] if is_standard else self._read(move)
         own, other, own_hand, other_hand, allowed = self._bits
         if not (allowed >> square & 1 and held(own_hand, tile)):
-            raise self.refusal(move, self._objection(tile, square))
+            raise self.refusal(move, self._why_illegal(tile, square))
         own |= 1 << square
         child = object.__new__(type(self))
-        child._rules, child._setup, child._lead = rules, self._setup, self._lead
+        child._rules = rules
+        child._setup = self._setup
+        child._lead = self._lead
         child._moves = (*self._moves, move if is_standard else rules.move(TILES[tile], square))
         for line in rules.masks.lines_through[square]:
             if own & line == line:
                 child._lead += -1 if self._side else 1
-        child._follow(self._side, (own, other, own_hand - (1 << 2 * tile), other_hand), tile, square)
+        child._set_turn(self._side, (own, other, own_hand - (1 << 2 * tile), other_hand), tile, square)
         return child
 
     def set_up(self, rows: str, last: str | None) -> Self:
-        position = type(self)(self._rules)
+        position: Self = self._rules.start()
         diagram = Diagram.read(self._rules.board, rows, last, dict(zip(_LETTERS, TILES, strict=True)))
         squares = [square for square, letter in enumerate(diagram.letters) if letter != "."]
         if not squares:
@@ -124,11 +127,12 @@ class Position(State):
             raise InputError(f"diagram: name the square of the last tile after it, as in last={example}")
         square = squares[0] if diagram.last is None else diagram.last
         letter = diagram.letters[square]
-        side, owners = int(letter.islower()), (diagram.squares_of(_LETTERS), diagram.squares_of(_LETTERS.lower()))
+        side = int(letter.islower())
+        owners = diagram.squares_of(_LETTERS), diagram.squares_of(_LETTERS.lower())
         hands = [self._hand_left(diagram, each) for each in (0, 1)]
         position._setup = diagram._replace(last=square)
         placer = owners[side], owners[1 - side], hands[side], hands[1 - side]
-        position._follow(side, placer, _LETTERS.index(letter.upper()), square)
+        position._set_turn(side, placer, _LETTERS.index(letter.upper()), square)
         position._lead = position.score[0] - position.score[1]
         return position
 
@@ -138,14 +142,15 @@ class Position(State):
         return self.leads_after(gains_within(self._rules.masks, *self._bits, plies))
 
     def leads_after(self, gains: list[int]) -> list[int]:
-        """If the player to move gains so many lines on the opponent."""
-        lead, side = self._lead, -1 if self._side else 1
-        return [lead + side * gain for gain in gains]
+        """Return the first player's lead after each of these gains by the player to move."""
+        sign = -1 if self._side else 1
+        return [self._lead + sign * gain for gain in gains]
 
     def effort(self) -> float:
         own, other, own_hand, other_hand, allowed = self._bits
         fewer, more = sorted(map(hand_size, (own_hand, other_hand)))
-        squares, tiles = len(self._rules.board), fewer + min(more, fewer + 2)  # the smaller hand ends the game
+        tiles = fewer + min(more, fewer + 2)  # the smaller hand ends the game
+        squares = len(self._rules.board)
         return seconds_to_solve(squares, squares - (own | other).bit_count(), tiles, allowed.bit_count())
 
     def notes(self) -> list[str]:
@@ -156,21 +161,22 @@ class Position(State):
             for name, lines, hand in zip(names, self.score, tiles, strict=True)
         ]
 
-    def __repr__(self) -> str:
-        rules = "" if self._rules == self.usual_rules else f", {self._rules!r}"
-        return f"Position.parse({self.text!r}{rules})"
+    def _set_turn(self, side: int, placer: tuple[int, int, int, int], tile: int, square: int) -> None:
+        """Set who places next, and where, after a placement by the player on `side`.
 
-    def _follow(self, side: int, placer: tuple[int, int, int, int], tile: int, square: int) -> None:
-        """Works out who places next, and where, once the player on this side has placed this tile."""
+        `placer` is the first four numbers of `Bits` after that placement, from the side of the player who made it.
+        """
         own, other, own_hand, other_hand = placer
         empty = self._rules.board.everywhere & ~(own | other)
         allowed = self._rules.masks.reach[tile][square] & empty if other_hand else 0
         if other_hand and empty and not allowed:
             self._bits = Bits(own, other, own_hand, other_hand, empty if own_hand else 0)
-            self._side, self._passed = side, PLAYERS[1 - side]
+            self._side = side
+            self._passed = PLAYERS[1 - side]
         else:
             self._bits = Bits(other, own, other_hand, own_hand, allowed)
-            self._side, self._passed = 1 - side, None
+            self._side = 1 - side
+            self._passed = None
 
     def _hand_left(self, diagram: Diagram, side: int) -> int:
         hand = self._rules.masks.hands[side]
@@ -185,6 +191,7 @@ class Position(State):
         return (other, own) if self._side else (own, other)
 
     def _read(self, move: str) -> tuple[int, int]:
+        """Return the tile and the square of a move that is not in standard notation, or raise."""
         expect("move", move, str, "one move as text")
         name, at, square = (part.strip() for part in move.lower().partition("@"))
         if not at:
@@ -195,7 +202,7 @@ class Position(State):
             raise self.refusal(move, f"this board has no square {square[:20]!r}")
         return TILE_NUMBERS[name], self._rules.board.by_name[square]
 
-    def _objection(self, tile: int, square: int) -> str:
+    def _why_illegal(self, tile: int, square: int) -> str:
         if self.is_over:
             return "the game is over"
         if (self._bits.own | self._bits.other) >> square & 1:
@@ -209,4 +216,4 @@ class Position(State):
         last = self._rules.move(TILES[last_tile], last_square)
         if reach_of(self._rules.board, cross_gaps=True)[last_tile][last_square] >> square & 1:
             return f"a gap in the board stops {last}"
-        return f"after {last} the next tile goes {_DEMANDS[last_tile]}"
+        return f"after {last} the next tile goes {LOOKS[TILES[last_tile]].rule}"

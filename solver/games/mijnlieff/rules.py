@@ -1,35 +1,35 @@
-"""A set of Mijnlieff rules."""
+"""Mijnlieff's public classes, `Rules` and `Position`. They share a module because each makes the other."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cache, cached_property, lru_cache
-from typing import Any, ClassVar
+from functools import cached_property, lru_cache
+from typing import Any, ClassVar, Self
 
 from mijnlieff.base.errors import InputError, expect, suggest
 from mijnlieff.base.wording import counted
-from mijnlieff.core.game import Game, PublishedSearch, Tile
+from mijnlieff.core.game import PublishedSearch, Tile
 from mijnlieff.core.layout import Layout
-from mijnlieff.core.masks import Masks, hand_size, held
+from mijnlieff.core.masks import Masks, hand_size
 from mijnlieff.core.players import winner_of
 from mijnlieff.core.searcher import Searcher
 from mijnlieff.notation.positions import Moves
 
 from .box import NAMED_LAYOUTS, boxed_layouts, shape_names, upright
 from .masks import masks_of
-from .position import Position
-from .tiles import LOOKS, TILE_NUMBERS, TILES, Hands, hand_text, hand_to_fill, hands_text, parse_hands
+from .position import BasePosition, BaseRules
+from .tiles import LOOKS, TILE_NUMBERS, TILES, Hands, hand_text, hand_to_fill, hands_text, kinds_in, parse_hands
 from .walk.order import MorleysSearch
 from .widths import MAX_SQUARES, width_for
 
-_SPARE_SQUARES = 4  # with so many that no tile is left for, it is another kind of game
+_SPARE_SQUARES = 4  # if the hands leave this many squares empty, a larger hand is suggested
 _CHOICES = {"gaps": ("block", "cross"), "opening": ("outside", "anywhere")}
 
 
 @dataclass(frozen=True, init=False)
-class Rules(Game):
-    """Mijnlieff on one board, with two hands. The defaults are the standard game; the fields hold tidied text."""
+class Rules(BaseRules):
+    """Mijnlieff on one board, with two hands. The defaults are the standard game. Each field is in a standard form."""
 
     layout: str = NAMED_LAYOUTS["square"]
     hand: str = "pusher=2,straight=2,diagonal=2,puller=2"
@@ -44,8 +44,10 @@ class Rules(Game):
         board = _read_board(layout)
         if len(board) > MAX_SQUARES:
             raise InputError(f"layout: it has {len(board)} squares, and the limit is {MAX_SQUARES}")
-        tidied = {"layout": str(board), "hand": hands_text(parse_hands(hand))}
-        vars(self).update(tidied, gaps=_read_choice("gaps", gaps), opening=_read_choice("opening", opening))
+        hand = hands_text(parse_hands(hand))
+        gaps = _read_choice("gaps", gaps)
+        opening = _read_choice("opening", opening)
+        vars(self).update(layout=str(board), hand=hand, gaps=gaps, opening=opening)  # the class is frozen
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (self.layout, self.hand, self.gaps, self.opening)  # without the derived tables
@@ -66,27 +68,11 @@ class Rules(Game):
     @cached_property
     def tiles(self) -> Mapping[str, Tile]:
         first, second = self.masks.hands
-        return {name: LOOKS[name] for tile, name in enumerate(TILES) if held(first | second, tile)}
+        return {TILES[tile]: LOOKS[TILES[tile]] for tile in kinds_in(first | second)}
 
     @property
     def tile_names(self) -> Collection[str]:
         return TILE_NUMBERS
-
-    @cached_property
-    def placements(self) -> dict[str, tuple[int, int]]:
-        """Each move in standard notation, with its tile and square."""
-        squares = range(len(self.board))
-        return {self.move(name, square): (tile, square) for square in squares for tile, name in enumerate(TILES)}
-
-    @cached_property
-    def moves_with(self) -> Callable[[int], list[list[str]]]:
-        """Given a hand, the moves on each square."""
-
-        def moves(hand: int) -> list[list[str]]:
-            names = [name for tile, name in enumerate(TILES) if held(hand, tile)]
-            return [[self.move(name, square) for name in names] for square in range(len(self.board))]
-
-        return cache(moves)
 
     @property
     def board_name(self) -> str | None:
@@ -99,11 +85,12 @@ class Rules(Game):
         return f"mijnlieff-{width_for(len(self.board))}"
 
     def advice(self) -> dict[str, str]:
-        tiles, squares = sum(map(hand_size, self.masks.hands)), len(self.board)
+        tiles = sum(map(hand_size, self.masks.hands))
+        squares = len(self.board)
         if squares - tiles < _SPARE_SQUARES:
             return {}
         larger = hand_to_fill(squares)
-        fills = f"--hand {hand_text(larger)} fills {2 * hand_size(larger)}"
+        fills = f"{hand_text(larger)} fills {2 * hand_size(larger)}"
         return {"hand": f"the default hands fill only {tiles} of this board's {squares} squares; {fills}"}
 
     def settings(self) -> dict[str, str]:
@@ -123,7 +110,7 @@ class Rules(Game):
     def table_mb(self) -> int:
         return 4 if width_for(len(self.board)) == "narrow" else 64  # a larger one saves few nodes, and misses the cache
 
-    def searcher(self, table_mb: float | None = None) -> Searcher:
+    def searcher(self, table_mb: float | None = None) -> Searcher[Any]:
         from .search.searcher import MarginSearcher
 
         return MarginSearcher(self.masks, self.table_mb() if table_mb is None else table_mb)
@@ -131,13 +118,38 @@ class Rules(Game):
     def on_each_board(self) -> list[Rules]:
         return [replace(self, layout=str(each)) for each in boxed_layouts()]
 
-    def published_search(self) -> PublishedSearch:
-        return MorleysSearch(self.masks, is_standard=self == Rules())
+    def published_search(self) -> PublishedSearch[Position]:
+        return MorleysSearch(self.masks, is_standard=self == _STANDARD)
+
+
+class Position(BasePosition):
+    """An immutable position. `Position()` is the standard game's start; `play` returns a new one."""
+
+    __slots__ = ()
+    _rules: Rules
+
+    def __init__(self, rules: Rules | None = None) -> None:
+        rules = _STANDARD if rules is None else rules
+        expect("rules", rules, Rules, "Rules")
+        super().__init__(rules)
+
+    @classmethod
+    def parse(cls, text: Moves, rules: Rules | None = None) -> Self:
+        """Return the position after moves such as `pusher@a1 puller@c3`, which may follow a diagram."""
+        return cls(rules).after(text)
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    def __repr__(self) -> str:
+        rules = "" if self._rules == _STANDARD else f", {self._rules!r}"
+        return f"Position.parse({self.text!r}{rules})"
 
 
 @lru_cache(maxsize=64)
 def _unpickled(*fields: str) -> Rules:
-    """Every task carries its rules, and reading them again would be a third of what Ray's driver spends on it."""
+    """Return the rules from a cache. Each task carries its rules, and parsing them would be a third of its cost."""
     return Rules(*fields)
 
 
@@ -156,4 +168,4 @@ def _read_choice(name: str, written: str) -> str:
     return choice
 
 
-Position.usual_rules = Rules()
+_STANDARD = Rules()

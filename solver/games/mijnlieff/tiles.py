@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 
 from mijnlieff.base.errors import InputError, expect, limit_length, suggest
 from mijnlieff.core.game import Tile
 from mijnlieff.core.masks import MAX_OF_A_KIND, held
 
-# In the order of their numbers.
+# A tile's number is its place here.
 LOOKS = {
     "pusher": Tile(
         "push",
@@ -25,7 +26,6 @@ TILES = tuple(LOOKS)
 _OTHER_NAMES = (("push", "far"), ("ortho", "orthogonal", "+"), ("diag", "x"), ("pull", "near"))
 TILE_NUMBERS = {name: tile for tile, others in enumerate(_OTHER_NAMES) for name in (TILES[tile], *others)}
 
-
 Hand = str | Mapping[str, int]
 Hands = Hand | tuple[Hand, Hand] | list[Hand]
 
@@ -33,20 +33,28 @@ _MAX_CHARACTERS = 1000
 _FILLING = ("pusher", "puller", "straight", "diagonal")  # the order in which a larger hand gains tiles
 
 
+@cache
+def kinds_in(hand: int) -> tuple[int, ...]:
+    """Return the number of each kind of tile that the hand holds."""
+    return tuple(tile for tile in range(len(TILES)) if held(hand, tile))
+
+
 def hands_text(hands: tuple[int, int]) -> str:
     return "/".join(map(hand_text, dict.fromkeys(hands)))
 
 
 def parse_hands(hands: Hands) -> tuple[int, int]:
-    """Reads one hand for both players, or the first player's and the second's: as a pair, or with a slash between."""
-    each = hands.split("/") if isinstance(hands, str) else hands if isinstance(hands, tuple | list) else [hands]
+    """Read one hand for both players, or a hand for each: as a pair, or as text with a slash between them."""
+    if isinstance(hands, str):
+        hands = list(hands.split("/"))
+    each = hands if isinstance(hands, tuple | list) else [hands]
     if len(each) not in (1, 2):
         raise InputError(f"hand: that is {len(each)} hands; give one for both players, or FIRST/SECOND")
     return parse_hand(each[0]), parse_hand(each[-1])
 
 
 def hand_to_fill(squares: int) -> int:
-    """The largest well-mixed hand of which two fit on so many squares."""
+    """Return the largest hand of which two fit on so many squares, with its kinds as even as possible."""
     size = min(squares // 2, MAX_OF_A_KIND * len(TILES))
     return sum(1 << 2 * TILES.index(_FILLING[number % len(TILES)]) for number in range(size))
 
@@ -56,7 +64,7 @@ def hand_text(hand: int) -> str:
 
 
 def parse_hand(hand: Hand) -> int:
-    """Reads `pusher=2,straight=2,...`, or counts by name. A kind that is left out counts as none."""
+    """Read text such as "pusher=2,straight=2", or counts by name. A kind that is left out counts as none."""
     expect("hand", hand, str | Mapping, 'text, or counts such as {"pusher": 2}')
     text = hand if isinstance(hand, str) else ",".join(f"{name}={count}" for name, count in hand.items())
     limit_length("hand", text, _MAX_CHARACTERS)
@@ -72,5 +80,5 @@ def parse_hand(hand: Hand) -> int:
             raise InputError(f"hand: {TILES[tile]} is given twice")
         counts[tile] = int(count)
     if not any(counts.values()):
-        raise InputError("hand: one holds no tiles; write it as pusher=2,straight=2,diagonal=2,puller=2")
+        raise InputError("hand: a hand holds no tiles; write it as pusher=2,straight=2,diagonal=2,puller=2")
     return sum(count << 2 * tile for tile, count in counts.items())

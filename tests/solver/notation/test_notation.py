@@ -265,7 +265,7 @@ def test_a_diagram_need_not_be_reachable():
         (
             Rules(),
             "..../..d./..../P... last=c3 pusher@c4",
-            "after diagonal@c3 the next tile goes on one of its diagonals",
+            "after diagonal@c3 the next tile goes on its diagonals",
         ),
         (Rules("xxx/x.x/xxx"), ".../.P./...", "on a gap"),
         (MnkRules(), "XX./.../...", "2 X and 0 O"),

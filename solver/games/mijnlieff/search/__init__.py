@@ -1,5 +1,5 @@
-"""The jitted Mijnlieff search. Importing a module here loads numba.
+"""The compiled search for Mijnlieff.
 
-There is one search, in `kernels/`. The packages `narrow` and `wide` each take its modules as their own, beside a
+Its source is in `kernels/`. The packages `narrow` and `wide` each add that folder to their import path, and supply a
 `width.py` with the few functions that differ. So numba compiles it once for each width, and only when that is used.
 """

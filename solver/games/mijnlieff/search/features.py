@@ -1,8 +1,9 @@
-"""What the quick ordering looks at. Each means the same on every board."""
+"""The features by which the quick move ordering ranks moves, and their weights. They suit every board."""
 
 import json
 from enum import IntEnum, auto
 from functools import cache
+from math import prod
 from pathlib import Path
 from typing import Any
 
@@ -16,33 +17,33 @@ class _Numbered(IntEnum):
 
 
 class OfSquare(_Numbered):
-    """Counts of the lines through the square that a move takes."""
+    """Features of the square that a move takes. Each counts lines through that square."""
 
-    MADE = auto()  # that it completes
-    BLOCKED = auto()  # that the opponent would complete there
-    HOPED = auto()  # that we can still make
-    SPOILED = auto()  # that the opponent could still have made
-    UNTOUCHED = auto()  # with no tile on them
-    ALIVE = auto()  # hoped or spoiled, up to two
+    MADE = auto()  # lines that the move completes
+    BLOCKED = auto()  # lines that the opponent would complete there
+    OWN_OPEN = auto()  # lines with none of the opponent's tiles
+    OTHER_OPEN = auto()  # lines with none of the mover's tiles
+    UNTOUCHED = auto()  # lines with no tile
+    ANY_OPEN = auto()  # the sum of OWN_OPEN and OTHER_OPEN, up to two
 
 
 class OfMove(_Numbered):
-    """Of the squares that a move leaves the opponent.
+    """Features of a move's tile, and of its replies: the squares that it leaves the opponent.
 
-    A square's *urgency* is the lines made or blocked there, and its *worth* adds those hoped or spoiled.
+    A square's *urgency* is the lines made or blocked there. Its *worth* is twice that, plus the open lines through it.
     """
 
     REPLIES = auto()
     FORCES_PASS = auto()
     REPLIES_UP_TO_TWO = auto()
-    TILES_HELD = auto()  # of the kind that it spends
+    TILES_HELD = auto()  # how many the mover holds of the kind played
     BEST_URGENCY = auto()
     BEST_WORTH = auto()
     ALL_URGENCY = auto()
     BEST_TRADE = auto()  # a reply's worth, less that of our best answer to it
     MOST_ANSWERS = auto()  # the squares that a reply leaves us
     ALL_ANSWERS = auto()
-    BEST_THREAT = auto()  # the lines that a reply makes or spoils
+    BEST_THREAT = auto()  # the lines that a reply completes, plus our open lines that it closes
     MOST_SQUEEZE = auto()  # how far under three squares a reply leaves us
     ALL_SQUEEZE = auto()
     REPLIES_UP_TO_FOUR = auto()
@@ -50,14 +51,16 @@ class OfMove(_Numbered):
     IS_DIAGONAL = auto()
 
 
-SQUARE_FEATURES, MOVE_FEATURES = len(OfSquare), len(OfMove)
+SQUARE_FEATURES = len(OfSquare)
+MOVE_FEATURES = len(OfMove)
 FEATURES = [feature.name.lower() for feature in (*OfSquare, *OfMove)]
 
-# There is a row of weights for each stage of a game, which is a mix of these.
-NEEDS = 5  # −2 or less, −1, 0, 1, and 2 or more
-LEFTS = 17  # the most placements that can still be made, up to 16
-SPARES = 3  # the squares that are sure to stay empty: none or 1, 2 to 4, and more
-WEIGHT_ROWS = SPARES * LEFTS * NEEDS
+# Each stage of a game has its own row of weights. A stage is a combination of three numbers:
+STAGES_BY_GAIN = 5  # the lines to gain: −2 or less, −1, 0, 1, and 2 or more
+STAGES_BY_LEFT = 17  # the most placements that can still be made: 0 to 16
+STAGES_BY_SPARE = 3  # the squares that are sure to stay empty: 0 or 1, 2 to 4, and more
+STAGES = STAGES_BY_SPARE, STAGES_BY_LEFT, STAGES_BY_GAIN
+WEIGHT_ROWS = prod(STAGES)
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 

@@ -11,20 +11,21 @@ from mijnlieff.core.masks import KINDS, MAX_OF_A_KIND
 from .features import MOVE_FEATURES, SQUARE_FEATURES
 
 DEPTHS = {"shallow": 1, "deep": 3}  # in blocks
-# Sizes, which are twice the placements left plus the empty squares. Below them each costs more than it saves.
-NETWORK_FROM, DEEP_FROM = 36, 42
-MOST_LEFT = 14  # placements: the fit saw little beyond, so a network is told no more
+# A position's *size* is twice its placements left, plus its empty squares. Below these, a network doesn't pay.
+SHALLOW_FROM = 36
+DEEP_FROM = 42
+MOST_LEFT = 14  # the input for placements left stops here, because few training samples had more
 UNITS = 32  # in every layer
 POSITION_INPUTS = 8 + 2 * KINDS
 SQUARE_INPUTS = SQUARE_FEATURES + KINDS + 1
 MOVE_INPUTS = MOVE_FEATURES + 3
 OUTPUTS = 3
-PREFERENCE, SUCCESS, COST = range(OUTPUTS)  # a move's rank; the log-odds that it meets the need; log of its nodes
+PREFERENCE, SUCCESS, COST = range(OUTPUTS)  # a move's rank; the log-odds that it succeeds; the log of its nodes
 
 
 def layers_of(depth: int) -> dict[str, int]:
-    """Each is so many rows of weights, a row for each input."""
-    rounds = 2 * depth + 1  # of looking a move ahead: ours and theirs in each block, and the move in question
+    """Return how many rows of weights each layer has, in a network of `depth` blocks. A row serves one input."""
+    rounds = 2 * depth + 1  # of looking one move ahead: one for each player in each block, and one for the move ranked
     return {
         "position": POSITION_INPUTS,
         "square": SQUARE_INPUTS,

@@ -1,4 +1,4 @@
-"""Exact margins of Mijnlieff positions, from the kernels."""
+"""Finds exact margins of Mijnlieff positions with the compiled search."""
 
 from __future__ import annotations
 
@@ -9,88 +9,86 @@ from typing import TYPE_CHECKING
 from mijnlieff.core.masks import Masks, hand_size
 from mijnlieff.core.players import Player
 from mijnlieff.core.searcher import Estimate, Hints, Searcher, Strategy
-from mijnlieff.core.state import State
 
-from ..position import Position
+from ..position import BasePosition
 from ..tiles import TILES
 from ..widths import width_for
 from .strategy import StrategyWriter
 
 if TYPE_CHECKING:
-    from .kernels.engine import Engine
+    from .kernels.compiled import CompiledSearch
 
-_GUESSED_FROM = 15  # empty squares
-_IN_ONE_CALL_SECONDS = 0.005  # by `State.effort`
-_BEYOND = 64  # more lines than a board has, and few enough for a lane
+_GUESSED_FROM = 15  # with fewer empty squares, asking the network for a first target doesn't pay
+_ONE_CALL_SECONDS = 0.005  # the most `effort` for which one call solves all of a position's moves
+_MOST_TO_GAIN = 64  # more lines than a board has, and few enough to fit in a lane
 
 
-class MarginSearcher(Searcher):
+class MarginSearcher(Searcher[BasePosition]):
     def __init__(self, masks: Masks, table_mb: float, *, is_wide: bool = False) -> None:
-        """`is_wide` takes the wide form even for a board that the narrow one holds."""
+        """With `is_wide`, use the wide form of the search even for a board that the narrow form can hold."""
         self._masks = masks
-        self._squares, self._tiles = len(masks.board), sum(map(hand_size, masks.hands))
+        self._squares = len(masks.board)
+        self._tiles = sum(map(hand_size, masks.hands))
         width = "wide" if is_wide else width_for(self._squares)
-        self._new_engine = partial(import_module(f".{width}.engine", __package__).Engine, masks)
-        self.engine: Engine = self._new_engine(table_mb)
+        self._new_search = partial(import_module(f".{width}.compiled", __package__).CompiledSearch, masks)
+        self.compiled: CompiledSearch = self._new_search(table_mb)
 
     @property
     def nodes(self) -> int:
-        return self.engine.nodes
+        return self.compiled.nodes
 
     @property
     def games(self) -> int:
-        return self.engine.games
+        return self.compiled.games
 
-    def clear_table(self, *, nodes: int | None = None, position: State | None = None) -> None:
-        self.engine.clear(min(self._squares, self._tiles + 2) - position.ply if position else None, nodes)
+    def clear_table(self, *, nodes: int | None = None, position: BasePosition | None = None) -> None:
+        plies = min(self._squares, self._tiles + 2) - position.ply if position else None
+        self.compiled.clear(plies, nodes)
 
-    def search(self, position: State, target: int) -> bool:
-        assert isinstance(position, Position)
-        return (position.to_move == "first") == self.engine.probe(position.bits, _need(position, target))
+    def search(self, position: BasePosition, target: int) -> bool:
+        return (position.to_move == "first") == self.compiled.probe(position.bits, _to_gain(position, target))
 
-    def solve_moves(self, position: State) -> list[int]:
-        """In a larger position, skipping twins and choosing the first probes are worth the calls from Python."""
-        assert isinstance(position, Position)
-        if position.effort() > _IN_ONE_CALL_SECONDS:
+    def solve_moves(self, position: BasePosition) -> list[int]:
+        if position.effort() > _ONE_CALL_SECONDS:  # then skipping symmetric moves is worth a call for each probe
             return super().solve_moves(position)
         self.clear_table(position=position)
-        return position.leads_after(self.engine.gains(position.bits))
+        return position.leads_after(self.compiled.gains(position.bits))
 
-    def first_target(self, position: State) -> int:
-        """Two probes are enough for a margin if the first is next to it. At the start, the lead is the best guess."""
-        assert isinstance(position, Position)
-        is_worth_a_guess = 2 <= position.ply <= self._squares - _GUESSED_FROM
-        if not is_worth_a_guess or (need := self.engine.likely_need(position.bits)) is None:
+    def first_target(self, position: BasePosition) -> int:
+        is_worth_a_guess = 2 <= position.ply <= self._squares - _GUESSED_FROM  # at the start, the lead guesses better
+        if not is_worth_a_guess or (gain := self.compiled.likely_gain(position.bits)) is None:
             return position.holding_target
-        return position.lead + (need if position.to_move == "first" else 1 - need)
+        return position.lead + (gain if position.to_move == "first" else 1 - gain)
 
-    def estimates(self, position: State, target: int) -> dict[str, Estimate]:
-        assert isinstance(position, Position)
-        estimates = self._ranker.estimates(position.bits, _need(position, target))
-        return {position.rules.move(TILES[tile], square): Estimate(*estimate) for tile, square, *estimate in estimates}
+    def estimates(self, position: BasePosition, target: int) -> dict[str, Estimate]:
+        estimates = self._ranker.estimates(position.bits, _to_gain(position, target))
+        return {_move(position, *placement): estimate for placement, estimate in estimates.items()}
 
     @cached_property
-    def _ranker(self) -> Engine:
-        """Its table stays empty, and so hides no move."""
-        return self._new_engine(0)
+    def _ranker(self) -> CompiledSearch:
+        """A search that only ranks moves. Its table stays empty, so no earlier result hides a move."""
+        return self._new_search(0)
 
-    def strategy(self, position: State, player: Player, lines: int, most_positions: int) -> Strategy:
-        assert isinstance(position, Position)
-        writer = StrategyWriter(self._masks, self.engine, self._new_engine(0.25), lines, most_positions)
+    def strategy(self, position: BasePosition, player: Player, lines: int, most_positions: int) -> Strategy:
+        writer = StrategyWriter(self._masks, self.compiled, self._new_search(0.25), lines, most_positions)
         writer.visit((position.to_move == player, *position.bits))
-        names = {placement: move for move, placement in position.rules.placements.items()}
-        return Strategy([names[move] for move in writer.moves], len(writer.seen))
+        names = {placement: _move(position, *placement) for placement in set(writer.moves)}
+        return Strategy([names[placement] for placement in writer.moves], len(writer.seen))
 
     def hints(self) -> Hints:
-        return self._new_engine(0).as_hints()
+        return self._new_search(0).as_hints()
 
-    def guess(self, position: State) -> str | None:
-        assert isinstance(position, Position)
-        found = self.engine.likeliest_best(position.bits)
-        return found and position.rules.move(TILES[found[0]], found[1])
+    def guess(self, position: BasePosition) -> str | None:
+        placement = self.compiled.likeliest_best(position.bits)
+        return placement and _move(position, *placement)
 
 
-def _need(position: State, target: int) -> int:
-    """What the player to move must gain on the opponent for the answer that suits them."""
-    short = target - position.lead
-    return max(-_BEYOND, min(_BEYOND, short if position.to_move == "first" else 1 - short))
+def _move(position: BasePosition, tile: int, square: int) -> str:
+    return position.rules.move(TILES[tile], square)
+
+
+def _to_gain(position: BasePosition, target: int) -> int:
+    """Return the lines that the player to move must gain on the opponent, to decide the probe in their own favour."""
+    shortfall = target - position.lead
+    to_gain = shortfall if position.to_move == "first" else 1 - shortfall
+    return max(-_MOST_TO_GAIN, min(_MOST_TO_GAIN, to_gain))

@@ -1,49 +1,61 @@
-"""Writes out a strategy move by move, in the order that docs/checking.md gives, and keeps it small."""
+"""Writes out a certificate's moves in the order that docs/checking.md gives, choosing moves that keep it small.
+
+The *prover* is the player whose moves it lists.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import log
 from typing import TYPE_CHECKING
 
 from mijnlieff.base.errors import TooLarge
 from mijnlieff.core.layout import squares_in
-from mijnlieff.core.masks import KINDS, Masks, held
+from mijnlieff.core.masks import Masks
+
+from ..tiles import kinds_in
 
 if TYPE_CHECKING:
-    from .kernels.engine import Engine
+    from .kernels.compiled import CompiledSearch
 
-# Whether the prover is to move; and from the side of the player who is, the squares, the hands and the allowed squares.
-Node = tuple[bool, int, int, int, int, int]
+Node = tuple[bool, int, int, int, int, int]  # whether the prover is to move, and then the five numbers of `Bits`
 Move = tuple[int, int]  # tile, square
 
 _MIRRORED = 4  # with at most so many tiles down, the format merges mirror images
-_MEASURED = 1 / 400  # in so large a share of the tree, a move is chosen by what its search costs, not by its looks
-_SURE_AFTER = 200_000  # positions, after which the total is projected
-_DOUBT = 4  # a projection can be this many times too high, since later lines meet earlier ones
-_LINE_WORTH = 0.5  # in a move's looks, against the log of the replies that it leaves
+_MEASURED_SHARE = 1 / 400  # above this share of the tree, each move is searched, and the one with fewest nodes chosen
+_PROJECTED_AFTER = 200_000  # after so many positions, give up early if the projected total is too large
+_PROJECTION_ERROR = 4  # a projection can be this many times too high, since later lines transpose into earlier ones
+_LINE_WEIGHT = 0.5  # in a move's guessed cost, the weight of a line of shortfall against the log of its replies
 
 
 class StrategyWriter:
-    def __init__(self, masks: Masks, engine: Engine, gauge: Engine, goal: int, most_positions: int) -> None:
-        """The prover must be able to end `goal` lines ahead. `gauge` has a small table, which is often emptied."""
-        self._masks, self._engine, self._gauge, self._goal, self._most = masks, engine, gauge, goal, most_positions
+    def __init__(self, masks: Masks, search: CompiledSearch, meter: CompiledSearch, lead: int, most: int) -> None:
+        """The prover must be able to end `lead` lines ahead. Past `most` positions, `visit` raises `TooLarge`.
+
+        `meter` measures what moves cost to search. Its table is emptied each time, so it should be small.
+        """
+        self._masks = masks
+        self._search = search
+        self._meter = meter
+        self._lead = lead
+        self._most = most
         self._everywhere = everywhere = masks.board.everywhere
         self._score = score = lru_cache(1 << 18)(lambda squares: sum(squares & line == line for line in masks.lines))
         # How far the prover would fall short if the opponent got all the other squares.
-        self._shortfall = lru_cache(1 << 18)(lambda mine: goal - score(mine) + score(everywhere & ~mine))
-        self._done = 0.0  # the share of the tree, guessed
+        self._shortfall = lru_cache(1 << 18)(lambda own: lead - score(own) + score(everywhere & ~own))
+        self._done = 0.0  # a guess at the share of the tree that has been visited
         self.seen: set[object] = set()
         self.moves: list[Move] = []
 
     def visit(self, node: Node, share: float = 1) -> None:
+        """Add the prover's moves below this node, which is guessed to hold this share of the whole tree."""
         is_provers, own, other, _, _, allowed = node
         if not allowed or self._shortfall(own if is_provers else other) <= 0 or (key := self._key(node)) in self.seen:
             self._done += share
             return
         self.seen.add(key)
-        if len(self.seen) > _SURE_AFTER and len(self.seen) > self._most * min(1, _DOUBT * self._done):
+        if len(self.seen) > _PROJECTED_AFTER and len(self.seen) > self._most * min(1, _PROJECTION_ERROR * self._done):
             raise TooLarge
         if is_provers:
             move, child = self._choose(node, share)
@@ -62,11 +74,13 @@ class StrategyWriter:
 
     def _children(self, node: Node) -> Iterator[tuple[Move, Node]]:
         is_provers, own, other, own_hand, other_hand, allowed = node
-        reach, tiles = self._masks.reach, _tiles(own_hand)
+        reach = self._masks.reach
+        tiles = kinds_in(own_hand)
         for square in squares_in(allowed):
             mine = own | 1 << square
             empty = self._everywhere & ~(mine | other)
-            for tile, hand in tiles:
+            for tile in tiles:
+                hand = own_hand - (1 << 2 * tile)
                 replies = reach[tile][square] & empty
                 if other_hand and empty and not replies:
                     yield (tile, square), (is_provers, mine, other, hand, other_hand, empty if hand else 0)
@@ -74,30 +88,27 @@ class StrategyWriter:
                     yield (tile, square), (not is_provers, other, mine, other_hand, hand, replies if other_hand else 0)
 
     def _choose(self, node: Node, share: float) -> tuple[Move, Node]:
+        """Return a move that keeps the prover's lead and should have a small proof, and the node after it."""
         ranked = []
         for move, child in self._children(node):
-            shortfall = self._shortfall(child[1] if child[0] else child[2])
+            is_provers, own, other, _, _, allowed = child
+            shortfall = self._shortfall(own if is_provers else other)
             if shortfall <= 0 or child in self.seen:
                 return move, child
-            replies = 0 if child[0] else child[5].bit_count()
-            ranked.append((_LINE_WORTH * shortfall + log(0.5 + replies), move, child))
-        sound = ((move, child) for _, move, child in sorted(ranked) if self._holds(child, self._engine))
-        return min(sound, key=lambda each: self._nodes(each[1])) if share > _MEASURED else next(sound)
+            replies = 0 if is_provers else allowed.bit_count()
+            ranked.append((_LINE_WEIGHT * shortfall + log(0.5 + replies), move, child))
+        sound = ((move, child) for _, move, child in sorted(ranked) if self._holds(child, self._search))
+        return min(sound, key=lambda each: self._nodes(each[1])) if share > _MEASURED_SHARE else next(sound)
 
     def _nodes(self, node: Node) -> int:
-        self._gauge.clear()
-        self._holds(node, self._gauge)
-        return self._gauge.nodes
+        self._meter.clear()
+        self._holds(node, self._meter)
+        return self._meter.nodes
 
-    def _holds(self, node: Node, engine: Engine) -> bool:
+    def _holds(self, node: Node, search: CompiledSearch) -> bool:
+        """Return whether the prover can still end far enough ahead from this node."""
         is_provers, own, other, _, _, allowed = node
         lead = self._score(own) - self._score(other)
         if not allowed:
-            return (lead if is_provers else -lead) >= self._goal
-        return is_provers == engine.probe(node[1:], (self._goal if is_provers else 1 - self._goal) - lead)
-
-
-@cache
-def _tiles(hand: int) -> list[tuple[int, int]]:
-    """Each kind that it holds, and the hand without one of those."""
-    return [(tile, hand - (1 << 2 * tile)) for tile in range(KINDS) if held(hand, tile)]
+            return (lead if is_provers else -lead) >= self._lead
+        return is_provers == search.probe(node[1:], (self._lead if is_provers else 1 - self._lead) - lead)

@@ -1,3 +1,3 @@
-"""The search behind the published count: its order of moves, where it stops, and a jitted walk of its games."""
+"""The search behind the published count: its order of moves, where it stops, and a compiled walk of its games."""
 
-MAX_SQUARES = 16  # a set of moves is one word
+MAX_SQUARES = 16  # so that a set of moves fits in one word

@@ -1,4 +1,4 @@
-"""The fixed tables of the walk. They hold the board's geometry and what hands can play, and nothing of positions.
+"""The walk's counters, and its fixed tables of the board's geometry and of what each hand can play.
 
 Squares are renumbered into the order of trying, and a set of moves has four bits for each square, so the lowest bit
 set is always the next move:
@@ -21,32 +21,35 @@ from mijnlieff.core.masks import HANDS, KINDS, MAX_OF_A_KIND, Masks
 from mijnlieff.jit.records import new_record
 from mijnlieff.jit.sets import all_sets, lines_within
 
+from ..tiles import kinds_in
 from . import MAX_SQUARES
 
 LOSS, DRAW, WIN = 0, 1, 2
 EVERY_TILE = 15  # the four bits of one square
-AT_ONCE, ROUNDS = 4, 3  # `last_four.py` takes so many moves at a time, at most so many times
+AT_ONCE = 4  # the moves in one round of `last_four.py`
+ROUNDS = 3  # enough for four squares with three kinds
 LANES = 8 * AT_ONCE  # for each move: three second squares with two kinds each, and two that are idle
 _MOST_KINDS = 3
 _FOURS = comb(MAX_SQUARES, 4)
 
 
 class OfSquares(IntEnum):
-    """Rows for the allowed squares and the number of kinds in hand: each lane's order of squares."""
+    """The rows that give each lane its order of the four squares. They depend on the allowed squares and the kinds."""
 
-    FIRST, SECOND, LOW, HIGH = range(4)  # as subsets; the last two are those that are left
-    FIRST_SECOND, FIRST_LOW, FIRST_HIGH, SECOND_LOW, SECOND_HIGH, LOW_HIGH = range(4, 10)  # as indexes of `links`
+    FIRST, SECOND, LOW, HIGH = range(4)  # each as a subset; LOW and HIGH are the two squares that remain
+    FIRST_SECOND, FIRST_LOW, FIRST_HIGH, SECOND_LOW, SECOND_HIGH, LOW_HIGH = range(4, 10)  # indexes of `links`
 
 
 class OfHand(IntEnum):
-    """Rows for a hand: each lane's kinds, as bits. 0 where there is no such tile."""
+    """The rows that give each lane its kinds of tile, as bits, for one hand. A lane has 0 if there is no such tile."""
 
     FIRST, AFTER_FIRST = range(2)  # what the player to move places, and then holds
-    AGAIN, AFTER_AGAIN = range(2, 4)  # likewise next, if the opponent passes
-    REPLY, AFTER_REPLY = range(4, 6)  # likewise the opponent
+    AGAIN, AFTER_AGAIN = range(2, 4)  # what that player places next if the opponent passes, and then holds
+    REPLY, AFTER_REPLY = range(4, 6)  # what the opponent places, and then holds
 
 
-SQUARE_ROWS, HAND_ROWS = len(OfSquares), len(OfHand)
+SQUARE_ROWS = len(OfSquares)
+HAND_ROWS = len(OfHand)
 _COUNTERS = [
     ("lane_games", np.int64, (1, AT_ONCE)),  # games that `last_four` reached, to be summed
     ("lane_unfinished", np.int64, (1, AT_ONCE)),  # unfinished positions after its second and third placements
@@ -64,7 +67,7 @@ _FIELDS = np.dtype(
         ("score", np.int8, (1 << MAX_SQUARES,)),  # the lines within a set of squares
         ("reach", np.int64, (KINDS * MAX_SQUARES,)),  # the moves that each move allows
         ("playable", np.int64, (HANDS,)),  # the moves whose tile is in a hand
-        ("kinds", np.int8, (HANDS,)),  # a bit for each that it holds
+        ("kinds", np.int8, (HANDS,)),  # a bit for each kind that a hand holds
         ("size", np.int8, (HANDS,)),
         # The rest serves `last_four.py`. For each set of four squares:
         ("four", np.int16, (1 << MAX_SQUARES,)),  # its number
@@ -84,14 +87,17 @@ def moves_on(squares: Iterable[int], kinds: int = EVERY_TILE) -> int:
 
 
 def tables_of(masks: Masks, order: tuple[int, ...]) -> Any:
-    tables, squares = new_record(_FIELDS), range(len(order))
+    tables = new_record(_FIELDS)
+    squares = range(len(order))
     lines = [sum(1 << order.index(square) for square in squares_in(line)) for line in masks.lines]
     allows = np.array(masks.reach)[:, order, None] >> np.array(order) & 1  # by kind, square and square
     counts = np.arange(HANDS)[:, None] >> 2 * np.arange(KINDS) & MAX_OF_A_KIND
-    tables["everywhere"], tables["score"] = masks.board.everywhere, lines_within(lines, all_sets(MAX_SQUARES))
+    tables["everywhere"] = masks.board.everywhere
+    tables["score"] = lines_within(lines, all_sets(MAX_SQUARES))
     for kind, square in np.ndindex(KINDS, len(order)):
         tables["reach"][KINDS * square + kind] = moves_on(np.flatnonzero(allows[kind, square]).tolist())
-    tables["kinds"], tables["size"] = (counts > 0) @ (1 << np.arange(KINDS)), counts.sum(axis=1)
+    tables["kinds"] = (counts > 0) @ (1 << np.arange(KINDS))
+    tables["size"] = counts.sum(axis=1)
     tables["playable"] = [moves_on(squares, kinds) for kinds in tables["kinds"].tolist()]
     _fill_fours(tables, np.array(list(combinations(squares, 4)), int).reshape(-1, 4), allows)
     _fill_square_rows(tables)
@@ -117,7 +123,8 @@ def read_counters(tables: Any) -> tuple[int, int, int]:
 
 
 def _fill_fours(tables: Any, fours: Any, allows: Any) -> None:
-    count, links = len(fours), np.tensordot(1 << np.arange(KINDS), allows, 1)
+    count = len(fours)
+    links = np.tensordot(1 << np.arange(KINDS), allows, 1)
     tables["four"][(1 << fours).sum(axis=1)] = range(count)
     tables["moves_on"][:count] = EVERY_TILE << KINDS * fours
     tables["subsets"][:count] = (1 << fours) @ (np.arange(16) >> np.arange(4)[:, None] & 1)
@@ -125,7 +132,7 @@ def _fill_fours(tables: Any, fours: Any, allows: Any) -> None:
 
 
 def _lanes() -> Iterator[tuple[int, int, int, int, int]]:
-    """Each round and lane that isn't idle, with the number of its first move, second square and second kind."""
+    """Yield each round and lane that is in use, with the index of its first move, second square and second kind."""
     for move, second, kind in product(range(ROUNDS * AT_ONCE), range(3), range(2)):
         yield move // AT_ONCE, 8 * (move % AT_ONCE) + 2 * second + kind, move, second, kind
 
@@ -142,14 +149,16 @@ def _fill_square_rows(tables: Any) -> None:
 
 def _fill_hand_rows(tables: Any) -> None:
     def placing(hand: int, number: int) -> tuple[int, int, int]:
-        """The kind of that number in the hand, the kinds left, and the hand left."""
-        for kind in list(squares_in(int(tables["kinds"][hand])))[number : number + 1]:
-            return 1 << kind, tables["kinds"][hand - (1 << 2 * kind)], hand - (1 << 2 * kind)
-        return 0, 0, 0
+        """Play the hand's kind with this index. Return that kind as a bit, the kinds left, and the hand left."""
+        if number >= len(kinds_in(hand)):
+            return 0, 0, 0
+        kind = kinds_in(hand)[number]
+        left = hand - (1 << 2 * kind)
+        return 1 << kind, tables["kinds"][left], left
 
     rows = tables["hand_rows"].reshape(HANDS, ROUNDS, HAND_ROWS, LANES)
     for hand in np.flatnonzero((tables["size"] > 0) & (tables["size"] <= _MOST_KINDS)).tolist():
-        firsts = [placing(hand, number) for number in range(int(tables["kinds"][hand]).bit_count())]
+        firsts = [placing(hand, number) for number in range(len(kinds_in(hand)))]
         cells = np.array(
             [[[*each[:2], *placing(each[2], n)[:2], *placing(hand, n)[:2]] for n in (0, 1)] for each in firsts]
         )

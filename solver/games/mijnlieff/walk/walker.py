@@ -1,14 +1,13 @@
-"""Runs the jitted walk on positions."""
+"""Runs the compiled walk on positions."""
 
 from mijnlieff.base.stopping import run_kernel
 from mijnlieff.core.game import Walked
 from mijnlieff.core.layout import squares_in
 from mijnlieff.core.masks import Masks
 from mijnlieff.core.players import sign_of, winner_of
-from mijnlieff.core.state import State
 from mijnlieff.jit.kernel import bound_to
 
-from ..position import Position
+from ..position import BasePosition
 from .kernels import walk
 from .tables import DRAW, moves_on, read_counters, reset_counters, tables_of
 
@@ -20,21 +19,21 @@ class Walker:
         self._tables = tables_of(masks, order)
         self._kernel = bound_to(walk, self._tables)
 
-    def walk(self, position: State) -> Walked:
-        """Walks every game that the published search reaches below a position with a tile on the board."""
+    def walk(self, position: BasePosition) -> Walked:
+        """Walk every game that the published search reaches below a position with a tile on the board."""
         if position.is_over:
             return Walked(winner_of(position.lead), nodes=1, games=1, positions=1)
-        assert isinstance(position, Position)
         reset_counters(self._tables)
         return run_kernel(lambda stop, _: self._walk(position, stop), lambda: int(self._tables["nodes"]))
 
-    def _walk(self, position: Position, stop: int) -> Walked:
+    def _walk(self, position: BasePosition, stop: int) -> Walked:
         own, other, own_hand, other_hand, allowed = position.bits
         empty = self._everywhere & ~(own | other)
         self._tables["stop"] = stop
-        boards, squares = map(self._renumbered, (own, other)), map(self._as_moves, (allowed, empty))
-        result = self._kernel(*boards, own_hand, other_hand, *squares)
-        return Walked(winner_of(sign_of(position.to_move) * (result - DRAW)), *read_counters(self._tables))
+        owners = map(self._renumbered, (own, other))
+        result = self._kernel(*owners, own_hand, other_hand, self._as_moves(allowed), self._as_moves(empty))
+        winner = winner_of(sign_of(position.to_move) * (result - DRAW))
+        return Walked(winner, *read_counters(self._tables))
 
     def _renumbered(self, squares: int) -> int:
         return sum(1 << self._places[square] for square in squares_in(squares))

@@ -40,7 +40,7 @@ def test_every_position_of_a_small_board_equals_plain_minimax(layout, hands):
         with_eight_left(rules.start(), plain_start(rules)),
     )
     assert [searcher.margin(position) for position, _ in pairs] == [plain_rules.minimax(plain) for _, plain in pairs]
-    assert searcher.engine.scratch["local"]["gains"].any()  # so that search was used
+    assert searcher.compiled.scratch["local"]["gains"].any()  # so that search was used
     plain_rules.minimax.cache_clear()
 
 
@@ -55,7 +55,7 @@ def test_every_target_agrees_with_the_search_of_seven_squares_which_counts_no_ti
                     margin = (min if plain.player else max)(margins)
                     targets = range(margin - 10, margin + 10)
                     assert [searcher.probe(position, each) for each in targets] == [margin >= each for each in targets]
-                    most = max(most, searcher.engine.scratch["local"]["gains"].max())
+                    most = max(most, searcher.compiled.scratch["local"]["gains"].max())
     assert most > 8  # past the last level that is tabled
 
 

@@ -51,7 +51,7 @@ def test_a_forced_pass_may_be_written():
     ("rules", "moves", "complaint"),
     [
         (Rules(), "pusher@b2", r"move 1, .*outside square.* on a1 b1 c1 d1 a2 d2 a3 d3 a4 b4 c4 d4\.$"),
-        (Rules(), "puller@a1 pusher@d4", r"move 2, .*on one of its neighbours.*second player.* on b1 a2 b2\.$"),
+        (Rules(), "puller@a1 pusher@d4", r"move 2, .*goes next to it.*second player.* on b1 a2 b2\.$"),
         (Rules(), "puller@a1 pusher@a1", "a1 is taken"),
         (Rules(), "puler@a1", "did you mean 'puller'"),
         (Rules(), "pusher@e1", "no square 'e1'"),
@@ -165,6 +165,11 @@ def test_a_wrong_type_is_named(call, complaint):
     with pytest.raises(InputError, match=complaint) as raised:
         call()
     assert isinstance(raised.value, TypeError)
+
+
+def test_only_the_documented_name_of_tic_tac_toe_is_a_game():
+    with pytest.raises(InputError, match="did you mean 'tictactoe'"):
+        make_game("tic-tac-toe")
 
 
 def test_sizes_and_a_hand_for_each_player():

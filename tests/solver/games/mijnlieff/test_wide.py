@@ -21,7 +21,7 @@ FULL = Rules("5x5", "pusher=3,straight=3,diagonal=3,puller=3")
 def searchers_for(rules):
     """As it ships, with a tiny table, and with the network ordering every move."""
     usual, tiny, networked = (MarginSearcher(rules.masks, mb, is_wide=True) for mb in (1, TINY_TABLE_MB, 1))
-    networked.engine.tables["network_from"] = 0
+    networked.compiled.tables["shallow_from"] = 0
     return usual, tiny, networked
 
 

@@ -2,87 +2,87 @@
 
 from typing import Any
 
-from numba import int64
-
 from mijnlieff.jit.bits import is_set, lowest, pointer, popcount, prefetch, words_at
 from mijnlieff.jit.kernel import kernel
 from mijnlieff.jit.lanes import lane, largest, least_of_four, mask, set_row, where
 
-from .cuts import NO, UNKNOWN, YES, lines_of, placements_left, safe_moves, settle
+from .cuts import NO, UNKNOWN, YES, lines_of, placements_left, quick_answer, safe_moves
 from .endgame import ENDGAME, LAST_TILES, endgame_negamax
 from .last_eight import last_eight, suits_last_eight
-from .network import judge_moves
+from .network import rank_by_network
 from .ordering import NO_MOVE, find_features, rank_moves, stage_of
-from .scratch import SCRATCH
-from .tables import MOVES, TABLES
+from .scratch import SEARCH_SIGNATURE
+from .tables import MOVES
 from .transpositions import bucket_of, key_of, look_up, store
 from .width import HAS_LAST_EIGHT, HAS_NETWORK, SQUARES, moves_at, moves_on, through
 
-SYMMETRIC = 4  # with more tiles than this on the board, symmetry is too rare to look for
+_SYMMETRY_UP_TO = 4  # with more tiles than this on the board, symmetry is too rare to look for
 
 
 @kernel(inline=True)
 def _without_twins(tables: Any, own: int, other: int, allowed: int) -> int:
-    """Drops each allowed square that a symmetry of the position maps to a lower allowed one."""
+    """Return the allowed squares, without each that a symmetry of the position maps to a lower allowed one."""
     distinct = allowed
     for symmetry in range(1, tables.symmetry_count):
-        fits, twins, squares = True, 0, tables.everywhere
-        while fits and squares:
+        is_symmetric = True
+        twins = 0
+        squares = tables.everywhere
+        while is_symmetric and squares:
             square = lowest(squares)
             squares &= squares - 1
             image = int(pointer(tables.symmetries)[symmetry * SQUARES + square])
-            fits = (own >> square ^ own >> image | other >> square ^ other >> image) & 1 == 0
+            is_symmetric = (own >> square ^ own >> image | other >> square ^ other >> image) & 1 == 0
             twins |= (allowed >> image & int(image < square)) << square
-        if fits:
+        if is_symmetric:
             distinct &= ~twins
     return distinct
 
 
-@kernel(int64(TABLES, SCRATCH, int64, int64, int64, int64, int64, int64))
+@kernel(SEARCH_SIGNATURE)
 def negamax(
-    tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, need: int
+    tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, to_gain: int
 ) -> int:
-    """Whether the player to move can gain at least `need` lines more than the opponent, from here to the end.
+    """Return whether the player to move can make at least `to_gain` lines more than the opponent from here on.
 
     The answer is exact, unless the search is stopped. The player must have a tile and an allowed square.
     """
     empty = tables.everywhere & ~(own | other)
     left = placements_left(tables, own_hand, other_hand, empty)
     if popcount(empty) <= ENDGAME or left <= LAST_TILES:
-        return int(endgame_negamax(tables, scratch, own, other, own_hand, other_hand, allowed, need))
+        return int(endgame_negamax(tables, scratch, own, other, own_hand, other_hand, allowed, to_gain))
     scratch.nodes += 1
-    if HAS_LAST_EIGHT:  # noqa: SIM102  (alone, so that numba drops the branch)
+    if HAS_LAST_EIGHT:  # noqa: SIM102  (numba drops a dead branch only if its condition stands alone)
         if suits_last_eight(tables, own_hand, other_hand, empty) and not scratch.ranks_only:
-            return int(last_eight(tables, scratch, own, other, own_hand, other_hand, allowed, need))
+            return int(last_eight(tables, scratch, own, other, own_hand, other_hand, allowed, to_gain))
     lines = lines_of(tables, own, other, empty)
-    key = key_of(lines, own, other, own_hand, other_hand, empty, need)
+    key = key_of(lines, own, other, own_hand, other_hand, empty, to_gain)
     size = 2 * left + popcount(empty)
     bucket = bucket_of(scratch, key, size)
     table = words_at(scratch.table)
     prefetch(table, bucket)
-    answer = settle(tables, scratch, lines, own, other, own_hand, other_hand, allowed, empty, need)
+    answer = quick_answer(tables, scratch, lines, own, other, own_hand, other_hand, allowed, empty, to_gain)
     if answer != UNKNOWN:
         return int(answer)
-    if popcount(own | other) <= SYMMETRIC:
+    if popcount(own | other) <= _SYMMETRY_UP_TO:
         allowed = _without_twins(tables, own, other, allowed)
-    moves = safe_moves(tables, lines, own, own_hand, allowed, empty, need)
+    moves = safe_moves(tables, lines, own, own_hand, allowed, empty, to_gain)
     if not moves:
         return NO
 
-    # This is nearly always needed, and fills the wait for the table's entry.
+    # The features are nearly always used, and computing them here hides the wait for the table's entry.
     find_features(tables, scratch, lines, through(tables, empty), own_hand, other_hand, empty)
-    meeting, failing = look_up(table, bucket, key)
-    if meeting & allowed:
+    succeeding, failing = look_up(table, bucket, key)
+    if succeeding & allowed:
         return YES
     moves &= ~moves_on(failing)
     if not moves:
         return NO
 
-    ranks = rank_moves(tables, scratch, moves, stage_of(popcount(empty), left, need))
+    ranks = rank_moves(tables, scratch, moves, stage_of(popcount(empty), left, to_gain))
     if HAS_NETWORK:  # noqa: SIM102
-        if size >= tables.network_from:
+        if size >= tables.shallow_from:
             net = tables.deep if size >= tables.deep_from else tables.shallow
-            ranks = judge_moves(tables, net, scratch, moves, own, other, own_hand, other_hand, allowed, need)
+            ranks = rank_by_network(tables, net, scratch, moves, own, other, own_hand, other_hand, allowed, to_gain)
     if scratch.ranks_only:
         set_row(scratch.ranks, 0, ranks)
         return NO
@@ -94,20 +94,21 @@ def negamax(
         ranks = where(ranks == best, NO_MOVE, ranks)
         move = best & MOVES - 1
         square = move & SQUARES - 1
-        mine, hand = own | 1 << square, own_hand - (1 << 2 * (move // SQUARES))
-        still = need - lane(lines.made, square)
+        own_after = own | 1 << square
+        hand = own_hand - (1 << 2 * (move // SQUARES))
+        remaining = to_gain - lane(lines.made, square)
         replies = pointer(tables.reach)[move] & empty
         if replies:
-            answer = 1 - negamax(tables, scratch, other, mine, other_hand, hand, replies, 1 - still)
+            answer = 1 - negamax(tables, scratch, other, own_after, other_hand, hand, replies, 1 - remaining)
         else:  # the opponent passes
-            answer = negamax(tables, scratch, mine, other, hand, other_hand, empty & ~(1 << square), still)
+            answer = negamax(tables, scratch, own_after, other, hand, other_hand, empty & ~(1 << square), remaining)
         if scratch.nodes > scratch.node_limit or is_set(scratch.stop):
             return NO
         if answer:
-            meeting |= 1 << square
+            succeeding |= 1 << square
             untried = mask(least_of_four(where(ranks == NO_MOVE, ranks & 0, -1)) < 0)
-            allowed &= ~(untried | 1 << square)  # which leaves the squares on which every tile has failed
+            allowed &= ~(untried | 1 << square)  # this leaves the squares on which every tile has failed
             break
         moves &= moves_at(tables.all_but, move)
-    store(table, bucket, key, meeting, failing | allowed)
+    store(table, bucket, key, succeeding, failing | allowed)
     return int(answer)

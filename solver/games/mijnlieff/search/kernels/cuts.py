@@ -1,6 +1,6 @@
-"""What can be proved of a position without searching it. Every cut here is exact.
+"""Cut-offs that answer for a position, or rule out moves, without a search. Every one is exact.
 
-The searches ask one question: can the player to move gain at least `need` lines more than the opponent from here on?
+The question is always whether the player to move can make at least `to_gain` lines more than the opponent from here on.
 """
 
 from typing import Any, NamedTuple
@@ -16,12 +16,12 @@ NO, YES, UNKNOWN = 0, 1, -1
 
 
 class Lines(NamedTuple):
-    """For each square, counts of the lines through it."""
+    """Vectors with a lane for each square, which counts the lines through that square."""
 
-    made: Any  # that the player to move would complete there
-    blocked: Any  # that the opponent would
-    hoped: Any  # that the player to move can still make
-    spoiled: Any  # that the opponent can
+    made: Any  # lines that the player to move would complete there
+    blocked: Any  # lines that the opponent would complete there
+    own_open: Any  # lines that the player to move can still make
+    other_open: Any  # lines that the opponent can still make
 
 
 @kernel(inline=True)
@@ -39,13 +39,13 @@ def placements_left(tables: Any, own_hand: int, other_hand: int, empty: int) -> 
 
 @kernel(inline=True)
 def room(tables: Any, tiles: int, empty: int) -> int:
-    """The lines that a player would gain by filling every empty square."""
+    """Return the number of lines that a player would gain by filling every empty square."""
     return score(tables, tiles | empty) - score(tables, tiles)
 
 
 @kernel(inline=True)
 def moves_opening(tables: Any, squares: int) -> Any:
-    """The set of moves that let the opponent go on any of these squares."""
+    """Return the set of moves that let the opponent go on any of these squares."""
     moves = moves_at(tables.opening, squares & 255)
     for byte in range(1, BYTES):
         moves |= moves_at(tables.opening, 256 * byte + (squares >> 8 * byte & 255))
@@ -53,30 +53,31 @@ def moves_opening(tables: Any, squares: int) -> Any:
 
 
 @kernel(inline=True)
-def safe_moves(tables: Any, lines: Lines, own: int, own_hand: int, allowed: int, empty: int, need: int) -> Any:
-    """The set of legal moves, less those that open a deciding square to the opponent.
+def safe_moves(tables: Any, lines: Lines, own: int, own_hand: int, allowed: int, empty: int, to_gain: int) -> Any:
+    """Return the legal moves, without those that let the opponent take a deciding square (see `quick_answer`).
 
-    Whichever square we take, our need and our room fall by the same amount, so those squares are the same after all.
+    Any move lowers `to_gain` and the mover's room by the same amount, so those squares are the same for every move.
     """
-    deadly = mask(lines.blocked + lines.hoped > room(tables, own, empty) - need) & empty
-    return moves_on(allowed) & moves_at(tables.playable, own_hand) & ~moves_opening(tables, deadly)
+    losing = mask(lines.blocked + lines.own_open > room(tables, own, empty) - to_gain) & empty
+    return moves_on(allowed) & moves_at(tables.playable, own_hand) & ~moves_opening(tables, losing)
 
 
 @kernel(inline=True)
-def last_tile(tables: Any, lines: Lines, own_hand: int, allowed: int, empty: int, need: int) -> int:
-    """We place our last tile, the opponent answers if it can, and the game ends."""
-    reach, tile = pointer(tables.reach), lowest(own_hand) >> 1
-    squares = allowed & mask(lines.made >= need)
+def _last_tile(tables: Any, lines: Lines, own_hand: int, allowed: int, empty: int, to_gain: int) -> int:
+    """Answer for a player who holds one tile. The opponent replies once if a square is legal, and the game ends."""
+    reach = pointer(tables.reach)
+    tile = lowest(own_hand) >> 1
+    squares = allowed & mask(lines.made >= to_gain)
     while squares:
         square = lowest(squares)
         squares &= squares - 1
-        if not mask(lines.blocked > lane(lines.made, square) - need) & empty & reach[tile * SQUARES + square]:
+        if not mask(lines.blocked > lane(lines.made, square) - to_gain) & empty & reach[tile * SQUARES + square]:
             return YES
     return NO
 
 
 @kernel(inline=True)
-def settle(
+def quick_answer(
     tables: Any,
     scratch: Any,
     lines: Lines,
@@ -86,18 +87,18 @@ def settle(
     other_hand: int,
     allowed: int,
     empty: int,
-    need: int,
+    to_gain: int,
 ) -> int:
-    """YES or NO where that is plain, and otherwise UNKNOWN: then both players have tiles for after this move."""
+    """Return YES or NO if that takes no search, or else UNKNOWN. If UNKNOWN, both players hold tiles after the move."""
     if other_hand == 0 or empty & (empty - 1) == 0:  # the last placement, scored on all its squares at once
         scratch.games += 1
-        return int(mask(lines.made >= need) & allowed != 0)
-    if need > room(tables, own, empty):
+        return int(mask(lines.made >= to_gain) & allowed != 0)
+    if to_gain > room(tables, own, empty):
         return NO
-    # A *deciding* square makes and spoils so many lines that the need is met even if the opponent fills all the rest.
-    if mask(lines.made + lines.spoiled >= need + room(tables, other, empty)) & allowed:
+    # A *deciding* square makes and blocks so many lines that it succeeds even if the opponent fills all the rest.
+    if mask(lines.made + lines.other_open >= to_gain + room(tables, other, empty)) & allowed:
         return YES
     if pointer(tables.hand_size)[own_hand] == 1:
         scratch.games += 1
-        return int(last_tile(tables, lines, own_hand, allowed, empty, need))
+        return int(_last_tile(tables, lines, own_hand, allowed, empty, to_gain))
     return UNKNOWN

@@ -1,16 +1,13 @@
-"""The exact worth of all a position's moves in one call, since a small probe costs less than calling it does."""
+"""Solves all of a position's moves in one call, because a small probe costs less than a call from Python does."""
 
 from typing import Any
-
-from numba import int64
 
 from mijnlieff.core.masks import KINDS, MAX_OF_A_KIND
 from mijnlieff.jit.bits import is_set, lowest, pointer, words_at
 from mijnlieff.jit.kernel import kernel
 
 from .alphabeta import negamax
-from .scratch import SCRATCH
-from .tables import TABLES
+from .scratch import SEARCH_SIGNATURE
 from .width import SQUARES, score
 
 
@@ -18,36 +15,40 @@ from .width import SQUARES, score
 def _most_gain(
     tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, guess: int
 ) -> int:
-    """The greatest need that the player to move can meet, by probes outwards from a guess."""
-    need, is_met = guess, negamax(tables, scratch, own, other, own_hand, other_hand, allowed, guess)
+    """Return the most lines that the player to move can gain on the opponent, by probing outwards from a guess."""
+    to_gain = guess
+    is_met = negamax(tables, scratch, own, other, own_hand, other_hand, allowed, guess)
     while scratch.nodes <= scratch.node_limit and not is_set(scratch.stop):
-        need += 1 if is_met else -1
-        if negamax(tables, scratch, own, other, own_hand, other_hand, allowed, need) != is_met:
+        to_gain += 1 if is_met else -1
+        if negamax(tables, scratch, own, other, own_hand, other_hand, allowed, to_gain) != is_met:
             break
-    return need - 1 if is_met else need
+    return to_gain - 1 if is_met else to_gain
 
 
-@kernel(int64(TABLES, SCRATCH, int64, int64, int64, int64, int64, int64))
+@kernel(SEARCH_SIGNATURE)
 def gains_of_moves(
     tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, address: int
 ) -> int:
-    """Writes what each move gains on the opponent by the end, by square and then by tile. Returns their number."""
-    gains, count, later = words_at(address), 0, 0
+    """Write each move's exact gain on the opponent to `address`, by square and then by tile. Return how many."""
+    gains = words_at(address)
+    count = 0
+    later = 0  # the gain after the move; the previous move's is the guess for the next
     while allowed:
         square = lowest(allowed)
         allowed &= allowed - 1
-        mine = own | 1 << square
-        empty = tables.everywhere & ~(mine | other)
+        own_after = own | 1 << square
+        empty = tables.everywhere & ~(own_after | other)
         for tile in range(KINDS):
             if not own_hand >> 2 * tile & MAX_OF_A_KIND:
                 continue
-            hand, replies = own_hand - (1 << 2 * tile), pointer(tables.reach)[tile * SQUARES + square] & empty
-            if other_hand and replies:  # the last move's worth is the guess
-                later = -_most_gain(tables, scratch, other, mine, other_hand, hand, replies, -later)
+            hand = own_hand - (1 << 2 * tile)
+            replies = pointer(tables.reach)[tile * SQUARES + square] & empty
+            if other_hand and replies:
+                later = -_most_gain(tables, scratch, other, own_after, other_hand, hand, replies, -later)
             elif other_hand and hand and empty:  # the opponent passes
-                later = _most_gain(tables, scratch, mine, other, hand, other_hand, empty, later)
+                later = _most_gain(tables, scratch, own_after, other, hand, other_hand, empty, later)
             else:
                 later = 0
-            gains[count] = score(tables, mine) - score(tables, own) + later
+            gains[count] = score(tables, own_after) - score(tables, own) + later
             count += 1
     return count

@@ -1,15 +1,16 @@
-"""The search of the last eight squares, on the board of `subsets.py`. Its cuts count the tiles in hand.
+"""The search of the last eight squares, on the local board of `subsets.py`. Its cut-offs count the tiles in hand.
 
 They are exact for this reason. A side ends with a subset that holds its own squares, avoids its rival's, and is no
-larger than its hand was. The rival's gain never falls. So the side's *hopes*, which are those of such subsets that gain
-enough over the rival's gain so far, include every ending in which it meets its goal. So it fails if it has no hope, or
-if the rival takes a square that is in every hope.
+larger than its hand was. Call such a subset a *candidate* if it gains enough over the rival's gain so far. The rival's
+gain never falls, so every ending in which the side succeeds is a candidate. So the side fails if it has no candidate,
+or if the rival takes a square that is in every candidate.
 """
 
 from typing import Any
 
 from numba import int64
 
+from mijnlieff.core.masks import KINDS
 from mijnlieff.jit.bits import lowest, pointer, popcount
 from mijnlieff.jit.kernel import kernel
 from mijnlieff.jit.lanes import filled, gathered, lane, largest, mask, part, row, where
@@ -18,11 +19,11 @@ from .cuts import NO, YES, Lines, placements_left
 from .endgame import likeliest
 from .ordering import NO_MOVE, find_features, rank_moves, stage_of
 from .scratch import SCRATCH
-from .subsets import EIGHT, LEVELS, LOCAL_MOVES, SUBSETS, WORDS, localise
+from .subsets import EIGHT, LEVELS, LOCAL_MOVES, SUBSETS, WORDS, set_up_local
 from .width import HAS_LAST_EIGHT
 
-_RANKED_FROM = 7  # empty squares
-_EVERY_TILE = 0x01010101
+_RANKED_FROM = 7  # with fewer empty squares, the cheaper ordering of `endgame.py` is used
+_EVERY_TILE = sum(1 << tile * EIGHT for tile in range(KINDS))  # times a subset, it gives all the moves there
 
 
 @kernel(inline=True)
@@ -32,39 +33,44 @@ def _gain(local: Any, side: int, subset: int) -> int:
 
 @kernel(inline=True)
 def _changes(local: Any, side: int, subset: int) -> Any:
-    """For each square, how the side's gain would change if the square were added to the subset, or else removed."""
+    """Return, for each square, the change in the side's gain if the square were added to the subset, or removed."""
     return gathered(local.gains, side * SUBSETS, local.flips, subset) - _gain(local, side, subset)
 
 
 @kernel(inline=True)
-def _hopes(local: Any, side: int, own: int, other: int, gain: int) -> Any:
-    """A gain past the last level counts as that level, which adds hopes, and so can only lose a cut."""
+def _candidates(local: Any, side: int, own: int, other: int, gain: int) -> Any:
+    """Return the family of subsets that hold `own`, avoid `other`, and give the side at least `gain` lines.
+
+    A gain past the last level counts as that level. That adds candidates, and so can only miss a cut-off.
+    """
     gaining = part(local.gaining, WORDS, side * LEVELS + min(max(gain, 0), LEVELS - 1))
     return gaining & row(local.holding, own) & row(local.avoiding, other)
 
 
 @kernel(inline=True)
 def _deciding(local: Any, side: int, own: int, other: int, gain: int, made: Any) -> int:
-    """The squares on which the rival, who has `made` lines to make there, would leave this side no hope."""
+    """Return the squares on which the rival would leave this side no candidate. `made` is its lines on each."""
     squares = 0
-    for lines in range(3):  # more than two count as two, which again adds hopes
-        hopes = _hopes(local, side, own, other, gain + lines)
-        spared = row(local.avoiding_each, 0) & lane(hopes, 0)
+    for lines in range(3):  # more than two count as two, which again adds candidates
+        candidates = _candidates(local, side, own, other, gain + lines)
+        spared = row(local.avoiding_each, 0) & lane(candidates, 0)
         for word in range(1, WORDS):
-            spared |= row(local.avoiding_each, word) & lane(hopes, word)
+            spared |= row(local.avoiding_each, word) & lane(candidates, word)
         squares |= mask(spared == 0) & mask(made >= lines)
     return squares
 
 
 @kernel(inline=True)
 def _opening(local: Any, squares: int) -> int:
+    """Return the set of moves that let the opponent go on any of these squares."""
     return int(mask(row(local.reach, 0) & squares != 0))
 
 
 @kernel(inline=True)
 def _last_tile(local: Any, spare: Any, blocked: Any, hand: int, allowed: int, empty: int) -> int:
-    """As `cuts.last_tile`. `spare` is the lines that each square makes beyond the need."""
-    squares, tile = allowed & mask(spare >= 0), lowest(hand) >> 1
+    """Answer for a player who holds one tile. `spare` is the lines that each square makes beyond those required."""
+    squares = allowed & mask(spare >= 0)
+    tile = lowest(hand) >> 1
     while squares:
         square = lowest(squares)
         if not mask(blocked > lane(spare, square)) & empty & pointer(local.reach)[tile * EIGHT + square]:
@@ -75,67 +81,74 @@ def _last_tile(local: Any, spare: Any, blocked: Any, hand: int, allowed: int, em
 
 @kernel(int64(SCRATCH, int64, int64, int64, int64, int64, int64, int64) if HAS_LAST_EIGHT else None)
 def _negamax(
-    scratch: Any, side: int, own: int, other: int, own_hand: int, other_hand: int, allowed: int, goal: int
+    scratch: Any, side: int, own: int, other: int, own_hand: int, other_hand: int, allowed: int, target: int
 ) -> int:
-    """Whether the side to move can end with `goal` lines more than its rival has gained."""
-    local, empty, rival = scratch.local, SUBSETS - 1 & ~(own | other), 1 - side
+    """Return whether the side to move can gain at least `target` lines more than its rival, over all eight squares."""
+    local = scratch.local
+    empty = SUBSETS - 1 & ~(own | other)
+    rival = 1 - side
     ours, theirs = _gain(local, side, own), _gain(local, rival, other)
-    made, need = _changes(local, side, own), goal + theirs - ours
-    if other_hand == 0:  # as it is at the last square, since the tiles are no more than the squares
+    made = _changes(local, side, own)
+    to_gain = target + theirs - ours
+    if other_hand == 0:  # this covers the last square too, since there are no more tiles than squares
         scratch.games += 1
-        return int(mask(made >= need) & allowed != 0)
+        return int(mask(made >= to_gain) & allowed != 0)
     blocked = _changes(local, rival, other)
     if pointer(local.hand_size)[own_hand] == 1:
         scratch.games += 1
-        return int(_last_tile(local, made - need, blocked, own_hand, allowed, empty))
-    if not _hopes(local, side, own, other, goal + theirs):
+        return int(_last_tile(local, made - to_gain, blocked, own_hand, allowed, empty))
+    if not _candidates(local, side, own, other, target + theirs):
         return NO
-    if _deciding(local, rival, other, own, 1 - goal + ours, made) & allowed:
+    if _deciding(local, rival, other, own, 1 - target + ours, made) & allowed:
         return YES
-    deadly = _deciding(local, side, own, other, goal + theirs, blocked) & empty
-    moves = allowed * _EVERY_TILE & int64(pointer(local.playable)[own_hand]) & ~_opening(local, deadly)
+    losing = _deciding(local, side, own, other, target + theirs, blocked) & empty
+    moves = allowed * _EVERY_TILE & int64(pointer(local.playable)[own_hand]) & ~_opening(local, losing)
 
-    ranks, is_ranked = row(local.number, 0), popcount(empty) >= _RANKED_FROM and moves & (moves - 1) != 0
+    ranks = row(local.number, 0)
+    is_ranked = popcount(empty) >= _RANKED_FROM and moves & (moves - 1) != 0
     if is_ranked:
         lines = Lines(made, blocked, 0 - _changes(local, side, own | empty), 0 - _changes(local, rival, other | empty))
         find_features(local, local, lines, row(local.untouched, 0), own_hand, other_hand, empty)
-        stage = stage_of(popcount(empty), placements_left(local, own_hand, other_hand, empty), need)
+        stage = stage_of(popcount(empty), placements_left(local, own_hand, other_hand, empty), to_gain)
         ranks = rank_moves(local, local, filled(1, LOCAL_MOVES, moves), stage)
-    hot = (mask(made > 0) | mask(blocked > 0)) & empty
-    passing, quiet = ~_opening(local, empty), ~_opening(local, hot)
+    scoring = (mask(made > 0) | mask(blocked > 0)) & empty
+    passing = ~_opening(local, empty)
+    quiet = ~_opening(local, scoring)
     while moves:
         if is_ranked:
             best = largest(ranks)
-            ranks, move = where(ranks == best, NO_MOVE, ranks), best & LOCAL_MOVES - 1
+            ranks = where(ranks == best, NO_MOVE, ranks)
+            move = best & LOCAL_MOVES - 1
         else:
-            move = lowest(likeliest(moves, passing, quiet, hot * _EVERY_TILE))
+            move = lowest(likeliest(moves, passing, quiet, scoring * _EVERY_TILE))
         moves &= ~(1 << move)
-        taken, hand = 1 << (move & EIGHT - 1), own_hand - (1 << 2 * (move // EIGHT))
+        taken = 1 << (move & EIGHT - 1)
+        hand = own_hand - (1 << 2 * (move // EIGHT))
         scratch.nodes += 1
         replies = pointer(local.reach)[move] & empty
         if replies:
-            meets = 1 - _negamax(scratch, rival, other, own | taken, other_hand, hand, replies, 1 - goal)
+            answer = 1 - _negamax(scratch, rival, other, own | taken, other_hand, hand, replies, 1 - target)
         else:
-            meets = _negamax(scratch, side, own | taken, other, hand, other_hand, empty & ~taken, goal)
-        if meets:
+            answer = _negamax(scratch, side, own | taken, other, hand, other_hand, empty & ~taken, target)
+        if answer:
             return YES
     return NO
 
 
 @kernel(inline=True)
 def suits_last_eight(tables: Any, own_hand: int, other_hand: int, empty: int) -> bool:
-    """With more tiles than squares, counting them cuts too little to pay."""
+    """Return whether to use `last_eight`. With more tiles than squares, counting them saves too little to pay."""
     sizes = pointer(tables.hand_size)
     return bool(popcount(empty) == EIGHT and sizes[own_hand] + sizes[other_hand] <= EIGHT)
 
 
 @kernel(inline=True)
 def last_eight(
-    tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, need: int
+    tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, to_gain: int
 ) -> int:
-    """`alphabeta.negamax`, for a position that suits. So few of them return that the table wouldn't pay."""
-    squares = localise(tables, scratch.local, own, other, own_hand, other_hand, tables.everywhere & ~(own | other))
+    """Do what `alphabeta.negamax` does, without the table: these positions recur too seldom for it to pay."""
+    squares = set_up_local(tables, scratch.local, own, other, own_hand, other_hand, tables.everywhere & ~(own | other))
     subset = 0
     for place in range(EIGHT):
         subset |= (allowed >> (squares >> 8 * place & 255) & 1) << place
-    return int(_negamax(scratch, 0, 0, 0, own_hand, other_hand, subset, need))
+    return int(_negamax(scratch, 0, 0, 0, own_hand, other_hand, subset, to_gain))

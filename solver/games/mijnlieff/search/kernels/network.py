@@ -1,13 +1,13 @@
-"""Small networks that order moves high in the tree, where a wrong guess is dear and thought is cheap.
+"""Small networks that order moves high in the tree, where a poor order costs far more than running them.
 
 They work on any board, since they pass messages along the game's own links. Each empty square has a state, which
 
-1. starts from the square's lines, and from the hands and the need;
+1. starts from the square's lines, and from the hands and the lines to gain;
 2. takes in the mean state, and those of its *partners*, with which it would complete a line for either player;
 3. takes in the best of our moves there, each judged by the squares that it opens; and then the best of the opponent's.
 
 Steps 2 and 3 are a *block*, which the deep network repeats. A legal move is then judged in the same way, together with
-the quick ordering's features. `scripts/ordering/` fits the weights, and states the networks again in JAX.
+the quick ordering's features. `scripts/ordering/` fits the weights, with a second implementation in JAX.
 """
 
 from typing import Any
@@ -32,17 +32,18 @@ _RANKS_PER_UNIT = 16
 
 @kernel(inline=True)
 def _describe_position(
-    tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, need: int
+    tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, to_gain: int
 ) -> None:
     empty = tables.everywhere & ~(own | other)
-    left, sizes = placements_left(tables, own_hand, other_hand, empty), pointer(tables.hand_size)
+    left = placements_left(tables, own_hand, other_hand, empty)
+    sizes = pointer(tables.hand_size)
     inputs = pointer(scratch.position_inputs)
     inputs[0] = 1
     inputs[1] = min(left, MOST_LEFT)
     inputs[2] = popcount(empty) - left
     inputs[3] = left & 1
     inputs[4] = sizes[own_hand] - sizes[other_hand]
-    inputs[5] = min(max(need, -4), 5)
+    inputs[5] = min(max(to_gain, -4), 5)
     inputs[6] = room(tables, own, empty)
     inputs[7] = room(tables, other, empty)
     for tile in range(KINDS):
@@ -53,7 +54,8 @@ def _describe_position(
 @kernel(inline=True)
 def _describe_squares(tables: Any, scratch: Any, own: int, other: int, allowed: int) -> None:
     empty = rest = tables.everywhere & ~(own | other)
-    partners, reach = pointer(scratch.partners), pointer(tables.reach)
+    partners = pointer(scratch.partners)
+    reach = pointer(tables.reach)
     while rest:
         square = lowest(rest)
         rest &= rest - 1
@@ -75,8 +77,10 @@ def _describe_squares(tables: Any, scratch: Any, own: int, other: int, allowed: 
 
 @kernel(inline=True)
 def _describe_move(tables: Any, scratch: Any, move: int) -> Any:
-    inputs, partners = row_pointer(scratch.move_inputs, move), pointer(scratch.partners)
-    square, opened = move & SQUARES - 1, pointer(tables.reach)[move]
+    inputs = row_pointer(scratch.move_inputs, move)
+    partners = pointer(scratch.partners)
+    square = move & SQUARES - 1
+    opened = pointer(tables.reach)[move]
     for feature in range(MOVE_FEATURES):
         inputs[feature] = pointer(scratch.move_features)[feature * MOVES + move]
     inputs[MOVE_FEATURES] = popcount(partners[square] & opened)  # our new threats that they can block at once
@@ -87,7 +91,8 @@ def _describe_move(tables: Any, scratch: Any, move: int) -> Any:
 
 @kernel(inline=True)
 def _weighted(total: Any, weights: Any, first: int, inputs: Any, count: int) -> Any:
-    odd = zeros(UNITS)  # two sums, so that each need not wait for the last
+    """Return `total` plus the sum of `weights[first + n] * inputs[n]` over the `count` inputs."""
+    odd = zeros(UNITS)  # with two sums, an addition doesn't wait for the one before it
     for each in range(0, count - 1, 2):
         total = plus_times(total, load(weights, first + each), inputs[each])
         odd = plus_times(odd, load(weights, first + each + 1), inputs[each + 1])
@@ -98,7 +103,7 @@ def _weighted(total: Any, weights: Any, first: int, inputs: Any, count: int) -> 
 
 @kernel(inline=True)
 def _transform(scratch: Any, weights: Any, first: int, results: Any, squares: int) -> None:
-    """Multiplies the state of each square by a matrix."""
+    """Multiply the state of each square by the matrix that starts at row `first`, and save that in `results`."""
     while squares:
         square = lowest(squares)
         squares &= squares - 1
@@ -106,7 +111,7 @@ def _transform(scratch: Any, weights: Any, first: int, results: Any, squares: in
 
 
 @kernel(inline=True)
-def _gathered(total: Any, messages: Any, squares: int) -> Any:
+def _plus_messages(total: Any, messages: Any, squares: int) -> Any:
     while squares:
         total = plus(total, load(messages, lowest(squares)))
         squares &= squares - 1
@@ -118,7 +123,7 @@ def _move_state(tables: Any, net: Any, scratch: Any, round_: int, hand: int, mov
     tile = move // SQUARES
     bias = load(net.move_tile, (round_ * KINDS + tile) * (MAX_OF_A_KIND + 1) + (hand >> 2 * tile & MAX_OF_A_KIND))
     own_square = plus(bias, load(scratch.kept, move & SQUARES - 1))
-    return _gathered(own_square, scratch.sent, pointer(tables.reach)[move] & empty)
+    return _plus_messages(own_square, scratch.sent, pointer(tables.reach)[move] & empty)
 
 
 @kernel(inline=True)
@@ -133,8 +138,9 @@ def _start_states(net: Any, scratch: Any, squares: int) -> None:
 
 @kernel(inline=True)
 def _follow_lines(net: Any, scratch: Any, block: int, squares: int) -> None:
-    partners, first = pointer(scratch.partners), block * UNITS
-    mean = plus_times(zeros(UNITS), _gathered(zeros(UNITS), scratch.states, squares), 1 / popcount(squares))
+    partners = pointer(scratch.partners)
+    first = block * UNITS
+    mean = plus_times(zeros(UNITS), _plus_messages(zeros(UNITS), scratch.states, squares), 1 / popcount(squares))
     save(scratch.kept, 0, mean)
     shared = _weighted(load(net.line_bias, block), net.line_all, first, pointer(scratch.kept), UNITS)
     _transform(scratch, net.line_self, first, scratch.kept, squares)
@@ -144,8 +150,8 @@ def _follow_lines(net: Any, scratch: Any, block: int, squares: int) -> None:
     while rest:
         square = lowest(rest)
         rest &= rest - 1
-        state = _gathered(plus(load(scratch.kept, square), shared), scratch.sent, partners[square])
-        save(scratch.kept, square, rectified(_gathered(state, scratch.states, partners[SQUARES + square])))
+        state = _plus_messages(plus(load(scratch.kept, square), shared), scratch.sent, partners[square])
+        save(scratch.kept, square, rectified(_plus_messages(state, scratch.states, partners[SQUARES + square])))
     while squares:
         save(scratch.states, lowest(squares), load(scratch.kept, lowest(squares)))
         squares &= squares - 1
@@ -167,7 +173,7 @@ def _follow_moves(tables: Any, net: Any, scratch: Any, round_: int, hand: int, e
 
 
 @kernel(inline=True)
-def judge_moves(
+def rank_by_network(
     tables: Any,
     net: Any,
     scratch: Any,
@@ -177,11 +183,15 @@ def judge_moves(
     own_hand: int,
     other_hand: int,
     allowed: int,
-    need: int,
+    to_gain: int,
 ) -> Any:
-    """Ranks, as `rank_moves` gives them. It leaves each move's outputs in the scratch. Needs `find_features`."""
-    empty, last_round = tables.everywhere & ~(own | other), 2 * net.depth
-    _describe_position(tables, scratch, own, other, own_hand, other_hand, need)
+    """Return ranks like those of `rank_moves`, and leave each move's outputs in the scratch.
+
+    Call `find_features` first.
+    """
+    empty = tables.everywhere & ~(own | other)
+    last_round = 2 * net.depth
+    _describe_position(tables, scratch, own, other, own_hand, other_hand, to_gain)
     _describe_squares(tables, scratch, own, other, allowed)
     _start_states(net, scratch, empty)
     for round_ in range(last_round):

@@ -1,7 +1,7 @@
-"""Guesses which move gives the shortest proof, for all moves at once. It changes the work, never the answer.
+"""The quick move ordering, which guesses for all moves at once which gives the shortest proof.
 
 A move's rank is a weighted sum of features that mean the same on every board. `scripts/fit_ordering.py` fits the
-weights, for each stage of a game.
+weights, for each stage of a game. An ordering changes the work, never the answer.
 """
 
 from typing import Any
@@ -11,22 +11,27 @@ from mijnlieff.jit.bits import lowest, pointer
 from mijnlieff.jit.kernel import kernel
 from mijnlieff.jit.lanes import fourfold, larger, least_of_four, row, set_row, smaller, truths_of, where, widened
 
-from ..features import LEFTS, MOVE_FEATURES, NEEDS, SQUARE_FEATURES, OfMove, OfSquare
+from ..features import MOVE_FEATURES, SQUARE_FEATURES, STAGES_BY_GAIN, STAGES_BY_LEFT, OfMove, OfSquare
 from .cuts import Lines
 from .tables import MOVES
 
-_PUSHER, _DIAGONAL = TILES.index("pusher"), TILES.index("diagonal")
-_MANY = 5  # squares; more count as this, so that their sum fits a lane
+_PUSHER = TILES.index("pusher")
+_DIAGONAL = TILES.index("diagonal")
+_MANY = 5  # counts of squares are capped at this, so that their sum fits in a lane
 NO_MOVE = -(1 << 15)
 _TOP_RANK = (1 << 15) // MOVES - 1
 
 
 @kernel(inline=True)
 def _over_replies(tables: Any, scratch: Any, empty: int, first: Any, second: Any) -> tuple[Any, Any, Any, Any]:
-    """For each move: its number of reply squares, the most of `first` on them, and the most and sum of `second`."""
+    """Summarise two vectors of squares over each move's reply squares.
+
+    Return the number of those squares, the maximum of `first` on them, and the maximum and the sum of `second`.
+    """
     set_row(scratch.per_reply, 0, first)
     set_row(scratch.per_reply, 1, second)
-    values, size = pointer(scratch.per_reply), len(tables.opens)
+    values = pointer(scratch.per_reply)
+    size = len(tables.opens)
     count = most_first = most_second = sum_second = row(tables.opens, 0) & 0
     while empty:
         square = lowest(empty)
@@ -43,18 +48,18 @@ def _over_replies(tables: Any, scratch: Any, empty: int, first: Any, second: Any
 def find_features(
     tables: Any, scratch: Any, lines: Lines, untouched: Any, own_hand: int, other_hand: int, empty: int
 ) -> None:
-    """Fills the scratch's feature rows, looking at the move, the reply, and our move after that."""
-    made, blocked, hoped, spoiled = lines
+    """Fill the scratch's feature rows, looking at the move, the reply, and our move after that."""
+    made, blocked, own_open, other_open = lines
     squares = scratch.square_features
     set_row(squares, OfSquare.MADE, made)
     set_row(squares, OfSquare.BLOCKED, blocked)
-    set_row(squares, OfSquare.HOPED, hoped)
-    set_row(squares, OfSquare.SPOILED, spoiled)
+    set_row(squares, OfSquare.OWN_OPEN, own_open)
+    set_row(squares, OfSquare.OTHER_OPEN, other_open)
     set_row(squares, OfSquare.UNTOUCHED, untouched)
-    set_row(squares, OfSquare.ALIVE, smaller(hoped + spoiled, 2))
+    set_row(squares, OfSquare.ANY_OPEN, smaller(own_open + other_open, 2))
 
     urgency = made + blocked
-    worth = urgency + urgency + hoped + spoiled
+    worth = urgency + urgency + own_open + other_open
     replies, best_worth, best_urgency, all_urgency = _over_replies(tables, scratch, empty, worth, urgency)
     moves = scratch.move_features
     set_row(moves, OfMove.REPLIES, replies)
@@ -70,7 +75,7 @@ def find_features(
     our_count = least_of_four(where(theirs, smaller(replies, _MANY), _MANY))
     _, best_trade, most_left, all_left = _over_replies(tables, scratch, empty, worth - our_best + 32, our_count)
     _, best_threat, most_squeeze, all_squeeze = _over_replies(
-        tables, scratch, empty, blocked + hoped, larger(3 - our_count, 0)
+        tables, scratch, empty, blocked + own_open, larger(3 - our_count, 0)
     )
     set_row(moves, OfMove.ALL_URGENCY, all_urgency)
     set_row(moves, OfMove.BEST_TRADE, where(replies == 0, replies, best_trade - 32))
@@ -81,26 +86,31 @@ def find_features(
     set_row(moves, OfMove.ALL_SQUEEZE, all_squeeze)
     set_row(moves, OfMove.REPLIES_UP_TO_FOUR, smaller(replies, 4))
     size = len(tables.opens)
-    tile, one = row(tables.number, 0) & -size, (replies & 0) + 1
+    tile = row(tables.number, 0) & -size
+    one = (replies & 0) + 1
     set_row(moves, OfMove.IS_PUSHER, where(tile == _PUSHER * size, one, 0))
     set_row(moves, OfMove.IS_DIAGONAL, where(tile == _DIAGONAL * size, one, 0))
 
 
 @kernel(inline=True)
-def stage_of(empties: int, left: int, need: int) -> int:
-    """The row of weights to use."""
+def stage_of(empties: int, left: int, to_gain: int) -> int:
+    """Return the row of weights for a position with so many empty squares and placements left."""
     spare = int(empties - left > 1) + int(empties - left > 4)
-    return (spare * LEFTS + min(left, LEFTS - 1)) * NEEDS + min(max(need + NEEDS // 2, 0), NEEDS - 1)
+    by_left = min(left, STAGES_BY_LEFT - 1)
+    by_gain = min(max(to_gain + STAGES_BY_GAIN // 2, 0), STAGES_BY_GAIN - 1)
+    return (spare * STAGES_BY_LEFT + by_left) * STAGES_BY_GAIN + by_gain
 
 
 @kernel(inline=True)
 def rank_moves(tables: Any, scratch: Any, moves: Any, stage: int) -> Any:
-    """Lanes in which the largest is the move to try first, with its number in the low bits. Needs `find_features`."""
-    weights, first = pointer(tables.weights), stage * (SQUARE_FEATURES + MOVE_FEATURES)
+    """Return a rank for each move, as `as_ranks` encodes them. Call `find_features` first."""
+    weights = pointer(tables.weights)
+    first = stage * (SQUARE_FEATURES + MOVE_FEATURES)
     by_square = widened(row(scratch.square_features, 0)) * weights[first]
     for feature in range(1, SQUARE_FEATURES):
         by_square = by_square + widened(row(scratch.square_features, feature)) * weights[first + feature]
-    rank, first = fourfold(by_square), first + SQUARE_FEATURES
+    rank = fourfold(by_square)
+    first += SQUARE_FEATURES
     for feature in range(MOVE_FEATURES):
         rank = rank + widened(row(scratch.move_features, feature)) * weights[first + feature]
     return as_ranks(tables, moves, rank >> 2)
@@ -108,5 +118,6 @@ def rank_moves(tables: Any, scratch: Any, moves: Any, stage: int) -> Any:
 
 @kernel(inline=True)
 def as_ranks(tables: Any, moves: Any, worths: Any) -> Any:
+    """Return lanes whose largest is the move to try first. Each has its move's number in the low bits, or NO_MOVE."""
     ranks = smaller(larger(worths, -_TOP_RANK), _TOP_RANK) * MOVES | row(tables.number, 0)
     return where(truths_of(moves), ranks, NO_MOVE)

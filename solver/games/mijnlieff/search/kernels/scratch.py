@@ -1,4 +1,4 @@
-"""What a search writes to, apart from its transposition table: counters, and rows to work in."""
+"""The memory that a search writes to, apart from its transposition table: its counters, limits and working rows."""
 
 import numba
 import numpy as np
@@ -6,13 +6,13 @@ import numpy as np
 from ..features import MOVE_FEATURES, SQUARE_FEATURES
 from ..layers import MOVE_INPUTS, OUTPUTS, POSITION_INPUTS, SQUARE_INPUTS, UNITS
 from .subsets import LOCAL_FIELDS
-from .tables import MOVES
+from .tables import MOVES, TABLES
 from .width import HAS_LAST_EIGHT, HAS_NETWORK, SQUARES
 
 _NETWORK_FIELDS = [
     ("states", np.float32, (SQUARES, UNITS)),
     ("kept", np.float32, (SQUARES, UNITS)),  # each square's message to itself
-    ("sent", np.float32, (SQUARES, UNITS)),  # and to others
+    ("sent", np.float32, (SQUARES, UNITS)),  # each square's message to the others
     ("position_inputs", np.float32, (POSITION_INPUTS,)),
     ("square_inputs", np.float32, (SQUARES, SQUARE_INPUTS)),
     ("move_inputs", np.float32, (MOVES, MOVE_INPUTS)),
@@ -28,13 +28,14 @@ SCRATCH_FIELDS = np.dtype(
         ("square_features", np.int8, (SQUARE_FEATURES, SQUARES)),
         ("per_reply", np.int8, (2, SQUARES)),
         ("table", np.int64),  # the address of the transposition table
-        ("table_shift", np.int64),  # chooses how much of it is in use
+        ("table_shift", np.int64),  # a hash is shifted down by this, which sets how much of the table is used
         ("nodes", np.int64),
         ("games", np.int64),
         ("node_limit", np.int64),  # the search gives up once its nodes pass this
-        ("stop", np.int64),  # or once the word at this address is set
-        ("ranks_only", np.bool_),  # whether it is to leave the first position's `ranks`, and try no move
+        ("stop", np.int64),  # it also gives up once the word at this address is set
+        ("ranks_only", np.bool_),  # if set, the search stores the root's `ranks` and tries no move
     ],
     align=True,
 )
 SCRATCH = numba.from_dtype(SCRATCH_FIELDS)
+SEARCH_SIGNATURE = numba.int64(TABLES, SCRATCH, *[numba.int64] * 6)  # the five numbers of `Bits`, and one more

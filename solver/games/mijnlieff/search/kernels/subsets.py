@@ -1,4 +1,4 @@
-"""The last eight squares as a board of their own, with the lines that each player would gain from each subset of them.
+"""The *local* board: the last eight squares alone, with the lines that each player would gain from each subset of them.
 
 Its squares are numbered from 0 to 7, so a subset is a byte, and a *family* of subsets is 256 bits. A move is
 `tile * 8 + square`. Side 0 is the player who moves first on it.
@@ -18,34 +18,31 @@ from . import width
 from .width import SQUARES, through
 
 EIGHT = 8
-SUBSETS, LOCAL_MOVES = 1 << EIGHT, KINDS * EIGHT
+SUBSETS = 1 << EIGHT
+LOCAL_MOVES = KINDS * EIGHT
 WORDS = SUBSETS // 64  # in a family
-LEVELS = 8  # of gain, from 0
+LEVELS = 8  # families are kept for gains of at least 0, 1, ... 7 lines
 _MOST_LINES = 64
 
 LOCAL_FIELDS = np.dtype(
     [
-        # Of the position.
+        # `set_up_local` fills these for each position.
         ("gains", np.int8, (2, SUBSETS)),
         ("gaining", np.int64, (2, LEVELS * WORDS)),  # the subsets that a side has tiles for, and that gain each level
         ("missing", np.uint8, (1, _MOST_LINES)),  # each line's empty squares
         ("opens", np.int8, (EIGHT, LOCAL_MOVES)),
         ("reach", np.uint8, (1, LOCAL_MOVES)),
-        # Fixed.
+        # `fill_fixed` fills these once.
         ("tile_bits", np.int8, (1, LOCAL_MOVES)),
         ("subsets", np.uint8, (1, SUBSETS)),
-        (
-            "affordable",
-            np.int64,
-            (EIGHT + 1, LEVELS * WORDS),
-        ),  # `gaining` for each size of hand, before any line is counted
+        ("affordable", np.int64, (EIGHT + 1, LEVELS * WORDS)),  # `gaining` before any line counts, by size of hand
         ("holding", np.int64, (SUBSETS, WORDS)),  # the subsets that hold all of these squares
-        ("avoiding", np.int64, (SUBSETS, WORDS)),  # and none of them
+        ("avoiding", np.int64, (SUBSETS, WORDS)),  # the subsets that hold none of these squares
         ("avoiding_each", np.int64, (WORDS, EIGHT)),  # the same for each single square, by word
         ("flips", np.uint8, (SUBSETS, EIGHT)),  # the subset with each square added, or else removed
         ("on_lines", np.int8, (SQUARES, _MOST_LINES)),  # all ones for the lines through a square of the whole board
         ("opening_tiles", np.int8, (SQUARES, SQUARES)),  # a bit for each tile that opens the first from the second
-        # As in the tables and the scratch, so that `ordering.py` serves here too.
+        # These have the same names as in the tables and the scratch, so that `ordering.py` works on this record too.
         ("held", np.int8, (HANDS, LOCAL_MOVES)),
         ("number", np.int16, (1, LOCAL_MOVES)),
         ("move_features", np.int8, (MOVE_FEATURES, LOCAL_MOVES)),
@@ -66,43 +63,52 @@ def _packed(truths: Any, kind: Any = np.int64) -> Any:
 
 
 def fill_fixed(local: Any, tables: Any) -> None:
-    subsets, squares, tiles = np.arange(SUBSETS), 1 << np.arange(EIGHT), 1 << np.arange(KINDS)
-    sizes, shared = (subsets[:, None] & squares != 0).sum(axis=1), subsets & subsets[:, None]
-    local["subsets"], local["flips"] = subsets, subsets[:, None] ^ squares
-    local["affordable"][:, :WORDS] = _packed(sizes <= np.arange(EIGHT + 1)[:, None])
-    local["holding"], local["avoiding"] = _packed(shared == subsets[:, None]), _packed(shared == 0)
+    subsets = np.arange(SUBSETS)
+    squares = 1 << np.arange(EIGHT)
+    tiles = 1 << np.arange(KINDS)
+    shared = subsets & subsets[:, None]
+    local["subsets"] = subsets
+    local["flips"] = subsets[:, None] ^ squares
+    local["affordable"][:, :WORDS] = _packed(np.bitwise_count(subsets) <= np.arange(EIGHT + 1)[:, None])
+    local["holding"] = _packed(shared == subsets[:, None])
+    local["avoiding"] = _packed(shared == 0)
     local["avoiding_each"] = local["avoiding"][squares].T
     local["on_lines"] = -(tables["lines"] >> np.arange(SQUARES)[:, None] & 1)
     local["opening_tiles"] = (tables["opens"].reshape(SQUARES, KINDS, SQUARES) & tiles[:, None]).sum(axis=1)
-    local["tile_bits"], local["number"] = tiles.repeat(EIGHT), np.arange(LOCAL_MOVES)
+    local["tile_bits"] = tiles.repeat(EIGHT)
+    local["number"] = np.arange(LOCAL_MOVES)
     local["held"] = tables["held"][:, ::SQUARES].repeat(EIGHT, axis=1)
     local["playable"] = _packed(local["held"] > 0, np.uint32).ravel()
-    local["hand_size"], local["weights"] = tables["hand_size"], tables["weights"]
+    local["hand_size"] = tables["hand_size"]
+    local["weights"] = tables["weights"]
 
 
 @kernel(inline=True)
 def _fill_gains(tables: Any, local: Any, side: int, tiles: int, hand: int, empty: int) -> None:
     lines = width.lines_of_set(tables, tiles | empty) & ~width.lines_of_set(tables, tiles)
-    subsets, gaining = row(local.subsets, 0), row(local.affordable, pointer(local.hand_size)[hand])
+    subsets = row(local.subsets, 0)
+    gaining = row(local.affordable, pointer(local.hand_size)[hand])
     gains = subsets & 0
     while lines:
         missing = pointer(local.missing)[lowest(lines)]
         lines &= lines - 1
         gains = where(~subsets & missing == 0, gains + 1, gains)
-        gaining |= moved_up(gaining, row(local.holding, missing))  # those that make this line rise a level
+        gaining |= moved_up(gaining, row(local.holding, missing))  # the subsets that make this line rise a level
     set_row(local.gains, side, gains)
     set_row(local.gaining, side, gaining)
 
 
 @kernel(inline=True)
-def localise(tables: Any, local: Any, own: int, other: int, own_hand: int, other_hand: int, empty: int) -> int:
-    """Fills in a position. Returns a word whose bytes are the squares on the whole board."""
-    squares, rest = 0, empty
+def set_up_local(tables: Any, local: Any, own: int, other: int, own_hand: int, other_hand: int, empty: int) -> int:
+    """Set up the local board for a position. Return a word whose bytes are its squares' numbers on the whole board."""
+    squares = 0
+    rest = empty
     for place in range(EIGHT):
         squares |= lowest(rest) << 8 * place
         rest &= rest - 1
     of_moves = fourfold(regrouped(filled(1, 64, squares), 8))
-    missing, reach = row(local.missing, 0) & 0, of_moves & 0
+    missing = row(local.missing, 0) & 0
+    reach = of_moves & 0
     for place in range(EIGHT):
         square = squares >> 8 * place & 255
         missing |= row(local.on_lines, square) & 1 << place

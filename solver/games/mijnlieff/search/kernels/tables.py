@@ -12,11 +12,11 @@ from mijnlieff.core.masks import HANDS, KINDS, MAX_OF_A_KIND, Masks
 from mijnlieff.jit.records import new_record
 
 from ..features import FEATURES, WEIGHT_ROWS, read_weights
-from ..layers import DEEP_FROM, DEPTHS, NETWORK_FROM, UNITS, layers_of, read_network
+from ..layers import DEEP_FROM, DEPTHS, SHALLOW_FROM, UNITS, layers_of, read_network
 from .width import BITS, HAS_NETWORK, LINE_FIELDS, MOVE_SET, SQUARES, fill_lines
 
 MOVES = KINDS * SQUARES
-BYTES = -(-BITS // 8)  # in a set of squares
+BYTES = (BITS + 7) // 8  # in a set of squares
 
 _NETWORK = np.dtype(
     [
@@ -35,17 +35,17 @@ _FIELDS = np.dtype(
         ("opening", MOVE_SET, (BYTES * 256,)),  # the moves that open any square of each byte of a set
         ("playable", MOVE_SET, (HANDS,)),  # the moves whose tile is in the hand
         ("all_but", MOVE_SET, (MOVES,)),  # every other move
-        ("number", np.int16, (1, MOVES)),
+        ("number", np.int16, (1, MOVES)),  # each move's own number
         ("opens", np.int8, (SQUARES, MOVES)),  # all ones for the moves that let the opponent go on this square
         ("held", np.int8, (HANDS, MOVES)),  # how many of each move's tile this hand holds
         ("hand_size", np.int8, (HANDS,)),
         ("tiles", np.int16, (HANDS,)),  # the hand again, with a bit for each tile: three bits to a kind
         ("shuts", np.int16, (SQUARES, SQUARES)),  # the tiles that, placed on one square, forbid the other
-        ("symmetries", np.int8, (8, SQUARES)),  # the board's symmetries
+        ("symmetries", np.int8, (8, SQUARES)),  # the image of each square under each symmetry
         ("weights", np.int16, (WEIGHT_ROWS, len(FEATURES))),
         # Single numbers come last, so that the vectors above stay aligned.
         ("line_count", np.int64),
-        ("network_from", np.int64),
+        ("shallow_from", np.int64),
         ("deep_from", np.int64),
         ("symmetry_count", np.int64),
         ("everywhere", np.int64),
@@ -56,13 +56,14 @@ TABLES = numba.from_dtype(_FIELDS)
 
 
 def _move_sets(rows: Any) -> Any:
-    """Each row's non-zero moves, as a set."""
+    """Return, for each row, the set of moves whose entry is not zero."""
     return np.packbits(rows != 0, axis=1, bitorder="little").view(MOVE_SET.base).reshape(-1, *MOVE_SET.shape)
 
 
 def tables_of(masks: Masks) -> Any:
     tables = new_record(_FIELDS)
-    size, moves = len(masks.board), np.arange(MOVES)
+    size = len(masks.board)
+    moves = np.arange(MOVES)
     fill_lines(tables, masks)
     reach = tables["reach"] = np.pad(np.array(masks.reach), ((0, 0), (0, SQUARES - size))).ravel()
     tables["number"] = moves
@@ -79,8 +80,10 @@ def tables_of(masks: Masks) -> Any:
     tables["symmetries"][: len(masks.board.symmetries), :size] = masks.board.symmetries
     tables["everywhere"] = masks.board.everywhere
     tables["weights"] = read_weights()
-    tables["line_count"], tables["lines"][: len(masks.lines)] = len(masks.lines), masks.lines
-    tables["network_from"], tables["deep_from"] = NETWORK_FROM, DEEP_FROM
+    tables["line_count"] = len(masks.lines)
+    tables["lines"][: len(masks.lines)] = masks.lines
+    tables["shallow_from"] = SHALLOW_FROM
+    tables["deep_from"] = DEEP_FROM
     for name, depth in DEPTHS.items() if HAS_NETWORK else ():
         tables[name]["depth"] = depth
         for layer, weights in read_network(name).items():

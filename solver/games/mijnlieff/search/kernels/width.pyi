@@ -1,29 +1,29 @@
-"""What each width supplies. A set of moves takes `& | ~`, and is true unless it is empty."""
+"""The names that each width's `width.py` supplies. A set of moves takes `& | ~`, and is true unless it is empty."""
 
 from typing import Any
 
-BITS: int  # in a set of squares
-SQUARES: int  # lanes in a vector of squares
-HAS_NETWORK: bool  # whether the top of the tree is ordered by `network.py`
-HAS_LAST_EIGHT: bool  # whether the bottom is searched by `last_eight.py`
-CORNER_BELOW: int  # twice the placements left, plus the empty squares: see `transpositions.bucket_of`
+BITS: int  # the bits in a set of squares
+SQUARES: int  # the lanes in a vector of squares
+HAS_NETWORK: bool  # whether `network.py` orders the moves at the top of the tree
+HAS_LAST_EIGHT: bool  # whether `last_eight.py` searches the bottom of the tree
+SMALL_BELOW: int  # a position of a smaller size uses only the start of the table: see `transpositions.bucket_of`
 MOVE_SET: Any  # the numpy type of a set of moves
-LINE_FIELDS: list[Any]  # the tables behind `through` and `score`
+LINE_FIELDS: list[Any]  # the tables that `through` and `score` read, and `fill_lines` fills
 
 def fill_lines(tables: Any, masks: Any) -> None: ...
 def through(tables: Any, squares: int) -> Any:
-    """For each square, the lines through it whose other two squares are in the set."""
+    """Return a lane for each square, which counts the lines through it whose other two squares are in the set."""
 
 def score(tables: Any, squares: int) -> int:
-    """The lines within the set."""
+    """Return the number of lines within the set."""
 
 def lines_of_set(tables: Any, squares: int) -> int:
-    """Those lines, with a bit for each. Only with `HAS_LAST_EIGHT`."""
+    """Return a bit for each line within the set. Only a width with `HAS_LAST_EIGHT` has this."""
 
 def moves_at(sets: Any, index: int) -> Any:
-    """`sets[index]`, for an array of sets of moves."""
+    """Return `sets[index]`, for an array of sets of moves."""
 
 def moves_on(squares: int) -> Any:
-    """The set of moves that put any tile on these squares."""
+    """Return the set of moves that put any tile on these squares."""
 
 def first_move(moves: Any) -> int: ...

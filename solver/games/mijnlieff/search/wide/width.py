@@ -1,7 +1,7 @@
 """Boards of up to 25 squares: a set of moves is a lane for each tile, and lines are counted by parts of the board.
 
-A line through a square needs two more, which lie in at most two of the board's three *parts*. So `through` sums a
-look-up for each pair of parts. `score` counts the lines that no square outside the set touches, a bit to each line.
+A line through a square has two other squares, which lie in at most two of the board's three *parts*. So `through` sums
+a look-up for each pair of parts. `score` counts the lines that no square outside the set touches, a bit to each line.
 
 `kernels/width.pyi` describes each name.
 """
@@ -20,9 +20,10 @@ from mijnlieff.jit.sets import all_sets, fill_pair_counts, lines_within
 
 from ...widths import MAX_SQUARES
 
-BITS, SQUARES = MAX_SQUARES, 32
+BITS = MAX_SQUARES
+SQUARES = 32
 HAS_NETWORK = HAS_LAST_EIGHT = True
-CORNER_BELOW = 33
+SMALL_BELOW = 33
 MOVE_SET = np.dtype((np.int32, (KINDS,)))
 
 _PART = 8  # squares; the last part has one more
@@ -32,11 +33,7 @@ _HALF = (BITS + 1) // 2
 
 LINE_FIELDS = [
     ("through", np.int8, (len(_PARTS) * _BLOCK, SQUARES)),
-    (
-        "untouched",
-        np.int64,
-        (2, 1 << _HALF),
-    ),  # the lines that each half of a set leaves whole
+    ("untouched", np.int64, (2, 1 << _HALF)),  # for each half of a set, the lines that lack no square in that half
 ]
 
 
@@ -47,7 +44,7 @@ def fill_lines(tables: Any, masks: Masks) -> None:
         pairs = [(square, places[low], places[high]) for square, low, high in waiting if {low, high} <= places.keys()]
         waiting = [(square, low, high) for square, low, high in waiting if not {low, high} <= places.keys()]
         fill_pair_counts(block[: 1 << len(places)], pairs)
-    assert len(masks.lines) < 64  # a square board has 48
+    assert len(masks.lines) < 64  # 5×5 has 48
     for half in range(2):
         for number, line in enumerate(masks.lines):
             is_within = lines_within([line >> half * _HALF & (1 << _HALF) - 1], all_sets(_HALF))
@@ -56,8 +53,9 @@ def fill_lines(tables: Any, masks: Masks) -> None:
 
 @kernel(inline=True)
 def through(tables: Any, squares: int) -> Any:
-    lower, upper = squares & (1 << 2 * _PART) - 1, squares >> _PART
-    outer = upper & -1 << _PART | squares & (1 << _PART) - 1
+    lower = squares & (1 << 2 * _PART) - 1  # the first and second parts
+    upper = squares >> _PART  # the second and third
+    outer = upper & -1 << _PART | squares & (1 << _PART) - 1  # the first and third
     return row(tables.through, lower) + row(tables.through, _BLOCK + outer) + row(tables.through, 2 * _BLOCK + upper)
 
 

@@ -1,0 +1,156 @@
+"""Lets Python call the compiled search."""
+
+import threading
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from math import log2
+from typing import Any
+
+import numpy as np
+
+from mijnlieff.base.stopping import run_kernel
+from mijnlieff.core.masks import Masks
+from mijnlieff.core.searcher import Estimate, Hints
+from mijnlieff.jit.kernel import address_of, bound_to
+from mijnlieff.jit.records import aligned_zeros, new_record
+
+from ..layers import COST, SUCCESS
+from .alphabeta import negamax
+from .ordering import NO_MOVE
+from .scratch import SCRATCH, SCRATCH_FIELDS
+from .subsets import fill_fixed
+from .tables import MOVES, tables_of
+from .transpositions import BUCKET_WORDS
+from .width import HAS_LAST_EIGHT, HAS_NETWORK, SQUARES
+
+_HINTED_FROM = 7  # with fewer placements left, a hint costs the second engine more than it saves
+_NODES_A_BUCKET = 16  # most nodes are in the endgame, which stores nothing
+
+_NODES, _NODE_LIMIT, _STOP = (SCRATCH.offset(name) // 8 for name in ("nodes", "node_limit", "stop"))
+
+
+class CompiledSearch:
+    """The kernels of one width, with their memory. Each method takes a position as its `Bits`."""
+
+    def __init__(self, masks: Masks, table_mb: float) -> None:
+        self.tables = tables_of(masks)
+        self.scratch = new_record(SCRATCH_FIELDS)
+        if HAS_LAST_EIGHT:
+            fill_fixed(self.scratch["local"], self.tables)
+        self._words = self.scratch.base.view(np.int64).data  # ten times as quick to reach as the record's fields
+        self._negamax = bound_to(negamax, self.tables, self.scratch)
+        self._most_bits = int(log2(max(2, table_mb * 2**20 / (8 * BUCKET_WORDS))))
+        self._table = aligned_zeros(8 * BUCKET_WORDS << self._most_bits).view(np.int64)
+        self.scratch["table"] = self._table.ctypes.data
+        self.scratch["table_shift"] = 64 - self._most_bits
+        self._lock = threading.RLock()  # the scratch serves one search at a time
+
+    @property
+    def nodes(self) -> int:
+        return self._words[_NODES]
+
+    @property
+    def games(self) -> int:
+        return int(self.scratch["games"])
+
+    def clear(self, plies: int | None = None, nodes: int | None = None) -> None:
+        """Empty the table and reset the counts.
+
+        Given the next search's depth or nodes, use only as much of the table as suits it: a small table is quick to
+        clear, and stays in the processor's cache.
+        """
+        if plies is not None:
+            buckets = 2 ** (3 * plies // 2 - 7)
+        else:
+            buckets = nodes / _NODES_A_BUCKET if nodes else 1 << self._most_bits
+        bits = min(self._most_bits, int(log2(max(2, buckets))))
+        self._table[: BUCKET_WORDS << bits] = 0
+        self.scratch["table_shift"] = 64 - bits
+        self.scratch["nodes"] = self.scratch["games"] = 0
+
+    def probe(self, bits: Sequence[int], to_gain: int) -> bool:
+        """Return whether the player to move can make at least `to_gain` lines more than the opponent from here on."""
+        return bool(self._run(self._negamax, *bits, to_gain))
+
+    def gains(self, bits: Sequence[int]) -> list[int]:
+        """Return each legal move's exact gain on the opponent, by square and then by tile."""
+        gains = np.empty(MOVES, np.int64)
+        count = self._run(self._gains_of_moves, *bits, gains.ctypes.data)
+        return gains[:count].tolist()
+
+    @cached_property
+    def _gains_of_moves(self) -> Callable[..., int]:
+        from .every_move import gains_of_moves  # importing it compiles it, which most commands can do without
+
+        return bound_to(gains_of_moves, self.tables, self.scratch)
+
+    def _run(self, kernel: Callable[..., int], *arguments: int) -> int:
+        """Call a kernel so that the current stop tokens can stop it."""
+
+        def search(stop: int, node_limit: int) -> int:
+            self._words[_STOP] = stop
+            self._words[_NODE_LIMIT] = node_limit
+            return kernel(*arguments)
+
+        with self._lock:
+            return run_kernel(search, lambda: self._words[_NODES])
+
+    def moves_to_try(self, bits: Sequence[int], to_gain: int, *, by_network: bool = False) -> list[int]:
+        """Return the moves that a probe would try, in its order; none if it would answer without ranking them.
+
+        Their features are left in the scratch, and with `by_network` so are the network's outputs.
+        """
+        ranks = self.scratch["ranks"][0]
+        with self._lock:
+            shallow_from = self.tables["shallow_from"]
+            ranks[:] = NO_MOVE
+            self.scratch["ranks_only"] = True
+            self.tables["shallow_from"] = 0 if by_network else shallow_from
+            try:
+                self.probe(bits, to_gain)
+            finally:
+                self.scratch["ranks_only"] = False
+                self.tables["shallow_from"] = shallow_from
+            return [move for move in np.argsort(ranks)[::-1].tolist() if ranks[move] != NO_MOVE]
+
+    def estimates(self, bits: Sequence[int], to_gain: int) -> dict[tuple[int, int], Estimate]:
+        """Return the tile and square of each of `moves_to_try`, with the network's guesses if there is one."""
+        moves = self.moves_to_try(bits, to_gain, by_network=True)
+        placements = [divmod(move, SQUARES) for move in moves]
+        if not HAS_NETWORK:
+            return dict.fromkeys(placements, Estimate())
+        outputs = self.scratch["outputs"][moves].astype(float)
+        chances = _sigmoid(outputs[:, SUCCESS]).tolist()
+        nodes = np.exp(outputs[:, COST]).tolist()
+        return dict(zip(placements, map(Estimate, chances, nodes), strict=True))
+
+    def as_hints(self) -> Hints:
+        """Return this search's move ordering, as hints for the second engine. This object can't search afterwards."""
+        from .hints import likeliest_moves
+
+        self.scratch["ranks_only"] = True
+        tables, scratch = (np.frombuffer(record, np.uint8).ctypes.data for record in (self.tables, self.scratch))
+        return Hints(address_of(likeliest_moves), (tables, scratch), _HINTED_FROM, self)
+
+    def likely_gain(self, bits: Sequence[int]) -> int | None:
+        """Return the most lines, from −2 to 1, that the network expects the player to move to gain, or None.
+
+        The range errs low, because a probe that fails has to search every move.
+        """
+        for to_gain in range(1, -3, -1) if HAS_NETWORK else ():
+            moves = self.moves_to_try(bits, to_gain, by_network=True)
+            if moves and self.scratch["outputs"][moves, SUCCESS].max() > 0:
+                return to_gain
+        return None
+
+    def likeliest_best(self, bits: Sequence[int]) -> tuple[int, int] | None:
+        """Return the tile and square of the move with the network's highest expected gain, or None if it can't say."""
+        chances = np.zeros(MOVES)
+        for to_gain in range(-2, 4) if HAS_NETWORK else ():
+            moves = self.moves_to_try(bits, to_gain, by_network=True)
+            chances[moves] += _sigmoid(self.scratch["outputs"][moves, SUCCESS])
+        return divmod(int(chances.argmax()), SQUARES) if chances.any() else None
+
+
+def _sigmoid(log_odds: Any) -> Any:
+    return (1 + np.tanh(log_odds / 2)) / 2
