@@ -29,8 +29,9 @@ def test_no_code_outside_its_folder_knows_a_games_tiles():
 
 def test_no_module_uses_anothers_private_names():
     def is_private(name):
-        others = ("_replace", "_asdict", "_fields", "_exit", "_cache", "_load_index", "_load_data", "_open_for_write")
-        return name.startswith("_") and not name.endswith("__") and name not in others  # Python's, and numba's cache
+        pythons = ("_replace", "_asdict", "_fields", "_exit", "_current_frames")  # documented, despite the underscore
+        numbas = ("_cache", "_load_index", "_load_data", "_open_for_write")
+        return name.startswith("_") and not name.endswith("__") and name not in pythons + numbas
 
     strays = []
     for name, module in MODULES.items():
