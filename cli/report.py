@@ -4,7 +4,7 @@ import argparse
 import json
 
 from mijnlieff.base.wording import printable
-from mijnlieff.results.compare.verdicts import progress_in_words
+from mijnlieff.results.compare.verdicts import unfinished_in_words
 from mijnlieff.results.report.writing import write_report
 from mijnlieff.results.store.reader import read_run
 
@@ -13,7 +13,7 @@ from .options import add_json_argument
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("run", metavar="RUN", help="a run's folder, or its Parquet file")
-    parser.add_argument("--out", metavar="FILE", help="the page to write (default: RUN-report.html)")
+    parser.add_argument("--out", metavar="FILE", help="the .html file to write (default: RUN-report.html)")
     parser.add_argument("--first-move", metavar="MOVE", help="the move whose replies the page opens on")
     parser.add_argument("--board", type=int, metavar="N", help="the board of an atlas that the page opens on")
     add_json_argument(parser)
@@ -25,6 +25,5 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps({"out": str(out), "finished": stored.is_finished}))
     else:
-        unfinished = "" if stored.is_finished else f". The run is {progress_in_words(stored)}."
-        print(printable(f"Wrote {out.absolute()}{unfinished}"))
+        print(printable(f"Wrote {out.absolute()}"), *unfinished_in_words(stored), sep="\n")
     return 0

@@ -2,12 +2,12 @@
 
 export const SHORT = { first: "1st", second: "2nd" };
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
-const DRAWN = ["svg", "path", "circle", "text", "title", "g"];
+const SVG_ELEMENTS = ["svg", "path", "circle", "text", "title", "g"];
 const PLAIN_MARKS = { first: "M6 6l12 12M18 6L6 18", second: "M12 5a7 7 0 1 0 0 14a7 7 0 1 0 0-14" };
 
-// An attribute that is false or missing is left out, and so is such a child.
+// Creates an element. Attributes and children that are false, null or undefined are left out.
 export function make(name, attributes, ...children) {
-  const element = DRAWN.includes(name) ? document.createElementNS("http://www.w3.org/2000/svg", name) : document.createElement(name);
+  const element = SVG_ELEMENTS.includes(name) ? document.createElementNS("http://www.w3.org/2000/svg", name) : document.createElement(name);
   for (const [key, value] of Object.entries(attributes)) {
     if (key === "style") Object.entries(value).forEach((property) => element.style.setProperty(...property));
     else if (key.startsWith("on")) element[key] = value;
@@ -28,7 +28,7 @@ export const shade = ({ winner, by, limit }) => `${winner ?? "unknown"} by${limi
 export const icon = (path) => make("svg", { viewBox: "0 0 24 24", class: "icon", "aria-hidden": true }, make("path", { d: path }));
 export const symbol = (looks, player, tile) => icon(tile ? looks[tile].icon : PLAIN_MARKS[player]);
 
-// Who wins is written on each square, so that neither a colour nor a sign has to be read.
+// Returns the text for a square. It names the winner, so that the reader needn't interpret a colour or a sign.
 export function marks({ winner, by, limit, length }) {
   const lines = (small, large) => [make("small", {}, small), make("b", {}, String(large))];
   if (limit) return winner ? lines(...limit) : limit.map((words) => make("small", {}, words));
@@ -38,6 +38,7 @@ export function marks({ winner, by, limit, length }) {
   return [make("b", {}, SHORT[winner]), make("small", {}, "wins")];
 }
 
+// Lays out a board with its coordinates. `drawSquare(square, cell)` makes the element for each square.
 export function grid(board, drawSquare) {
   const [columns, rows] = [extent(board, 0), extent(board, 1)];
   const at = (element, x, y) => {
@@ -59,7 +60,7 @@ export function grid(board, drawSquare) {
 
 export const placedInWords = (cell, [player, tile]) => `${cell[2]}: the ${player} player's ${tile ?? "mark"}`;
 
-// A tile on the board. The players' tiles differ in shape as well as in colour.
+// Draws a tile on the board. The players' tiles differ in shape as well as in colour.
 export const piece = (looks, [player, tile]) => make("span", { class: `piece of-${player}` }, symbol(looks, player, tile));
 
 export function plainSquare(looks, cell, placed) {
@@ -68,21 +69,22 @@ export function plainSquare(looks, cell, placed) {
   return make("div", { class: "square closed", role: "img", "aria-label": words, title: words }, piece(looks, placed));
 }
 
-// A board is one stop for Tab. An arrow goes to the next square in line, or else to the nearest on that side.
+// Makes a board a single stop for Tab. An arrow key moves to the next square in line, or else the nearest on that side.
 export function steerByArrows(squares) {
   const buttonsOf = (board) => [...board.querySelectorAll("button")];
-  const rest = (board, stop) => buttonsOf(board).forEach((button) => (button.tabIndex = button === stop ? 0 : -1));
-  rest(squares, squares.querySelector('button:not([aria-disabled="true"])') ?? squares.querySelector("button"));
+  const setTabStop = (board, stop) => buttonsOf(board).forEach((button) => (button.tabIndex = button === stop ? 0 : -1));
+  setTabStop(squares, squares.querySelector('button:not([aria-disabled="true"])') ?? squares.querySelector("button"));
   squares.onkeydown = (event) => {
     const { currentTarget: board, target } = event;
-    rest(board, target);
+    setTabStop(board, target);
     if (!STEPS[event.key] || event.altKey || event.metaKey) return;
     event.preventDefault();
-    const [[dx, dy], from] = [STEPS[event.key], target.dataset];
+    const [dx, dy] = STEPS[event.key];
+    const from = target.dataset;
     const ahead = ({ dataset: { x, y } }) => (x - from.x) * dx + (y - from.y) * dy;
     const aside = ({ dataset: { x, y } }) => Math.abs((x - from.x) * dy + (y - from.y) * dx);
     const [next] = buttonsOf(board).filter((button) => ahead(button) > 0).sort((a, b) => aside(a) - aside(b) || ahead(a) - ahead(b));
-    rest(board, next ?? target);
+    setTabStop(board, next ?? target);
     next?.focus();
   };
   return squares;

@@ -13,15 +13,17 @@ from ..compare.verdicts import value_in_words
 
 
 def cells_of(game: Game) -> list[tuple[int, int, str]]:
+    """Return the column, row and name of each square."""
     return [(x, y, name) for (x, y), name in zip(game.board.cells, game.board.names, strict=True)]
 
 
 def looks_of(game: Game) -> dict[str, dict[str, str]]:
+    """Return the letter, icon and rule of each kind of tile."""
     return {name: tile._asdict() for name, tile in game.tiles.items()}
 
 
 def placed_in(position: State) -> dict[int, tuple[str, str | None]]:
-    """The player and the tile on each square that is taken."""
+    """Return the player and the tile on each occupied square."""
     tiles = {tile.letter: name for name, tile in position.rules.tiles.items()}
     return {
         square: ("first" if position.owners[0] >> square & 1 else "second", tiles.get(letter.upper()))
@@ -31,10 +33,11 @@ def placed_in(position: State) -> dict[int, tuple[str, str | None]]:
 
 
 def outcome_of(game: Game, value: Value, moves_to_end: int | None = None) -> dict[str, Any]:
+    """Describe a result for a square on a page. `order` sorts results, from the second player's wins up."""
     margin, winner, bounds = value
     if bounds and margin is None:
         margin = bounds.within(game.margins).margin
-    by = abs(margin) if margin and game.margins.at_most != 1 else None
+    by = abs(margin) if margin and game.margins.at_most != 1 else None  # a win has no size in tic-tac-toe
     length = f", in {counted(moves_to_end, 'move')}" if margin and moves_to_end else ""
     return {
         "winner": winner,

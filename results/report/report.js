@@ -3,10 +3,13 @@ import { capital, extent, fill, grid, icon, make, marks, moveName, plainSquare, 
 
 const { boards, outcomes, looks, opensOn } = JSON.parse(document.getElementById("data").textContent);
 
+const NO_REPLIES = "This run has no replies. A solve or an atlas of depth 2 has them.";
+
 const byId = (id) => document.getElementById(id);
 const outcomeOf = (code) => (code === " " ? null : outcomes[code.charCodeAt(0) - 65]);
 const movesOf = (board) => board.tiles.flatMap((tile) => board.cells.map((cell) => moveName(tile, cell)));
 const outcomeAfter = (board, move) => outcomeOf(board.after[move].outcome);
+const note = (...words) => make("p", { class: "note" }, words);
 const titleOf = (number) => `Board ${number}${boards[number - 1].name ? ` (${boards[number - 1].name})` : ""}`;
 
 function caption(tile) {
@@ -18,10 +21,10 @@ function figure(board, ...children) {
   return make("figure", { style: { "--columns": extent(board, 0) } }, ...children);
 }
 
-// One board for each tile. With `choose`, the squares are buttons.
+// Draws one board for each kind of tile. If `choose` is given, each square is a button that calls it with the move.
 function heatMaps(board, step, placed, choose) {
   const legal = [...step.map].map(outcomeOf).filter((outcome) => outcome);
-  // A move is best if it is proved to keep the margin, and is starred only when that singles it out.
+  // A move is best if it is proved to keep the margin, and it gets a star only if at most half of the moves are best.
   const best = legal.filter((outcome) => outcome.exact && outcome === outcomeOf(step.outcome));
   const starred = 2 * best.length <= legal.length ? best[0] : null;
   const figures = board.tiles.map((tile, index) => {
@@ -52,10 +55,10 @@ function legend(board) {
 function replies(board, move) {
   const step = board.after[move];
   const heading = make("h2", {}, `After ${move}: ${outcomeAfter(board, move).words}`);
-  const note = (words) => make("p", { class: "note" }, words);
   if (!step.toMove) return [heading, note("That move ends the game.")];
-  if (!step.map) return [heading, note("This run has no replies. A solve or an atlas with --depth 2 has them.")];
-  const [index, squares] = [movesOf(board).indexOf(move), board.cells.length];
+  if (!step.map) return [heading, note(NO_REPLIES)];
+  const index = movesOf(board).indexOf(move);
+  const squares = board.cells.length;
   const placed = { ...board.placed, [index % squares]: [board.start.toMove, board.tiles[Math.floor(index / squares)]] };
   const words = step.passed
     ? `The ${step.passed} player has no legal square and passes. Every next move by the ${step.toMove} player:`
@@ -64,8 +67,8 @@ function replies(board, move) {
 }
 
 function ranking(board, choose) {
-  const hasReplies = board.ranking.some(([, , tally]) => tally);
-  const isProof = board.ranking.some(([, , , , time]) => time);
+  const hasReplies = board.ranking.some((row) => row.tally);
+  const isProof = board.ranking.some((row) => row.time);
   const answer = (move, reply) => reply && [reply, outcomeAfter(board, move).winner === board.after[move].toMove && make("small", {}, " wins")];
   const shares = ([total, win, draw, lose], replier) => {
     const other = replier === "first" ? "second" : "first";
@@ -74,7 +77,7 @@ function ranking(board, choose) {
     const bar = present.map(([count, kind]) => make("i", { class: `${kind} by2`, style: { "flex-grow": count } }));
     return [make("div", { class: "shares" }, bar), make("small", {}, present.map(([count, , verb]) => `${count} ${verb}`).join(", "))];
   };
-  const row = ([move, copies, tally, reply, time]) => {
+  const row = ({ move, copies, tally, reply, time }) => {
     const twins = copies > 1 && make("small", {}, ` and ${copies - 1} like it`);
     return make(
       "tr",
@@ -91,19 +94,19 @@ function ranking(board, choose) {
   return make("section", {}, make("h2", {}, `The ${board.start.toMove} player's moves, best first`), table);
 }
 
-// Scrolls no further than it takes to show all the replies, or on a short screen their top.
+// Scrolls just far enough to show the whole panel, or on a short screen its top.
 function reveal(panel) {
   panel.scrollIntoView({ block: panel.offsetHeight > innerHeight ? "start" : "nearest" });
 }
 
-// Opening a board is one step from the gallery however many are opened, so Back always returns there.
+// All the boards that are opened share one entry in the history, so that Back always returns to the gallery.
 const openAddress = (hash) => history[history.state?.isFromGallery ? "replaceState" : "pushState"]({ isFromGallery: true }, "", hash);
 const backToGallery = () => document.querySelector('.card[aria-pressed="true"]')?.focus();
 
 function boardHeading(number) {
   const board = boards[number - 1];
-  const title = make("h2", { id: "chosen", tabindex: -1 }, `${titleOf(number)}: ${outcomeOf(board.outcome).words}`);
-  return make("section", {}, title, make("p", { class: "note" }, board.rules, " · ", make("button", { class: "link", onclick: backToGallery }, "back to the boards")));
+  const title = make("h2", { id: "chosen", tabindex: -1 }, `${titleOf(number)}: ${outcomeOf(board.start.outcome).words}`);
+  return make("section", {}, title, note(board.rules, " · ", make("button", { class: "link", onclick: backToGallery }, "back to the boards")));
 }
 
 function showBoard(number, wanted) {
@@ -111,9 +114,9 @@ function showBoard(number, wanted) {
   const show = (...parts) => fill(byId("board"), boards.length > 1 && boardHeading(number), parts);
   document.querySelectorAll(".card").forEach((card, index) => card.setAttribute("aria-pressed", index === number - 1));
   if (!board.start.map) {
-    const why = board.start.toMove ? "This run has no moves' results. With --depth 1 it has them, and with --depth 2 the replies too." : "The game is over.";
+    const why = board.start.toMove ? "This run has no results for moves. A run of depth 1 has them." : "The game is over.";
     const picture = figure(board, grid(board, (square, cell) => plainSquare(looks, cell, board.placed[square])));
-    return show(make("section", {}, make("p", { class: "note" }, why), make("div", { class: "maps" }, picture)));
+    return show(make("section", {}, note(why), make("div", { class: "maps" }, picture)));
   }
   const hasReplies = Object.values(board.after).some((step) => step.map);
   const panel = make("section", { id: "replies", "aria-live": "polite" });
@@ -129,18 +132,19 @@ function showBoard(number, wanted) {
   };
   const maps = heatMaps(board, board.start, board.placed, hasReplies && choose);
   const name = board.isStart ? "Every first move" : `Every move by the ${board.start.toMove} player`;
-  const more = hasReplies ? "Choose one to see the replies." : "This run has no replies: a solve or an atlas with --depth 2 has them.";
-  const note = make("p", { class: "note" }, `Each square shows what the run proves of how the game ends if both then play perfectly. ${more}`);
-  const first = make("section", { id: "first-moves" }, make("h2", {}, name), note, maps);
+  const more = hasReplies ? "Choose one to see the replies." : NO_REPLIES;
+  const about = note(`Each square shows what the run proves about the result of that move, with perfect play after it. ${more}`);
+  const first = make("section", { id: "first-moves" }, make("h2", {}, name), about, maps);
   const pair = make("div", { class: board.tiles.length > 1 ? "stacked" : "abreast" }, first, (hasReplies || wanted) && panel);
   show(pair, legend(board), board.ranking.length && ranking(board, hasReplies && choose));
-  select(wanted ?? board.ranking[0]?.[0] ?? Object.keys(board.after)[0]);
+  select(wanted ?? board.ranking[0]?.move ?? Object.keys(board.after)[0]);
 }
 
 function showGallery() {
   const span = Math.max(...boards.flatMap((board) => [extent(board, 0), extent(board, 1)]));
   const card = (board, index) => {
-    const [outcome, columns, rows] = [outcomeOf(board.outcome), extent(board, 0), extent(board, 1)];
+    const outcome = outcomeOf(board.start.outcome);
+    const [columns, rows] = [extent(board, 0), extent(board, 1)];
     const outline = board.cells.map(([x, y]) => `M${x} ${rows - 1 - y}h.9v.9h-.9z`).join("");
     const open = () => {
       if (!history.state?.isFromGallery) history.replaceState(null, "", "#boards");
@@ -152,13 +156,13 @@ function showGallery() {
     const name = make("small", {}, titleOf(index + 1), board.label && `: ${board.label.replaceAll(/,(?! )/g, " ")}`);
     return make("button", { class: "card", onclick: open }, picture, make("b", {}, capital(outcome.words.replace(/^the /, ""))), name);
   };
-  fill(byId("gallery"), make("p", { class: "note" }, "Choose a board to open it."), make("div", { class: "cards" }, boards.map(card)));
+  fill(byId("gallery"), note("Choose a board to open it."), make("div", { class: "cards" }, boards.map(card)));
 }
 
-// The address ends with #boards, #BOARD or #BOARD/MOVE. Any other is said to be wrong, not passed over.
+// Shows what the address names: #boards, #BOARD or #BOARD/MOVE. Any other ending gets a notice that it is wrong.
 function followAddress() {
   const isGallery = location.hash === "#boards";
-  if (isGallery && byId("board").hasChildNodes()) return backToGallery(); // which keeps the last board
+  if (isGallery && byId("board").hasChildNodes()) return backToGallery(); // the last board stays open below it
   const address = isGallery ? "" : location.hash.slice(1).replaceAll("%40", "@").replaceAll("%20", "") || opensOn;
   const [named, move] = address.toLowerCase().split("/");
   const isBoard = /^[1-9]\d*$/.test(named) && named <= boards.length;
@@ -172,7 +176,7 @@ function followAddress() {
 }
 
 if (boards.length > 1) {
-  history.scrollRestoration = "manual"; // Back goes to the last board's card, not to the first's
+  history.scrollRestoration = "manual"; // so that Back can scroll to the card of the last board
   showGallery();
 }
 followAddress();

@@ -26,7 +26,7 @@ def work_section(run: Run, surveys: list[Survey]) -> Html:
     work = Work.of(rows)
     facts = {
         "subtrees": f"{work.subtrees:,}",
-        "positions searched (nodes)": f"{work.nodes:,}",
+        "nodes searched": f"{work.nodes:,}",
         **({"finished games reached": f"{work.games:,}"} if work.games else {}),
         f"of the workers' time, summed, on {counted(len(hosts_of(rows)), 'host')}": seconds_in_words(work.seconds),
     }

@@ -7,15 +7,17 @@ import math
 import subprocess
 import sys
 from collections import Counter
+from functools import cache
 from random import Random
 
 import pytest
 from edited_runs import edited_run
 from runs import make_run, make_runs
 
-from mijnlieff import Rules
+from mijnlieff import MnkRules, Rules
 from mijnlieff.cli.compare import csv_cell
 from mijnlieff.cli.main import main
+from mijnlieff.cluster import match
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.games import make_game
 from mijnlieff.results.compare.verdicts import change_between
@@ -44,9 +46,13 @@ def folder(tmp_path_factory):
     return make_runs(tmp_path_factory.mktemp("runs"), JOBS, "depth2")
 
 
+read_once = cache(read_run)  # which spares folding the same rows into a tree for every command
+
+
 @pytest.fixture
 def compare(folder, monkeypatch, capsys):
     monkeypatch.chdir(folder)
+    monkeypatch.setattr("mijnlieff.cli.compare.read_run", read_once)
 
     def run(*args, status=0):
         assert main(["compare", *map(str, args)]) == status
@@ -294,3 +300,13 @@ def test_compare_and_report_load_neither_ray_nor_numba(folder):
         "assert not {'ray', 'numba'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], cwd=folder, capture_output=True).returncode == 0
+
+
+def test_two_matches_lead_with_a_change_of_winner_and_count_their_own_openings(compare, tmp_path):
+    def played(name, rules):
+        return match(rules, "random", "random", 2, 1, tmp_path / name, executor="threads", progress=False).path
+
+    words = " ".join(compare(played("drawn", MnkRules()), played("won", MnkRules(4, 3, 3))).split())
+    assert words.startswith("The winner changes with perfect play. In A: a draw. In B: the first player wins.")
+    centre_too = played("anywhere", JOBS["anywhere"].games[0])
+    assert "B has 4 openings that the other run lacks" in compare(played("outside", SMALL), centre_too)
