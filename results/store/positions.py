@@ -145,8 +145,10 @@ def _from_bytes(data: bytes, rules: Game | None, column: str | None) -> Position
     beginning = stream.read(MAX_CHARACTERS)
     stream.seek(0)
     refuse_other_formats(beginning)
-    if "\0" in beginning or re.match(r"\s*\[\s*[\[{\n]", beginning):
-        raise InputError("positions: that is not a list in text, CSV, JSON Lines or Parquet")
+    if "\0" in beginning:
+        raise InputError("positions: that holds a NUL byte, so it is not text; give text, CSV, JSON Lines or Parquet")
+    if re.match(r"\s*\[\s*[\[{\n]", beginning):
+        raise InputError("positions: that is a JSON array; give JSON Lines, with one object on each line")
     if re.match(r'\s*\{\s*["}]', beginning):
         text = stream.read().encode()
         one_block = pyarrow.json.ReadOptions(block_size=min(len(text), 2**31 - 1))  # errors number rows within a block

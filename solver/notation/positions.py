@@ -138,7 +138,9 @@ class _Parser:
             raise complaint(token, _why_unknown(token[0]))
         if kind == "quote":
             self._read_quote(token)
-        elif self._has_ended or (self._moves and kind in ("tag", "start", "diagram")):
+        elif self._has_ended:
+            raise complaint(token, f"{token[0][:40]!r} follows the result; if it starts a second game, leave that out")
+        elif self._moves and kind in ("tag", "start", "diagram"):
             raise _second_game(token)
         elif kind == "move":
             self._add(f"{token['tile']}@{token['square']}" if token["tile"] else token["square"])

@@ -52,7 +52,7 @@ def test_pasted_moves_of_a_race_and_of_tiles_with_signs_for_names():
     ("text", "complaint"),
     [
         ("pusher@a1 {oops", "one { and one }"),
-        ("pusher@a1 1-0 pusher@c3", "at column 15, a second game starts with 'pusher@c3'"),
+        ("pusher@a1 1-0 pusher@c3", "at column 15, 'pusher@c3' follows the result"),
         ("push a1; psuh c3", "'psuh' is not a tile"),
         ("game.txt", "looks like a file's name"),
         ("pusher@a1 start", "a second game starts"),
