@@ -1,36 +1,41 @@
-// The whole state as the text after the `#`, and back. `moves` and `at` alone give the position.
-import { begins, isSame, pruned, shared } from "./lines.js";
+// Writes the whole state as the address's text after the `#`, and reads it back. `moves` and `at` give the position.
+import { hasLine, isSame, pruned, shared } from "./lines.js";
 import { BLANK, MODES, textOf } from "./model.js";
 
 const RULES = ["game", "layout", "hand", "gaps", "opening"];
 
-const given = (fields) => Object.fromEntries(Object.entries(fields).filter(([, value]) => (value ?? "") !== ""));
-const rulesIn = (fields, prefix = "") => given(Object.fromEntries(RULES.map((name) => [name, fields[prefix + name]])));
+const nonEmpty = (pairs) => Object.fromEntries([...pairs].filter(([, value]) => (value ?? "") !== ""));
+const rulesIn = (fields, prefix = "") => nonEmpty(RULES.map((name) => [name, fields[prefix + name]]));
 const wordsOf = (text = "") => text.split(" ").filter((word) => word);
 const indexIn = (text, most) => (/^\d+$/.test(text) ? Math.min(Number(text), most) : null);
 
-export const fieldsIn = (hash) => given(Object.fromEntries(new URLSearchParams(hash.replace(/^#/, ""))));
+export const fieldsIn = (hash) => nonEmpty(new URLSearchParams(hash.replace(/^#/, "")));
 
-// Between commas; a side line begins with the number of moves that it shares with the line before.
-const packed = (lines) => lines.map((line, index) => (index ? [shared(line, lines[index - 1]), ...line.slice(shared(line, lines[index - 1]))] : line).join(" ")).join();
+// Joins lines with commas. In a side line, a count replaces the moves that it shares with the line before.
+function packed([main, ...others]) {
+  const sideLines = others.map((line, index) => {
+    const count = shared(line, others[index - 1] ?? main);
+    return [count, ...line.slice(count)];
+  });
+  return [main, ...sideLines].map((line) => line.join(" ")).join();
+}
 
 function unpacked(text) {
   const lines = [];
-  for (const words of text?.split(",").map(wordsOf) ?? []) lines.push(lines.length ? [...lines.at(-1).slice(0, Number(words[0])), ...words.slice(1)] : words);
+  for (const words of text?.split(",").map(wordsOf) ?? []) {
+    lines.push(lines.length ? [...lines.at(-1).slice(0, Number(words[0])), ...words.slice(1)] : words);
+  }
   return lines;
 }
 
 export function hashOf(state) {
-  const { lines, line, at, mode, reviewed, played, side, level, draft } = state;
+  const { lines, line, at, mode, reviewed, played, draft } = state;
+  const unlessDefault = (name) => (state[name] === BLANK[name] ? null : state[name]);
   const fields = {
     ...state.rules,
     moves: textOf(state, line),
     at: at < line.length ? at : null,
-    mode: mode === BLANK.mode ? null : mode,
-    values: state.values,
-    side: side === BLANK.side ? null : side,
-    level: level === BLANK.level ? null : level,
-    retry: state.retry,
+    ...Object.fromEntries(["mode", "values", "side", "level", "retry"].map((name) => [name, unlessDefault(name)])),
     lines: lines.length === 1 && isSame(lines[0], line) ? null : packed(lines),
     review: mode === "review" && isSame(reviewed, lines[0]) ? null : reviewed.join(" "),
     play: mode === "play" ? null : played.join(" "),
@@ -38,28 +43,33 @@ export function hashOf(state) {
     tiles: draft && (Object.entries(draft.tiles).map(([square, tile]) => tile + square).join(" ") || "none"),
     last: draft?.last,
   };
-  return String(new URLSearchParams(given(fields))).replace(/%(40|2F|2C|3A)/g, decodeURIComponent);
+  return String(new URLSearchParams(nonEmpty(Object.entries(fields)))).replace(/%(40|2F|2C|3A)/g, decodeURIComponent);
 }
 
-// What to ask the server, which alone can read moves.
-export const questionIn = (fields) => ({ ...rulesIn(fields), moves: fields.moves ?? "", lines: unpacked(fields.lines).map((line) => line.join(" ")) });
+// Returns the request that has the server parse the address's rules and moves. Only the server can read moves.
+export function questionIn(fields) {
+  const lines = unpacked(fields.lines).map((line) => line.join(" "));
+  return { ...rulesIn(fields), moves: fields.moves ?? "", lines };
+}
 
-// `read` is its answer: the `rules`, `start` and `line`, and as `lines` those of the question and any in brackets.
-export function stateOf(fields, read, levels) {
-  const { rules, start, line } = read;
-  const lines = pruned(read.lines);
+// Returns the state that an address gives. `parsed` is the server's answer to `questionIn(fields)`.
+export function stateOf(fields, parsed, levels) {
+  const { rules, start, line } = parsed;
+  const lines = pruned(parsed.lines);
   const mode = Object.hasOwn(MODES, fields.mode) ? fields.mode : BLANK.mode;
-  const gameIn = (text) => [wordsOf(text)].find((game) => lines.some((each) => begins(each, game))) ?? [];
+  const gameIn = (text) => (hasLine(lines, wordsOf(text)) ? wordsOf(text) : []);
   const reviewed = fields.review || mode !== "review" ? gameIn(fields.review) : lines[0];
-  const tiles = wordsOf(fields.tiles).filter((word) => /^[a-z][a-z]\d+$/i.test(word));
+  const lastRetry = Math.min(line.length, reviewed.length - 1);
+  const placements = wordsOf(fields.tiles).filter((word) => /^[a-z][a-z]\d+$/i.test(word));
+  const tiles = Object.fromEntries(placements.map((word) => [word.slice(1), word[0]]));
   return {
     ...{ rules, start, lines, line, mode, reviewed },
     at: indexIn(fields.at, line.length) ?? line.length,
     values: ["on", "off"].includes(fields.values) ? fields.values : null,
-    retry: mode === "review" && reviewed.length ? indexIn(fields.retry, Math.min(line.length, reviewed.length - 1)) : null,
+    retry: mode === "review" && reviewed.length ? indexIn(fields.retry, lastRetry) : null,
     played: mode === "play" ? line : gameIn(fields.play),
     side: fields.side === "second" ? "second" : BLANK.side,
     level: levels.includes(fields.level) ? fields.level : BLANK.level,
-    draft: fields.tiles ? { rules: rulesIn(fields, "new-"), tiles: Object.fromEntries(tiles.map((word) => [word.slice(1), word[0]])), last: fields.last ?? null } : null,
+    draft: fields.tiles ? { rules: rulesIn(fields, "new-"), tiles, last: fields.last ?? null } : null,
   };
 }

@@ -1,30 +1,44 @@
-// What the solver has found about the state. It keeps those searches running that the state calls for, and no others.
+// Holds what the solver has found, and keeps running just those searches that the state calls for.
 import { isSame, shared } from "./lines.js";
 import { extendGame, gameOf, showsValues, textOf } from "./model.js";
-import { Inquiry, ask } from "./server.js";
+import { Search, ask } from "./server.js";
 
 export class Findings {
-  values = {}; // of the position on the board
-  guess = null; // the game in play, up to a move of the solver's that is not proved best
-  preview = {}; // of the draft's rules: the last `game` that the server could read, and the `error` in these
-  #judged = new Map();
-  #subject = null;
-  #drafted = null;
+  values = {}; // the results of the position on the board, and of its moves
+  preview = {}; // for the draft's rules: the last `game` that the server accepted, and any `error` in the latest
+  #guess = null; // the game in play, up to a move of the solver's that is not proved best
+  #judged = new Map(); // the judgement of each reviewed move, by its path
+  #subject = null; // the rules and the start that those two belong to
+  #previewed = null; // the rules that `preview` was last asked for
 
   constructor(session, onChange, onError) {
     Object.assign(this, { session, onChange, onError });
-    const inquiry = (name, hear) => new Inquiry(name, (findings) => (findings.forEach(hear), this.follow(), onChange()), onError);
-    this.inquiries = {
-      values: inquiry("values", (finding) => (this.values = { ...this.values, ...finding, outcomes: { ...this.values.outcomes, ...finding.outcomes } })),
-      review: inquiry("review", (move) => this.#judged.set(move.path.join(), move)),
-      reply: inquiry("reply", (answer) => this.#hearReply(answer)),
-      confirm: inquiry("confirm", ({ isBest }) => isBest && (this.guess = null)),
+    const search = (name, onFinding) => {
+      const onFindings = (findings) => {
+        findings.forEach(onFinding);
+        this.update();
+        onChange();
+      };
+      return new Search(name, onFindings, onError);
+    };
+    this.searches = {
+      values: search("values", (finding) => {
+        this.values = { ...this.values, ...finding, outcomes: { ...this.values.outcomes, ...finding.outcomes } };
+      }),
+      review: search("review", (move) => this.#judged.set(move.path.join(), move)),
+      reply: search("reply", (answer) => this.#playReply(answer)),
+      confirm: search("confirm", ({ isBest }) => isBest && (this.#guess = null)),
     };
   }
 
-  // The judgement of a line's last move, if it has been made.
+  // Returns the judgement of the path's last move, if it has been made.
   of(path) {
     return this.#judged.get(path.join());
+  }
+
+  // Returns the judgement of each move of the line, with undefined for those that are not made yet.
+  along(line) {
+    return line.map((_, index) => this.of(line.slice(0, index + 1)));
   }
 
   get isSolversTurn() {
@@ -34,53 +48,61 @@ export class Findings {
 
   get isGuessed() {
     const { state } = this.session;
-    return state.mode === "play" && this.guess !== null && isSame(this.guess, state.played);
+    return state.mode === "play" && this.#guess !== null && isSame(this.#guess, state.played);
   }
 
-  follow() {
-    const [{ state, game }, { values, review, reply, confirm }] = [this.session, this.inquiries];
+  // Starts and stops searches to suit the state.
+  update() {
+    const { state, game } = this.session;
+    const { values, review, reply, confirm } = this.searches;
     const subject = JSON.stringify([state.rules, state.start]);
-    if (subject !== this.#subject) [this.#subject, this.#judged, this.guess] = [subject, new Map(), null];
-    const [position, about] = [game.positions[state.at], (line) => ({ ...state.rules, moves: textOf(state, line) })];
+    if (subject !== this.#subject) {
+      this.#subject = subject;
+      this.#judged.clear();
+      this.#guess = null;
+    }
+    const position = game.positions[state.at];
+    const about = (line) => ({ ...state.rules, moves: textOf(state, line) });
     const isThinking = this.isSolversTurn && state.at === state.line.length;
     const wantsValues = showsValues(state) && position.toMove && state.mode !== "setup" && !isThinking;
-    if (values.follow(wantsValues && { ...state.rules, moves: position.text })) this.values = {};
-    reply.follow(this.isSolversTurn && { ...about(state.played), level: state.level });
-    confirm.follow(this.isGuessed && !this.isSolversTurn && about(state.played));
-    const [line, since, until] = (state.mode === "review" && this.#unjudged(state)) || [];
-    review.follow(line && { ...about(line.slice(0, until)), since }, line && about(line));
+    if (values.request(wantsValues && { ...state.rules, moves: position.text })) this.values = {};
+    reply.request(this.isSolversTurn && { ...about(state.played), level: state.level });
+    confirm.request(this.isGuessed && !this.isSolversTurn && about(state.played));
+    const { line, since, until } = (state.mode === "review" && this.#unjudged(state)) || {};
+    review.request(line && { ...about(line.slice(0, until)), since }, line && about(line));
     if (state.mode === "setup") this.#preview(state.draft?.rules ?? state.rules);
   }
 
-  // The moves off the game come first, since the user is waiting for them.
-  #unjudged(state) {
-    const game = gameOf(state);
-    const span = (line, from) => {
-      const open = [...line.keys()].filter((index) => index >= from && !this.of(line.slice(0, index + 1)));
-      return open.length && [line, open[0], open.at(-1) + 1];
-    };
-    return span(state.line, shared(state.line, game)) || span(game, 0);
+  // Repeats the requests that failed while the server was down.
+  askAgain() {
+    this.#previewed = null;
+    this.update();
   }
 
-  #hearReply({ move, isGuess }) {
+  // Returns a line, and the range of its moves to judge next. A side line comes first, as the user is waiting for it.
+  #unjudged(state) {
+    const game = gameOf(state);
+    const range = (line, from) => {
+      const open = this.along(line).flatMap((move, index) => (!move && index >= from ? index : []));
+      return open.length && { line, since: open[0], until: open.at(-1) + 1 };
+    };
+    return range(state.line, shared(state.line, game)) || range(game, 0);
+  }
+
+  async #playReply({ move, isGuess }) {
     const path = this.session.state.played;
-    this.guess = isGuess ? [...path, move] : null;
-    this.session.act((state) => extendGame(state, path, move), { isQuiet: true }).then((isMade) => isMade || this.inquiries.reply.forget());
+    this.#guess = isGuess ? [...path, move] : null;
+    const isMade = await this.session.act((state) => extendGame(state, path, move), { isQuiet: true });
+    if (!isMade) this.searches.reply.forget();
   }
 
   async #preview(rules) {
     const key = JSON.stringify(rules);
-    if (key === this.#drafted) return;
-    this.#drafted = key;
+    if (key === this.#previewed) return;
+    this.#previewed = key;
     const found = await ask("game", rules).then((game) => ({ game, error: null }), (error) => ({ error }));
-    if (key !== this.#drafted) return;
+    if (key !== this.#previewed) return;
     this.preview = { ...this.preview, ...found };
     this.onChange();
-  }
-
-  // After the server has been away.
-  again() {
-    this.#drafted = null;
-    this.follow();
   }
 }

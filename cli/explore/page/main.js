@@ -1,113 +1,128 @@
-// Joins the parts: draws the state and the findings, and turns keys into changes.
+// Starts the page, draws its state and the solver's findings, and handles the keyboard.
 import { capital } from "./board.js";
-import { action, card, row } from "./controls.js";
+import { action, row } from "./controls.js";
 import { Findings } from "./findings.js";
 import { help } from "./help.js";
-import { MODES, enter, gameOf, playFromHere, showsValues, step, toggleValues } from "./model.js";
+import { MODES, enter, playFromHere, showsValues, stepBy, toggleValues } from "./model.js";
 import { movesPanel } from "./moves.js";
 import { playPanel } from "./play.js";
 import { redraw } from "./redraw.js";
 import { retryPanel } from "./retry.js";
-import { pasteForm, reviewPanel, triedPanel } from "./review.js";
+import { pastePanel, reviewPanel, triedPanel } from "./review.js";
 import { rulesPanel } from "./rules.js";
-import { Stopped, untilItIsBack } from "./server.js";
+import { ServerDown, untilServerIsBack } from "./server.js";
 import { Session } from "./session.js";
 import { editor } from "./setup.js";
 import { stage } from "./stage.js";
 import { verdictPanel } from "./verdict.js";
 
+const STEP_KEYS = { ArrowLeft: -1, ",": -1, ArrowRight: 1, ".": 1, Home: -Infinity, End: Infinity };
+
 const byId = (id) => document.getElementById(id);
-const session = new Session(onChange, complain);
-const findings = new Findings(session, draw, complain);
+const session = new Session(onChange, showError);
+const findings = new Findings(session, draw, showError);
 
-// What is too slight for the state. `typed` lasts as long as the page, and `passing` until the state changes.
-const typed = {};
-let passing = {};
+// Two kinds of detail are kept outside the state, and so out of the address.
+const inputs = {}; // the chosen tile and what is typed in forms; these last until the page is closed
+let transient = {}; // such as the square under the pointer; these last until the state changes
 let drawn = {}; // the state that was drawn last
-let isAway = false;
+let isServerDown = false;
 
-const PANELS = {
-  analyse: (page) => [verdictPanel(page), movesPanel(page), page.position.toMove && row(action("Play from here", () => page.act((now) => playFromHere(now, page.position.toMove))))],
-  review: (page) => (page.state.retry !== null ? retryPanel(page) : [triedPanel(page), reviewPanel(page), verdictPanel(page), movesPanel(page), gameOf(page.state).length && card("paste", pasteForm(page))]),
-  play: (page) => (page.position.toMove ? [playPanel, verdictPanel, movesPanel] : [verdictPanel, playPanel, movesPanel]).map((panel) => panel(page)),
-  setup: rulesPanel,
-};
+function panelsFor({ state, position: { toMove } }) {
+  const playButton = (page) => toMove && row(action("Play from here", page.handler(playFromHere, toMove)));
+  return {
+    analyse: [verdictPanel, movesPanel, playButton],
+    review: state.retry === null ? [triedPanel, reviewPanel, verdictPanel, movesPanel, pastePanel] : [retryPanel],
+    play: toMove ? [playPanel, verdictPanel, movesPanel] : [verdictPanel, playPanel, movesPanel],
+    setup: [rulesPanel],
+  }[state.mode];
+}
 
-// All that a view may read and do.
-function pageNow() {
+// Returns the `page` that each view takes: all that it may read, and the functions by which it changes anything.
+function currentPage() {
   const { state, game, choices } = session;
   const position = game.positions[state.at];
-  const held = Object.entries(position.hands[position.toMove] ?? {}).filter(([, count]) => count).map(([kind]) => kind);
+  const hand = position.hands[position.toMove] ?? {};
   const isAtEnd = state.at === state.line.length;
-  const pass = (changes) => ((passing = { ...passing, ...changes }), draw());
+  const hasRetried = state.retry !== null && state.at > state.retry;
+  const setTransient = (changes) => {
+    transient = { ...transient, ...changes };
+    draw();
+  };
+  const chooseTile = (kind) => {
+    inputs.tile = kind;
+    setTransient({ pointed: null });
+  };
   return {
-    ...{ state, game, choices, position, findings, typed, passing, pass },
-    tile: held.includes(typed.tile) ? typed.tile : (held[0] ?? null),
+    ...{ state, game, choices, position, hand, findings, inputs, transient, setTransient, chooseTile },
+    tile: [inputs.tile, ...Object.keys(hand)].find((kind) => hand[kind]) ?? null,
     values: showsValues(state) && !(findings.isSolversTurn && isAtEnd) ? findings.values : null,
-    isLocked: state.mode === "play" ? !isAtEnd || findings.isSolversTurn : state.retry !== null && state.at > state.retry,
-    chooseTile: (kind) => ((typed.tile = kind), pass({ pointed: null })),
+    isLocked: state.mode === "play" ? !isAtEnd || findings.isSolversTurn : hasRetried, // no move can be made
     act: (change, options) => session.act(change, options),
+    handler: (change, ...args) => () => session.act((now) => change(now, ...args)), // for a click that makes a change
   };
 }
 
 function onChange() {
-  passing = {};
-  byId("trouble").hidden = !isAway;
-  findings.follow();
+  transient = {};
+  byId("trouble").hidden = !isServerDown;
+  findings.update();
   draw();
 }
 
 function draw() {
-  const page = pageNow();
-  const { state, game, position, act } = page;
-  const tab = ([mode, words]) => action(words, () => act((now) => enter(now, mode, position.toMove)), { "aria-pressed": mode === state.mode });
-  const [last] = session.entry.undos;
+  const page = currentPage();
+  const { state, game, position: { toMove }, handler } = page;
+  const tab = (mode) => action(MODES[mode], handler(enter, mode, toMove), { "aria-pressed": mode === state.mode });
+  const [undo] = session.entry.undos;
   const hadTried = byId("tried");
   document.title = `${game.name} · analysis board`;
   redraw(byId("name"), game.name);
-  redraw(byId("undo"), last && action(`Undo ${last.words}`, () => session.undo(), { "data-focus": "Undo" }));
-  redraw(byId("modes"), Object.entries(MODES).map(tab));
+  redraw(byId("undo"), undo && action(`Undo ${undo.words}`, () => session.undo(), { "data-focus": "Undo" }));
+  redraw(byId("modes"), Object.keys(MODES).map(tab));
   redraw(byId("stage"), state.mode === "setup" ? editor(page) : stage(page));
-  redraw(byId("side"), PANELS[state.mode](page));
+  redraw(byId("side"), panelsFor(page).map((panel) => panel(page)));
   redraw(byId("help"), help(game, page.choices.reaches));
-  const isNewSubject = ["mode", "retry"].some((name) => state[name] !== drawn[name]) || String(state.reviewed) !== String(drawn.reviewed);
-  if (isNewSubject || (byId("tried") && (!hadTried || state.lines !== drawn.lines))) byId("side").scrollTop = 0;
+  const isNewSubject = ["mode", "retry", "reviewed"].some((name) => String(state[name]) !== String(drawn[name]));
+  const isNewTry = byId("tried") && (!hadTried || state.lines !== drawn.lines);
+  if (isNewSubject || isNewTry) byId("side").scrollTop = 0;
   drawn = state;
 }
 
-async function complain(error) {
-  const isStopped = error instanceof Stopped;
-  const dismiss = !isStopped && action("Dismiss", () => (byId("trouble").hidden = true));
-  redraw(byId("trouble"), isStopped ? error.message : capital(`${error.message} `), dismiss);
-  byId("trouble").hidden = false;
-  if (!isStopped || isAway) return;
-  isAway = true;
-  await untilItIsBack();
-  [isAway, byId("trouble").hidden] = [false, true];
-  session.state ? findings.again() : start();
+async function showError(error) {
+  const notice = byId("trouble");
+  const isDown = error instanceof ServerDown;
+  redraw(notice, capital(`${error.message} `), !isDown && action("Dismiss", () => (notice.hidden = true)));
+  notice.hidden = false;
+  if (!isDown || isServerDown) return;
+  isServerDown = true;
+  await untilServerIsBack();
+  isServerDown = false;
+  notice.hidden = true;
+  session.state ? findings.askAgain() : start();
 }
 
-function press(event) {
+function onKey(event) {
   if (!session.state || session.state.mode === "setup" || byId("help").open) return;
-  if (event.defaultPrevented || event.ctrlKey || event.altKey || event.metaKey || event.target.matches("input, textarea, select")) return;
-  const { position, chooseTile, act } = pageNow();
-  const by = { ArrowLeft: -1, ",": -1, ArrowRight: 1, ".": 1, Home: -Infinity, End: Infinity }[event.key];
-  const [kind, count] = Object.entries(position.hands[position.toMove] ?? {})[Number(event.key) - 1] ?? [];
-  if (by) act((now) => step(now, now.at + by));
-  else if (count) chooseTile(kind);
+  const hasModifier = event.ctrlKey || event.altKey || event.metaKey;
+  if (event.defaultPrevented || hasModifier || event.target.matches("input, textarea, select")) return;
+  const { hand, chooseTile, act } = currentPage();
+  const kind = Object.keys(hand)[Number(event.key) - 1];
+  if (STEP_KEYS[event.key]) act((now) => stepBy(now, STEP_KEYS[event.key]));
+  else if (hand[kind]) chooseTile(kind);
   else if (event.key === "v" && session.state.retry === null) act(toggleValues);
   else return;
   event.preventDefault();
 }
 
-// An address that is refused leaves its reason on show, above the usual board.
+// Opens the address. If the server refuses it, the page shows the reason above the default board.
 async function start() {
-  if ((await session.open()) || session.state || isAway) return;
+  if ((await session.open()) || session.state || isServerDown) return;
   await session.open("");
   byId("trouble").hidden = false;
 }
 
 byId("ask-help").onclick = () => byId("help").showModal();
-addEventListener("keydown", press);
+addEventListener("keydown", onKey);
 addEventListener("popstate", start);
 start();

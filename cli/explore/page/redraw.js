@@ -1,18 +1,23 @@
-// Draws by changing only what differs. So the focus, the scroll, an open line and a click under way all survive.
+// Updates the page by changing only what differs, so that the focus, scrolling and a click under way all survive.
 
-const HANDLERS = ["onclick", "onchange", "oninput", "onsubmit", "onkeydown", "onfocus", "onblur", "onpointermove", "onpointerleave"];
-const keyOf = (node) => `${node.nodeName} ${node.id ?? ""} ${node.dataset?.focus ?? node.dataset?.key ?? node.name ?? ""}`;
+const EVENTS = ["click", "change", "input", "submit", "keydown", "focus", "blur", "pointermove", "pointerleave"];
+
+// An old node is reused for a new one with the same key.
+const keyOf = ({ nodeName, id, dataset, name }) => [nodeName, id, dataset?.focus ?? dataset?.key ?? name].join();
 
 function update(node, fresh) {
-  if (node.nodeType === Node.TEXT_NODE) return node.data === fresh.data || (node.data = fresh.data);
-  const value = fresh.value;
+  if (node.nodeType === Node.TEXT_NODE) {
+    if (node.data !== fresh.data) node.data = fresh.data;
+    return;
+  }
+  const value = fresh.value; // read first, as a select loses it when its options are moved
   for (const name of new Set([...node.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const wanted = fresh.getAttribute(name);
-    if (name === "open" || wanted === node.getAttribute(name)) continue; // only the user opens and closes
+    if (name === "open" || wanted === node.getAttribute(name)) continue; // only the user opens and closes details
     if (name === "style") node.style.cssText = fresh.style.cssText;
     else wanted === null ? node.removeAttribute(name) : node.setAttribute(name, wanted);
   }
-  HANDLERS.forEach((name) => (node[name] = fresh[name]));
+  for (const name of EVENTS) node[`on${name}`] = fresh[`on${name}`];
   updateChildren(node, [...fresh.childNodes]);
   const isTypedIn = node.matches("input:not([readonly]):focus");
   if (node.matches("input, select, textarea") && !isTypedIn && node.value !== value) node.value = value;
@@ -27,14 +32,18 @@ function updateChildren(parent, fresh) {
     return spare.splice(index, 1)[0];
   });
   spare.forEach((node) => node.remove());
-  children.forEach((node, index) => parent.childNodes[index] === node || parent.insertBefore(node, parent.childNodes[index] ?? null));
+  for (const [index, node] of children.entries()) {
+    if (parent.childNodes[index] !== node) parent.insertBefore(node, parent.childNodes[index] ?? null);
+  }
 }
 
-// If the focused element has moved or gone, the focus goes to its namesake, or else stays in this part of the page.
+// Gives `part` these children. If the focused element goes, the focus moves to one with the same `data-focus`, or
+// else to `part` itself.
 export function redraw(part, ...children) {
   const focused = part.contains(document.activeElement) && document.activeElement;
-  updateChildren(part, children.flat(Infinity).filter((child) => child).map((child) => (typeof child === "string" ? new Text(child) : child)));
+  const present = children.flat(Infinity).filter((child) => child);
+  updateChildren(part, present.map((child) => (typeof child === "string" ? new Text(child) : child)));
   if (!focused || part.contains(document.activeElement)) return;
-  const namesake = [...part.querySelectorAll("[data-focus]")].find((each) => each.dataset.focus === focused.dataset.focus);
-  (namesake ?? part).focus({ preventScroll: true });
+  const heir = [...part.querySelectorAll("[data-focus]")].find((each) => each.dataset.focus === focused.dataset.focus);
+  (heir ?? part).focus({ preventScroll: true });
 }

@@ -1,25 +1,29 @@
-// The form that chooses the game, the board and the hands. The server reads each change, and says what is wrong with it.
+// Draws the form that chooses the game, the board and the hands. The server checks each change, and names any fault.
 import { capital, grid, make, steerByArrows } from "./board.js";
-import { action, card, counted, field, row, select } from "./controls.js";
-import { apply, draftOf, redraft } from "./setup.js";
+import { PLAYERS, action, card, counted, field, note, row, select } from "./controls.js";
+import { replaced } from "./lines.js";
+import { applyDraft, draftOf, editDraft } from "./setup.js";
 
-const [CANVAS_COLUMNS, CANVAS_ROWS, MOST_SIDE] = [7, 6, 26];
-const PLAYERS = ["first", "second"];
+const [CANVAS_COLUMNS, CANVAS_ROWS] = [7, 6]; // the least size of the grid on which a layout is drawn
+const MOST_SIDE = 26;
+const KINDS = { tiles: "Mijnlieff", mnk: "tic-tac-toe and its kin" };
+
+const range = (length) => [...Array(length).keys()];
 
 export function rulesPanel(page) {
-  const { state, choices, findings, typed } = page;
+  const { state, choices, findings, inputs } = page;
   const { rules } = draftOf(page, state);
-  const set = (changes) => redraft(page, (draft) => ({ ...draft, rules: { ...draft.rules, ...changes } }));
+  const set = (changes) => editDraft(page, (draft) => ({ ...draft, rules: { ...draft.rules, ...changes } }));
   const kind = (rules.game ?? choices.usual.game) === choices.usual.game ? "tiles" : "mnk";
   const chooseKind = (chosen) => {
-    typed.rules = { tiles: {}, mnk: { game: "mnk:3,3,3" }, ...typed.rules, [kind]: rules }; // for changing back
-    redraft(page, (draft) => ({ ...draft, rules: typed.rules[chosen] }));
+    inputs.rules = { tiles: {}, mnk: { game: "mnk:3,3,3" }, ...inputs.rules, [kind]: rules }; // kept for changing back
+    editDraft(page, (draft) => ({ ...draft, rules: inputs.rules[chosen] }));
   };
-  const kinds = select("game", { tiles: "Mijnlieff", mnk: "tic-tac-toe and its kin" }, kind, chooseKind);
+  const use = action("Use these rules", () => applyDraft(page, false), { title: "On an empty board" });
   const { error } = findings.preview;
   return card(
     "rules-form",
-    row(field("game", kinds), action("Use these rules", () => apply(page, false), { title: "On an empty board" })),
+    row(field("game", select("game", KINDS, kind, chooseKind)), use),
     error && make("p", { id: "rules-error", class: "notice", role: "alert" }, capital(error.message)),
     kind === "mnk" ? sizeFields(rules.game, set) : tileFields(page, { ...choices.usual, ...rules }, set),
   );
@@ -27,53 +31,71 @@ export function rulesPanel(page) {
 
 function sizeFields(game, set) {
   const sizes = game.startsWith("mnk:") ? game.slice(4).split(",") : [3, 3, 3];
-  const change = (index) => (event) => set({ game: `mnk:${sizes.map((size, other) => (other === index ? event.target.value : size))}` });
-  return row(["columns", "rows", "in a row"].map((name, index) => field(name, make("input", { name, type: "number", min: 1, value: sizes[index], oninput: change(index) }))));
+  const sizeField = (name, index) => {
+    const oninput = (event) => set({ game: `mnk:${replaced(sizes, index, event.target.value)}` });
+    return field(name, make("input", { name, type: "number", min: 1, value: sizes[index], oninput }));
+  };
+  return row(["columns", "rows", "in a row"].map(sizeField));
 }
 
-function tileFields({ choices, findings }, rules, set) {
+function tileFields({ choices: { layouts, hands: usualHands }, findings }, rules, set) {
   const { game, error } = findings.preview;
-  const isDrawn = /^[x./]+$/i.test(rules.layout);
-  const drawing = isDrawn ? rules.layout.toLowerCase() : (!error && game?.settings.layout) || ""; // the server reads names and sizes
-  const named = Object.keys(choices.layouts).find((name) => choices.layouts[name] === drawing) ?? "";
-  const names = select("named", { "": "drawn", ...Object.fromEntries(Object.keys(choices.layouts).map((name) => [name, name])) }, named, (name) => name && set({ layout: choices.layouts[name] }));
-  const text = make("input", { name: "layout", value: rules.layout, spellcheck: "false", autocapitalize: "off", oninput: (event) => set({ layout: event.target.value }) });
-  const hands = handsIn(rules.hand, Object.keys(choices.hands[0]));
-  const tiles = hands.flatMap(Object.values).reduce((sum, count) => sum + count);
-  const rule = (label, name, options) => field(label, select(name, options, rules[name], (value) => set({ [name]: value })));
+  const isDrawn = /^[x./]+$/i.test(rules.layout); // otherwise it is a name or a size, which the server draws
+  const drawing = isDrawn ? rules.layout.toLowerCase() : (!error && game?.settings.layout) || "";
+  const names = { "": "drawn", ...Object.fromEntries(Object.keys(layouts).map((name) => [name, name])) };
+  const named = Object.keys(layouts).find((name) => layouts[name] === drawing) ?? "";
+  const board = select("named", names, named, (name) => name && set({ layout: layouts[name] }));
+  const text = make("input", { name: "layout", value: rules.layout, spellcheck: "false", autocapitalize: "off" });
+  text.oninput = (event) => set({ layout: event.target.value });
+  const hands = handsIn(rules.hand, Object.keys(usualHands[0]));
+  const squares = counted(drawing.split("x").length - 1, "square");
+  const tiles = counted(hands.flatMap(Object.values).reduce((sum, count) => sum + count), "tile");
+  const rule = (name, options) => select(name, options, rules[name], (value) => set({ [name]: value }));
+  const gaps = rule("gaps", { block: "block a line of sight", cross: "are crossed" });
   return [
-    row(field("board", names), field("its name, size, or rows from the top", text)),
-    make("p", { id: "counts", class: "note" }, `${counted(drawing.split("x").length - 1, "square")}, and ${counted(tiles, "tile")} in the two hands.`),
+    row(field("board", board), field("its name, size, or rows from the top", text)),
+    note(`${squares}, and ${tiles} in the two hands.`, { id: "counts" }),
     canvas(drawing, (layout) => set({ layout })),
     handFields(hands, (hand) => set({ hand })),
-    row(rule("gaps", "gaps", { block: "block a line of sight", cross: "are crossed" }), rule("first tile", "opening", ["outside", "anywhere"])),
+    row(field("gaps", gaps), field("first tile", rule("opening", ["outside", "anywhere"]))),
   ];
 }
 
+// Draws a grid, a little larger than the layout, on which a click adds or removes a square.
 function canvas(drawing, onDraw) {
   const drawn = drawing.split("/").reverse();
-  const [columns, rows] = [Math.max(CANVAS_COLUMNS, ...drawn.map((each) => each.length + 1)), Math.max(CANVAS_ROWS, drawn.length + 1)].map((side) => Math.min(side, MOST_SIDE));
-  const cells = Array.from({ length: rows * columns }, (_, index) => [index % columns, Math.floor(index / columns)]).map(([x, y]) => [x, y, `${String.fromCharCode(97 + x)}${y + 1}`]);
-  const isOn = ([x, y]) => drawn[y]?.[x] === "x";
-  const toggle = (touched) => {
-    const marks = (y) => cells.filter((cell) => cell[1] === y).map((cell) => (isOn(cell) !== (cell === touched) ? "x" : "."));
-    onDraw(Array.from({ length: rows }, (_, y) => marks(rows - 1 - y).join("").replace(/\.+$/, "") || ".").join("/").replace(/^(\.\/)+/, ""));
+  const columns = range(Math.min(MOST_SIDE, Math.max(CANVAS_COLUMNS, ...drawn.map((each) => each.length + 1))));
+  const rows = range(Math.min(MOST_SIDE, Math.max(CANVAS_ROWS, drawn.length + 1)));
+  const cells = rows.flatMap((y) => columns.map((x) => [x, y, `${String.fromCharCode(97 + x)}${y + 1}`]));
+  const isOn = (x, y) => drawn[y]?.[x] === "x";
+  const square = (_, [column, line, name]) => {
+    const mark = (x, y) => (isOn(x, y) !== (x === column && y === line) ? "x" : ".");
+    const marks = (y) => columns.map((x) => mark(x, y)).join("").replace(/\.+$/, "") || ".";
+    const onclick = () => onDraw(rows.map(marks).reverse().join("/").replace(/^(\.\/)+/, ""));
+    const labels = { "data-focus": `draw ${name}`, "aria-label": name, "aria-pressed": isOn(column, line) };
+    return make("button", { class: "square closed", ...labels, onclick });
   };
-  const square = (_, cell) => make("button", { class: "square closed", "data-focus": `draw ${cell[2]}`, "aria-label": cell[2], "aria-pressed": isOn(cell), onclick: () => toggle(cell) });
   return make("div", { id: "canvas" }, steerByArrows(grid({ cells }, square)));
 }
 
-// Of the text that the server or this form wrote.
+// Returns each player's count of each kind of tile, from a `hand` setting as the server or this form wrote it.
 function handsIn(text, kinds) {
   const hands = text.split("/").map((hand) => Object.fromEntries(hand.split(",").map((entry) => entry.split("="))));
-  return [hands[0], hands.at(-1)].map((hand) => Object.fromEntries(kinds.map((kind) => [kind, Number(hand[kind]) || 0])));
+  const counts = (hand) => Object.fromEntries(kinds.map((kind) => [kind, Number(hand[kind]) || 0]));
+  return [counts(hands[0]), counts(hands.at(-1))];
 }
 
 function handFields(hands, onChoose) {
-  const count = (player, tile) => {
-    const choose = (value) => onChoose(hands.map((hand, index) => Object.entries(index === player ? { ...hand, [tile]: value } : hand).map((entry) => entry.join("="))).join("/"));
-    return make("td", {}, select(`${PLAYERS[player]} ${tile}`, [0, 1, 2, 3], hands[player][tile], choose, { "aria-label": `${tile}s of the ${PLAYERS[player]} player` }));
+  const kinds = Object.keys(hands[0]);
+  const textOf = (both) => both.map((hand) => kinds.map((kind) => `${kind}=${hand[kind]}`).join()).join("/");
+  const heading = (words) => make("th", {}, words);
+  const line = (player, index) => {
+    const count = (kind) => {
+      const choose = (value) => onChoose(textOf(replaced(hands, index, { ...hands[index], [kind]: value })));
+      const label = { "aria-label": `${kind}s of the ${player} player` };
+      return make("td", {}, select(`${player} ${kind}`, [0, 1, 2, 3], hands[index][kind], choose, label));
+    };
+    return make("tr", {}, heading(capital(player)), kinds.map(count));
   };
-  const line = (hand, player) => make("tr", {}, make("th", {}, capital(PLAYERS[player])), Object.keys(hand).map((tile) => count(player, tile)));
-  return make("table", {}, make("tr", {}, make("th", {}, "hands"), Object.keys(hands[0]).map((tile) => make("th", {}, tile))), hands.map(line));
+  return make("table", {}, make("tr", {}, ["hands", ...kinds].map(heading)), PLAYERS.map(line));
 }

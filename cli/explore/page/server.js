@@ -1,14 +1,17 @@
-// Asks the server. A request that is aborted stops its search there.
+// Sends requests to the server. Aborting a request stops its search there.
 
-export class Stopped extends Error {
-  message = `The server has stopped. Start it again with “mijnlieff explore --port ${location.port || 80}”; this page keeps your place.`;
+export class ServerDown extends Error {
+  message =
+    `The server has stopped. Start it again with “mijnlieff explore --port ${location.port || 80}”; ` +
+    "this page keeps your place.";
 }
 
+const BUSY = 429;
 const pause = () => new Promise((wake) => setTimeout(wake, 1000));
 
 async function post(name, fields, signal) {
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields), signal };
-  return fetch(`api/${name}`, request).catch((error) => Promise.reject(signal?.aborted ? error : new Stopped()));
+  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields) };
+  return fetch(`api/${name}`, { ...request, signal }).catch(() => Promise.reject(new ServerDown()));
 }
 
 export async function ask(name, fields = {}) {
@@ -18,57 +21,72 @@ export async function ask(name, fields = {}) {
   return answer;
 }
 
-export async function untilItIsBack() {
+// Has the server read rules and moves, and returns them in standard notation, named as in the state.
+export async function parse(fields) {
+  const { rules, setup, line, lines } = await ask("game", fields);
+  return { rules, start: setup, line, lines: lines.map((steps) => steps.map((step) => step.move)) };
+}
+
+export async function untilServerIsBack() {
   do await pause();
   while (await post("choices", {}).then(() => false, () => true));
 }
 
-// Calls `hear` with each batch of findings. While it waits for its turn there are none, but a reason.
-async function search(name, fields, signal, hear) {
+// Runs a search, and calls `onFindings` with each batch. While the server is busy, it passes no findings and a reason.
+async function stream(name, fields, signal, onFindings) {
   let response;
-  while ((response = await post(name, fields, signal)).status === 429) {
-    hear([], (await response.json()).error);
+  while ((response = await post(name, fields, signal)).status === BUSY) {
+    onFindings([], (await response.json()).error);
     await pause();
   }
   if (!response.ok) throw new Error((await response.json()).error);
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   for (let rest = ""; ; ) {
-    const { value, done } = await reader.read().catch((error) => Promise.reject(signal.aborted ? error : new Stopped()));
+    const { value, done } = await reader.read().catch(() => Promise.reject(new ServerDown()));
     if (done || signal.aborted) return;
     const lines = (rest + value).split("\n");
     rest = lines.pop();
     const findings = lines.map((line) => JSON.parse(line));
     const failure = findings.find((finding) => finding.error);
     if (failure) throw new Error(failure.error);
-    hear(findings);
+    onFindings(findings);
   }
 }
 
-// At most one search of a kind runs. Asking for another, or for none, stops it.
-export class Inquiry {
+// One kind of search, of which at most one runs at a time.
+export class Search {
+  #key = null;
+
   constructor(name, onFindings, onError) {
-    Object.assign(this, { name, onFindings, onError, key: null });
+    Object.assign(this, { name, onFindings, onError });
   }
 
-  // Returns whether the question is a new one. `subject` tells that, where the fields change as it is answered.
-  follow(fields, subject = fields) {
+  // Makes these fields the request that runs, or stops the search if there are none. Returns whether the request is
+  // new. That is judged by `subject`, for a request whose fields change while it is being answered.
+  request(fields, subject = fields) {
     const key = fields ? JSON.stringify(subject) : null;
-    if (key === this.key) return false;
+    if (key === this.#key) return false;
+    this.#key = key;
+    this.busy = null; // why the server hasn't started it
     this.controller?.abort();
-    Object.assign(this, { key, busy: null, controller: new AbortController() });
+    this.controller = new AbortController();
     const { signal } = this.controller;
-    const hear = (findings, busy) => signal.aborted || ((this.busy = busy), this.onFindings(findings));
-    const fail = (error) => {
+    const onFindings = (findings, busy) => {
       if (signal.aborted) return;
-      if (error instanceof Stopped) this.forget();
+      this.busy = busy;
+      this.onFindings(findings);
+    };
+    const onError = (error) => {
+      if (signal.aborted) return; // aborting also makes the request fail
+      if (error instanceof ServerDown) this.forget();
       this.onError(error);
     };
-    if (fields) search(this.name, fields, signal, hear).catch(fail);
+    if (fields) stream(this.name, fields, signal, onFindings).catch(onError);
     return true;
   }
 
-  // So that it can be asked again.
+  // Lets the same request be made again.
   forget() {
-    this.key = undefined;
+    this.#key = undefined;
   }
 }

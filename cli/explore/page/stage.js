@@ -1,93 +1,123 @@
-// The board in play: both hands, the tiles, the scoring lines, and each square's result for the chosen tile.
-import { SHORT, capital, extent, grid, make, marks, moveName, piece, placedInWords, shade, steerByArrows } from "./board.js";
-import { action, counted } from "./controls.js";
-import { backToGame, isOffGame, pathOf, play, step } from "./model.js";
+// Draws the board in play: both hands, the tiles, the scoring lines, and each square's result for the chosen tile.
+import {
+  SHORT, capital, extent, grid, make, marks, moveName, piece, placedInWords, shade, steerByArrows,
+} from "./board.js";
+import { PLAYERS, action, counted, small } from "./controls.js";
+import { backToGame, isOffGame, pathOf, play, stepBy } from "./model.js";
 
-const MOST_BESIDE = 5; // columns, for a phone to have room for the hands beside the board
+const MOST_BESIDE = 5; // the most columns that leave a phone room for the hands beside the board
 
-// The board between the hands, with buttons and a line of text below. Nothing that they hold changes their places.
+// Lays out the board between the hands, with buttons and a line of text below. No content changes their places.
 export function table(game, squares, [first, second], buttons, hint) {
   const style = { "--columns": extent(game, 0), "--rows": extent(game, 1) };
   const shape = `table${extent(game, 0) <= MOST_BESIDE ? " slim" : game.hasTiles ? "" : " plain"}`;
-  const note = make("p", { id: "hint", "aria-live": "polite" }, hint);
-  return make("div", { class: shape, style }, second, make("div", { class: "frame" }, steerByArrows(squares)), first, make("div", { class: "row buttons" }, buttons), note);
+  const frame = make("div", { class: "frame" }, steerByArrows(squares));
+  const text = make("p", { id: "hint", "aria-live": "polite" }, hint);
+  const controls = make("div", { class: "row buttons" }, buttons);
+  return make("div", { class: shape, style }, second, frame, first, controls, text);
 }
 
-export const who = (player, ...notes) => make("div", { class: "who" }, make("b", { class: "long" }, `${capital(player)} player`), make("b", { class: "short" }, SHORT[player]), notes);
+export function playerName(player, ...notes) {
+  const long = make("b", { class: "long" }, `${capital(player)} player`);
+  return make("div", { class: "who" }, long, make("b", { class: "short" }, SHORT[player]), notes);
+}
+
+// Draws a square that shows no result: just its tile, if it has one.
+export function plainButton(game, cell, placed, attributes) {
+  const labels = { "data-focus": cell[2], "aria-label": placed ? placedInWords(cell, placed) : `${cell[2]}: empty` };
+  return make("button", { ...attributes, ...labels }, placed && piece(game.looks, placed));
+}
+
+// Returns the moves that are proved best or, until there are any, those with the best bound.
+export const starred = (values) => (values?.strongest?.length ? values.strongest : (values?.leading ?? []));
 
 export function stage(page) {
-  const { state, game, position, tile, values, passing, isLocked, pass, act } = page;
-  const pointed = !isLocked && Object.hasOwn(position.sends, passing.pointed) ? passing.pointed : null;
+  const { state, game, position, tile, values, transient, isLocked, setTransient, handler } = page;
+  const pointed = !isLocked && Object.hasOwn(position.sends, transient.pointed) ? transient.pointed : null;
+  const pointAt = (move) => () => transient.pointed === move || setTransient({ pointed: move });
   const drawSquare = (square, cell) => {
-    const [move, placed] = [moveName(tile, cell), position.placed[square]];
-    const frames = `${square === position.last ? " last" : ""}${tile && position.sends[pointed]?.includes(square) ? " sent" : ""}`;
+    const move = moveName(tile, cell);
+    const isSent = tile && position.sends[pointed]?.includes(square); // the move pointed at allows an answer here
+    const look = `square${square === position.last ? " last" : ""}${isSent ? " sent" : ""}`;
     if (!Object.hasOwn(position.sends, move) || (isLocked && !values)) {
-      const attributes = { class: `square closed${frames}`, "data-focus": cell[2], "aria-disabled": true };
-      return make("button", { ...attributes, "aria-label": placed ? placedInWords(cell, placed) : `${cell[2]}: empty` }, placed && piece(game.looks, placed));
+      return plainButton(game, cell, position.placed[square], { class: `${look} closed`, "aria-disabled": true });
     }
     const outcome = values && (values.outcomes?.[move] ?? {});
     const star = values?.strongest?.includes(move) ? " best" : starred(values).includes(move) ? " leading" : "";
-    const point = (target) => () => passing.pointed === target || pass({ pointed: target });
-    const events = {
-      onclick: () => isLocked || act((now) => play(now, pathOf(state), move)),
-      onpointermove: point(move), // not on entering, which a square does by itself under a pointer at rest
-      onfocus: point(move),
-      onpointerleave: point(null),
-      onblur: point(null),
+    const attributes = {
+      class: `${look} ${outcome ? shade(outcome) + star : "closed open"}`,
+      ...{ "data-focus": cell[2], "data-move": move, "aria-label": moveInWords(page, move), "aria-disabled": isLocked },
+      onclick: isLocked ? null : handler(play, pathOf(state), move),
+      onpointermove: pointAt(move), // a redrawn square would also get `pointerenter` from a pointer at rest
+      onfocus: pointAt(move),
+      onpointerleave: pointAt(null),
+      onblur: pointAt(null),
     };
-    const attributes = { class: `square ${outcome ? shade(outcome) + star : "closed open"}${frames}`, "data-focus": cell[2], "data-move": move };
-    return make("button", { ...attributes, "aria-label": moveInWords(page, move), "aria-disabled": isLocked, ...events }, outcome && marks(outcome));
+    return make("button", attributes, outcome && marks(outcome));
   };
   const squares = grid(game, drawSquare);
   squares.append(scoringLines(game, position));
-  const effect = tile && !isLocked && make("span", { class: "note" }, ` After a ${tile}, the opponent places ${game.looks[tile].rule}.`);
-  const hands = ["first", "second"].map((player) => handOf(page, player));
-  return table(game, squares, hands, stepButtons(page), pointed ? moveInWords(page, pointed) : [position.status, effect]);
+  const rule = tile && !isLocked && ` After a ${tile}, the opponent places ${game.looks[tile].rule}.`;
+  const hint = pointed ? moveInWords(page, pointed) : [position.status, rule && make("span", { class: "note" }, rule)];
+  return table(game, squares, PLAYERS.map((player) => handOf(page, player)), stepButtons(page), hint);
 }
 
-const starred = (values) => (values?.strongest?.length ? values.strongest : (values?.leading ?? []));
-
-function stepButtons({ state, act }) {
-  const button = (sign, words, target) => {
-    const attributes = { "aria-label": words, title: words, "aria-disabled": step(state, target(state)).at === state.at };
-    return action(sign, () => act((now) => step(now, target(now))), attributes);
+function stepButtons({ state, handler }) {
+  const button = (sign, title, count) => {
+    const isStuck = stepBy(state, count).at === state.at;
+    return action(sign, handler(stepBy, count), { title, "aria-label": title, "aria-disabled": isStuck });
   };
   return [
-    button("«", "To the start (Home)", () => 0),
-    button("‹", "Back (comma)", ({ at }) => at - 1),
-    button("›", "Forward (full stop)", ({ at }) => at + 1),
-    button("»", "To the end (End)", () => Infinity),
-    action("Back to the game", () => act(backToGame), { "aria-disabled": !isOffGame(state) && state.retry === null }),
+    button("«", "To the start (Home)", -Infinity),
+    button("‹", "Back (comma)", -1),
+    button("›", "Forward (full stop)", 1),
+    button("»", "To the end (End)", Infinity),
+    action("Back to the game", handler(backToGame), { "aria-disabled": !isOffGame(state) && state.retry === null }),
   ];
 }
 
 function moveInWords({ game, position, values }, move) {
-  const sent = position.sends[move];
-  const result = values ? `: ${values.outcomes?.[move]?.words ?? "not proved yet"}` : "";
-  if (!sent) return `${move}${result}.${values ? " It ends the game." : ""}`; // which would give a win away
-  if (!game.hasTiles) return `${move}${result}.`;
-  return `${move}${result}. ${sent.length ? `It sends the opponent to ${sent.map((square) => game.cells[square][2]).join(" ")}.` : "The opponent must pass."}`;
+  const answers = position.sends[move];
+  const result = values ? `${move}: ${values.outcomes?.[move]?.words ?? "not proved yet"}.` : `${move}.`;
+  if (!answers) return values ? `${result} It ends the game.` : result; // with values hidden, that would betray a win
+  if (!game.hasTiles) return result;
+  const squares = answers.map((square) => game.cells[square][2]).join(" ");
+  return `${result} ${squares ? `It sends the opponent to ${squares}.` : "The opponent must pass."}`;
 }
 
 function scoringLines(game, position) {
   const [columns, rows] = [extent(game, 0), extent(game, 1)];
   const centre = (square) => `${game.cells[square][0] + 0.5} ${rows - game.cells[square][1] - 0.5}`;
-  const strokes = Object.entries(position.lines).flatMap(([player, lines]) => lines.map((line) => make("path", { class: `by-${player}`, d: `M${centre(line[0])}L${centre(line.at(-1))}` })));
+  const stroke = (by, line) => make("path", { class: `by-${by}`, d: `M${centre(line[0])}L${centre(line.at(-1))}` });
+  const strokes = (player) => position.lines[player].map((line) => stroke(player, line));
   const style = { "grid-area": `1 / 2 / span ${rows} / span ${columns}` };
-  return make("svg", { id: "lines", viewBox: `0 0 ${columns} ${rows}`, preserveAspectRatio: "none", "aria-hidden": true, style }, strokes);
+  const frame = { viewBox: `0 0 ${columns} ${rows}`, preserveAspectRatio: "none", style };
+  return make("svg", { id: "lines", "aria-hidden": true, ...frame }, PLAYERS.map(strokes));
 }
 
 function handOf({ state, game, position, tile, values, chooseTile }, player) {
   const isToMove = position.toMove === player;
   const button = ([kind, count], index) => {
-    const star = isToMove && starred(values).some((move) => move.startsWith(`${kind}@`)) && (values.strongest.length ? "★" : "☆");
-    const words = `${capital(kind)}, ${count} left: the opponent places ${game.looks[kind].rule}${star === "★" ? "; has a best move" : ""}`;
-    const attributes = { class: `tile${count ? "" : " spent"}`, "data-focus": `${player} ${kind}`, "aria-label": words, title: `${words} (key ${index + 1})` };
-    const use = { "aria-disabled": !(isToMove && count), "aria-pressed": isToMove && kind === tile, onclick: () => isToMove && count && chooseTile(kind) };
-    return make("button", { ...attributes, ...use }, piece(game.looks, [player, kind]), make("small", {}, `×${count}`), star && make("i", {}, star));
+    const isStarred = isToMove && starred(values).some((move) => move.startsWith(`${kind}@`));
+    const star = isStarred && (values.strongest.length ? "★" : "☆");
+    const remark = star === "★" ? "; has a best move" : "";
+    const words = `${capital(kind)}, ${count} left: the opponent places ${game.looks[kind].rule}${remark}`;
+    const attributes = {
+      class: `tile${count ? "" : " spent"}`,
+      ...{ "data-focus": `${player} ${kind}`, "aria-label": words, title: `${words} (key ${index + 1})` },
+      ...{ "aria-disabled": !(isToMove && count), "aria-pressed": isToMove && kind === tile },
+      onclick: () => isToMove && count && chooseTile(kind),
+    };
+    const badges = [small(`×${count}`), star && make("i", {}, star)];
+    return make("button", attributes, piece(game.looks, [player, kind]), badges);
   };
-  const notes = [state.mode === "play" && (player === state.side ? "you" : "solver"), game.hasTiles && counted(position.lines[player].length, "line")];
-  const name = who(player, make("div", {}, notes.map((note) => note && make("small", {}, note)), isToMove && make("small", { class: "long" }, "to move")));
+  const notes = [
+    state.mode === "play" && small(player === state.side ? "you" : "solver"),
+    game.hasTiles && small(counted(position.lines[player].length, "line")),
+    isToMove && make("small", { class: "long" }, "to move"),
+  ];
   const tiles = Object.entries(position.hands[player]).map(button);
-  return make("div", { id: `${player}-hand`, class: `hand ${player}${isToMove ? " to-move" : ""}` }, name, tiles.length ? tiles : make("span", { class: "tile" }, piece(game.looks, [player])));
+  const held = tiles.length ? tiles : make("span", { class: "tile" }, piece(game.looks, [player]));
+  const look = `hand ${player}${isToMove ? " to-move" : ""}`;
+  return make("div", { id: `${player}-hand`, class: look }, playerName(player, make("div", {}, notes)), held);
 }

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fieldsIn, hashOf, questionIn, stateOf } from "./address.js";
-import { begins, branchOf } from "./lines.js";
+import { startsWith, branchOf } from "./lines.js";
 import * as model from "./model.js";
 
 const words = (text) => text.split(" ").filter((word) => word);
@@ -85,7 +85,7 @@ test("a set-up that changes nothing keeps the lines, and a new tile unmarks the 
   assert.deepEqual(model.useDraft(state, { rules: {}, start: "here" }, "here").lines, state.lines);
   assert.deepEqual(model.useDraft(state, { rules: {}, start: "" }, "here").lines, state.lines);
   assert.deepEqual(model.useDraft(state, { rules: { gaps: "cross" }, start: "here" }, "here").lines, [[]]);
-  assert.equal(model.touch(model.markLast({ tiles: { a1: "P" } }, "a1"), "b1", "s").last, null);
+  assert.equal(model.toggleTile(model.markLast({ tiles: { a1: "P" } }, "a1"), "b1", "s").last, null);
 });
 
 test("whatever is done, the address gives the state back, and only a change that can be undone loses a move", () => {
@@ -102,14 +102,14 @@ test("whatever is done, the address gives the state back, and only a change that
     (state) => model.follow({ ...state, retry: null }, [...model.pathOf(state), move(), move()], state.at + 1),
     (state) => (state.mode === "review" && model.gameOf(state).length ? model.retry(state, below(model.gameOf(state).length)) : state),
     (state) => model.playFromHere(state, "second"),
-    (state) => ({ ...state, draft: model.touch(state.draft ?? { rules: { layout: "ring" }, tiles: {} }, pick(["a1", "b2"]), "P") }),
+    (state) => ({ ...state, draft: model.toggleTile(state.draft ?? { rules: { layout: "ring" }, tiles: {} }, pick(["a1", "b2"]), "P") }),
     (state) => (state.mode === "play" ? state : model.promote(state)),
     model.backToGame,
     model.toggleValues,
     model.reviewLine,
   ];
   const dropping = [(state) => (state.mode === "play" || state.retry !== null ? state : model.deleteBranch(state)), model.newGame];
-  const has = (state, line) => state.lines.some((each) => begins(each, line));
+  const has = (state, line) => state.lines.some((each) => startsWith(each, line));
   for (let [state, turn] = [model.BLANK, 0]; turn < 20_000; turn++) {
     const keeps = below(20) > 0;
     const next = pick(keeps ? keeping : dropping)(state);
