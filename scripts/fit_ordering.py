@@ -1,4 +1,4 @@
-"""Fits one of the search's move orderings, and rewrites its weights. It needs the `fit` extra.
+"""Fit one of the search's move orderings, and rewrite its weights. It needs the `fit` extra.
 
     uv run --extra fit python scripts/fit_ordering.py sample runs/samples-1.pickle --seed 1
     uv run --extra fit python scripts/fit_ordering.py fit deep runs/samples-*.pickle
@@ -13,6 +13,8 @@ from pathlib import Path
 
 from mijnlieff.base.stopping import StopToken
 from mijnlieff.games.mijnlieff.search.layers import DEPTHS
+
+WEIGHTS_FOLDER = Path(__file__).parent.parent / "solver/games/mijnlieff/search"
 
 
 def sample(args):
@@ -31,7 +33,8 @@ def fit(args):
 
     samples = [each for file in args.files for each in pickle.loads(file.read_bytes())]
     cut = len(samples) - len(samples) // 20
-    seen, unseen = as_arrays(samples[:cut]), as_arrays(samples[cut:])
+    seen = as_arrays(samples[:cut])
+    unseen = as_arrays(samples[cut:])
     model = Linear(seen) if args.ordering == "quick" else Network(args.ordering, seen)
     parameters = training.fit(model, seen, args.epochs)
     before, after = (training.wasted(model, each, unseen) for each in (model.start(), parameters))
@@ -42,19 +45,17 @@ def fit(args):
 def main(argv=None):
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     steps = parser.add_subparsers(required=True)
-    step = steps.add_parser("sample")
-    step.add_argument("file", type=Path)
-    step.add_argument("--nodes", type=float, default=1e9, help="how many to search")
-    step.add_argument(
-        "--sizes", type=int, nargs=2, default=(9, 14), help="of the least and the largest search, in plies"
-    )
-    step.add_argument("--seed", type=int, default=1)
+    step = steps.add_parser("sample", help="measure moves in random games")
+    step.add_argument("file", type=Path, help="the file to write")
+    step.add_argument("--nodes", type=float, default=1e9, help="how many nodes to search in all")
+    step.add_argument("--sizes", type=int, nargs=2, default=(9, 14), help="the least and most plies of a search")
+    step.add_argument("--seed", type=int, default=1, help="random seed")
     step.set_defaults(run=sample)
-    step = steps.add_parser("fit")
+    step = steps.add_parser("fit", help="fit an ordering to samples")
     step.add_argument("ordering", choices=["quick", *DEPTHS])
-    step.add_argument("files", type=Path, nargs="+", help="made by `sample`. They are pickles: use only your own")
-    step.add_argument("--epochs", type=int, default=12)
-    step.add_argument("--out", type=Path, default=Path(__file__).parent.parent / "solver/games/mijnlieff/search")
+    step.add_argument("files", type=Path, nargs="+", help="files from `sample`. They are pickles: use only your own")
+    step.add_argument("--epochs", type=int, default=12, help="how many passes to make over the samples")
+    step.add_argument("--out", type=Path, default=WEIGHTS_FOLDER, help="the folder to write the weights in")
     step.set_defaults(run=fit)
     args = parser.parse_args(argv)
     args.run(args)

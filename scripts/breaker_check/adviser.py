@@ -14,8 +14,9 @@ from mijnlieff.games.mnk.search.breaker.reductions import keep_minimal, undomina
 from mijnlieff.games.mnk.search.breaker.scratch import new_scratch
 from mijnlieff.games.mnk.search.breaker.search import defend
 from mijnlieff.games.mnk.search.memory import NODE_LIMIT, STOP, new_memory
+from mijnlieff.games.mnk.search.ordering import best_move
 from mijnlieff.games.mnk.search.table import BUCKET_WORDS, new_table
-from mijnlieff.jit.bits import popcount
+from mijnlieff.jit.bits import popcount, row_pointer
 
 _NEVER_SET = ctypes.c_int64()
 
@@ -70,5 +71,9 @@ def advise(adviser, usable, empty, unanswered):
     if paired:
         pairs.extend(scratch.pair[: popcount(paired) // 2])
         usable = empty = 0
-    ranks = np.array([scratch.priorities[1][at] * MAX_SQUARES + at for at in range(MAX_SQUARES) if empty >> at & 1])
-    return reply, np.array(pairs), usable, empty, 1 << np.sort(ranks)[::-1] % MAX_SQUARES
+    moves = np.empty(popcount(empty), np.int64)
+    rest = empty
+    for rank in range(len(moves)):
+        moves[rank] = best_move(row_pointer(scratch.priorities, 1), rest)
+        rest ^= moves[rank]
+    return reply, np.array(pairs), usable, empty, moves

@@ -1,4 +1,4 @@
-"""Turns samples into arrays, with the inputs that the kernels themselves compute."""
+"""Turn samples into arrays, with the inputs that the kernels themselves compute."""
 
 from collections import defaultdict
 
@@ -11,16 +11,19 @@ from mijnlieff.games.mijnlieff.search.wide.width import SQUARES
 
 from .samples import UNTRIED
 
-MOST_MOVES = 20  # that a sample measures
-WIDTHS = (8, 11, 14, 18, 25)  # a sample's empty squares are padded to one of these
+MOST_MOVES = 20  # No sample measures more moves.
+WIDTHS = (8, 11, 14, 18, 25)  # A sample's empty squares are padded to one of these numbers.
 
 
 def describe(search, sample):
-    """The empty squares are numbered afresh, and the measured moves come first among the moves."""
+    """Return a sample's padded width and its arrays. These index only the empty squares and the measured moves."""
     own, other, own_hand, other_hand, _ = sample.bits
     search.moves_to_try(sample.bits, sample.to_gain, by_network=True)
-    scratch, empty = search.scratch, int(search.tables["everywhere"]) & ~(own | other)
-    squares, moves = np.flatnonzero(empty >> np.arange(SQUARES) & 1), np.flatnonzero(sample.outcomes != UNTRIED)
+    scratch = search.scratch
+    empty = int(search.tables["everywhere"]) & ~(own | other)
+    squares = np.flatnonzero(empty >> np.arange(SQUARES) & 1)
+    moves = np.flatnonzero(sample.outcomes != UNTRIED)
+    features = np.vstack([np.tile(scratch["square_features"], KINDS), scratch["move_features"]])
     width = next(each for each in WIDTHS if each >= len(squares))
     left = min(len(squares), hand_size(own_hand) + hand_size(other_hand))
 
@@ -45,9 +48,7 @@ def describe(search, sample):
         "tile": of_moves(moves // SQUARES),
         "square": of_moves(np.searchsorted(squares, moves % SQUARES)),
         "moves": of_moves(scratch["move_inputs"][moves]),
-        "features": of_moves(
-            np.vstack([np.tile(scratch["square_features"], KINDS), scratch["move_features"]]).T[moves]
-        ),
+        "features": of_moves(features.T[moves]),
         "stage": np.int16(stage_of.py_func(len(squares), left, sample.to_gain)),
         "outcomes": of_moves(sample.outcomes[moves]),
         "nodes": of_moves(sample.nodes[moves], np.float32),
@@ -55,8 +56,9 @@ def describe(search, sample):
 
 
 def as_arrays(samples):
-    """For each width, the arrays of its samples."""
-    by_rules, by_width = defaultdict(list), defaultdict(list)
+    """Return the samples' arrays, stacked in one batch for each width."""
+    by_rules = defaultdict(list)
+    by_width = defaultdict(list)
     for sample in samples:
         by_rules[sample.rules].append(sample)
     for rules, of_rules in by_rules.items():

@@ -1,4 +1,4 @@
-"""Both orderings in JAX, and what a choice of move costs."""
+"""The networks and the quick ordering in JAX, and the losses that they are fitted to."""
 
 import json
 
@@ -15,10 +15,11 @@ from .samples import FAILS, SUCCEEDS, UNTRIED
 
 
 def network(weights, sample):
-    """`kernels/network.py`, for one sample: the outputs of each measured move."""
-    partners, reach = sample["partners"].astype(float), sample["reach"].astype(float)
+    """Return the outputs for each measured move of one sample, as `kernels/network.py` computes them."""
+    partners = sample["partners"].astype(float)
+    reach = sample["reach"].astype(float)
     states = jax.nn.relu(sample["position"] @ weights["position"] + sample["squares"] @ weights["square"])
-    shares = (jnp.arange(len(states)) < sample["empties"]) / sample["empties"]  # the rest is padding
+    shares = (jnp.arange(len(states)) < sample["empties"]) / sample["empties"]  # The other rows are padding.
 
     def through(name, number):
         return states @ weights[name].reshape(-1, UNITS, UNITS)[number]
@@ -39,28 +40,30 @@ def network(weights, sample):
 
 
 def has_choice(sample):
-    """Whether the order matters. Where every move fails, a sample teaches only chances and costs."""
+    """Return whether the order matters. Where every move fails, a sample teaches only chances and costs."""
     return (sample["outcomes"] == SUCCEEDS).any(axis=-1)
 
 
 def prices(sample):
-    """What trying each move first would cost: after a failure, another move must still be found."""
+    """Return the nodes if each move is tried first, and the cheapest success's. A failure still needs another move."""
     succeeds = sample["outcomes"] == SUCCEEDS
     cheapest = jnp.min(sample["nodes"], where=succeeds, initial=sample["nodes"].max())
     return sample["nodes"] + ~succeeds * 1.5 * cheapest + 2, cheapest + 2
 
 
 def regret(preferences, sample):
-    """Low when the likely moves are cheap. The cross-entropy term keeps a good move from being ruled out early."""
+    """Return a loss that is low if the preferred moves are cheap. Its cross-entropy term keeps good moves in play."""
     price, cheapest = prices(sample)
     is_tried = sample["outcomes"] != UNTRIED
     chances = jax.nn.log_softmax(jnp.where(is_tried, preferences, -1e4))
     target = jnp.where(is_tried, (cheapest / price) ** 3 * jnp.where(sample["outcomes"] == SUCCEEDS, 1, 0.1), 0)
-    return has_choice(sample) * (jnp.log(jnp.exp(chances) @ price / cheapest) - 0.3 * target @ chances / target.sum())
+    expected_price = jnp.exp(chances) @ price
+    cross_entropy = -target @ chances / target.sum()
+    return has_choice(sample) * (jnp.log(expected_price / cheapest) + 0.3 * cross_entropy)
 
 
 def waste(preferences, sample):
-    """The log of the nodes that this order takes to its first success, over those of the cheapest move."""
+    """Return the log of the nodes that this order takes to its first success, over those of the cheapest move."""
     succeeds = sample["outcomes"] == SUCCEEDS
     first_success = jnp.max(preferences, where=succeeds, initial=-jnp.inf)
     failures = jnp.sum(sample["nodes"], where=~succeeds & (preferences >= first_success))
@@ -69,7 +72,7 @@ def waste(preferences, sample):
 
 
 class Network:
-    """Its parameters are its weights, scaled so that each input matters alike. It goes on from those in place."""
+    """A network to fit, from the package's weights. Its parameters are scaled so that each input matters alike."""
 
     rate = 3e-3
 
@@ -97,10 +100,11 @@ class Network:
         return network(self.weights(parameters), sample)[:, PREFERENCE]
 
     def loss(self, parameters, sample):
-        outputs, outcomes = network(self.weights(parameters), sample), sample["outcomes"]
+        outputs = network(self.weights(parameters), sample)
+        outcomes = sample["outcomes"]
         is_known = (outcomes == SUCCEEDS) | (outcomes == FAILS)
         success = optax.sigmoid_binary_cross_entropy(outputs[:, SUCCESS], outcomes == SUCCEEDS) * is_known
-        size = jnp.log(sample["nodes"] + 2)  # only a lower bound, for a move that was given up
+        size = jnp.log(sample["nodes"] + 2)  # For a move that was given up, this is only a lower bound.
         cost = optax.huber_loss(outputs[:, COST], size) * (is_known | (outputs[:, COST] < size))
         return regret(outputs[:, PREFERENCE], sample) + jnp.mean(success + cost, where=outcomes != UNTRIED)
 

@@ -1,4 +1,4 @@
-"""Walks down proofs in random games, and measures what each move would cost there."""
+"""Walk down proofs in random games, and measure what each move would cost there."""
 
 import random
 from collections import Counter
@@ -21,8 +21,8 @@ from mijnlieff.games.mijnlieff.search.wide.width import SQUARES
 from mijnlieff.games.mijnlieff.tiles import TILES
 
 UNTRIED, FAILS, SUCCEEDS, TOO_COSTLY = range(4)
-PATIENCE = 4  # a move is given up once it has cost this many times the cheapest that succeeds
-_OTHERS = 3  # the moves that are measured besides the likeliest
+PATIENCE = 4  # A move is given up once it has cost this many times the cheapest that succeeds.
+_OTHERS = 3  # how many random moves are measured besides the likeliest
 
 # The benchmark starts from these, so they are never sampled.
 HELD_OUT = {
@@ -39,7 +39,7 @@ class Sample(NamedTuple):
     bits: tuple
     to_gain: int
     outcomes: np.ndarray  # for each move
-    nodes: np.ndarray  # that it took, from an empty table
+    nodes: np.ndarray  # for each move, searched from an empty table
 
 
 # Half of the samples are of these, since a poor order costs them minutes and the others seconds.
@@ -67,7 +67,7 @@ def random_rules(rng):
 
 
 def size_of(position):
-    """A search's size in plies: the placements left, and more for squares to spare. 0 in the endgame."""
+    """Return a search's size in plies: the placements left, and more for squares to spare; or 0 in the endgame."""
     own, other, own_hand, other_hand, _ = position.bits
     empties = len(position.rules.board) - (own | other).bit_count()
     left = min(empties, hand_size(own_hand) + hand_size(other_hand))
@@ -76,11 +76,13 @@ def size_of(position):
 
 class Sampler:
     def __init__(self, rules, rng):
-        self.rules, self.rng, self.search = rules, rng, CompiledSearch(rules.masks, 32)
+        self.rules = rules
+        self.rng = rng
+        self.search = CompiledSearch(rules.masks, 32)
         self.nodes = 0
 
     def probe(self, position, player, lines, limit=NO_LIMIT):
-        """Whether `player` can end `lines` ahead, or None past the limit; and the nodes."""
+        """Return whether `player` can end `lines` ahead, or None past the limit; and the nodes that this took."""
         lead = sign_of(player) * position.lead
         if position.is_over:
             return lead >= lines, 1
@@ -91,25 +93,27 @@ class Sampler:
             holds = is_mover == StopToken(nodes=limit).run(lambda: self.search.probe(position.bits, to_gain))
         except Stopped:
             holds = None
-        self.nodes += self.search.nodes + 100  # the call costs about as much as this many
+        self.nodes += self.search.nodes + 100  # The call itself costs about as much as 100 nodes.
         return holds, self.search.nodes
 
     def likely_moves(self, position, to_gain):
-        self.search.clear(0)  # or what earlier probes proved would hide some
+        self.search.clear(0)  # Otherwise what earlier probes proved would hide some moves.
         return self.search.moves_to_try(position.bits, to_gain)
 
     def child(self, position, move):
         return position.play(self.rules.move(TILES[move // SQUARES], move % SQUARES))
 
     def measure(self, position, lines, is_winning):
-        """`lines` is the goal of the player to move."""
+        """Return a sample of some moves, when the player to move aims to end `lines` ahead."""
         to_gain = lines - sign_of(position.to_move) * position.lead
         moves = self.likely_moves(position, to_gain)
         if not is_winning:
             moves = self.rng.sample(moves, min(len(moves), _OTHERS))
         elif len(moves) > (likeliest := 16 if size_of(position) < 11 else 7) + _OTHERS:
             moves = moves[:likeliest] + self.rng.sample(moves[likeliest:], _OTHERS)
-        outcomes, nodes, limit = np.zeros(MOVES, np.int8), np.zeros(MOVES, np.float32), NO_LIMIT
+        outcomes = np.zeros(MOVES, np.int8)
+        nodes = np.zeros(MOVES, np.float32)
+        limit = NO_LIMIT
         for move in moves:
             holds, nodes[move] = self.probe(self.child(position, move), position.to_move, lines, limit)
             outcomes[move] = {False: FAILS, True: SUCCEEDS, None: TOO_COSTLY}[holds]
@@ -118,8 +122,9 @@ class Sampler:
         return Sample(self.rules, tuple(position.bits), to_gain, outcomes, nodes)
 
     def opening(self, size):
-        """As in a proof, one player makes likely moves and the other any."""
-        position, careful = self.rules.start(), self.rng.choice(PLAYERS)
+        """Return a random position of at most this size. As in a proof, one player favours the likely moves."""
+        position = self.rules.start()
+        careful = self.rng.choice(PLAYERS)
         while size_of(position) > size:
             likely = self.likely_moves(position, -sign_of(position.to_move) * position.lead)[:4]
             if likely and self.rng.random() < (0.8 if position.to_move == careful else 0.3):
@@ -129,7 +134,7 @@ class Sampler:
         return position
 
     def descent(self, size, least):
-        """Samples down one branch of a proof: the prover's moves are cheap, and the defender's stubborn."""
+        """Yield samples down one branch of a proof, by the prover's cheap moves and the defender's costly ones."""
         position = self.opening(size)
         prover = position.to_move
         if prover is None:
@@ -142,7 +147,7 @@ class Sampler:
             lines -= 1
             while not self.probe(position, prover, lines)[0]:
                 lines -= 1
-        if self.rng.random() < 0.3:  # most of a proof has something to spare
+        if self.rng.random() < 0.3:  # In most of a proof the prover has something to spare.
             lines -= 1
         while size_of(position) >= least:
             is_winning = position.to_move == prover
@@ -155,15 +160,17 @@ class Sampler:
 
 
 def collect(nodes, sizes, seed):
-    """Samples until so many nodes are searched, shared evenly among the sizes of search."""
-    rng, samples = random.Random(seed), []
+    """Return the samples from searching so many nodes, shared evenly among the sizes of search."""
+    rng = random.Random(seed)
+    samples = []
     spent = dict.fromkeys(sizes, 0)
     while sum(spent.values()) < nodes:
         sampler = Sampler(random_rules(rng), rng)
         fitting = [size for size in spent if size <= size_of(sampler.rules.start())]
         for _ in range(100 * bool(fitting)):
-            size, before = min(fitting, key=spent.get), sampler.nodes
-            if spent[size] > min(spent.values()) + nodes / 300:  # only larger games can even it up
+            size = min(fitting, key=spent.get)
+            before = sampler.nodes
+            if spent[size] > min(spent.values()) + nodes / 300:  # Only larger games can even the shares up.
                 break
             samples += sampler.descent(size, min(sizes))
             spent[size] += sampler.nodes - before

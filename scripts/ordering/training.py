@@ -1,4 +1,4 @@
-"""Fits a model to the samples, with optax."""
+"""Fit a model to the samples, with optax."""
 
 import jax
 import jax.numpy as jnp
@@ -11,7 +11,7 @@ BATCH = 128
 
 
 def importance(sample):
-    """The larger searches are few, and matter more."""
+    """Return a sample's weight in the fit. The larger searches are few, and matter more."""
     return prices(sample)[1] ** 0.4 * jnp.where(has_choice(sample), 1, 0.2)
 
 
@@ -33,7 +33,7 @@ def fit(model, arrays, epochs, seed=0):
 
     parameters = model.start()
     state = optimiser.init(parameters)
-    widths = rng.choice(len(arrays), steps, p=shares / shares.sum())  # a batch's samples have one width
+    widths = rng.choice(len(arrays), steps, p=shares / shares.sum())  # A batch's samples all have one width.
     draws = [
         iter(rng.choice(len(each), (np.sum(widths == index), BATCH), p=each / each.sum()))
         for index, each in enumerate(chances)
@@ -45,7 +45,7 @@ def fit(model, arrays, epochs, seed=0):
 
 
 def wasted(model, parameters, arrays):
-    """How many times the cheapest move's nodes the model's order takes: a geometric mean, by importance."""
+    """Return the nodes of the model's order over those of the cheapest move: a geometric mean, by importance."""
 
     @jax.jit
     @jax.vmap

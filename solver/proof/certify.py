@@ -27,15 +27,15 @@ class Certificate(NamedTuple):
     data: bytes  # the compressed file
 
 
-def certify(position: State, most_positions: int = MAX_POSITIONS) -> Certificate:
-    """Return a certificate of the position's margin. Raise `TooLarge` if a strategy would pass `most_positions`."""
+def certify(position: State) -> Certificate:
+    """Return a certificate of the position's margin. Raise `TooLarge` if a strategy looks too large to check."""
     if not position.rules.is_certifiable:
         raise InputError(f"game: certificates are for Mijnlieff only. For this game, {_ALTERNATIVE}")
     try:
-        return with_status(lambda say: _certify(position, most_positions, say))
+        return with_status(lambda say: _certify(position, say))
     except TooLarge:
         raise TooLarge(
-            f"a strategy would have more than the limit of {most_positions:,} positions. "
+            f"a strategy is likely to pass the limit of {MAX_POSITIONS:,} positions. "
             f"Certify a later position, or {_ALTERNATIVE}"
         ) from None
 
@@ -49,11 +49,11 @@ def is_certificate(path: Path) -> bool:
         return False
 
 
-def _certify(position: State, most_positions: int, say: Say) -> Certificate:
+def _certify(position: State, say: Say) -> Certificate:
     rules = position.rules
     searcher = rules.searcher()
     say("finding the margin")
-    margin = searcher.narrow(position, budget=most_positions * _NODES_PER_POSITION).margin
+    margin = searcher.narrow(position, budget=MAX_POSITIONS * _NODES_PER_POSITION).margin
     if margin is None:
         raise TooLarge
     short_form = {
@@ -65,7 +65,7 @@ def _certify(position: State, most_positions: int, say: Say) -> Certificate:
     positions = 0
     for player in PLAYERS:
         say(f"{rules.in_words(margin)}; writing the {player} player's strategy")
-        strategy = searcher.strategy(position, player, sign_of(player) * margin, most_positions)
+        strategy = searcher.strategy(position, player, sign_of(player) * margin, MAX_POSITIONS)
         text += " ".join(short_form[move] for move in strategy.moves) + "\n"
         positions += strategy.positions
     return Certificate(margin, positions, lzma.compress(text.encode()))

@@ -183,11 +183,14 @@ def test_the_commands(tmp_path):
     assert "for Mijnlieff" in mijnlieff("certify", "--game", "tictactoe", "--out", tmp_path / "b", status=2).stderr
 
 
-@pytest.mark.parametrize("most", [1000, 300_000])
-@pytest.mark.slow
-def test_one_that_would_be_too_large_is_refused_with_the_limit(most):
+@pytest.mark.parametrize(("most", "finds_the_margin"), [(1000, False), (11_000, True)])
+def test_one_that_would_be_too_large_is_refused_with_the_limit(monkeypatch, most, finds_the_margin):
+    monkeypatch.setattr("mijnlieff.proof.certify.MAX_POSITIONS", most)
+    monkeypatch.setattr("mijnlieff.games.mijnlieff.search.strategy._PROJECTED_AFTER", 100)
+    position = Rules().parse("pusher@b1 straight@d3 straight@a3")
+    assert (position.rules.searcher().narrow(position, budget=5 * most).margin is not None) == finds_the_margin
     with pytest.raises(InputError, match=f"limit of {most:,} positions"):
-        certify(Rules().start(), most)
+        certify(position)
 
 
 def test_certificates_of_format_1_still_pass():

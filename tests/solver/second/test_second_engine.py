@@ -28,11 +28,12 @@ def any_game(seed):
 
 
 def late_positions(game):
-    """Those of a game that plain minimax can solve at once."""
+    """Yield a game's last positions, with their margins by plain minimax or, where that is slow, the first engine."""
     for position, plain in game:
         empties = len(plain_rules.empty(plain))
-        if empties ** min(empties, sum(map(len, plain.hands))) <= 6**6:
-            yield position, plain
+        size = empties ** min(empties, sum(map(len, plain.hands)))
+        if size <= 7**7:
+            yield position, plain_rules.minimax(plain) if size <= 5**5 else position.margin()
 
 
 def has_margin(probe, position, margin):
@@ -95,10 +96,11 @@ def test_its_search_is_minimax_whatever_the_hints(seed):
                      key=lambda move: (board.reach[move // 32][move % 32] & ~(own | other)).bit_count())  # fmt: skip
         return widest * 0x01010101
 
+    late = list(late_positions(game))
     for hints in (None, *map(hints_from, (at_random, illegal, worst))):
         engine = SecondEngine(board, hints)
-        for position, plain in late_positions(game):
-            assert has_margin(engine.probe, board.parse(position.text), plain_rules.minimax(plain))
+        for position, margin in late:
+            assert has_margin(engine.probe, board.parse(position.text), margin)
     assert asked or engine.nodes <= 2 * len(game)
 
 

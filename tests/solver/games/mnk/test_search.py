@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 from collections import Counter
+from itertools import product
 
 import plain_mnk as plain
 import pytest
@@ -32,7 +33,6 @@ def test_every_position_of_tictactoe_matches_minimax():
     assert len(seen) == 5478
 
 
-@pytest.mark.parametrize("table_mb", [None, TINY])
 @pytest.mark.parametrize(
     "sizes",
     [
@@ -49,11 +49,10 @@ def test_every_position_of_tictactoe_matches_minimax():
         (1, 64, 4),
     ],
 )
-def test_random_positions_match_minimax(sizes, table_mb):
+def test_random_positions_match_minimax(sizes):
     rng, rules = random.Random(2), MnkRules(*sizes)
-    searcher = rules.searcher(table_mb)
-    for empties in (3, 4, 5, 6, 6, 7, 7, 7, 8, 8, 8, 9):
-        moves, game = plain.random_game(rng, *sizes, empties)
+    games = [plain.random_game(rng, *sizes, empties) for empties in (3, 4, 5, 6, 6, 7, 7, 7, 8, 8, 8, 9)]
+    for searcher, (moves, game) in product((rules.searcher(), rules.searcher(TINY)), games):
         position = rules.parse(moves)
         assert answers(searcher, position) == plain.minimax(game), position
         assert searcher.solve(position).margin == plain.minimax(game)[0]
