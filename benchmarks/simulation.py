@@ -19,15 +19,15 @@ import psutil
 
 from mijnlieff import Rules
 from mijnlieff.base.stopping import StopToken
-from mijnlieff.cluster.engines import PROBING
 from mijnlieff.cluster.executors import make_executor
 from mijnlieff.cluster.executors.interface import Capacity, Executor, Finished
 from mijnlieff.cluster.loop import run_job
-from mijnlieff.cluster.plans.prove import ProvePlan
-from mijnlieff.cluster.plans.sizing import FixedSizing
 from mijnlieff.cluster.progress import Progress
-from mijnlieff.cluster.tasks import Done, Task, Worker
+from mijnlieff.cluster.settings import Settings
+from mijnlieff.cluster.tasks import Worker
 from mijnlieff.core.state import State
+from mijnlieff.jobs.prove import Probing, Prove, ProvePlan
+from mijnlieff.jobs.task import Done, Task
 from mijnlieff.proof.probe import Probed, Question
 from mijnlieff.results import Run, read_run
 
@@ -122,7 +122,7 @@ class SimulatedExecutor(Executor):
     def _advance(self, until: float) -> None:
         while self._running and self._running[0].ends <= until:
             ends, _, task, done = heapq.heappop(self._running)
-            self.busy_seconds += sum(seconds for _, _, seconds in done.subtrees)
+            self.busy_seconds += sum(result.seconds for result in done.results)
             self._arrived.append(Finished(task, done))
             self._fill(ends)
         self.now = until
@@ -131,38 +131,53 @@ class SimulatedExecutor(Executor):
         """Start waiting tasks on the free cores."""
         while self._waiting and len(self._running) < self._cores:
             task = self._waiting.popleft()
-            self._worker.load(task.engine, task.game, task.table_mb)  # a worker's start is not part of the search
+            self._worker.load(task.routine, task.game, task.table_mb)  # a worker's start is not part of the search
             self._dispatched_at = max(now, self._dispatched_at) + self._overheads.dispatch
             done = StopToken().run(partial(self._worker.run, task))
             clock = self._dispatched_at
-            subtrees = []
-            for probed, _, seconds in done.subtrees:
-                subtrees.append((probed, clock, seconds * self._slowdown))
-                clock += seconds * self._slowdown
+            results = []
+            for result in done.results:
+                results.append(result._replace(started=clock, seconds=result.seconds * self._slowdown))
+                clock += results[-1].seconds
             ends = clock + self._overheads.round_trip
-            heapq.heappush(self._running, _Running(ends, next(self._task_ids), task, done._replace(subtrees=subtrees)))
+            heapq.heappush(self._running, _Running(ends, next(self._task_ids), task, done._replace(results=results)))
 
 
 def _cut_short(done: Done, end: float) -> Done:
     """Return the results that a task would have had if it had been stopped at the time `end`."""
-    subtrees = []
-    for probed, started, seconds in done.subtrees:
-        if started + seconds <= end:
-            subtrees.append((probed, started, seconds))
-        elif started < end:
-            nodes = int(probed.nodes * (end - started) / seconds)
-            subtrees.append((Probed("stopped", None, nodes, 0), started, end - started))
-    return done._replace(subtrees=subtrees)
+    results = []
+    for result in done.results:
+        if result.started + result.seconds <= end:
+            results.append(result)
+        elif (seconds := end - result.started) > 0:
+            nodes = int(result.value.nodes * seconds / result.seconds)
+            results.append(result._replace(value=Probed("stopped", None, nodes, 0), seconds=seconds))
+    return done._replace(results=results)
 
 
 def run_proof(root: State, executor: Executor, folder: Path) -> Run:
-    return run_job(ProvePlan(root), executor, folder, Progress(is_shown=False))
+    return run_job(Prove((root.rules,), root.text), Settings(folder, progress=False), executor)
+
+
+def proof_in_tasks_of(nodes: int, root: State, patience: float = ProvePlan.patience) -> Prove:
+    """Return a proof whose tasks all have one size. Tiny tasks make many rows from a small game."""
+
+    class FixedPlan(ProvePlan):
+        def nodes_in(self, seconds: float) -> float:
+            return nodes
+
+    class FixedProve(Prove):
+        def plan(self) -> ProvePlan:
+            return FixedPlan(self)
+
+    FixedPlan.patience = patience
+    return FixedProve((root.rules,), root.text)
 
 
 def measure_overheads() -> Overheads:
     """Time probes that end at once, and the stopping of one that would take hours, on a local Ray with one worker."""
-    instant = Task(PROBING, Rules("5x5", TEN_TILES), None, [""], question=Question(-99, 1, True))
-    endless = replace(instant, question=Question(1, 10**12, True))
+    instant = Task(Probing, Rules("5x5", TEN_TILES), None, [""], [Question(-99, 1, True)])
+    endless = replace(instant, questions=[Question(1, 10**12, True)])
     with contextlib.closing(make_executor("ray", "local", 1)) as executor:
 
         def seconds_to_end(tasks: list[Task], stop_after: float = 0) -> float:
@@ -200,22 +215,21 @@ def measure_driver(root: State, row_counts: tuple[int, ...]) -> Section:
     """Prove in tiny tasks, and note the driver's time and added memory as the run reaches each number of rows."""
     root.rules.searcher()  # so that compiled code doesn't count as the driver's memory
     executor = SimulatedExecutor(64, Overheads(0, 0, 0))
-    plan = ProvePlan(root, sizing=FixedSizing(root.rules, _TINY_TASK_NODES))
     process = psutil.Process()
     bytes_before = process.memory_info().rss
     measurements: list[dict[str, float]] = []
 
     class Watch(Progress):
         def show(self, nodes_in_flight: int = 0) -> None:
-            if plan.status.rows >= row_counts[len(measurements)]:
+            if self.plan.size >= row_counts[len(measurements)]:
                 added_mb = (process.memory_info().rss - bytes_before) / 2**20
-                measurements.append({"rows": plan.status.rows, "seconds": executor.driver_seconds, "mb": added_mb})
+                measurements.append({"rows": self.plan.size, "seconds": executor.driver_seconds, "mb": added_mb})
                 if len(measurements) == len(row_counts):
                     raise StopIteration
 
     with tempfile.TemporaryDirectory() as folder:
         with contextlib.suppress(StopIteration):
-            run_job(plan, executor, Path(folder), Watch(is_shown=False))
+            run_job(proof_in_tasks_of(_TINY_TASK_NODES, root), Settings(folder), executor, Watch(is_shown=False))
         began = time.perf_counter()
         _ = read_run(folder).margin
         measurements[-1]["read_seconds"] = time.perf_counter() - began

@@ -1,6 +1,4 @@
-"""The settings of a command that runs a job: flags, over a config file, over the defaults."""
-
-from __future__ import annotations
+"""Reads the settings of a command that runs a job. Flags win over a config file, which wins over the defaults."""
 
 import argparse
 import re
@@ -13,45 +11,52 @@ from typing import Any
 import tomli
 
 from mijnlieff.base.errors import InputError, suggest
-from mijnlieff.cluster.plans.solve import Depth
+from mijnlieff.cluster.settings import Settings
 from mijnlieff.core.game import Game
+from mijnlieff.core.state import State
 from mijnlieff.games import GAME_SETTINGS, make_game
 
-from .options import add_game_arguments, add_json_argument, layout_text
+from .options import add_game_arguments, add_json_argument, advise, layout_text
 from .reading import read_text
 
-JOB_KEYS = ("workers", "address", "out", "table_mb", "executor")
-KEYS = (*GAME_SETTINGS, "depth", *JOB_KEYS)
+SETTINGS_KEYS = ("workers", "address", "out", "table_mb", "executor")
+_NUMBERS = ("depth", "workers", "table_mb", "games", "seed")
 _PLURALS = {"games": "game", "layouts": "layout", "hands": "hand", "openings": "opening"}
-_NUMBERS = ("depth", "workers", "table_mb")
-MAX_BOARDS = 10_000
+_MAX_BOARDS = 10_000
 
 
 def add_run_arguments(parser: argparse.ArgumentParser, depth_help: str | None = None) -> None:
     if depth_help:
-        parser.add_argument("--depth", help=f"{depth_help}; auto suits it to the cluster")
+        parser.add_argument("--depth", help=depth_help)
     add_job_arguments(parser)
     add_game_arguments(parser)
 
 
 def add_job_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--config", type=Path, metavar="FILE", help="a TOML file of these settings; flags win over it")
-    parser.add_argument(
-        "--out", metavar="DIR", help="the run's folder or URL, to resume if it is begun (default: a new one)"
-    )
-    parser.add_argument("--address", metavar="HOST:PORT", help="a Ray cluster to join (default: RAY_ADDRESS, or none)")
-    parser.add_argument("--workers", metavar="N", help="the most tasks to run at once (default: one for each core)")
-    parser.add_argument("--table-mb", metavar="MB", help="the most memory for each task's table (default: by game)")
-    parser.add_argument("--executor", metavar="NAME", help="ray (the default), or threads for this machine without Ray")
-    parser.add_argument("--dry-run", action="store_true", help="guess what the job would cost, and do nothing else")
+    add = parser.add_argument
+    add("--config", type=Path, metavar="FILE", help="a TOML file of these settings; flags win over it")
+    add("--out", metavar="DIR", help="the run's folder or URL; a run that is there resumes (default: a new folder)")
+    add("--address", metavar="HOST:PORT", help="a Ray cluster to join (default: RAY_ADDRESS, or else this machine)")
+    add("--workers", metavar="N", help="the most tasks to run at once (default: one for each core)")
+    add("--table-mb", metavar="MB", help="the most memory for each task's table (default: to suit the game)")
+    add("--executor", metavar="NAME", help="ray (the default), or threads to run on this machine without Ray")
+    add("--dry-run", action="store_true", help="guess what the job would cost, and do nothing else")
     add_json_argument(parser)
 
 
 @dataclass(frozen=True)
-class Settings:
-    rules: dict[str, list[str]]  # the choices for each game setting that was given
-    depth: Depth
-    job: dict[str, Any]  # those of the other settings that were given, as the job's function takes them
+class Config:
+    """What the flags and the config file gave."""
+
+    rules: dict[str, list[str]]  # An atlas may list several choices for each rule.
+    own: dict[str, Any]  # These are the arguments of this kind of job alone, such as its depth.
+    settings: Settings
+
+    def games(self) -> tuple[Game, ...]:
+        """Return each distinct combination of the choices of rules."""
+        limit_boards(prod(map(len, self.rules.values())))
+        combinations = (dict(zip(self.rules, each, strict=True)) for each in product(*self.rules.values()))
+        return tuple(dict.fromkeys(make_game(**each) for each in combinations))
 
     def game(self) -> Game:
         for name, choices in self.rules.items():
@@ -59,32 +64,37 @@ class Settings:
                 raise InputError(f"{name}: only `mijnlieff atlas` takes a list; give one {name}")
         return self.games()[0]
 
-    def games(self) -> tuple[Game, ...]:
-        """Every combination of the choices, once."""
-        if (count := prod(map(len, self.rules.values()))) > MAX_BOARDS:
-            raise InputError(f"config: its lists make {count:,} games, and the limit is {MAX_BOARDS:,}")
-        combinations = (dict(zip(self.rules, each, strict=True)) for each in product(*self.rules.values()))
-        return tuple(dict.fromkeys(make_game(**each) for each in combinations))
+    def position(self, words: list[str]) -> State:
+        position = self.game().parse(" ".join(words))
+        advise([position.rules], self.rules)
+        return position
 
 
-def settings_from(args: argparse.Namespace, default_depth: int = 0) -> Settings:
-    flags = {key: value for key in KEYS if (value := getattr(args, key, None)) is not None}
-    given = {**(read_config(args.config) if args.config else {}), **flags}
+def limit_boards(count: int) -> None:
+    if count > _MAX_BOARDS:
+        raise InputError(f"config: its lists make {count:,} games, and the limit is {_MAX_BOARDS:,}")
+
+
+def read_config(args: argparse.Namespace, *more_keys: str) -> Config:
+    """Combine the flags with the config file. `more_keys` are the flags of this command alone that a file may set."""
+    own_keys = ("depth", *more_keys)
+    keys = (*GAME_SETTINGS, *own_keys, *SETTINGS_KEYS)
+    flags = {key: value for key in keys if (value := getattr(args, key, None)) is not None}
+    given = (_read_file(args.config, keys) if args.config else {}) | flags
     rules = {name: _choices(name, given[name]) for name in GAME_SETTINGS if name in given}
     if "layout" in rules:
         folder = Path() if "layout" in flags else args.config.parent
         rules["layout"] = [layout_text(each, folder) for each in rules["layout"]]
-    job: dict[str, Any] = {
-        key: (_number if key in _NUMBERS else _text)(key, given[key]) for key in KEYS if key in given.keys() - rules
-    }
-    return Settings(rules, job.pop("depth", default_depth), job)
+
+    own = {key: _value(key, given[key]) for key in own_keys if key in given}
+    return Config(rules, own, Settings(**{key: _value(key, given[key]) for key in SETTINGS_KEYS if key in given}))
 
 
-def read_config(path: Path) -> dict[str, Any]:
+def _read_file(path: Path, keys: tuple[str, ...]) -> dict[str, Any]:
     text = read_text(path, "config").replace("\xa0", " ")
     try:
-        table = tomli.loads(text)  # unlike tomllib, it limits a key's dots, on which both take quadratic time
-        repr(table)  # which fails for a number that no message could show
+        table = tomli.loads(text)  # Unlike tomllib it limits a key's dots, on which both take quadratic time.
+        repr(table)  # This fails for a number that no message could show.
     except tomli.TOMLDecodeError as error:
         line = text.split("\n")[error.lineno - 1][:60]
         advice = 'Write key = "text" with straight quotes, and start a comment with #'
@@ -94,15 +104,23 @@ def read_config(path: Path) -> dict[str, Any]:
     config: dict[str, Any] = {}
     for written, value in table.items():
         key = written.strip().lower().replace("-", "_")
-        key = _PLURALS.get(key, key)
-        if key not in KEYS:
-            is_section = isinstance(value, dict) and any(each.lower() in KEYS for each in value)
-            advice = f"remove the line [{written}], as there are no sections" if is_section else suggest(key, KEYS)
+        is_number = isinstance(_number(value), int | float)
+        if key in _PLURALS and not is_number:  # A number of `games` is a match's, and not a list of rules.
+            key = _PLURALS[key]
+        if key in _PLURALS and key not in keys:
+            raise InputError(f"config: {path} sets {written} to a number, which this command doesn't take")
+        if key not in keys:
+            is_section = isinstance(value, dict) and any(each.lower() in keys for each in value)
+            advice = f"remove the line [{written}], as there are no sections" if is_section else suggest(key, keys)
             raise InputError(f"config: {path} has the unknown key {written!r}; {advice}")
         if key in config:
             raise InputError(f"config: {path} sets {key} twice")
         config[key] = value
     return config
+
+
+def _value(name: str, value: Any) -> Any:
+    return _number(value) if name in _NUMBERS else _text(name, value)
 
 
 def _text(name: str, value: Any) -> str:
@@ -117,7 +135,9 @@ def _choices(name: str, value: Any) -> list[str]:
     return [_text(name, each) for each in (value if isinstance(value, list) and value else [value])]
 
 
-def _number(name: str, value: Any) -> Any:
-    """The job checks it."""
-    text = str(value).strip().lower()
-    return int(text) if re.fullmatch("-?[0-9]{1,9}", text) else text if isinstance(value, str) else value
+def _number(value: Any) -> Any:
+    """Turn digits into a number. Anything else is left for the job to refuse or, like `auto`, to accept."""
+    if not isinstance(value, str):
+        return value
+    text = value.strip().lower()
+    return int(text) if re.fullmatch("-?[0-9]{1,9}", text) else text

@@ -1,58 +1,75 @@
-"""What the commands that run a job share: calling a job with the command's settings, and saying how that went."""
+"""Runs a job for a command, or guesses its cost, and prints the outcome."""
 
 import argparse
+import contextlib
 import json
 import shlex
-from functools import partial
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from mijnlieff.base.wording import counted, rounded
-from mijnlieff.cluster.jobs import dry_run, label, match
-from mijnlieff.cluster.loop import ResumeNote
+from mijnlieff.cluster.forecast import forecast
+from mijnlieff.cluster.loop import ResumeNote, run_job
+from mijnlieff.cluster.settings import Settings
+from mijnlieff.display.status import warn
 from mijnlieff.display.terminal import table
+from mijnlieff.jobs.job import Job
 from mijnlieff.results.store.run import RESULT_FILE, Run
 
-from .config import Settings
 
-_Result = TypeVar("_Result")
+def launch(
+    job: Job, settings: Settings, args: argparse.Namespace, in_words: Callable[[Run], str] | None = None, **facts: Any
+) -> int:
+    """Run the job and print its summary. `in_words` replaces the summary's text, and `facts` go into its JSON."""
+    if args.dry_run:
+        return show_forecast(job, settings, args)
+    with resumable(settings, args):
+        run = run_job(job, settings)
+    summary = run.job.summary(run)
+    for warning in summary.warnings:
+        warn(warning)
+    if args.json:
+        print(json.dumps({**summary.facts, **facts, **job_facts(run)}))
+    else:
+        print(in_words(run) if in_words else summary.text, footer(run), sep="\n\n")
+    if summary.error:
+        raise summary.error
+    return 0
 
 
-def show_forecast(job: partial[Any], settings: Settings, args: argparse.Namespace) -> int:
-    guess = dry_run(job.func, *job.args, **job.keywords, **settings.job)
+def show_forecast(job: Job, settings: Settings, args: argparse.Namespace) -> int:
+    guess = forecast(job, settings)
     if args.json:
         print(json.dumps(guess._asdict()))
         return 0
-    stored = f"{guess.reused:,} stored already"
+    size = "found as it goes" if guess.subtrees is None else f"{guess.subtrees:,}"
+    hours = (f"{float(f'{each:.2g}'):,f}".rstrip("0").rstrip(".") for each in guess.core_hours)
     rows = [
-        (
-            "rows" if job.func in (label, match) else "subtrees",
-            f"found as it goes; rows: {stored}" if guess.subtrees is None else f"{guess.subtrees:,}, with {stored}",
-        ),
+        (f"{job.row_name}s", f"{size}, with {guess.reused:,} stored already"),
         ("nodes left", " to ".join(map(rounded, guess.nodes))),
-        (
-            "core-hours left",
-            " to ".join(f"{float(f'{hours:.2g}'):,f}".rstrip("0").rstrip(".") for hours in guess.core_hours),
-        ),
-        ("MB for each worker", " to ".join(f"{size:,}" for size in guess.worker_mb)),
+        ("core-hours left", " to ".join(hours)),
+        ("MB for each worker", " to ".join(f"{each:,}" for each in guess.worker_mb)),
     ]
     print("Nothing was run. The ranges are rough guesses, not limits.", table(rows[0], rows[1:]), sep="\n\n")
     return 0
 
 
-def launch(job: partial[_Result], settings: Settings, args: argparse.Namespace) -> _Result:
+@contextlib.contextmanager
+def resumable(settings: Settings, args: argparse.Namespace) -> Iterator[None]:
+    """If a job ends part-way, make its error's note give the command that goes on."""
     try:
-        return job(**settings.job)
+        yield
     except BaseException as error:
         notes = getattr(error, "__notes__", [])
         for index, note in enumerate(notes):
             if isinstance(note, ResumeNote):
-                again = ["mijnlieff", *args.argv, *([] if "out" in settings.job else ["--out", str(note.path)])]
+                again = ["mijnlieff", *args.argv, *([] if settings.out else ["--out", str(note.path)])]
                 notes[index] = f"Whatever finished is stored. To go on: {shlex.join(again)}"
         raise
 
 
 def job_facts(run: Run) -> dict[str, Any]:
-    """The JSON keys that all these commands have."""
+    """Return the JSON keys that every job has."""
     cost = run.cost
     return {
         "subtrees": run.size,
@@ -67,11 +84,11 @@ def job_facts(run: Run) -> dict[str, Any]:
 
 
 def footer(run: Run) -> str:
-    cost, facts = run.cost, job_facts(run)
+    cost = run.cost
     reused = f" ({cost.reused:,} reused)" if cost.reused else ""
     start = f"Ray's start {cost.ray_seconds:.1f} s, " if cost.ray_seconds else ""
     return (
-        f"{counted(facts['subtrees'], run.job.kind.row_name)}{reused}, {counted(facts['nodes'], 'node')}, "
+        f"{counted(run.size, run.job.row_name)}{reused}, {counted(run.nodes, 'node')}, "
         f"{cost.seconds:.1f} s ({start}search {cost.search_seconds:.1f} s)\n"
         f"Results: {run.path.absolute() / RESULT_FILE}"
     )

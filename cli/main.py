@@ -14,7 +14,8 @@ from types import ModuleType
 from typing import NoReturn
 
 from mijnlieff.base.errors import InputError, MijnlieffError, suggest
-from mijnlieff.base.wording import shortened
+from mijnlieff.base.wording import sentence, shortened
+from mijnlieff.results.store.locations import refuse_credentials
 from mijnlieff.version import __version__
 
 # Each command is a module of this package with `add_arguments(parser)` and `run(args) -> int`. Only the one that is
@@ -64,7 +65,8 @@ class _Parser(argparse.ArgumentParser):
 def _overview() -> _Parser:
     groups = (
         "\n".join([f"{aim}:", *(f"  {name:<10}{summary}" for name, summary in group.items())])
-        for aim, group in GROUPS.items()
+        for aim, group in (GROUPS | {"other jobs": _other_jobs()}).items()
+        if group
     )
     text = "\n\n".join(["Exact answers about Mijnlieff and tic-tac-toe.", *groups])
     parser = _Parser("mijnlieff", description=text, epilog=EXIT_STATUSES, formatter_class=argparse.RawTextHelpFormatter)
@@ -76,22 +78,32 @@ def _overview() -> _Parser:
 
 
 def command_parser(name: str) -> argparse.ArgumentParser:
-    summary = COMMANDS[name]
-    parser = _Parser(prog=f"mijnlieff {name}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False)
+    summary = COMMANDS.get(name) or _other_jobs()[name]
+    parser = _Parser(prog=f"mijnlieff {name}", description=f"{sentence(summary)}.", allow_abbrev=False)
+    parser.set_defaults(command=name)
     _command_module(name).add_arguments(parser)
     return parser
 
 
 def _command_module(name: str) -> ModuleType:
-    return importlib.import_module(f"{__package__}.{name}")
+    return importlib.import_module(f"{__package__}.{name if name in COMMANDS else 'solve'}")
+
+
+def _other_jobs() -> dict[str, str]:
+    """Return the help of each kind of job that has no command of its own, and so takes the arguments of `solve`."""
+    from mijnlieff.jobs import JOBS
+
+    return {name: kind.help for name, kind in JOBS.items() if kind.help}
 
 
 def _dispatch(argv: Sequence[str]) -> int:
     name = argv[0] if argv else "--help"
-    if name not in COMMANDS and not name.startswith("-"):
+    for word in argv:
+        refuse_credentials(word)  # This comes first, since many messages quote an argument.
+    if name.startswith("-"):
+        _overview().parse_args([name])  # This prints the help, the version or an error, and exits.
+    if name not in COMMANDS and name not in _other_jobs():
         raise InputError(f"{name!r} is not a command; {suggest(name, COMMANDS)}")
-    if name not in COMMANDS:
-        _overview().parse_args([name])  # prints the help, the version or an error, and exits
     parser = command_parser(name)
     # argparse would take a board such as -x/xx for a flag, but not once it has a space in front.
     words = [f" {word}" if _BOARD_WITH_LEADING_DASH.fullmatch(word) else word for word in argv[1:]]

@@ -3,23 +3,23 @@
 import argparse
 import json
 from collections.abc import Iterator
-from functools import partial
 
 from mijnlieff.base.errors import InputError, MijnlieffError
 from mijnlieff.base.wording import counted, listed, printable
-from mijnlieff.cluster.checking import NotVerified, Verification, verify
-from mijnlieff.cluster.jobs import audit
+from mijnlieff.cluster.checking import NotVerified, Verification, verify, verify_all
+from mijnlieff.cluster.jobs import audit_job
 from mijnlieff.display.terminal import after, paragraphs
 from mijnlieff.games import rules_in_words
+from mijnlieff.jobs.atlas import tally_in_words
 from mijnlieff.proof import check
 from mijnlieff.results.compare.survey import surveys_of
-from mijnlieff.results.compare.verdicts import progress_in_words, tally_in_words, value_in_words
+from mijnlieff.results.compare.verdicts import value_in_words
 from mijnlieff.results.data import CERTIFICATE
 from mijnlieff.results.store.book import OpeningBook
 from mijnlieff.results.store.run import Run
 
-from .config import JOB_KEYS, add_job_arguments, settings_from
-from .launch import footer, job_facts, launch, show_forecast
+from .config import SETTINGS_KEYS, add_job_arguments, read_config
+from .launch import footer, job_facts, resumable, show_forecast
 from .reading import standard_input
 
 _ENGINES = {
@@ -42,17 +42,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    settings = settings_from(args)
+    config = read_config(args)
     source = standard_input() if args.path == "-" else args.path
-    if given := [key for key in ("config", "dry_run", *JOB_KEYS) if getattr(args, key) and not args.all]:
+    if given := [key for key in ("config", "dry_run", *SETTINGS_KEYS) if getattr(args, key) and not args.all]:
         raise InputError(f"--{given[0].replace('_', '-')} goes with --all; a sample is searched here, and not stored")
-    for name in settings.rules:
+    for name in config.rules:
         raise InputError(f"config: it sets {name}, but an audit takes its rules from the run")
     if args.dry_run:
-        return show_forecast(partial(audit, source), settings, args)
+        return show_forecast(audit_job(source), config.settings, args)
     try:
         if args.all:
-            found = launch(partial(audit, source), settings, args)
+            with resumable(config.settings, args):
+                found = verify_all(source, config.settings)
         else:
             found = verify(source, sample=args.sample, seed=args.seed)
     except NotVerified as error:
@@ -130,7 +131,7 @@ def _result_in_words(found: Verification) -> str:
     else:
         value = value_in_words(first.game, *first.value(first.root))
         result = f"in {rules_in_words(first.game)}{after(first.root.text)}: {value}"
-    return f"The run says that {result}." + ("" if run.is_finished else f" It is {progress_in_words(run)}.")
+    return f"The run says that {result}." + ("" if run.is_finished else f" It is {run.progress_in_words()}.")
 
 
 def _method_in_words(found: Verification) -> Iterator[str]:
@@ -143,7 +144,7 @@ def _method_in_words(found: Verification) -> Iterator[str]:
     yield _ENGINES[found.engine]
     if columns := found.details["unchecked_columns"]:
         yield f"Not checked: the columns that record the original searches, which are {listed(columns)}."
-    if isinstance(checked, Run) and checked.job.kind.counts_games:
-        yield "So the counts of games are taken on trust."
+    if isinstance(checked, Run) and not checked.tree().has_margins:
+        yield "So the counts of games and positions are taken on trust."
     if isinstance(checked, OpeningBook) and checked.rules.paces:
         yield "Not checked: whether each line, besides keeping its margin, wins soonest or loses latest."

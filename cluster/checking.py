@@ -4,25 +4,24 @@ import contextlib
 import hashlib
 import io
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from mijnlieff.base.errors import InputError, MijnlieffError, expect, whole_number
+from mijnlieff.jobs.audit import Audit, referee_of
 from mijnlieff.proof import check
-from mijnlieff.proof.audit import AuditFailed, sample_of
+from mijnlieff.proof.audit import AuditFailed, Claim, sample_of
 from mijnlieff.results.data import CERTIFICATE
-from mijnlieff.results.store.audit import Subject, referee_of, subject_of
+from mijnlieff.results.store.audit import Subject, subject_of
 from mijnlieff.results.store.book import OpeningBook, is_book
 from mijnlieff.results.store.locations import Location, Url, Where, locate
-from mijnlieff.results.store.numbered import NumberedRun
 from mijnlieff.results.store.reader import load_run
 from mijnlieff.results.store.run import Run
 
-from .executors import make_executor
-from .loop import run_unstored
-from .plans.audit import AuditPlan
+from .loop import run_job, run_unstored
 from .progress import Progress
+from .settings import Settings
 
 _PARQUET = b"PAR1"
 
@@ -53,29 +52,31 @@ def verify(
     if isinstance(subject := examine("file", file), Verification):
         return subject
     chosen = sample_of(subject.needed, seed, size)
+    job = audit_of(subject, chosen)
     with _as_not_verified(AuditFailed):
-        run_unstored(AuditPlan(subject, chosen), make_executor("threads", None, None), Progress(is_shown=progress))
+        job.require_cover(run_unstored(job, job.plan(), Progress(is_shown=progress)))
     return _verification(subject, len(chosen), _rows_in(subject) - len(chosen), seed=seed)
 
 
-def verify_all(subject: Subject, table_mb: int | None, launch: Callable[[AuditPlan], Run]) -> Verification:
-    """Audit every row, in the job that `launch` runs. An audit that finds all its answers stored is not complete."""
-    plan = full_plan(subject, table_mb)
+def verify_all(file: Source, settings: Settings) -> Verification:
+    """Audit every row, in a job. That includes the rows that the result doesn't rest on, since `compare` shows them."""
+    if isinstance(subject := examine("run", file), Verification):
+        return subject
+    if (out := settings.location()) and str(out.absolute()) == str(subject.source.path.absolute()):
+        raise InputError("out: that is what is being audited, which is never changed; choose another")
+    job = audit_of(subject, subject.facts)
     with _as_not_verified(AuditFailed):
-        run = launch(plan)
-        if not plan.searches:  # a folder that is found finished never reaches the plan's own check
-            plan.require_cover(run.rows)
-    trusted = len(subject.facts) if run.cost.reused and not plan.searches else 0
+        run = run_job(job, settings)
+        if not run.cost.searches:  # A folder that is found finished never reaches the plan's own check.
+            job.require_cover(run.rows)
+    trusted = len(subject.facts) if run.cost.reused and not run.cost.searches else 0
     found = _verification(subject, len(subject.facts) - trusted, trusted, sha256=subject.sha256)
-    is_count = isinstance(subject.source, Run) and subject.source.job.kind.counts_games
-    return found._replace(
-        complete=not (trusted or is_count), run=run, rows_reused=run.cost.reused, searches=plan.searches
-    )
+    is_complete = not trusted and subject.has_margins
+    return found._replace(complete=is_complete, run=run, rows_reused=run.cost.reused, searches=run.cost.searches)
 
 
-def full_plan(subject: Subject, table_mb: int | None) -> AuditPlan:
-    """Plan to audit even the rows that the result doesn't rest on, since `analyse` and `compare` show their bounds."""
-    return AuditPlan(subject, subject.facts, table_mb)
+def audit_of(subject: Subject, claims: list[Claim]) -> Audit:
+    return Audit(tuple(subject.inner), subject.moves, sha256=subject.sha256, claims=claims, inner=subject.inner)
 
 
 def examine(name: str, file: Source) -> Subject | Verification:
@@ -89,9 +90,9 @@ def examine(name: str, file: Source) -> Subject | Verification:
         if isinstance(stored, bytes):
             claim = check.check(io.BytesIO(stored))
             return Verification(claim.pop("margin"), True, 0, "independent", claim)
-        if not isinstance(stored, NumberedRun):
+        if not isinstance(stored, Run) or stored.trees:
             return subject_of(stored, sha256)
-    raise stored.unsuited()
+    raise stored.has_no_tree()
 
 
 @contextlib.contextmanager

@@ -1,44 +1,45 @@
-"""What a job would cost, guessed without running it. The scales follow the shipped proofs and atlases."""
+"""Guesses what a job would cost, without running it."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
-from mijnlieff.results.store.folder import RunFolder
+from mijnlieff.jobs.job import Job
+from mijnlieff.results.store.tables import no_rows
 
-from .plans.interface import Plan
+from .executors.interface import usable_cores
+from .executors.on_ray.executor import CORES_TO_COME
+from .places import open_folder
+from .settings import Settings
 from .tasks import WORKER_MB
 
-_SECONDS = 0.8  # for each second of `State.effort`, in the middle of the range
+_SECONDS_PER_EFFORT = 0.8  # This is fitted to the shipped proofs and atlases.
 
 
 class Forecast(NamedTuple):
-    """Each pair is from low to high. The work is what is left to do."""
+    """The work that is left to do. Each pair is a range from low to high."""
 
-    subtrees: int | None  # None in a proof, which finds them as it goes
+    subtrees: int | None  # A proof finds its subtrees as it goes, and so has None.
     reused: int
     nodes: tuple[int, int]
     core_hours: tuple[float, float]
     worker_mb: tuple[int, int]
 
 
-def forecast(plan: Plan, folder: RunFolder | None, cores: int) -> Forecast:
-    stored = folder.read().stored if folder else None
-    plan.settle(stored, lambda: cores)
+def forecast(job: Job, settings: Settings) -> Forecast:
+    is_local = settings.make_executor().is_local
+    cores = settings.workers or (usable_cores() if is_local else CORES_TO_COME)
+    folder = open_folder(settings.location(), job.name).read() if settings.out else None
+    stored = folder and folder.stored
+    job = replace(job, table_mb=settings.table_mb).settled(stored.job if stored else None, lambda: cores)
     if folder:
-        folder.check(plan.job)
-    status = plan.preview(stored.rows if stored else plan.inherited)
-    error = max(game.effort_error for game in plan.job.games)
-    low, high = status.effort / error, status.effort * error
-    rate = _SECONDS * max(game.node_rate for game in plan.job.games)
-    # A proof's guess is of the whole, and it isn't over whatever it has spent.
-    if not status.expected and status.effort:
-        spent = status.nodes / rate
-        low, high = max(0, low - spent), max(high - spent, spent)
-    tables = [int(plan.job.table_mb or game.table_mb()) for game in plan.job.games]
-    rate *= plan.searching_share
-    return Forecast(
-        status.expected or None,
-        status.rows,
-        (round(low * rate), round(high * rate)),
-        (low * _SECONDS / 3600, high * _SECONDS / 3600),
-        (WORKER_MB // 2, WORKER_MB + max(tables)),  # a small search touches little of its table
-    )
+        folder.check(job)
+
+    plan = job.plan()
+    error = max(game.effort_error for game in job.boards)
+    efforts = plan.preview(stored.rows if stored else no_rows(job), error)
+    low, high = (_SECONDS_PER_EFFORT * effort for effort in efforts)
+    rate = plan.searching_share * max(game.node_rate for game in job.boards)
+    table_mb = max(int(job.table_mb or game.table_mb()) for game in job.boards)
+    worker_mb = WORKER_MB // 2, WORKER_MB + table_mb  # A small search touches little of its table.
+    nodes = round(low * rate), round(high * rate)
+    return Forecast(plan.expected or None, plan.reused, nodes, (low / 3600, high / 3600), worker_mb)

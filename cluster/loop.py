@@ -1,4 +1,4 @@
-"""A job from end to end: ask the plan for tasks, run them, and store each result as it arrives."""
+"""Runs a job from end to end: takes tasks from its plan, has an executor run them, and stores each result."""
 
 import contextlib
 import math
@@ -11,25 +11,32 @@ from typing import Self
 
 from mijnlieff.base.errors import InputError, MijnlieffError
 from mijnlieff.jit.cache import is_compiled, require_jit
-from mijnlieff.results.store.folder import NewRows, RunFolder
+from mijnlieff.jobs.job import Job
+from mijnlieff.jobs.plan import Plan
+from mijnlieff.jobs.rows import Rows
+from mijnlieff.jobs.task import Done
+from mijnlieff.results.store.folder import RunFolder
 from mijnlieff.results.store.locations import Location
 from mijnlieff.results.store.run import Cost, Run
-from mijnlieff.results.store.schema import Job
+from mijnlieff.results.store.tables import no_rows
 
 from .executors.interface import Capacity, Executor, Finished
+from .executors.threads import ThreadExecutor
 from .places import open_folder
-from .plans.interface import Plan
 from .progress import Progress
-from .tasks import WORKER_MB, Done, SubtreeFailed, Task, Worker, task_mb
+from .settings import Settings
+from .task_queue import TaskQueue
+from .tasks import WORKER_MB, SubtreeFailed, Worker, task_mb
 
 _POLL_SECONDS = 0.25
-_CHORES_SHARE, _MOST_UNSTORED_SECONDS = 1 / 20, 1  # of the driver's time, for storing and the like
+_STORING_SHARE = 1 / 20  # The driver spends about this share of its time on storing rows.
+_MOST_UNSTORED_SECONDS = 1
 _WIND_UP_SECONDS = 0.5
-_TASKS_A_ROUND = 32  # filling a large cluster takes seconds, and the results that come meanwhile change what is needed
+_TASKS_PER_ROUND = 32  # Filling a large cluster takes seconds, and results that come meanwhile change what is needed.
 
 
 class ResumeNote(str):
-    """Added to the error that ends a job part-way."""
+    """A note on the error that ends a job part-way, which says how to go on."""
 
     path: Location
 
@@ -41,139 +48,168 @@ class ResumeNote(str):
         return note
 
 
-def run_job(plan: Plan, executor: Executor, out: Location | None, progress: Progress) -> Run:
-    """Searches what the folder lacks. Without `out` it makes a new one."""
+def run_job(job: Job, settings: Settings, executor: Executor | None = None, progress: Progress | None = None) -> Run:
+    """Search whatever the job's folder lacks, and return the finished run."""
     began = time.perf_counter()
-    folder = open_folder(out, plan.job.kind.name)
+    executor = executor or settings.make_executor()
+    progress = progress or Progress(is_shown=settings.progress)
+    job = replace(job, table_mb=settings.table_mb or job.table_mb)
+    if not isinstance(executor, ThreadExecutor):
+        job = job.packed()
+    folder = open_folder(settings.location(), job.name)
     path = folder.path
-    is_new = not (out and path.exists())
+    is_new = not (settings.out and path.exists())
     try:
         with folder, contextlib.closing(executor), contextlib.closing(progress):
-            run = _complete(plan, executor, folder, progress)
+            run = _complete(job, executor, folder, progress)
     except (KeyboardInterrupt, MijnlieffError, OSError) as error:
         if folder.is_begun and not isinstance(error, InputError):
-            error.add_note(ResumeNote.of(path.absolute(), plan.has_own_code))
+            error.add_note(ResumeNote.of(path.absolute(), job.has_own_code))
         elif is_new and isinstance(path, Path):
             with contextlib.suppress(OSError):
-                path.rmdir()  # only if nothing was stored in it
+                path.rmdir()  # This fails unless the folder is empty.
         raise
     return replace(run, cost=run.cost._replace(seconds=time.perf_counter() - began, ray_seconds=executor.start_seconds))
 
 
-def _complete(plan: Plan, executor: Executor, folder: RunFolder, progress: Progress) -> Run:
+def run_unstored(job: Job, plan: Plan, progress: Progress) -> Rows:
+    """Run a job that is too short to need a folder on this machine's threads, and return its rows as they came."""
+    rows: Rows = {game: [] for game in job.boards}
+
+    def keep(new: Rows) -> None:
+        for game, of_game in new.items():
+            rows[game] += of_game
+
+    with contextlib.closing(ThreadExecutor(None)) as executor, contextlib.closing(progress):
+        plan.begin(rows, executor.start)
+        _get_ready(job, plan, executor)
+        _Dispatch(job, plan, executor, keep, progress).run()
+    return rows
+
+
+def _complete(job: Job, executor: Executor, folder: RunFolder, progress: Progress) -> Run:
     stored = folder.stored
-    plan.settle(stored, lambda: executor.capacity().expected_cores)
-    folder.check(plan.job)
+    job = job.settled(stored.job if stored else None, lambda: executor.capacity().expected_cores)
+    folder.check(job)
     if stored and folder.is_finished:
         folder.tidy()
         return replace(stored, cost=Cost(reused=stored.size))
 
-    plan.begin(stored.rows if stored else plan.inherited, executor.start)
-    reused = plan.status.rows
-    _get_ready(plan, executor)
-    folder.begin(plan.job, plan.status.expected)
-    if plan.inherited and not stored:
-        folder.add(plan.inherited)
-    cost = _Dispatch(plan, executor, folder.add, progress).run()
-    executor.ask_for(0)  # storing may take a while
-    return replace(folder.finish(plan.rows()), cost=cost._replace(reused=reused))
+    plan = job.plan()
+    rows = stored.rows if stored else no_rows(job)
+    plan.begin(rows, executor.start)
+    _get_ready(job, plan, executor)
+    folder.begin(job, plan.expected, rows)
+    cost = _Dispatch(job, plan, executor, folder.add, progress).run()
+    executor.ask_for(0)  # Storing may take a while.
+    return replace(folder.finish(plan.finish(rows)), cost=cost)
 
 
-def run_unstored(plan: Plan, executor: Executor, progress: Progress) -> None:
-    """For a job that is too short to need a folder."""
-    with contextlib.closing(executor), contextlib.closing(progress):
-        plan.begin({}, executor.start)
-        _get_ready(plan, executor)
-        _Dispatch(plan, executor, lambda _: None, progress).run()
-    plan.rows()  # which may check them
-
-
-def _get_ready(plan: Plan, executor: Executor) -> None:
+def _get_ready(job: Job, plan: Plan, executor: Executor) -> None:
     if plan.is_done:
         return
     if executor.is_local:
         require_jit()
     executor.start()
     if executor.is_local:
-        _compile_meanwhile(plan)
-    if shortage := _lack_of_memory(plan.job, executor.capacity()):
-        raise InputError(f"table_mb: {shortage}; choose a smaller --table-mb")
+        _compile_meanwhile(job, plan)
+    if shortage := _lack_of_memory(job, executor.capacity()):
+        raise InputError(f"table_mb: {shortage}; choose a smaller `table_mb`")
 
 
 class _Dispatch:
-    """Keeps the executor's window full, until the plan is done."""
+    """Keeps the executor's window full until the plan is done."""
 
-    def __init__(self, plan: Plan, executor: Executor, add: Callable[[NewRows], None], progress: Progress) -> None:
-        self._plan, self._executor, self._add, self._progress = plan, executor, add, progress
+    def __init__(
+        self, job: Job, plan: Plan, executor: Executor, store: Callable[[Rows], None], progress: Progress
+    ) -> None:
+        self._job = job
+        self._plan = plan
+        self._executor = executor
+        self._store = store
+        self._progress = progress
+        self._queue = TaskQueue(plan)
         self._capacity: Capacity | None = None
-        self._in_flight = 0
-        self._first_start, self._last_end, self._worker_mb = math.inf, -math.inf, 0.0
+        self._first_start = math.inf
+        self._last_end = -math.inf
+        self._worker_mb = 0.0
+        self._searches = 0
 
     def run(self) -> Cost:
-        if self._plan.is_done:
-            return Cost()
-        self._progress.begin(self._plan, self._executor.capacity().cores)
-        due, nodes_in_flight, clock = 0.0, 0, self._executor.clock
         try:
-            while not self._plan.is_done:
-                has_more = self._submit()  # first, so that no core waits for the disk
-                if (began := clock()) >= due:
-                    self._store()
-                    self._executor.ask_for(self._plan.useful_cores)
-                    nodes_in_flight = self._executor.nodes_in_flight()
-                    due = began + min((clock() - began) / _CHORES_SHARE, _MOST_UNSTORED_SECONDS)
-                self._collect(_POLL_SECONDS if self._in_flight and not has_more else 0)
-                self._progress.show(nodes_in_flight if self._in_flight else 0)
-            deadline = clock() + _WIND_UP_SECONDS
-            while self._in_flight and clock() < deadline:  # the stopped tasks, whose work counts too
-                self._collect(_WIND_UP_SECONDS / 10)
+            if not self._plan.is_done:
+                self._search()
         finally:
-            self._store()
-        return Cost(search_seconds=max(0, self._last_end - self._first_start), worker_mb=self._worker_mb)
+            self._store_new_rows()
+        seconds = max(0, self._last_end - self._first_start)
+        return Cost(self._plan.reused, search_seconds=seconds, worker_mb=self._worker_mb, searches=self._searches)
+
+    def _search(self) -> None:
+        self._progress.begin(self._job, self._plan, self._executor.capacity().cores)
+        clock = self._executor.clock
+        storing_due = 0.0
+        nodes_in_flight = 0
+        while not self._plan.is_done:
+            has_more = self._submit()  # This comes first, so that no core waits for the disk.
+            if (began := clock()) >= storing_due:
+                self._store_new_rows()
+                self._executor.ask_for(self._plan.useful_cores)
+                nodes_in_flight = self._executor.nodes_in_flight()
+                storing_due = began + min((clock() - began) / _STORING_SHARE, _MOST_UNSTORED_SECONDS)
+            self._collect(_POLL_SECONDS if self._queue.in_flight and not has_more else 0)
+            self._progress.show(nodes_in_flight if self._queue.in_flight else 0)
+        deadline = clock() + _WIND_UP_SECONDS
+        while self._queue.in_flight and clock() < deadline:  # The work of the stopped tasks counts too.
+            self._collect(_WIND_UP_SECONDS / 10)
 
     def _submit(self) -> bool:
-        """Returns whether there may be more to submit at once."""
-        capacity, seen = self._executor.capacity(), self._capacity
-        if capacity != seen:
-            if shortage := _lack_of_memory(self._plan.job, capacity):
+        """Submit a round of tasks, and return whether there may be more to submit at once."""
+        capacity = self._executor.capacity()
+        if capacity != self._capacity:
+            if shortage := _lack_of_memory(self._job, capacity):
                 raise MijnlieffError(f"the nodes that are left are too small: {shortage}")
-            if not capacity.has_free_core and (seen is None or seen.has_free_core):
+            if not capacity.has_free_core and (self._capacity is None or self._capacity.has_free_core):
                 self._progress.tell("The cluster has no free CPU yet; waiting for one.")
             self._capacity = capacity
-        for _ in range(_TASKS_A_ROUND):
-            if self._in_flight >= capacity.window or not (task := self._plan.next_task(capacity.cores)):
+        for _ in range(_TASKS_PER_ROUND):
+            if self._queue.in_flight >= capacity.window or not (task := self._queue.next_task(capacity.cores)):
                 return False
             self._executor.submit(task)
-            self._in_flight += 1
         return True
 
-    def _store(self) -> None:
-        self._add(self._plan.take_new_rows())
+    def _store_new_rows(self) -> None:
+        while rows := self._plan.take_new_rows():
+            self._store(rows)
+        self._store({})  # This raises if earlier rows could not be stored.
 
     def _collect(self, timeout: float) -> None:
-        """Takes all the results that have come, so that a slow disk means larger parts and not a queue."""
+        """Take all the results that have come, so that a slow disk means larger parts and not a queue."""
         while result := self._executor.next_result(timeout):
-            self._in_flight, timeout = self._in_flight - 1, 0
+            timeout = 0
             if isinstance(result, Finished):
-                self._record(*result)
+                self._queue.record(result.task, result.done)
+                self._note_cost(result.done)
             elif isinstance(result.error, SubtreeFailed):
                 raise result.error
             else:
-                self._plan.retry(*result)
-        for task in self._plan.needless():
+                self._queue.retry(result.task, result.error)
+        for task in self._queue.take_needless():
             self._executor.stop(task)
 
-    def _record(self, task: Task, done: Done) -> None:
-        self._plan.record(task, done)
-        for _, started, seconds in done.subtrees:
-            self._first_start, self._last_end = min(self._first_start, started), max(self._last_end, started + seconds)
+    def _note_cost(self, done: Done) -> None:
         self._worker_mb = max(self._worker_mb, done.peak_mb)
-        self._progress.advance(sum(seconds for _, _, seconds in done.subtrees))
+        self._searches += len(done.results)
+        if done.results:
+            started = done.results[0].started
+            ended = done.results[-1].started + done.results[-1].seconds
+            self._first_start = min(self._first_start, started)
+            self._last_end = max(self._last_end, ended)
+            self._progress.advance(ended - started)
 
 
 def _lack_of_memory(job: Job, capacity: Capacity) -> str | None:
-    """Ray would wait for ever on a task that fits no node."""
-    needed = max(task_mb(game, job.table_mb) for game in job.games)
+    """Say why the tasks can't fit, if so. Ray would wait for ever on a task that fits no node."""
+    needed = max(task_mb(game, job.table_mb) for game in job.boards)
     if capacity.shared_mb is not None and (tables := capacity.cores * (needed - WORKER_MB)) > capacity.shared_mb:
         return f"the workers' tables need {tables:,} MB together, and this machine has {capacity.shared_mb:,} MB"
     if capacity.most_mb is None or capacity.most_mb >= needed:
@@ -181,13 +217,12 @@ def _lack_of_memory(job: Job, capacity: Capacity) -> str | None:
     return f"with its table a task needs {needed:,} MB, and no node offers more than {capacity.most_mb:,} MB"
 
 
-def _compile_meanwhile(plan: Plan) -> None:
-    """On the first run after installing, compiles while Ray starts. The workers wait for it, and load the result."""
-    game = plan.job.games[0]
+def _compile_meanwhile(job: Job, plan: Plan) -> None:
+    """On the first run after installing, compile while Ray starts. The workers wait for that, and load the result."""
 
     def compile_kernels() -> None:
-        with contextlib.suppress(Exception):  # a worker will meet the same error, and report it
-            Worker().load(plan.engine, game, 1)
+        with contextlib.suppress(Exception):  # A worker will meet the same error, and report it.
+            Worker().load(plan.routine, job.game, 1)
 
-    if not is_compiled(plan.engine.kernels(game)):
+    if not is_compiled(plan.routine.compiled_name(job.game)):
         threading.Thread(target=compile_kernels, daemon=True).start()

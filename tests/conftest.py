@@ -11,9 +11,8 @@ from runs import make_run, repeated_probes, without_timing
 
 from mijnlieff import Rules
 from mijnlieff.jit.cache import CACHE_VARIABLE, cache_folder
-from mijnlieff.results.store.kinds import SOLVE
+from mijnlieff.jobs import Solve
 from mijnlieff.results.store.reader import read_run
-from mijnlieff.results.store.schema import Job
 
 # In a background job or under nohup, children would inherit "ignore".
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -57,7 +56,7 @@ class FaultJob(NamedTuple):
 @pytest.fixture(scope="session")
 def fault_solve(tmp_path_factory):
     rules = Rules("xxxxx/xxxxx/xxxxx")
-    rows = without_timing(make_run(tmp_path_factory.mktemp("undisturbed"), Job(SOLVE, (rules,), "", 2)))
+    rows = without_timing(make_run(tmp_path_factory.mktemp("undisturbed"), Solve((rules,), "", 2)))
     return FaultJob(["solve", "--layout", rules.layout], lambda path: without_timing(read_run(path)) == rows)
 
 

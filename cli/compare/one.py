@@ -3,10 +3,11 @@
 from mijnlieff.base.wording import counted, printable, seconds_in_words, sentence
 from mijnlieff.display.terminal import after, table
 from mijnlieff.games import rules_in_words
+from mijnlieff.jobs.atlas import tally_in_words, varying_settings
 from mijnlieff.results.compare.choice import order_in_words
 from mijnlieff.results.compare.ranking import Ranking
 from mijnlieff.results.compare.survey import Opening, Survey, Work
-from mijnlieff.results.compare.verdicts import proof_in_words, tally_in_words, unfinished_in_words, varying_settings
+from mijnlieff.results.compare.verdicts import unfinished_in_words
 
 _NUMBER_COLUMNS = ("board", "replies", "win", "draw", "lose", "unknown", "nodes", "games", "time", "B/A")
 
@@ -38,19 +39,19 @@ def board_cells(survey: Survey, rules: list[str]) -> dict[str, object]:
 def _headline(found: Ranking) -> list[str]:
     run = found.run
     survey = found.surveys[0]
-    subject = sentence(run.job.kind.name)
+    subject = sentence(run.job.name)
     if len(found.surveys) > 1:
         answer = f"With perfect play, {tally_in_words(each.whole.value.winner for each in found.surveys)}."
     else:
         answer = f"With perfect play{after(survey.root.text)}: {survey.whole.in_words()}."
         subject += f" of {rules_in_words(survey.game)}"
     work = Work.of([row for each in found.surveys for row in each.rows])
-    sizes = [counted(work.subtrees, run.job.kind.row_name), counted(work.nodes, "node")]
-    if survey.is_count:
+    sizes = [counted(work.subtrees, run.job.row_name), counted(work.nodes, "node")]
+    if not survey.tree.has_margins:
         sizes.append(counted(work.games, "game"))
     cost = f"{subject}: {', '.join(sizes)}, {seconds_in_words(work.seconds)} of the workers' time."
     shipped = ["It is a copy of a run that ships with mijnlieff."] if run.is_shipped else []
-    return [*unfinished_in_words(run), answer, *proof_in_words(run), cost, *shipped]
+    return [*unfinished_in_words(run), answer, *run.job.remarks(run), cost, *shipped]
 
 
 def _first_move(survey: Survey, move: str) -> str:
@@ -89,7 +90,7 @@ def _table(found: Ranking) -> str:
             "result": opening.in_words(),
             **_reply_cells(opening),
             "nodes": opening.work.nodes,
-            "games": opening.work.games if survey.is_count else "",
+            "games": opening.work.games if not survey.tree.has_margins else "",
             "time": seconds_in_words(opening.work.seconds),
         }
         for survey, opening in found.rows

@@ -4,9 +4,10 @@ from collections import Counter
 
 from mijnlieff.base.wording import counted, listed, printable, seconds_in_words
 from mijnlieff.display.terminal import after, table
+from mijnlieff.jobs.atlas import varying_settings
 from mijnlieff.results.compare.difference import Difference, Row, setting_differences
 from mijnlieff.results.compare.survey import Work
-from mijnlieff.results.compare.verdicts import Change, unfinished_in_words, varying_settings
+from mijnlieff.results.compare.verdicts import Change, unfinished_in_words
 
 from .one import board_cells, table_of_cells
 
@@ -94,7 +95,7 @@ def _totals(found: Difference, names: list[str]) -> str:
 
 
 def _table(rows: list[Row]) -> str:
-    rules = varying_settings(rows[0].board.run.job.games)
+    rules = varying_settings(rows[0].board.run.job.boards)
 
     def cells(row: Row) -> dict[str, object]:
         board, moves, a, b = row

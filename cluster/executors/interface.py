@@ -6,8 +6,7 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 from mijnlieff.base.errors import MijnlieffError
-
-from ..tasks import Done, Task
+from mijnlieff.jobs.task import Done, Task
 
 
 class Capacity(NamedTuple):

@@ -8,8 +8,9 @@ from functools import partial
 import psutil
 
 from mijnlieff.base.stopping import StopToken
+from mijnlieff.jobs.task import Done, Task
 
-from ..tasks import Done, SubtreeFailed, Task, Worker
+from ..tasks import SubtreeFailed, Worker
 from .interface import Capacity, Executor, Failed, Finished, usable_cores
 
 

@@ -14,7 +14,7 @@ from mijnlieff.base.wording import printable
 from mijnlieff.core.players import Player, Winner, sign_of, winner_of
 from mijnlieff.core.state import State
 
-from ..store.numbered import NumberedRun
+from ..store.run import Run
 from .intervals import Share, lower_limit
 
 RESULTS: tuple[Winner, ...] = ("first", "draw", "second")
@@ -130,7 +130,7 @@ class _Tally:
     nodes: int = 0
 
 
-def chances_of(run: NumberedRun) -> Chances:
+def chances_of(run: Run) -> Chances:
     """Return the results from the position at which the match starts."""
     tallies = _tallies(run)
 
@@ -148,16 +148,16 @@ def chances_of(run: NumberedRun) -> Chances:
 
     # The rows limit the depth, so that a damaged description can't start a walk of the whole game.
     longest = max((len(opening.split()) for opening in tallies), default=0)
-    whole = fold(run.job.games[0].parse(run.job.moves), min(run.job.depth or 0, longest), 1)
+    whole = fold(run.job.game.parse(run.job.moves), min(run.job.depth or 0, longest), 1)
     if tallies:
         raise InputError(printable(f"{run.path} is damaged: {next(iter(tallies))[:80]!r} is not one of its openings"))
     return whole
 
 
-def _tallies(run: NumberedRun) -> dict[str, _Tally]:
+def _tallies(run: Run) -> dict[str, _Tally]:
     tallies = defaultdict[str, _Tally](_Tally)
     totals = [([], "count_all"), ("moves", "distinct"), ("guesses", "sum"), ("nodes", "sum")]
-    for page in run.pages:
+    for page in run.rows[run.job.game].tables():
         groups = page.group_by(["opening", "opening_margin", "final_margin"], use_threads=False)
         for group in groups.aggregate(totals).to_pylist():
             tally = tallies[group["opening"]]

@@ -26,8 +26,8 @@ class Choice(NamedTuple):
     sort: str | None = None
 
     def check_board(self, run: Run) -> None:
-        if self.board is not None and not 1 <= self.board <= len(run.job.games):
-            raise InputError(f"board: the boards of {run.path} are numbered from 1 to {len(run.job.games)}")
+        if self.board is not None and not 1 <= self.board <= len(run.job.boards):
+            raise InputError(f"board: the boards of {run.path} are numbered from 1 to {len(run.job.boards)}")
 
     def order(self, orders: Sequence[str]) -> str:
         """Return the chosen one of these orders, by default the first."""

@@ -3,8 +3,8 @@
 from typing import Any
 
 from mijnlieff.base.errors import InputError
+from mijnlieff.jobs import Match
 
-from ..store.kinds import LABEL, MATCH
 from ..store.locations import Where
 from ..store.reader import as_run
 from ..store.run import Run
@@ -25,16 +25,9 @@ def compare_runs(run: Run | Where, other: Run | Where | None = None, **choice: A
 
 
 def comparison(runs: list[Run], choice: Choice) -> Comparison:
-    others = [run for run in runs if not is_match(run)]
+    others = [run for run in runs if not isinstance(run.job, Match)]
     if len(others) == len(runs):
         return Ranking(runs[0], choice) if len(runs) == 1 else Difference(runs[0], runs[1], choice)
     if others:
         raise InputError(f"{others[0].path} is not a match, and a match can be compared only with a match")
     return Standings(runs[0], choice) if len(runs) == 1 else MatchDifference(runs[0], runs[1], choice)
-
-
-def is_match(run: Run) -> bool:
-    """Tell a match from a run of solved openings, and refuse a run that is neither."""
-    if run.job.kind == LABEL:
-        raise InputError(f"{run.path} holds labelled positions, not openings; read its Parquet file instead")
-    return run.job.kind == MATCH

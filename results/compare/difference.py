@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 from mijnlieff.base.errors import InputError
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.game import Game
+from mijnlieff.jobs.atlas import varying_settings
 
 from ..store.run import Run
 from .choice import OPENING_ORDERS, Choice, last_mover
 from .ranking import chosen_openings, run_summary, sort_key
 from .survey import Opening, Survey, hosts_of, surveys_of
-from .verdicts import Change, change_between, varying_settings
+from .verdicts import Change, change_between
 
 
 class Row(NamedTuple):
@@ -69,7 +70,7 @@ class Difference:
     @property
     def unpaired_boards(self) -> dict[str, int]:
         """The number of each run's boards that have no counterpart in the other, and so no rows."""
-        return {"a": len(self.a.job.games) - len(self.boards), "b": len(self.b.job.games) - len(self.boards)}
+        return {"a": len(self.a.job.boards) - len(self.boards), "b": len(self.b.job.boards) - len(self.boards)}
 
     def columns(self) -> list[str]:
         return list(_record(Row(surveys_of(self.a)[0], "", None, None)))
@@ -109,10 +110,10 @@ def setting_differences(a: Run, b: Run) -> dict[str, tuple[object, object]]:
 
 
 def _settings(run: Run) -> dict[str, object]:
-    games = run.job.games
+    games = run.job.boards
     rules = games[0].settings() | dict.fromkeys(varying_settings(games), "various")
     ran = {"version": run.version, "hosts": ", ".join(hosts_of(run.subtrees))}
-    return {"kind": run.job.kind.name, "boards": len(games), **rules, **run.job.settings(), **ran}
+    return {"kind": run.job.name, "boards": len(games), **rules, **run.job.settings(), **ran}
 
 
 def _pair_boards(a: Run, b: Run) -> list[tuple[Survey, Survey]]:

@@ -25,7 +25,7 @@ def percents(chances: Chances) -> list[str]:
 
 
 def players(found: Standings) -> str:
-    return printable("{first} against {second}".format_map(found.run.job.terms))
+    return printable("{first} against {second}".format_map(found.run.job.settings()))
 
 
 def subject(found: Standings) -> str:

@@ -1,13 +1,12 @@
 """Ranks a match's openings by how their games ended, and sets two matches side by side."""
 
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from mijnlieff.base.errors import InputError
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.players import Player, sign_of
 from mijnlieff.core.state import State
 
-from ..store.numbered import NumberedRun
 from ..store.run import Run
 from .chances import RESULTS, Chances, chances_of
 from .choice import MATCH_ORDERS, Choice, best_first, last_mover
@@ -24,7 +23,7 @@ class Standings:
         self.order = choice.order(MATCH_ORDERS)
         self.match_depth = run.job.depth or 0
         self.depth = choice.checked_depth(self.match_depth, self.match_depth)
-        self.whole = chances_of(cast(NumberedRun, run))
+        self.whole = chances_of(run)
         self.player = last_mover(self.whole.position, self.depth)
         self.rows = self.rows_after(*choice.starts([self.whole.position]))
 
@@ -71,9 +70,9 @@ class Standings:
         return record if chances and chances.games else dict.fromkeys(record)
 
     def summary(self) -> dict[str, Any]:
-        terms = self.run.job.terms
+        terms = self.run.job.settings()
         return {
-            "kind": self.run.job.kind.name,
+            "kind": self.run.job.name,
             "finished": self.run.is_finished,
             "scored_for": self.player,
             "levels": [terms["first"], terms["second"]],

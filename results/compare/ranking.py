@@ -58,7 +58,7 @@ def run_summary(run: Run, shown: Sequence[Survey]) -> dict[str, Any]:
     """Return a run's totals for JSON, with the value of the game that is shown if there is only one."""
     value = shown[0].whole.value if len(shown) == 1 else Value(None, None)
     totals = Work.of(run.subtrees)._asdict()
-    return {"kind": run.job.kind.name, "finished": run.is_finished, **_value_cells(value), **totals}
+    return {"kind": run.job.name, "finished": run.is_finished, **_value_cells(value), **totals}
 
 
 def _value_cells(value: Value) -> dict[str, Any]:

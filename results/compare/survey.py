@@ -13,10 +13,10 @@ from mijnlieff.core.game import Game
 from mijnlieff.core.players import Winner, sign_of, winner_of
 from mijnlieff.core.state import State
 from mijnlieff.games import GAME_SETTINGS
+from mijnlieff.jobs.rows import Subtree
+from mijnlieff.jobs.tree import replay
 
 from ..store.run import Run
-from ..store.schema import Subtree
-from ..store.tree import Tree, replay
 from .verdicts import value_in_words
 
 
@@ -84,18 +84,13 @@ class Survey:
     def __init__(self, run: Run, game: Game) -> None:
         self.run = run
         self.game = game
-        self.number = run.job.games.index(game) + 1
+        self.number = run.job.boards.index(game) + 1
         self.rows = run.rows[game]
-        self.root = game.parse(run.job.moves)
-        self.is_count = run.job.kind.counts_games
-        self.is_proof = run.job.kind.has_probes
-        self.is_atlas = run.job.kind.has_many_games
+        self.tree = run.tree(game)
+        self.root = self.tree.root
+        self.has_probes = "outcome" in run.job.columns
         self._levels = [{self.root.key: (self.root, 1)}]
         self._groups: dict[int, dict[Hashable, tuple[State, list[Subtree]]]] = {}
-
-    @cached_property
-    def tree(self) -> Tree:
-        return self.run.tree(self.game)
 
     @cached_property
     def depth(self) -> int:
@@ -109,12 +104,14 @@ class Survey:
 
     def board_columns(self) -> dict[str, Any]:
         """Return the cells that name an atlas's board in JSON and CSV. Other runs have none."""
+        if not self.run.job.has_many_boards:
+            return {}
         settings = self.game.settings()
-        return {"board": self.number, **{name: settings.get(name) for name in GAME_SETTINGS}} if self.is_atlas else {}
+        return {"board": self.number, **{name: settings.get(name) for name in GAME_SETTINGS}}
 
     def value(self, position: State) -> Value:
         winner = self.tree.winner(position)
-        if self.is_count:
+        if not self.tree.has_margins:
             return Value(None, winner)
         return Value(self.tree.margin(position), winner, self.tree.bounds(position))
 
@@ -195,7 +192,6 @@ class Survey:
     def _group(self, ply: int) -> dict[Hashable, tuple[State, list[Subtree]]]:
         """Group the rows by the position that they reach at that ply, in the form in which they spell it."""
         if ply not in self._groups:
-            _ = self.tree  # which refuses illegal moves
             length = self._words(ply)
             by_line: dict[str, list[Subtree]] = {}
             for row in self.rows:
@@ -208,7 +204,7 @@ class Survey:
 
 
 def surveys_of(run: Run) -> list[Survey]:
-    return [Survey(run, game) for game in run.job.games]
+    return [Survey(run, game) for game in run.job.boards]
 
 
 def hosts_of(rows: Iterable[Subtree]) -> list[str]:

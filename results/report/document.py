@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from importlib.resources import files
 
 from mijnlieff.display.markup import Html, tag
+from mijnlieff.jobs.atlas import varying_settings
 
-from ..compare.verdicts import unfinished_in_words, varying_settings
+from ..compare.verdicts import unfinished_in_words
 from ..store.files import read_start
 from ..store.locations import Location
 from ..store.run import Run
@@ -67,10 +68,10 @@ def table(columns: dict[str, str], rows: Iterable[Sequence[str]], **attributes: 
 
 def _footer(run: Run) -> Html:
     job = run.job
-    varying = varying_settings(job.games)
-    settings = {**job.games[0].settings(), "depth": job.depth, **job.terms}
-    shared = [f"{name} {value}" for name, value in settings.items() if value is not None and name not in varying]
-    made = f"{_FOOTER}{job.kind.name}, version {run.version}."
+    varying = varying_settings(job.boards)
+    settings = job.game.settings() | job.settings()
+    shared = [f"{name} {value}" for name, value in settings.items() if value not in (None, "") and name not in varying]
+    made = f"{_FOOTER}{job.name}, version {run.version}."
     return tag("footer", f"{made} Settings: {'; '.join(shared)}." if shared else made)
 
 

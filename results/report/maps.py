@@ -11,10 +11,10 @@ from mijnlieff.base.wording import seconds_in_words
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.state import State
 from mijnlieff.games import rules_in_words
+from mijnlieff.jobs.atlas import varying_settings
 
 from ..compare.ranking import sort_key
 from ..compare.survey import Opening, Survey, Value
-from ..compare.verdicts import varying_settings
 from .outcomes import cells_of, looks_of, outcome_of, placed_in
 
 
@@ -76,6 +76,6 @@ def _board(survey: Survey, code_of: Callable[[Survey, State], str], varying: lis
 
 def _ranking_row(survey: Survey, opening: Opening) -> dict[str, Any]:
     row = {"move": opening.position.moves[-1], "copies": opening.copies}
-    if survey.is_proof:  # it tries too few replies for a tally to say much
+    if survey.has_probes:  # it tries too few replies for a tally to say much
         return {**row, "reply": survey.best_reply(opening.position), "time": seconds_in_words(opening.work.seconds)}
     return {**row, "tally": opening.replies}

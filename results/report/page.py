@@ -7,10 +7,10 @@ from mijnlieff.base.wording import counted, sentence
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.display.markup import Html, joined, tag
 from mijnlieff.games import rules_in_words, unusual_settings
+from mijnlieff.jobs.atlas import tally_in_words
 
 from ..compare.choice import Choice
 from ..compare.survey import Survey, surveys_of
-from ..compare.verdicts import proof_in_words, tally_in_words
 from ..store.run import Run
 from .document import document, shared_file, table
 from .maps import first_moves, map_data
@@ -85,14 +85,14 @@ def _answer(surveys: list[Survey]) -> str:
 def _gloss(run: Run, survey: Survey) -> str:
     """Return the sentences under the heading, which say what the page's results mean."""
     lines = ["Every result assumes perfect play on both sides."]
-    if survey.is_count:
+    if not survey.tree.has_margins:
         games = counted(run.games, "finished game") + ("" if run.is_finished else " so far")
         lines.append(f"The count walked {games}; it finds who wins, and only for the moves that it tries.")
     else:
         lines += [] if survey.game.tiles else survey.game.start().notes()
         lines.append("Each is proved by exact search.")
-    if survey.is_proof:
-        lines += ["A proof finds only the bounds that it needs.", *proof_in_words(run)]
+    if survey.has_probes:
+        lines += ["A proof finds only the bounds that it needs.", *run.job.remarks(run)]
     if not run.is_finished:
         lines.append("A question mark stands for what the run has not proved yet.")
     return " ".join(lines)

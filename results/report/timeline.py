@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from mijnlieff.base.wording import counted, seconds_in_words
 from mijnlieff.display.markup import Html, joined, tag
+from mijnlieff.jobs.rows import Subtree
 
-from ..store.schema import Subtree
 from .document import note
 
 _MOST_TASKS = 600  # beyond this a task is thinner than a pixel, and each host's load is drawn instead

@@ -5,10 +5,10 @@ from statistics import median
 
 from mijnlieff.base.wording import counted, seconds_in_words
 from mijnlieff.display.markup import Html, joined, tag
+from mijnlieff.jobs.rows import Subtree
 
 from ..compare.survey import Survey, Work, hosts_of
 from ..store.run import Run
-from ..store.schema import Subtree
 from .document import note, table
 from .timeline import timeline
 
@@ -35,11 +35,11 @@ def work_section(run: Run, surveys: list[Survey]) -> Html:
         "section",
         heading,
         tag("ul", *(tag("li", tag("b", figure), f" {name}") for name, figure in facts.items()), class_="facts"),
-        _games_per_opening(survey) if survey.is_count else "",
+        _games_per_opening(survey) if not survey.tree.has_margins else "",
         tag("h3", "Nodes per subtree"),
         _nodes_per_subtree(surveys, work.nodes),
         tag("h3", "Timeline"),
-        timeline(rows, _first_move_of_rows(survey) if survey.is_proof else {}),
+        timeline(rows, _first_move_of_rows(survey) if survey.has_probes else {}),
     )
 
 

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 
 from mijnlieff.base.errors import InputError, MijnlieffError
+from mijnlieff.jobs import Match
 
 from ..compare.choice import Choice
-from ..compare.comparison import is_match
 from ..store.files import write_atomically
 from ..store.locations import Location, Url, Where, locate
 from ..store.reader import as_run
@@ -31,7 +31,7 @@ def write_report(
         raise InputError(f"{file} exists and is not a mijnlieff report; remove it, or choose another file with `out`")
     choice = Choice(first_move=first_move, board=board)
     choice.check_board(run)
-    text = match_page(run, choice) if is_match(run) else page(run, choice)
+    text = match_page(run, choice) if isinstance(run.job, Match) else page(run, choice)
     try:
         # Resolving a symbolic link keeps the link, and replaces the report that it points to.
         write_atomically(file.resolve() if isinstance(file, Path) and file.is_symlink() else file, text.encode())

@@ -10,7 +10,7 @@ from mijnlieff.games import GAME_SETTINGS
 from mijnlieff.studies.ablation.measure import Row
 
 from .files import parquet_bytes, write_atomically
-from .schema import stamp
+from .manifest import stamp
 
 FILE_NAME = "ablation.parquet"
 
@@ -34,7 +34,7 @@ def as_record(row: Row) -> dict[str, Any]:
 
 def write_ablation(folder: Path, rows: Sequence[Row], budget: int) -> Path:
     """Write a new file in `folder`, and return its path. Raise `FileExistsError` rather than replace one."""
-    data = parquet_bytes(pa.Table.from_pylist(list(map(as_record, rows)), _SCHEMA), stamp("ablation", budget=budget))
+    data = parquet_bytes([pa.Table.from_pylist(list(map(as_record, rows)), _SCHEMA)], stamp("ablation", budget=budget))
     path = folder / FILE_NAME
     path.touch(exist_ok=False)  # This claims the name, against another process.
     try:

@@ -2,21 +2,20 @@
 
 import hashlib
 from collections.abc import Hashable, Iterator
-from functools import cache
 from typing import NamedTuple
 
 from mijnlieff.base.wording import counted
 from mijnlieff.core.bounds import UNBOUNDED, Bounds
 from mijnlieff.core.game import Game
 from mijnlieff.core.state import State
+from mijnlieff.jobs.audit import referee_of
+from mijnlieff.jobs.prove import Prove, with_needed
+from mijnlieff.jobs.rows import Subtree, move_cells
 from mijnlieff.proof.audit import AuditFailed, Claim, Coverage, position_after, where
 from mijnlieff.proof.referee import Referee
 
 from .book import OpeningBook
-from .kinds import PROVE
-from .proof import ProofTree
 from .run import RESULT_FILE, Run
-from .schema import Subtree, named
 
 _NODES_A_SECOND = 10e6
 _CHECKED_COLUMNS = ("moves", "first_move", "reply", "margin", "winner", "copies", "at_least", "at_most", "needed")
@@ -34,13 +33,15 @@ class Subject(NamedTuple):
     claims: int  # how many positions' bounds were derived from the facts
 
     @property
+    def has_margins(self) -> bool:
+        """Whether its result is margins. A count's result is its games, which no audit checks."""
+        return not isinstance(self.source, Run) or self.source.tree().has_margins
+
+    @property
     def unchecked_columns(self) -> list[str]:
         """The columns that record the original searches, such as their nodes, which no audit can confirm."""
-        names = self.source.job.schema.names if isinstance(self.source, Run) else []
+        names = self.source.job.columns if isinstance(self.source, Run) else []
         return [name for name in names if name not in _CHECKED_COLUMNS]
-
-
-referee_of = cache(Referee)
 
 
 def subject_of(source: Run | OpeningBook, sha256: str | None = None) -> Subject:
@@ -81,7 +82,7 @@ def _of_run(run: Run, sha256: str) -> Subject:
         subject.inner[game] = sorted(inner)
         subject.facts.extend(facts)
         # In a solve, each subtree's margin is a result in itself.
-        subject.needed.extend(fact for fact in facts if run.job.kind.is_exhaustive or fact in cover.used)
+        subject.needed.extend(fact for fact in facts if run.job.depth is not None or fact in cover.used)
     if not any(map(_is_news, (*results, *subject.facts))):
         raise AuditFailed("there is nothing to verify: the run states no bound that isn't known without a search")
     return subject._replace(claims=len(results))
@@ -110,9 +111,9 @@ def _path(root: State, moves: str) -> list[str]:
 def _check_cells(run: Run, game: Game) -> None:
     """Check the cells that follow from the rows' moves and bounds."""
     rows = run.rows[game]
-    copies = _copies(run, game) if run.job.kind.is_exhaustive else [1] * len(rows)
+    copies = _copies(run, game) if run.job.depth is not None else [1] * len(rows)
     for row, count, is_needed in zip(rows, copies, _needed(run, game), strict=True):
-        _, first_move, reply = named(row.moves)
+        _, first_move, reply = move_cells(row.moves)
         right = {"first_move": first_move, "reply": reply, "copies": count, "needed": is_needed}
         for column, value in right.items():
             if (stored := getattr(row, column)) != value:
@@ -145,9 +146,9 @@ def _needed(run: Run, game: Game) -> list[bool | None]:
     """Return the right `needed` cell for each row. In a finished proof, check that the needed rows prove the margin."""
     tree = run.tree(game)
     rows = run.rows[game]
-    if not (isinstance(tree, ProofTree) and run.job.kind == PROVE and run.is_stored_as_finished):
+    if not (isinstance(run.job, Prove) and run.is_stored_as_finished):
         return [None] * len(rows)
-    marked = tree.with_needed()
+    marked = with_needed(tree, rows)
     needed = [row for row in marked if row.needed]
     splits = (row.moves for row in needed if row.outcome == "split")
     result = Claim(game, tree.root.text, tree.bounds(tree.root))

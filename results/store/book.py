@@ -19,13 +19,13 @@ from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.game import Game
 from mijnlieff.core.state import State
 from mijnlieff.display.status import Say, with_status
+from mijnlieff.jobs import JOBS, Solve
 
 from .files import description_of, open_parquet, parquet_bytes, write_atomically
-from .kinds import JOB_KINDS, SOLVE
 from .locations import Location, Where, local_path
+from .manifest import games_in, read_stamp, stamp
 from .reader import as_run
 from .run import Run
-from .schema import games_in, read_stamp, stamp
 
 _SCHEMA = pa.schema([("moves", pa.string()), ("margin", pa.int8()), ("line", pa.string())])
 
@@ -87,14 +87,14 @@ class OpeningBook:
 
 def is_book(path: Location, data: bytes | None = None) -> bool:
     with open_parquet(path, data) as file:
-        return bool(read_stamp(description_of(file), path, ["book", *JOB_KINDS])["kind"] == "book")
+        return bool(read_stamp(description_of(file), path, ["book", *JOBS])["kind"] == "book")
 
 
 def write_book(run: Run | Where, file: Path | str) -> int:
     """Make a book from a finished solve, searching for the lines. Return its number of rows."""
     run = as_run(run)
     path = local_path("file", file)
-    if run.job.kind != SOLVE or run.job.moves or not run.is_finished or not run.job.depth:
+    if run.job.name != Solve.name or run.job.moves or not run.is_finished or not run.job.depth:
         raise InputError(
             f"{run.path} can't make a book: that takes a finished solve from the start, of depth 1 or more"
         )
@@ -125,5 +125,5 @@ def write_book(run: Run | Where, file: Path | str) -> int:
     with_status(lambda say: add(tree.root, list(rules.board.symmetries), say))
     description = stamp("book", rules=[rules.settings()], settings={"depth": depth})
     table = pa.Table.from_pylist(rows, _SCHEMA)
-    write_atomically(path, parquet_bytes(table, description, use_dictionary=False, compression_level=19))
+    write_atomically(path, parquet_bytes([table], description, use_dictionary=False, compression_level=19))
     return len(rows)

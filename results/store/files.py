@@ -3,7 +3,8 @@
 import contextlib
 import os
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,7 @@ import pyarrow.parquet as pq
 from mijnlieff.base.errors import InputError, MijnlieffError
 
 from .locations import Location, Url
-from .pages import Pages
-from .schema import METADATA_KEY
+from .manifest import METADATA_KEY
 
 UNFINISHED_SUFFIX = ".writing"
 
@@ -78,15 +78,20 @@ def sync_folder(folder: Path) -> None:
 
 
 def parquet_bytes(
-    rows: pa.Table | Pages, description: str | None = None, metadata: Mapping[bytes, Any] | None = None, **options: Any
+    tables: Iterable[pa.Table],
+    description: str | None = None,
+    metadata: Mapping[bytes, Any] | None = None,
+    **options: Any,
 ) -> bytes:
-    """Return the rows as a Parquet file, with a result's `description` or other `metadata`, and Arrow's `options`."""
+    """Return the tables as one Parquet file, with a result's `description` or other `metadata`."""
     if description is not None:
         metadata = {METADATA_KEY: description}
-    schema = rows.schema.with_metadata(metadata) if metadata else rows.schema
+    tables = iter(tables)
+    first = next(tables)
+    schema = first.schema.with_metadata(metadata) if metadata else first.schema
     sink = pa.BufferOutputStream()
     with pq.ParquetWriter(sink, schema, **{"compression": "zstd", "write_page_checksum": True, **options}) as writer:
-        for table in rows if isinstance(rows, Pages) else [rows]:
+        for table in chain([first], tables):
             writer.write_table(table)
     return bytes(sink.getvalue())
 

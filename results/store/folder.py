@@ -9,31 +9,29 @@ import shutil
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import pyarrow as pa
 
 from mijnlieff.base.errors import InputError, MijnlieffError
+from mijnlieff.jobs.job import Job
+from mijnlieff.jobs.rows import Rows
 
 from .files import UNFINISHED_SUFFIX, has_content, parquet_bytes, remove_if_possible, sync_folder, write_atomically
-from .kinds import LABEL
 from .locations import Location
-from .numbered import NumberedRun
+from .manifest import Manifest
 from .ownership import CLAIM_PREFIX, IDENTITY_KEY, Identity, claimed, describe, identities_in, identity_of
-from .pages import Pages
 from .reader import part_name, read_description, read_manifest_file, read_run
 from .run import MANIFEST_FILE, PARTS_FOLDER, RESULT_FILE, Run
-from .schema import Job, Manifest, Rows, rows_to_table
+from .tables import Collector, no_rows, to_table, to_tables
 
 _LOCK_FILE = ".lock"
 _NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP)  # as some network disks answer
+_ROWS_WORTH_COMPRESSING = 500
 _QUICK_TO_WRITE: dict[str, Any] = {"compression": "none", "use_dictionary": False, "write_statistics": False}
-
-NewRows: TypeAlias = Rows | pa.Table  # the rows of `label` and `match` come as a table
 
 
 class _AlreadyFinished(MijnlieffError):
@@ -41,7 +39,7 @@ class _AlreadyFinished(MijnlieffError):
 
 
 class RunFolder(ABC):
-    """A folder that one job writes its rows to. In a `with` block, call `check`, `begin`, `add` and `finish`."""
+    """The folder of one job's rows. In a `with` block, call `check`, `begin`, `add` and `finish`."""
 
     def __init__(self, path: Location) -> None:
         self.path = path
@@ -79,31 +77,32 @@ class RunFolder(ABC):
 
     def check(self, job: Job) -> None:
         """Refuse a job that is not the one stored here."""
-        if self.stored and not _can_go_on(self.stored, job):
-            differences = "; ".join(_differences(self.stored.job, job))
+        if self.stored and (differences := "; ".join(job.differences(self.stored))):
             raise InputError(f"{self.path} holds another run ({differences}); choose another `out`")
         if self.stored and self.is_finished and not self.stored.is_finished:
             raise InputError(f"{self.path} has lost rows since it finished; choose another `out`")
 
-    def begin(self, job: Job, subtrees: int) -> None:
-        """Make this job the folder's owner. Refuse it if another has become that since the folder was opened."""
+    def begin(self, job: Job, subtrees: int, rows: Rows | None = None) -> None:
+        """Make this job the folder's owner, unless another has become that. `add` goes on filling any `rows`."""
+        self._collector = Collector(job, rows or no_rows(job))
         self._manifest = Manifest(job, subtrees, self.stored.version) if self.stored else Manifest(job, subtrees)
         self._identity = identity_of(job)
         self._persist(self._become_owner)
         self.is_begun = True
 
-    @abstractmethod
-    def add(self, rows: NewRows) -> None:
+    def add(self, rows: Rows) -> None:
         """Store rows. Call this now and then even with none, since it raises if earlier ones could not be stored."""
+        if rows:
+            table = to_table(self._manifest.job, rows)
+            self._add_part(table)
+            self._collector.add(table)
 
-    def finish(self, rows: Rows | Pages) -> Run:
+    def finish(self, rows: Rows) -> Run:
         """Write the one file that holds all the rows, and then remove the parts. A finished run is never replaced."""
-        job, _, version = manifest = self._manifest
-        if isinstance(rows, Pages):
-            run: Run = NumberedRun.of(self.path, manifest, rows, is_stored_as_finished=True)
-        else:
-            run = Run(self.path, job, version, sum(map(len, rows.values())), rows, is_stored_as_finished=True)
-        data = parquet_bytes(self._table(rows), manifest._replace(subtrees=run.size).to_json())
+        job = self._manifest.job
+        size = sum(map(len, rows.values()))
+        run = Run(job, rows, size, is_stored_as_finished=True, path=self.path, version=self._manifest.version)
+        data = parquet_bytes(to_tables(job, rows), self._manifest._replace(subtrees=size).to_json())
         try:
             self._persist(lambda: self._write_as_owner(self.path / RESULT_FILE, data))
         except _AlreadyFinished:
@@ -132,6 +131,9 @@ class RunFolder(ABC):
     @abstractmethod
     def _open(self) -> None:
         """Refuse a folder that can't be written to, unless its run is finished."""
+
+    @abstractmethod
+    def _add_part(self, table: pa.Table) -> None: ...
 
     @abstractmethod
     def _remove_parts(self) -> None: ...
@@ -166,24 +168,20 @@ class RunFolder(ABC):
         if description != self._description and self._identity not in identities_in(description, self.path):
             raise InputError(f"another job has begun at {self.path}; choose another `out`")
 
-    def _table(self, rows: NewRows | Pages) -> pa.Table | Pages:
-        return rows_to_table(self._manifest.job, rows) if isinstance(rows, dict) else rows
-
 
 class DiskFolder(RunFolder):
     """A run's folder on a disk. Where the file system has locks, one keeps out even a second driver of the same job."""
 
     path: Path
 
-    def begin(self, job: Job, subtrees: int) -> None:
-        super().begin(job, subtrees)
+    def begin(self, job: Job, subtrees: int, rows: Rows | None = None) -> None:
+        super().begin(job, subtrees, rows)
         (self.path / PARTS_FOLDER).mkdir(exist_ok=True)
 
-    def add(self, rows: NewRows) -> None:
-        if rows:
-            options = {} if self._manifest.job.kind.is_numbered else _QUICK_TO_WRITE
-            data = parquet_bytes(self._table(rows), metadata={IDENTITY_KEY: self._identity}, **options)
-            self._write_as_owner(self.path / PARTS_FOLDER / part_name(data), data)
+    def _add_part(self, table: pa.Table) -> None:
+        options = _QUICK_TO_WRITE if len(table) < _ROWS_WORTH_COMPRESSING else {}
+        data = parquet_bytes([table], metadata={IDENTITY_KEY: self._identity}, **options)
+        self._write_as_owner(self.path / PARTS_FOLDER / part_name(data), data)
 
     def _write(self, file: Location, data: bytes) -> None:
         super()._write(file, data)
@@ -238,28 +236,3 @@ def new_folder(kind: str, base: Path) -> Path:
             if not (isinstance(error, FileExistsError) and path.exists()):
                 raise MijnlieffError(f"can't make {path}: {error.strerror}; choose a folder with `out`") from None
     raise AssertionError
-
-
-def _can_go_on(stored: Run, job: Job) -> bool:
-    """The table's size decides only a row's nodes, so it is free where those vary anyway or there are none yet."""
-    is_table_free = job.kind.has_probes or not stored.size
-    return stored.job == (replace(job, table_mb=stored.job.table_mb) if is_table_free else job)
-
-
-def _differences(stored: Job, wanted: Job) -> list[str]:
-    if stored.kind != wanted.kind:
-        return [f"it is of kind {stored.kind}, not {wanted.kind}"]
-    if len(stored.games) != len(wanted.games):
-        return [f"it has {len(stored.games)} boards, not {len(wanted.games)}"]
-    if stored.kind == LABEL and stored.sha256 != wanted.sha256:
-        return ["it labels another list of positions"]
-    pairs = list(zip(stored.games, wanted.games, strict=True))
-    old_game, new_game = next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
-    old, new = {**old_game.settings(), **stored.settings()}, {**new_game.settings(), **wanted.settings()}
-
-    def shown(value: object) -> str:
-        return "the default" if value is None else str(value) or "none"
-
-    return [
-        f"{key}: {shown(old[key])} there, {shown(new[key])} here" for key in old if old[key] != new.get(key, old[key])
-    ]

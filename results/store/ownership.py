@@ -11,10 +11,11 @@ import secrets
 from collections.abc import Callable, Iterator, Sequence
 
 from mijnlieff.base.errors import InputError
+from mijnlieff.jobs.job import Job
 
 from .files import remove_if_possible, write_atomically
 from .locations import Location
-from .schema import Job, Manifest
+from .manifest import Manifest
 
 IDENTITY_KEY = b"mijnlieff.identity"  # in a part's metadata
 CLAIM_PREFIX = ".claim-"
@@ -25,6 +26,9 @@ Identity = str | None  # None stands for the parts of version 0.1, which carry n
 
 
 def identity_of(job: Job) -> str:
+    """Return a digest of the job. A job that runs the caller's code is like no other, and gets a random identity."""
+    if job.has_own_code:
+        return secrets.token_hex(12)
     return hashlib.sha256(Manifest(job, subtrees=0, version="").to_json().encode()).hexdigest()[:24]
 
 

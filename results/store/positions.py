@@ -20,14 +20,14 @@ from mijnlieff.core.game import Game
 from mijnlieff.core.state import State
 from mijnlieff.display.status import warn
 from mijnlieff.games import make_game
+from mijnlieff.jobs import JOBS
+from mijnlieff.jobs.listed import MAX_ROWS
 from mijnlieff.notation.positions import MAX_CHARACTERS, read_position, refuse_other_formats
 from mijnlieff.notation.text_files import as_text, position_on
 
-from .kinds import JOB_KINDS, MAX_ROWS
 from .locations import Location, Url, Where, locate
-from .pages import table_of
+from .manifest import METADATA_KEY, games_in, read_stamp
 from .run import MANIFEST_FILE, RESULT_FILE
-from .schema import METADATA_KEY, games_in, read_stamp
 
 Listing = Where | IO[bytes] | Iterable[Any]
 
@@ -64,7 +64,7 @@ class Positions:
         chunks = []
         while chunk := [(_storable(text), place, fault) for text, place, fault in islice(entries, _CHUNK_ROWS)]:
             digest.update("".join(f"{text}\0{bool(fault):d}" for text, _, fault in chunk).encode())
-            chunks.append(table_of(_SCHEMA, chunk))
+            chunks.append(pa.table(list(map(list, zip(*chunk, strict=True))), schema=_SCHEMA))
             _limit_rows(sum(map(len, chunks)))
         if not chunks:
             raise InputError("positions: there are none")
@@ -178,7 +178,7 @@ def _stored_rules(schemas: list[pa.Schema], path: Location) -> Game | None:
     games: set[Game] = set()
     for schema in schemas:
         if description := (schema.metadata or {}).get(METADATA_KEY):
-            games.update(games_in(read_stamp(description, path, ["book", *JOB_KINDS]), path))
+            games.update(games_in(read_stamp(description, path, ["book", *JOBS]), path))
     if len(games) > 1:
         raise InputError(f"positions: {path} is of several games; say which rules to label them under")
     return next(iter(games), None)

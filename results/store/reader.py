@@ -2,30 +2,27 @@
 
 import hashlib
 import os
-from collections import Counter
-from collections.abc import Iterator
-from math import isfinite
-from typing import get_args
+from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from mijnlieff.base.errors import InputError, expect
 from mijnlieff.base.wording import printable
-from mijnlieff.core.bounds import Bounds
-from mijnlieff.core.game import Game
-from mijnlieff.core.players import winner_of
+from mijnlieff.jobs.job import Job
+from mijnlieff.jobs.rows import Rows
 
 from .files import description_of, has_content, open_parquet, read_start
 from .locations import Location, Url, Where, locate
-from .numbered import NumberedRun, read_pages
+from .manifest import Manifest
 from .ownership import IDENTITY_KEY, Identity, identities_in
 from .run import MANIFEST_FILE, PARTS_FOLDER, RESULT_FILE, Run
-from .schema import Job, Manifest, Outcome, Rows, Subtree, table_to_rows
+from .tables import Collector, no_rows
 
 MANIFEST_KEY = b"mijnlieff.run"  # in the metadata of a part at a URL: a copy of run.json
 _MOST_MANIFEST_BYTES = 16 << 20
 _MOST_PART_BYTES = 256 << 20
+_ROWS_AT_ONCE = 1 << 15
 _PART_NAMES = "[0-9a-f]" * 24 + ".parquet"
 
 
@@ -50,15 +47,11 @@ def load_run(path: Location, data: bytes | None = None) -> Run:
         run = _read(path) if data is None else _read_finished(path, data)
     except InputError as error:
         raise InputError(printable(str(error))) from None
-    if (run.job.depth or 0) < 0:
-        raise InputError(f"{path} is damaged: its depth is negative")
-    for number, row in enumerate(run.subtrees, 1):
-        if fault := _fault(row) or (_probe_fault if run.job.kind.has_probes else _value_fault)(row):
+    for number, fault in enumerate(run.job.faults(run.rows), 1):
+        if fault:
             raise InputError(f"{path} is damaged: in row {number}, {fault}")
-    for rows in run.rows.values() if not run.job.kind.has_probes else ():
-        for moves, times in Counter(row.moves for row in rows).most_common(1):
-            if times > 1:
-                raise InputError(printable(f"{path} is damaged: it has {times} rows for {moves!r}"))
+    if "index" in run.job.columns and not all(0 <= index < run.expected for index in run.column("index")):
+        raise InputError(f"{path} is damaged: an index is not from 0 to {run.expected - 1:,}")
     return run
 
 
@@ -110,39 +103,40 @@ def _read(path: Location, tries: int = 5) -> Run:
 
 def _read_finished(file: Location, data: bytes | None = None) -> Run:
     with open_parquet(file, data) as parquet:
-        job, expected, version = manifest = Manifest.from_json(description_of(parquet), file)
-        path = file.parent if file.name == RESULT_FILE else file
-        _require_columns(parquet, job, file)
-        if job.kind.is_numbered:
-            if len(pages := read_pages(manifest, [(file, parquet)])) < parquet.metadata.num_rows:
-                raise InputError(f"{file} is damaged: two of its rows have the same index")
-            return NumberedRun.of(path, manifest, pages, is_stored_as_finished=True)
-        found = _rows_in(parquet, job, file)
-    rows = {game: found.get(game, []) for game in job.games}
-    # The one file that may hold an unfinished run is a proof's snapshot, whose size and needed rows aren't known yet.
-    is_snapshot = job.kind.has_probes and not expected and all(row.needed is None for row in rows[job.games[0]])
-    return Run(path, job, version, expected, rows, not is_snapshot)
+        job, expected, version = Manifest.from_json(description_of(parquet), file)
+        rows = _collect(job, [(file, parquet)])
+        if sum(map(len, rows.values())) < parquet.metadata.num_rows:
+            raise InputError(
+                f"{file} is damaged: two of its rows have the same {'index' if 'index' in job.columns else 'moves'}"
+            )
+    path = file.parent if file.name == RESULT_FILE else file
+    # Only a snapshot of an unfinished proof is one file that doesn't state its size.
+    return Run(job, rows, expected, is_stored_as_finished=expected > 0, path=path, version=version)
 
 
 def _read_unfinished(folder: Location, description: bytes) -> Run:
     file = folder / MANIFEST_FILE
-    job, expected, version = manifest = Manifest.from_json(description, file)
-    parts = _own_parts(folder, job, identities_in(description, file))
-    if job.kind.is_numbered:
-        return NumberedRun.of(folder, manifest, read_pages(manifest, parts), is_stored_as_finished=False)
-    found: dict[Game, dict[object, Subtree]] = {game: {} for game in job.games}
-    for part, parquet in parts:
-        for game, rows in _rows_in(parquet, job, part).items():
-            found[game].update((row if job.kind.has_probes else row.moves, row) for row in rows)
-    return Run(folder, job, version, expected, {game: list(rows.values()) for game, rows in found.items()})
+    job, expected, version = Manifest.from_json(description, file)
+    rows = _collect(job, _own_parts(folder, identities_in(description, file)))
+    return Run(job, rows, expected, is_stored_as_finished=False, path=folder, version=version)
 
 
-def _own_parts(folder: Location, job: Job, identities: list[Identity]) -> Iterator[tuple[Location, pq.ParquetFile]]:
+def _collect(job: Job, files: Iterable[tuple[Location, pq.ParquetFile]]) -> Rows:
+    collector = Collector(job, no_rows(job))
+    for file, parquet in files:
+        try:
+            for batch in parquet.iter_batches(_ROWS_AT_ONCE, use_threads=False):
+                collector.add(pa.table(batch))
+        except (pa.ArrowException, KeyError, OSError, OverflowError, ValueError) as error:
+            raise InputError(f"{file} is damaged: {str(error).strip()}") from None
+    return collector.rows
+
+
+def _own_parts(folder: Location, identities: list[Identity]) -> Iterator[tuple[Location, pq.ParquetFile]]:
     """Yield the parts that carry one of these identities. Any other part holds another job's rows."""
     for part, parquet in _whole_parts(folder):
         identity = description_of(parquet, IDENTITY_KEY)
         if (identity.decode(errors="replace") if identity else None) in identities:
-            _require_columns(parquet, job, part)
             yield part, parquet
 
 
@@ -154,47 +148,3 @@ def _whole_parts(folder: Location) -> Iterator[tuple[Location, pq.ParquetFile]]:
         if part.name == part_name(data):
             with open_parquet(part, data) as parquet:
                 yield part, parquet
-
-
-def _require_columns(parquet: pq.ParquetFile, job: Job, file: Location) -> None:
-    if missing := [name for name in job.schema.names if name not in parquet.schema_arrow.names]:
-        raise InputError(f"{file} is damaged, or is another program's: it has no column {missing[0]!r}")
-
-
-def _rows_in(parquet: pq.ParquetFile, job: Job, file: Location) -> Rows:
-    try:
-        return table_to_rows(job, parquet.read(use_threads=False))
-    except (pa.ArrowException, OSError, OverflowError, ValueError) as error:
-        raise InputError(f"{file} is damaged: {str(error).strip()}") from None
-    except (KeyError, TypeError) as error:
-        raise InputError(f"{file} is damaged, or is another run's: it has no place for {error}") from None
-
-
-def _fault(row: Subtree) -> str | None:
-    if not (isinstance(row.moves, str) and isinstance(row.host, str) and getattr(row.started, "tzinfo", None)):
-        return "the moves, the host or the start is missing"
-    counts_are_whole = type(row.nodes) is int and type(row.games) is int and min(row.nodes, row.games) >= 0
-    if not (counts_are_whole and isinstance(row.seconds, int | float) and isfinite(row.seconds) and row.seconds >= 0):
-        return "the nodes, the games or the seconds are missing or negative"
-    return None
-
-
-def _value_fault(row: Subtree) -> str | None:
-    if row.winner not in ("first", "second", "draw"):
-        return "the winner is not first, second or draw"
-    if row.margin is not None and (type(row.margin) is not int or winner_of(row.margin) != row.winner):
-        return "the margin and the winner disagree"
-    return None
-
-
-def _probe_fault(row: Subtree) -> str | None:
-    if row.outcome not in get_args(Outcome):
-        return f"the outcome is not one of {', '.join(get_args(Outcome))}"
-    if row.outcome != "split" and type(row.asked) is not int:
-        return "the margin that was asked about is missing"
-    possible = [Bounds()]
-    if row.outcome in ("answered", "saved") and row.asked is not None:
-        possible = [Bounds.of_answer(row.asked, answer) for answer in (True, False)]
-    if row.bounds not in possible or (row.margin, row.winner) != (row.bounds.margin, row.bounds.winner):
-        return "the bounds, the margin or the winner don't follow from what was asked"
-    return None

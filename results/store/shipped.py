@@ -9,9 +9,9 @@ from mijnlieff.core.game import Game
 from mijnlieff.core.state import State
 
 from ..data import PROOFS
+from .manifest import METADATA_KEY, Manifest
 from .reader import read_run
 from .run import Run
-from .schema import METADATA_KEY, Manifest
 
 
 class ProofBook:
@@ -33,6 +33,6 @@ class ProofBook:
 def shipped_proof(rules: Game) -> ProofBook | None:
     for path in PROOFS:
         manifest = Manifest.from_json(pq.read_metadata(path).metadata[METADATA_KEY], path)
-        if manifest.job.games == (rules,):
+        if manifest.job.boards == (rules,):
             return ProofBook(read_run(path))
     return None

@@ -10,17 +10,19 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import pyarrow as pa
+
 from mijnlieff.base.errors import InputError, MijnlieffError
 from mijnlieff.display.status import warn
+from mijnlieff.jobs.job import Job
+from mijnlieff.jobs.rows import Rows
 
 from .files import has_content, parquet_bytes, remove_if_possible, write_atomically
-from .folder import NewRows, RunFolder
+from .folder import RunFolder
 from .locations import Url
 from .ownership import IDENTITY_KEY
-from .pages import Pages, joined
 from .reader import MANIFEST_KEY, part_name
 from .run import PARTS_FOLDER, RESULT_FILE, Run
-from .schema import Job, Rows
 
 UPLOAD_SECONDS = 5
 PART_ROWS = 20_000  # a part with so many rows is full
@@ -34,7 +36,7 @@ class UrlFolder(RunFolder):
 
     def __init__(self, path: Url) -> None:
         super().__init__(path)
-        self._new: queue.SimpleQueue[NewRows] = queue.SimpleQueue()
+        self._new: queue.SimpleQueue[pa.Table] = queue.SimpleQueue()
         self._upload_error: MijnlieffError | None = None
         self._closing = threading.Event()
         self._uploader = threading.Thread(target=self._run_uploader, name="mijnlieff-uploads", daemon=True)
@@ -45,17 +47,16 @@ class UrlFolder(RunFolder):
             warn(f"the latest rows were not stored: {self._upload_error}")
         super().__exit__(kind, error, traceback)
 
-    def begin(self, job: Job, subtrees: int) -> None:
-        super().begin(job, subtrees)
+    def begin(self, job: Job, subtrees: int, rows: Rows | None = None) -> None:
+        super().begin(job, subtrees, rows)
         self._uploader.start()
 
-    def add(self, rows: NewRows) -> None:
+    def add(self, rows: Rows) -> None:
         if self._upload_error:
             raise self._upload_error
-        if rows:
-            self._new.put(rows)
+        super().add(rows)
 
-    def finish(self, rows: Rows | Pages) -> Run:
+    def finish(self, rows: Rows) -> Run:
         self._end_uploads()
         return super().finish(rows)
 
@@ -68,6 +69,9 @@ class UrlFolder(RunFolder):
                 remove_if_possible(self.path / _TRIAL_FILE)  # credentials that can't delete only leave more objects
         except OSError as error:
             raise InputError(f"can't write to {self.path}: {error}") from None
+
+    def _add_part(self, table: pa.Table) -> None:
+        self._new.put(table)
 
     def _remove_parts(self) -> None:
         if (parts := self.path / PARTS_FOLDER).exists():
@@ -98,9 +102,9 @@ class UrlFolder(RunFolder):
             if self._new.empty():
                 continue
             while not self._new.empty():
-                tables.append(self._table(self._new.get()))
-            rows = joined(tables).combine_chunks()
-            data = parquet_bytes(rows, metadata=metadata)
+                tables.append(self._new.get())
+            rows = pa.concat_tables(tables).combine_chunks()
+            data = parquet_bytes([rows], metadata=metadata)
             part = self.path / PARTS_FOLDER / part_name(data)
             self._persist(partial(self._write_as_owner, part, data), give_up=self._closing)
             if last_part and last_part != part:

@@ -40,7 +40,7 @@ class Goal:
         self.is_busy = self.is_stale = False
 
 
-class Batch(NamedTuple):
+class Siblings(NamedTuple):
     """Goals of one position's moves, to probe in turn."""
 
     goals: list[Goal]
@@ -67,7 +67,7 @@ class Agenda:
         """Whether its answer is unknown, and could still matter."""
         return self._goals.get(goal.node, {}).get(goal.target) is goal
 
-    def take(self, size: float, least: float = 0) -> Batch | None:
+    def take(self, size: float, least: float = 0) -> Siblings | None:
         """About `size` nodes of the work that is likeliest to be needed, if it is likelier than `least`."""
         while True:
             likelihood, goal = max(self._questions(), key=lambda each: each[0] * each[1].urgency, default=(0, None))
@@ -85,7 +85,7 @@ class Agenda:
         for each in goals:
             each.is_busy = True
             _make_stale(each)
-        return Batch(goals, parent is None or parent.wanted, likelihood)
+        return Siblings(goals, parent is None or parent.wanted, likelihood)
 
     def release(self, goals: Iterable[Goal]) -> None:
         """Their task has ended. Those that are still open may be taken again."""

@@ -48,8 +48,13 @@ class BoundsTree:
         self.root = self.node(root)
 
     @property
+    def is_exact(self) -> bool:
+        """Whether the margin of every node is known."""
+        return all(node.low == node.high for node in self._nodes.values())
+
+    @property
     def moves_settled(self) -> tuple[int, int]:
-        """For how many of the root's distinct moves the present question is settled, and of how many."""
+        """How many of the root's distinct moves have an answer to the present question, and how many it has."""
         root = self.root
         if root.children is None:
             return 0, len(root.position.distinct_children())

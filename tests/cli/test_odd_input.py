@@ -50,7 +50,7 @@ def test_a_huge_wrong_file_is_refused_unread(tmp_path, name):
 
 def test_another_programs_file_among_the_parts_and_an_endless_number(tmp_path):
     run = shutil.copytree(DATA / "format-1" / "unfinished", tmp_path / "run")
-    data = parquet_bytes(pa.table({"a": [1]}))
+    data = parquet_bytes([pa.table({"a": [1]})])
     (run / "parts" / "theirs.parquet").write_bytes(data)
     (run / "parts" / "spark.parquet").mkdir()
     assert answer("compare", run)["subtrees"] == 5

@@ -10,10 +10,11 @@ import yaml
 from paths import ROOT
 
 from mijnlieff import Rules
-from mijnlieff.cli.config import add_run_arguments, settings_from
+from mijnlieff.cli.config import add_run_arguments, read_config
 from mijnlieff.cli.main import main
-from mijnlieff.cluster.executors import make_executor
 from mijnlieff.cluster.executors.on_ray.link import DriverProcess
+from mijnlieff.cluster.settings import Settings
+from mijnlieff.results import read_run
 
 CONFIGS = ROOT / "configs"
 CLEAN = 'layout = "ring"\ngaps = "cross"\ndepth = 3\ntable_mb = 2\n'
@@ -22,7 +23,7 @@ CLEAN = 'layout = "ring"\ngaps = "cross"\ndepth = 3\ntable_mb = 2\n'
 def settings(*args):
     parser = argparse.ArgumentParser()
     add_run_arguments(parser, "depth")
-    return settings_from(parser.parse_args(list(map(str, args))), 2)
+    return read_config(parser.parse_args(list(map(str, args))))
 
 
 @pytest.fixture
@@ -51,19 +52,32 @@ def refusal(monkeypatch, tmp_path, capsys):
 def test_a_config_as_people_save_it(tmp_path, saved):
     (tmp_path / "run.toml").write_bytes(saved)
     read = settings("--config", tmp_path / "run.toml")
-    assert (read.game(), read.depth, read.job["table_mb"]) == (Rules("ring", gaps="cross"), 3, 2)
+    assert (read.game(), read.own["depth"], read.settings.table_mb) == (Rules("ring", gaps="cross"), 3, 2)
 
 
 def test_flags_win_over_the_config_and_it_over_the_environment(monkeypatch):
     monkeypatch.setenv("RAY_ADDRESS", "127.0.0.1:1")
 
     def is_local(*args):
-        return make_executor("ray", settings(*args).job.get("address"), None).is_local
+        return settings(*args).settings.make_executor().is_local
 
     assert not is_local() and not is_local("--config", CONFIGS / "cluster.toml")
     assert is_local("--config", CONFIGS / "laptop.toml")
     read = settings("--config", CONFIGS / "cluster.toml", "--address", "127.0.0.1:2", "--depth", 1)
-    assert (read.depth, read.job) == (1, {"address": "127.0.0.1:2", "out": "~/runs/cluster"})
+    assert (read.own, read.settings) == ({"depth": 1}, Settings("~/runs/cluster", "127.0.0.1:2"))
+
+
+def test_a_matchs_config_may_give_its_games_and_players(tmp_path):
+    (tmp_path / "match.toml").write_text('game = "tictactoe"\ngames = 7\ndepth = 0\nsecond = "perfect"\nseed = 3')
+    flags = ["--config", tmp_path / "match.toml", "--executor", "threads", "--out", tmp_path / "run", "--seed", 4]
+    assert main(["match", *map(str, flags)]) == 0
+    run = read_run(tmp_path / "run")
+    assert (run.games, run.job.first, run.job.second, run.job.seed) == (7, "casual", "perfect", 4)
+
+
+def test_games_as_text_still_choose_the_rules(tmp_path):
+    (tmp_path / "atlas.toml").write_text('games = ["tictactoe", "mnk:4,3,3"]')
+    assert len(settings("--config", tmp_path / "atlas.toml").games()) == 2
 
 
 def test_the_shipped_configs():
@@ -86,6 +100,7 @@ def test_the_launcher_example_passes_rays_schema():
         ("My settings\ndepth = 2", "line 1"),
         ("depth = 2\nDEPTH = 3", "sets depth twice"),
         ("depth = true", "depth: True should be a whole number"),
+        ("games = 1000", "sets games to a number, which this command doesn't take"),
         ("layout = 4", "layout: 4 should be some text"),
         ('gaps = ["block", "cross"]', "only `mijnlieff atlas` takes a list"),
     ],

@@ -5,10 +5,9 @@ from runs import make_run
 
 from mijnlieff.cluster import atlas, count, dry_run, prove, solve
 from mijnlieff.cluster.executors.on_ray.link import DriverProcess
+from mijnlieff.jobs import Solve
 from mijnlieff.results import read_run
 from mijnlieff.results.data import ATLASES, PROOFS
-from mijnlieff.results.store.kinds import SOLVE
-from mijnlieff.results.store.schema import Job
 
 
 @pytest.fixture(autouse=True)
@@ -22,7 +21,7 @@ def with_no_ray_and_no_folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize("path", [*PROOFS, *ATLASES.values()], ids=lambda path: path.stem)
 def test_the_ranges_hold_what_the_shipped_runs_cost(path):
     run = read_run(path)
-    guess = dry_run(prove, *run.job.games) if path in PROOFS else dry_run(atlas, run.job.games, run.job.depth)
+    guess = dry_run(prove, *run.job.boards) if path in PROOFS else dry_run(atlas, run.job.boards, run.job.depth)
     assert (
         guess.nodes[0]
         < sum(row.nodes for row in run.subtrees)
@@ -34,7 +33,7 @@ def test_the_ranges_hold_what_the_shipped_runs_cost(path):
 
 
 def test_it_counts_what_is_stored_and_changes_nothing(tmp_path):
-    make_run(tmp_path / "part", Job(SOLVE, (SMALL,), "", 2), stop_after=30)
+    make_run(tmp_path / "part", Solve((SMALL,), "", 2), stop_after=30)
     before = sorted(tmp_path.rglob("*"))
     new, part = (answer("solve", *SMALL_FLAGS, "--out", out, "--dry-run") for out in ("new", "part"))
     assert set(new) == {"subtrees", "reused", "nodes", "core_hours", "worker_mb"}
@@ -49,4 +48,4 @@ def test_every_job_has_it():
     for job in ("solve", "prove", "count", "atlas"):
         assert "rough guesses" in mijnlieff(job, *SMALL_FLAGS, "--address", "127.0.0.1:1", "--dry-run").stdout
     assert dry_run(count, SMALL).subtrees == count(SMALL, out="count", executor="threads").expected
-    assert dry_run(prove, read_run(PROOFS[0]).job.games[0], shipped=True).nodes == (0, 0)
+    assert dry_run(prove, read_run(PROOFS[0]).job.game, shipped=True).nodes == (0, 0)

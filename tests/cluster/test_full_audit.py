@@ -21,16 +21,15 @@ from runs import CtrlC, make_proof, make_run
 
 import mijnlieff as package
 from mijnlieff import MijnlieffError, MnkRules, Rules, analyse
-from mijnlieff.cluster import audit, dry_run, jobs, verify
-from mijnlieff.cluster.checking import examine, full_plan
-from mijnlieff.cluster.plans import audit as audit_plan
-from mijnlieff.cluster.plans.audit import AuditPlan
+from mijnlieff.cluster import audit, dry_run, verify
+from mijnlieff.cluster.jobs import audit_job
 from mijnlieff.core.searcher import Estimate
 from mijnlieff.games.mijnlieff.search.searcher import MarginSearcher
+from mijnlieff.jobs import Atlas, Count, Solve
+from mijnlieff.jobs import audit as audit_plan
+from mijnlieff.jobs.audit import AuditPlan
 from mijnlieff.results import opening_book, read_run, write_book
 from mijnlieff.results.data import PROOFS
-from mijnlieff.results.store.kinds import ATLAS, COUNT, SOLVE
-from mijnlieff.results.store.schema import Job
 
 pytestmark = pytest.mark.slow
 
@@ -73,12 +72,12 @@ def test_a_proof_is_checked_on_ray_and_is_left_as_it_was(proof, tmp_path):
 @pytest.mark.parametrize(
     ("job", "stop_after", "is_complete", "engine"),
     [
-        (Job(SOLVE, (SMALL,), "", 2), None, True, "independent"),
-        (Job(SOLVE, (SMALL,), "", 2), 30, True, "independent"),
-        (Job(SOLVE, (Rules(),), "DS../.s.D/.pdd/.P.S last=a4", 1), None, True, "independent"),
-        (Job(ATLAS, (SMALL, RING), "", 1), None, True, "independent"),
-        (Job(ATLAS, (SMALL, MnkRules()), "", 1), None, True, "same"),
-        (Job(COUNT, (SMALL,)), None, False, "independent"),
+        (Solve((SMALL,), "", 2), None, True, "independent"),
+        (Solve((SMALL,), "", 2), 30, True, "independent"),
+        (Solve((Rules(),), "DS../.s.D/.pdd/.P.S last=a4", 1), None, True, "independent"),
+        (Atlas((SMALL, RING), "", 1), None, True, "independent"),
+        (Atlas((SMALL, MnkRules()), "", 1), None, True, "same"),
+        (Count((SMALL,)), None, False, "independent"),
     ],
 )
 def test_every_kind_of_sound_run_passes(tmp_path, job, stop_after, is_complete, engine):
@@ -86,7 +85,7 @@ def test_every_kind_of_sound_run_passes(tmp_path, job, stop_after, is_complete, 
     found = in_full(run, tmp_path / "audit")
     assert (found.complete, found.engine, found.margin) == (is_complete, engine, run.margin)
     assert found.details["rows_searched"] == len(run.subtrees) and found.details["finished"] == run.is_finished
-    assert job.kind == COUNT or read_run(tmp_path / "audit").margins == run.margins
+    assert isinstance(job, Count) or read_run(tmp_path / "audit").margins == run.margins
 
 
 def test_an_unfinished_run_is_not_announced_as_verified(tmp_path):
@@ -102,13 +101,13 @@ def test_a_game_with_no_second_engine_says_so(tmp_path):
 
 @pytest.mark.parametrize("way", ["guessed", "outgrown", "misguided"])
 def test_a_large_row_is_split_and_a_stopped_audit_resumes(tmp_path, monkeypatch, way):
-    run = make_run(tmp_path / "run", Job(SOLVE, (Rules(),), "" if way == "outgrown" else OPENING.text, 0))
-    monkeypatch.setattr(AuditPlan, *(("patience", 0) if way == "outgrown" else ("size", 5e-4)))
+    run = make_run(tmp_path / "run", Solve((Rules(),), "" if way == "outgrown" else OPENING.text, 0))
+    monkeypatch.setattr(AuditPlan, *(("patience", 0) if way == "outgrown" else ("longest_task", 5e-4)))
     if way == "misguided":
         worst_first = lambda _, position, target: dict.fromkeys(position.legal_moves()[::-1], Estimate())  # noqa: E731
         monkeypatch.setattr(MarginSearcher, "estimates", worst_first)
     with monkeypatch.context() as stopping, pytest.raises(KeyboardInterrupt):
-        stopping.setattr(jobs, "Progress", lambda **_: CtrlC(2))
+        stopping.setattr("mijnlieff.cluster.loop.Progress", lambda **_: CtrlC(2))
         in_full(run, tmp_path / "audit")
     kept = read_run(tmp_path / "audit")
     assert not kept.is_finished and dry_run(audit, run, tmp_path / "audit").reused == len(kept.subtrees)
@@ -124,20 +123,21 @@ def test_a_large_row_is_split_and_a_stopped_audit_resumes(tmp_path, monkeypatch,
 
 
 def test_splitting_a_row_leaves_the_guess_of_the_work_as_it_was():
-    plan = full_plan(examine("run", next(file for file in PROOFS if file.stem == "5x5-twelve")), None)
-    plan.begin({}, lambda: None)
-    effort = plan.status.effort
+    job = audit_job(next(file for file in PROOFS if file.stem == "5x5-twelve"))
+    plan = job.plan()
+    plan.begin({job.game: []}, lambda: None)
+    effort = plan.effort_left
     for _ in range(20):
-        plan.next_task(2)
+        plan.next_batch(20, 0)
     (rows,) = plan.take_new_rows().values()
     assert any(row.outcome == "split" and row.asked is not None for row in rows)
-    assert plan.status.effort == pytest.approx(effort)
+    assert plan.effort_left == pytest.approx(effort)
 
 
 def test_a_plan_that_skips_a_move_is_caught(tmp_path, monkeypatch):
-    run = make_run(tmp_path / "run", Job(SOLVE, (Rules(),), OPENING.text, 0))
+    run = make_run(tmp_path / "run", Solve((Rules(),), OPENING.text, 0))
     guesses_after = audit_plan.guesses_after
-    monkeypatch.setattr(AuditPlan, "size", 2e-3)
+    monkeypatch.setattr(AuditPlan, "longest_task", 2e-3)
     monkeypatch.setattr(audit_plan, "guesses_after", lambda *args: list(guesses_after(*args))[:-1])
     with pytest.raises(MijnlieffError, match="don't prove"):
         in_full(run, tmp_path / "audit")
@@ -162,7 +162,7 @@ def test_a_forged_bound_that_only_a_search_can_expose_is_caught(proof, tmp_path)
 
 @pytest.mark.parametrize("is_finished", [True, False])
 def test_an_audit_that_takes_every_row_from_its_folder_says_so_first_and_is_not_complete(tmp_path, is_finished):
-    run = make_run(tmp_path / "run", Job(SOLVE, (SMALL,), "", 1))
+    run = make_run(tmp_path / "run", Solve((SMALL,), "", 1))
     fresh = in_full(run, tmp_path / "audit")
     assert (fresh.rows_reused, fresh.searches, fresh.complete) == (0, 2 * run.size, True)
     printed, facts, found = (copy_of(fresh.run, tmp_path / name, is_finished) for name in "abc")
@@ -200,7 +200,7 @@ def test_a_resumed_audit_first_says_how_many_rows_it_took_and_how_many_it_search
 
 
 def test_a_disagreement_names_the_position_and_both_answers(tmp_path):
-    run = make_run(tmp_path / "run", Job(SOLVE, (SMALL,), "", 1))
+    run = make_run(tmp_path / "run", Solve((SMALL,), "", 1))
     row = next(row for row in run.subtrees if row.margin == 0)
     edited_run(run.path, tmp_path, lambda each: each._replace(margin=-1, winner="second") if each == row else each)
     for _ in range(2):  # a resumed audit remembers
@@ -218,7 +218,7 @@ def test_one_dropped_row_is_caught(proof, tmp_path):
 def test_a_move_that_the_first_engines_rules_forget_is_caught(tmp_path, monkeypatch):
     legal_moves = type(OPENING).legal_moves
     monkeypatch.setattr(type(OPENING), "legal_moves", lambda position: legal_moves(position)[:-1])
-    run = make_run(tmp_path / "run", Job(SOLVE, (Rules(),), OPENING.text, 1))
+    run = make_run(tmp_path / "run", Solve((Rules(),), OPENING.text, 1))
     assert run.is_finished and "don't prove" in fails(run.path, tmp_path / "audit")
 
 
@@ -245,7 +245,7 @@ def test_a_fault_planted_in_a_cut_is_caught(tmp_path):
 @pytest.fixture(scope="module")
 def book(tmp_path_factory):
     folder = tmp_path_factory.mktemp("book")
-    write_book(make_run(folder / "run", Job(SOLVE, (SMALL,), "", 2)), folder / "book.parquet")
+    write_book(make_run(folder / "run", Solve((SMALL,), "", 2)), folder / "book.parquet")
     return folder / "book.parquet"
 
 
@@ -257,7 +257,7 @@ def test_a_sound_book_passes(book, tmp_path):
 def test_a_book_that_is_written_again_is_read_again(book, tmp_path):
     file = shutil.copy(book, tmp_path)
     assert opening_book(file).rules == SMALL
-    write_book(make_run(tmp_path / "run", Job(SOLVE, (MnkRules(),), "", 1)), file)
+    write_book(make_run(tmp_path / "run", Solve((MnkRules(),), "", 1)), file)
     assert opening_book(file).rules == MnkRules()
     with pytest.raises(TypeError, match="give rules as rules="):
         opening_book(SMALL)
@@ -298,7 +298,7 @@ def test_a_faulty_book_fails(book, tmp_path, edit, depth, message):
 
 
 def test_an_audits_folder_serves_only_the_file_that_it_began_on(proof, tmp_path):
-    run = make_run(tmp_path / "run", Job(SOLVE, (Rules(),), OPENING.text, 0))
+    run = make_run(tmp_path / "run", Solve((Rules(),), OPENING.text, 0))
     in_full(run, tmp_path / "audit")
     assert "sha256" in mijnlieff("verify", proof.path, "--all", "--out", tmp_path / "audit", status=2).stderr
     assert "never changed" in mijnlieff("verify", run.path, "--all", "--out", run.path, status=2).stderr
@@ -306,7 +306,7 @@ def test_an_audits_folder_serves_only_the_file_that_it_began_on(proof, tmp_path)
 
 
 def test_a_finished_audit_that_has_lost_an_answer_does_not_pass(tmp_path):
-    run = make_run(tmp_path / "run", Job(SOLVE, (SMALL,), "", 1))
+    run = make_run(tmp_path / "run", Solve((SMALL,), "", 1))
     last = in_full(run, tmp_path / "audit").run.subtrees[-1]
     nothing = {"outcome": "outgrown", "at_least": None, "at_most": None, "winner": None}
     edited_run(tmp_path / "audit", tmp_path / "audit", lambda row: row._replace(**nothing) if row == last else row)

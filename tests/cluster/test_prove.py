@@ -9,15 +9,14 @@ import pytest
 from commands import THREADS, answer, mijnlieff
 from games import SMALL, SMALL_FLAGS, random_rules, random_wide_rules
 from paths import DATA
-from runs import make_proof, repeated_probes
+from runs import add_rows, make_proof, repeated_probes
 
 from benchmarks.simulation import Overheads, SimulatedExecutor
 from mijnlieff import MnkRules, Rules, analyse
 from mijnlieff.cluster import prove
 from mijnlieff.core.bounds import Bounds
+from mijnlieff.jobs.tree import Tree
 from mijnlieff.results import read_run
-from mijnlieff.results.store.folder import DiskFolder
-from mijnlieff.results.store.proof import ProofTree
 
 OPENING = Rules().parse("straight@a1 pusher@c1")
 
@@ -41,7 +40,7 @@ def test_it_equals_analyse_and_every_stored_bound_is_true(seed, tmp_path):
     for row in random.Random(seed).sample(run.subtrees, min(len(run.subtrees), 200)):
         assert not row.bounds.contradicts(Bounds(*[position.rules.parse(row.moves).margin()] * 2)), row
     assert not repeated_probes(run)
-    assert ProofTree(position, [row for row in run.subtrees if row.needed]).margin(position) == run.margin
+    assert Tree(position, [row for row in run.subtrees if row.needed]).margin(position) == run.margin
 
 
 def test_a_probe_that_outgrows_its_budget_is_split_and_keeps_what_it_proved(tmp_path):
@@ -94,9 +93,7 @@ def test_contradicting_rows_are_a_loud_error(tmp_path):
     run = make_proof(tmp_path, SMALL.start(), 50, stop_after=10)
     row = next(row for row in run.subtrees if row.outcome == "answered")
     opposite = Bounds.of_answer(row.asked, row.at_least is None)
-    with DiskFolder(tmp_path) as folder:
-        folder.begin(run.job, 0)
-        folder.add({SMALL: [row._replace(winner=opposite.winner, **opposite._asdict())]})
+    add_rows(tmp_path, [row._replace(winner=opposite.winner, **opposite._asdict())])
     for command in (["compare", tmp_path], ["report", tmp_path], ["prove", *SMALL_FLAGS, *THREADS, "--out", tmp_path]):
         assert f"CONTRADICT each other: after {row.moves!r}" in mijnlieff(*command, status=1).stderr
 

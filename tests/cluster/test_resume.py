@@ -16,12 +16,11 @@ from paths import DATA
 from processes import alive, in_private_mounts
 from runs import make_run, without_timing
 
+from mijnlieff.jobs import Count, Solve
 from mijnlieff.results.store.folder import DiskFolder
-from mijnlieff.results.store.kinds import COUNT, SOLVE
 from mijnlieff.results.store.reader import read_run
-from mijnlieff.results.store.schema import Job
 
-A_SOLVE, A_COUNT = Job(SOLVE, (SMALL,), "", 2), Job(COUNT, (SMALL,))
+A_SOLVE, A_COUNT = Solve((SMALL,), "", 2), Count((SMALL,))
 
 
 def contents(folder):

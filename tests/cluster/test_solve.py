@@ -15,24 +15,28 @@ from games import SMALL, plain_start, reference
 from runs import make_run, without_timing
 
 from mijnlieff import MijnlieffError, Position, Rules
+from mijnlieff.cluster import count, solve
 from mijnlieff.cluster.executors.interface import Capacity
 from mijnlieff.cluster.executors.threads import ThreadExecutor
-from mijnlieff.cluster.loop import run_job
-from mijnlieff.cluster.plans.batches import make_batches
-from mijnlieff.cluster.plans.count import CountPlan
-from mijnlieff.cluster.plans.solve import SolvePlan
-from mijnlieff.cluster.plans.split import auto_depth, split
-from mijnlieff.cluster.progress import Progress
+from mijnlieff.cluster.task_queue import TaskQueue
 from mijnlieff.cluster.tasks import Worker
 from mijnlieff.games import make_game
 from mijnlieff.games.mijnlieff.search.searcher import MarginSearcher
 from mijnlieff.games.mijnlieff.walk.order import square_order
-from mijnlieff.results.store.kinds import ATLAS, COUNT, SOLVE
+from mijnlieff.jobs import Atlas, Count, Solve
+from mijnlieff.jobs.split import auto_depth, split
+from mijnlieff.jobs.task import Done, Timed
 from mijnlieff.results.store.reader import read_run
-from mijnlieff.results.store.schema import Job
+from mijnlieff.results.store.tables import no_rows
 
 # Gaps force passes from the first move on, and some games end after two moves.
 AWKWARD = Rules("xxx.x/x.x..", "pusher=1,diagonal=2")
+
+
+def begun(job):
+    plan = job.plan()
+    plan.begin(no_rows(job), lambda: None)
+    return plan
 
 
 def test_the_standard_solve(standard_solve):
@@ -78,13 +82,13 @@ def test_the_published_count(tmp_path):
     entered = Counter(first for first, _ in {(row.first_move, row.reply) for row in run.subtrees})
     assert entered == {row["move"]: int(row["counted_replies"]) for row in reference("first-moves")}
     assert {row.margin for row in run.subtrees} == {None}
-    games = {row.moves: row.games for row in run.subtrees}
-    largest_task = max(
-        sum(games[leaf.moves] for leaf in batch) for batch in make_batches(CountPlan(Rules()).list_leaves(), 1)
-    )
-    assert largest_task < 0.02 * facts["games"]
+    assert max(row.games for row in run.subtrees) < 0.02 * facts["games"]
+    assert (facts["positions"], facts["first_move_positions"]["pusher@a1"]) == (2_890_554_151, 54_086_839)
+    assert sum(facts["first_move_positions"].values()) == facts["positions"] - 1
+    assert list(facts["first_move_positions"]) == list(facts["first_moves"])
     printed = " ".join(mijnlieff("count", "--out", tmp_path).stdout.split())
     assert "1,132,845,697 games, which equals" in printed and "they are not all possible games" in printed
+    assert "It visits 2,890,554,151 positions." in printed
 
 
 @pytest.mark.parametrize(
@@ -95,14 +99,14 @@ def test_a_parallel_solve_equals_a_sequential_one(tmp_path, depth, workers, exec
     rules = Rules("xxxx/xxxx/xxxx", "pusher=2,straight=2,puller=2")
     flags = ["--layout", rules.layout, "--hand", rules.hand, "--depth", depth, "--workers", workers]
     facts = answer("solve", "pusher@a1", *flags, "--executor", executor, "--out", tmp_path / "ray")
-    sequential = make_run(tmp_path / "alone", Job(SOLVE, (rules,), "pusher@a1", depth))
+    sequential = make_run(tmp_path / "alone", Solve((rules,), "pusher@a1", depth))
     assert without_timing(read_run(facts["out"])) == without_timing(sequential)
     assert facts["margin"] == rules.parse("pusher@a1").margin()
 
 
 @pytest.mark.parametrize("depth", range(8))
 def test_folding_minds_passes_and_games_that_end_above_the_split(tmp_path, depth):
-    run = make_run(tmp_path, Job(SOLVE, (AWKWARD,), "", depth))
+    run = make_run(tmp_path, Solve((AWKWARD,), "", depth))
     tree, level = run.tree(), [(AWKWARD.start(), plain_start(AWKWARD))]
     for _ in range(depth):
         assert [tree.margin(position) for position, _ in level] == [plain_rules.minimax(plain) for _, plain in level]
@@ -116,31 +120,40 @@ def test_folding_minds_passes_and_games_that_end_above_the_split(tmp_path, depth
 
 
 @pytest.mark.parametrize("enough", [2, 30, 10**6])
-def test_a_split_count_equals_the_sequential_search(enough, tmp_path):
+def test_a_split_count_equals_the_sequential_search(enough, tmp_path, monkeypatch):
     order = [AWKWARD.board.names[square] for square in square_order(AWKWARD.masks)]
-    run = run_job(CountPlan(AWKWARD, enough=enough), ThreadExecutor(1), tmp_path, Progress())
-    assert run.games == plain_rules.walk(plain_start(AWKWARD), order)[1]
+    monkeypatch.setattr("mijnlieff.jobs.count.ENOUGH_SUBTREES", enough)
+    run = count(AWKWARD, tmp_path, executor="threads")
+    facts = run.job.summary(run).facts
+    assert (facts["games"], facts["positions"]) == plain_rules.walk(plain_start(AWKWARD), order)[1:]
 
 
 @pytest.mark.slow
 def test_a_walk_that_disagrees_with_the_solver_is_an_error(tmp_path, monkeypatch):
-    rows = make_run(tmp_path, Job(COUNT, (SMALL,))).subtrees
-    plan = CountPlan(SMALL)
-    plan.begin({}, lambda: None)
-    plan.check(rows)
+    rows = make_run(tmp_path, Count((SMALL,))).subtrees
+    plan = begun(Count((SMALL,)))
+    plan.finish({SMALL: rows})
     with pytest.raises(MijnlieffError, match="DISAGREE"):
-        plan.check([row._replace(winner="first") for row in rows])
+        plan.finish({SMALL: [row._replace(winner="first") for row in rows]})
     monkeypatch.setattr(MarginSearcher, "winner", lambda *_: "second")
     with pytest.raises(MijnlieffError, match=r"the solver \(second\) DISAGREE on who wins after 'pusher@"):
-        make_run(tmp_path / "again", Job(COUNT, (SMALL,)))
+        make_run(tmp_path / "again", Count((SMALL,)))
 
 
-def test_many_tiny_subtrees_share_tasks_and_large_ones_start_first():
+def test_many_tiny_subtrees_share_tasks_and_large_ones_start_first(monkeypatch):
     (leaf,) = split([SMALL.start()], 0)
-    leaves = [leaf._replace(moves=str(n), effort=30 if n == 70_000 else 1e-4) for n in range(100_000)]
-    batches = make_batches(leaves, 2)
-    assert len(batches) < 300 and batches[0] == [leaves[70_000]]
-    assert sorted(each.moves for batch in batches for each in batch) == sorted(each.moves for each in leaves)
+    efforts = {str(number): 30 if number == 7000 else 1e-3 for number in range(10_000)}
+    leaves = [leaf._replace(moves=moves, effort=effort) for moves, effort in efforts.items()]
+    monkeypatch.setattr("mijnlieff.jobs.listed.split", lambda *_: leaves)
+    plan = begun(Solve((SMALL,), "", 1))
+    monkeypatch.setattr(plan, "learn", lambda *_: None)
+    queue = TaskQueue(plan)
+    tasks = []
+    while task := queue.next_task(2):
+        tasks.append(task.lines)
+        queue.record(task, Done([Timed(None, 0, efforts[line], "") for line in task.lines]))
+    assert len(tasks) < 100 and tasks[0] == ["7000"] and len(tasks[1]) > 10 * len(tasks[-2])
+    assert sorted(line for lines in tasks for line in lines) == sorted(efforts)
 
 
 def test_auto_depth_grows_with_the_cluster():
@@ -163,7 +176,7 @@ def test_an_atlas_of_listed_rules(tmp_path):
     ]
     assert pq.read_table(tmp_path / "run").column_names[:6] == ["game", "layout", "hand", "gaps", "opening", "moves"]
     assert without_timing(read_run(tmp_path / "run")) == without_timing(
-        make_run(tmp_path / "alone", Job(ATLAS, tuple(games), "", 1))
+        make_run(tmp_path / "alone", Atlas(tuple(games), "", 1))
     )
 
 
@@ -179,11 +192,11 @@ def test_tic_tac_toe_solves_on_ray_with_a_progress_bar(tmp_path):
 
 
 def test_progress_gives_a_guess_the_time_left_the_nodes_and_the_bounds(tmp_path, monkeypatch, capsys):
-    for name in ("core.status.QUIET", "core.status.LINE", "cluster.progress.QUIET"):
+    for name in ("display.status.QUIET", "display.status.LINE", "cluster.progress.QUIET"):
         monkeypatch.setattr(f"mijnlieff.{name}_SECONDS", 0)
     monkeypatch.setattr(Position, "effort", lambda _: 3600)
     monkeypatch.setattr(ThreadExecutor, "capacity", lambda _: Capacity(1, window=1))  # so that results come singly
-    run = run_job(SolvePlan([SMALL.start()], 1), ThreadExecutor(1), tmp_path, Progress())
+    run = solve(SMALL, 1, tmp_path, workers=1, executor="threads")
     warning, *statuses = capsys.readouterr().err.splitlines()
     assert "a rough guess is 8 hours" in warning and statuses[0] == "0 of 8 subtrees: no bound is proved yet"
     assert f"8 of 8 subtrees, {sum(row.nodes for row in run.subtrees):,} nodes" in statuses[-1]
@@ -195,24 +208,42 @@ def test_progress_gives_a_guess_the_time_left_the_nodes_and_the_bounds(tmp_path,
 
 @pytest.mark.parametrize(("moves", "depth", "rows"), [("a1 a2 b1 b2 c1", 2, 1), ("a1 a2 b1 b2", 1, 5)])
 def test_finished_games_are_subtrees_though_they_take_no_effort(tmp_path, moves, depth, rows):
-    run = make_run(tmp_path, Job(SOLVE, (make_game("tictactoe"),), moves, depth))
+    run = make_run(tmp_path, Solve((make_game("tictactoe"),), moves, depth))
     assert (run.margin, len(run.subtrees)) == (1, rows)
 
 
 def test_the_cores_that_a_job_asks_for_follow_the_work_left(monkeypatch):
     monkeypatch.setattr(type(SMALL.start()), "effort", lambda _: 10)
-    plan, asked = SolvePlan([SMALL.start()], 1), []
-    plan.begin({}, lambda: None)
-    while task := plan.next_task(1):
+    plan = begun(Solve((SMALL,), "", 1))
+    asked = []
+    while batch := plan.next_batch(0, 0):
         asked.append(plan.useful_cores)
-        plan.record(task, Worker().run(task))
+        plan.record(batch, Worker().run(batch.task))
     assert asked == [4, 4, 3, 3, 2, 2, 1, 1]
 
 
-def test_the_rest_of_a_batch_that_was_cut_short_is_searched_later():
-    plan, worker = SolvePlan([SMALL.start()], 3), Worker()
-    plan.begin({}, lambda: None)
-    while task := plan.next_task(1):
+def test_the_rest_of_a_task_that_was_cut_short_is_searched_later():
+    plan = begun(Solve((SMALL,), "", 3))
+    queue = TaskQueue(plan)
+    worker = Worker()
+    cuts = 0
+    while task := queue.next_task(1):
         done = worker.run(task)
-        plan.record(task, done._replace(subtrees=done.subtrees[:20]))
-    assert plan.is_done and plan.bounds().margin == 0
+        cuts += len(done.results) > 5
+        queue.record(task, done._replace(results=done.results[:5]))
+    assert cuts and plan.is_done and plan.size == plan.expected and plan.bounds().margin == 0
+
+
+def test_a_task_that_ends_its_worker_is_halved_until_its_bad_position_is_named():
+    plan = begun(Solve((SMALL,), "", 3))
+    queue = TaskQueue(plan)
+    worker = Worker()
+    bad = None
+    with pytest.raises(MijnlieffError, match="keeps failing: it crashed") as raised:
+        while task := queue.next_task(1):
+            bad = bad or (task.lines[6] if len(task.lines) > 10 else None)
+            if bad in task.lines:
+                queue.retry(task, MijnlieffError("it crashed"))
+            else:
+                queue.record(task, worker.run(task))
+    assert repr(bad) in str(raised.value)

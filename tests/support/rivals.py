@@ -8,13 +8,12 @@ from pyarrow.fs import LocalFileSystem, SubTreeFileSystem
 
 from mijnlieff import InputError
 from mijnlieff.cluster.places import open_folder
-from mijnlieff.results.store.kinds import SOLVE
+from mijnlieff.jobs import Solve
 from mijnlieff.results.store.locations import Url
 from mijnlieff.results.store.reader import read_run
-from mijnlieff.results.store.schema import Job
 
-JOB = Job(SOLVE, (SMALL,), "", 2)
-OTHER_JOB = Job(SOLVE, (SMALL,), "", 1)
+JOB = Solve((SMALL,), "", 2)
+OTHER_JOB = Solve((SMALL,), "", 1)
 
 
 def url_of(path):

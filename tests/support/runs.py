@@ -4,25 +4,17 @@ import contextlib
 from collections import Counter
 from unittest import mock
 
+import numpy as np
 import pytest
 
-from mijnlieff.cluster.executors.threads import ThreadExecutor
+from benchmarks.simulation import proof_in_tasks_of
 from mijnlieff.cluster.loop import run_job
-from mijnlieff.cluster.plans import listed
-from mijnlieff.cluster.plans.count import CountPlan
-from mijnlieff.cluster.plans.prove import ProvePlan
-from mijnlieff.cluster.plans.sizing import FixedSizing
-from mijnlieff.cluster.plans.solve import AtlasPlan, SolvePlan
 from mijnlieff.cluster.progress import Progress
-from mijnlieff.results.store.kinds import ATLAS, COUNT
+from mijnlieff.cluster.settings import Settings
+from mijnlieff.cluster.tasks import Worker
+from mijnlieff.results.store.folder import DiskFolder
 from mijnlieff.results.store.reader import read_run
-
-
-def plan_of(job):
-    if job.kind == COUNT:
-        return CountPlan(job.games[0], job.table_mb)
-    plan = AtlasPlan if job.kind == ATLAS else SolvePlan
-    return plan([game.parse(job.moves) for game in job.games], job.depth, job.table_mb)
+from mijnlieff.results.store.tables import no_rows
 
 
 class CtrlC(Progress):
@@ -31,26 +23,38 @@ class CtrlC(Progress):
         self.after_rows = after_rows
 
     def show(self, *_):
-        if self.plan.status.rows >= self.after_rows:
+        if self.plan.size >= self.after_rows:
             raise KeyboardInterrupt
 
 
 def make_run(path, job, *, stop_after=None):
-    """With `stop_after`, the run is interrupted once it has stored so many subtrees, as one part."""
+    """With `stop_after`, the run is left unfinished, with its first so many subtrees as one part."""
     if stop_after is None:
-        run_job(plan_of(job), ThreadExecutor(1), path, Progress(is_shown=False))
-    else:
-        with (
-            mock.patch.object(listed, "make_batches", lambda leaves, _: [leaves[:stop_after]]),
-            pytest.raises(KeyboardInterrupt),
-        ):
-            run_job(plan_of(job), ThreadExecutor(1), path, CtrlC(stop_after))
+        run_job(job, Settings(path, executor="threads", workers=1, progress=False))
+        return read_run(path)
+    plan = job.plan()
+    worker = Worker()
+    with DiskFolder(path) as folder:
+        plan.begin(no_rows(job), lambda: None)
+        folder.begin(job, plan.expected)
+        plan.line_up(np.arange(stop_after), np.ones(stop_after))
+        while batch := plan.next_batch(1000, 0):
+            plan.record(batch, worker.run(batch.task))
+        folder.add(plan.take_new_rows())
     return read_run(path)
+
+
+def add_rows(path, rows):
+    """Adds a part to an unfinished run."""
+    with DiskFolder(path) as folder:
+        run = folder.stored
+        folder.begin(run.job, run.expected)
+        folder.add({run.job.game: rows})
 
 
 def interrupted(job, path, after_rows):
     """The run that a call leaves, if Ctrl-C comes once it has so many rows."""
-    with mock.patch("mijnlieff.cluster.jobs.Progress", lambda **_: CtrlC(after_rows)), pytest.raises(KeyboardInterrupt):
+    with mock.patch("mijnlieff.cluster.loop.Progress", lambda **_: CtrlC(after_rows)), pytest.raises(KeyboardInterrupt):
         job()
     return read_run(path)
 
@@ -72,14 +76,14 @@ def make_runs(folder, jobs, to_stop):
 
 def make_proof(path, position, nodes, *, workers=1, executor=None, patience=3, stop_after=None):
     """With tasks of so many nodes. `stop_after` interrupts it once it has at least so many rows."""
-    plan = ProvePlan(position, sizing=FixedSizing(position.rules, nodes, patience))
+    job = proof_in_tasks_of(nodes, position, patience)
     progress = Progress(is_shown=False) if stop_after is None else CtrlC(stop_after)
     with contextlib.nullcontext() if stop_after is None else pytest.raises(KeyboardInterrupt):
-        run_job(plan, executor or ThreadExecutor(workers), path, progress)
+        run_job(job, Settings(path, executor="threads", workers=workers), executor, progress)
     return read_run(path)
 
 
 def repeated_probes(run):
     ended = (row for row in run.subtrees if row.outcome in ("answered", "outgrown"))
-    asked = Counter((run.job.games[0].parse(row.moves).key, row.asked) for row in ended)
+    asked = Counter((run.job.game.parse(row.moves).key, row.asked) for row in ended)
     return [probe for probe, times in asked.items() if times > 1]

@@ -5,7 +5,7 @@ import time
 from itertools import count
 
 from mijnlieff.base.errors import MijnlieffError
-from mijnlieff.cluster.tasks import Done, Task
+from mijnlieff.jobs.task import Done, Task
 
 from ..interface import Capacity, Executor, Failed, Finished
 from .link import Link

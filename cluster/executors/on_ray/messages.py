@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mijnlieff.base.errors import MijnlieffError
-from mijnlieff.cluster.tasks import Done, Task
+from mijnlieff.jobs.task import Done, Task
 
 
 class Request(NamedTuple):

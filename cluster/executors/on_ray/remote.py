@@ -7,7 +7,8 @@ from functools import partial
 from typing import Any
 
 from mijnlieff.base.stopping import POLL_SECONDS, StopToken
-from mijnlieff.cluster.tasks import Done, Task, Worker
+from mijnlieff.cluster.tasks import Worker
+from mijnlieff.jobs.task import Done, Task
 
 _REPORT_SECONDS = 1
 _FRESH_SECONDS = 3

@@ -16,7 +16,8 @@ from pathlib import Path
 from typing import Any
 
 from mijnlieff.base.errors import MijnlieffError
-from mijnlieff.cluster.tasks import Done, SubtreeFailed, Task, task_mb
+from mijnlieff.cluster.tasks import SubtreeFailed, task_mb
+from mijnlieff.jobs.task import Done, Task
 
 from .autoscaling import CoreRequest
 from .messages import Demand, Event, Reply, Request, Searched

@@ -12,7 +12,8 @@ from games import SMALL
 from mijnlieff import MnkRules, Rules
 from mijnlieff.cluster.engines import PROBING, SOLVING, WALKING
 from mijnlieff.cluster.executors import make_executor
-from mijnlieff.cluster.tasks import Task, Worker
+from mijnlieff.cluster.tasks import Worker
+from mijnlieff.jobs.task import Task
 from mijnlieff.proof.probe import Question
 
 ENDLESS = [
@@ -57,7 +58,7 @@ def test_a_running_task_can_be_stopped_and_its_core_used_again(name, request):
             executor.submit(quick)
             again = result_of(executor, 10)
             assert again.task is first.task is quick
-            assert again.done.subtrees[0][0] == first.done.subtrees[0][0]
+            assert again.done.results[0][0] == first.done.results[0][0]
         executor.submit(Task(SOLVING, SMALL, None, ["pusher@z9"]))
         assert "subtree 'pusher@z9' failed on" in str(result_of(executor, 60).error)
 

@@ -14,7 +14,7 @@ from paths import ROOT
 from mijnlieff import Rules
 from mijnlieff.cluster.engines import SOLVING
 from mijnlieff.cluster.executors import make_executor
-from mijnlieff.cluster.tasks import Task
+from mijnlieff.jobs.task import Task
 from mijnlieff.results import read_run
 
 pytestmark = pytest.mark.ray
@@ -33,7 +33,7 @@ def executor(bare_cluster):
 
 def margins_from(executor, seconds):
     result = wait_until(lambda: executor.next_result(0.1), "the result", seconds)
-    return [found.bounds.margin for found, _, _ in result.done.subtrees], result.done.host
+    return [found.bounds.margin for found, _, _ in result.done.results], result.done.host
 
 
 def test_a_task_outlives_more_polite_shutdowns_and_lost_nodes_than_it_has_tries(bare_cluster, executor):

@@ -20,24 +20,23 @@ from mijnlieff.cli.main import main
 from mijnlieff.cluster import match
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.games import make_game
+from mijnlieff.jobs import Atlas, Count, Solve
 from mijnlieff.results.compare.verdicts import change_between
-from mijnlieff.results.store.kinds import ATLAS, COUNT, SOLVE
 from mijnlieff.results.store.reader import read_run
-from mijnlieff.results.store.schema import Job
 
 HAND = "pusher=1,straight=1,diagonal=1,puller=1"
 SMALL = Rules("xxx/xxx/xxx", HAND)
 BOARDS = ("xxx/xxx/xxx", "xxx/.../xxx", "xxxx/xxx.")
 JOBS = {
-    **{f"depth{depth}": Job(SOLVE, (SMALL,), depth=depth) for depth in range(4)},
-    "later": Job(SOLVE, (SMALL,), "pusher@c3", 2),
-    "passes": Job(SOLVE, (Rules("xxxxx", "diagonal=2,pusher=1"),), depth=2),
-    "short": Job(SOLVE, (make_game("mnk:2,2,2"),), depth=4),
-    "count": Job(COUNT, (SMALL,)),
-    "anywhere": Job(SOLVE, (Rules("xxx/xxx/xxx", HAND, opening="anywhere"),), depth=1),
-    "tictactoe": Job(SOLVE, (make_game("tictactoe"),), depth=2),
-    "atlas": Job(ATLAS, tuple(Rules(each, HAND) for each in BOARDS), depth=1),
-    "crossing": Job(ATLAS, tuple(Rules(each, HAND, "cross") for each in BOARDS[::-1]), depth=1),
+    **{f"depth{depth}": Solve((SMALL,), depth=depth) for depth in range(4)},
+    "later": Solve((SMALL,), "pusher@c3", 2),
+    "passes": Solve((Rules("xxxxx", "diagonal=2,pusher=1"),), depth=2),
+    "short": Solve((make_game("mnk:2,2,2"),), depth=4),
+    "count": Count((SMALL,)),
+    "anywhere": Solve((Rules("xxx/xxx/xxx", HAND, opening="anywhere"),), depth=1),
+    "tictactoe": Solve((make_game("tictactoe"),), depth=2),
+    "atlas": Atlas(tuple(Rules(each, HAND) for each in BOARDS), depth=1),
+    "crossing": Atlas(tuple(Rules(each, HAND, "cross") for each in BOARDS[::-1]), depth=1),
 }
 
 
@@ -70,7 +69,7 @@ def children(position):
 def test_margins_replies_and_work_are_right(compare, name, depth):
     job, answer = JOBS[name], compare(name, "--depth", depth, "--json")
     for row in answer["openings"]:
-        position = job.games[0].parse(row["moves"])
+        position = job.game.parse(row["moves"])
         worths = [child.margin() * (1 if position.to_move == "first" else -1) for child in children(position)]
         signs = Counter((worth > 0) - (worth < 0) for worth in worths)
         assert row["margin"] == position.margin()
@@ -78,7 +77,7 @@ def test_margins_replies_and_work_are_right(compare, name, depth):
             len(worths),
             *map(signs.__getitem__, (1, 0, -1)),
         ]
-    lines = [job.games[0].parse(job.moves)]
+    lines = [job.game.parse(job.moves)]
     assert answer["margin"] == lines[0].margin()
     for _ in range(depth):
         lines = [child for position in lines for child in children(position)]
@@ -164,7 +163,7 @@ def test_runs_under_the_same_rules_agree(compare, other):
 def test_a_change_of_winner_leads_though_every_shared_row_is_the_same(tmp_path, compare, capsys):
     runs = [tmp_path / "outside", tmp_path / "anywhere"]
     for run in runs:
-        make_run(run, Job(SOLVE, (Rules(opening=run.name),), depth=1))
+        make_run(run, Solve((Rules(opening=run.name),), depth=1))
     assert compare(*runs).splitlines()[:3] == [
         "The winner changes. In A: the second player wins by 1 line. In B: the first player wins by 1 line.",
         "Of the 8 openings in both runs, the result is the same in 8.",

@@ -18,7 +18,7 @@ from mijnlieff.results.store.reader import read_run
 
 PAGE = (ROOT / "docs" / "atlas.md").read_text()
 RUNS = {gaps: read_run(path) for gaps, path in ATLASES.items()}
-MARGINS = {gaps: [run.tree(game).value() for game in run.job.games] for gaps, run in RUNS.items()}
+MARGINS = {gaps: [run.tree(game).value() for game in run.job.boards] for gaps, run in RUNS.items()}
 
 
 def first_moves(layout):
@@ -31,8 +31,8 @@ def first_moves(layout):
 def test_a_shipped_atlas_is_whole_and_agrees_with_the_search(gaps, depth, samples):
     run = RUNS[gaps]
     assert run.is_finished and run.job.depth == depth
-    assert run.job.games == tuple(Rules(str(layout), gaps=gaps) for layout in boxed_layouts())
-    rows = random.Random(7).sample([(game, row) for game in run.job.games for row in run.rows[game]], samples)
+    assert run.job.boards == tuple(Rules(str(layout), gaps=gaps) for layout in boxed_layouts())
+    rows = random.Random(7).sample([(game, row) for game in run.job.boards for row in run.rows[game]], samples)
     assert [game.parse(row.moves).margin() for game, row in rows] == [row.margin for _, row in rows]
 
 

@@ -44,7 +44,7 @@ def test_each_has_its_config_covers_what_it_claims_and_agrees_with_the_search(pa
     run = read_run(path)
     config = read_config(CONFIGS / f"{path.stem}.toml")
     rules = make_game(**{name: value for name, value in config.items() if name != "out"})
-    assert run.is_finished and run.job.games == (rules,)
+    assert run.is_finished and run.job.boards == (rules,)
     assert shipped_proof(rules).run == run and path.stat().st_size < 1e6
     assert verify(path, sample=0).details["claims"]
     cheapest = sorted((row for row in run.subtrees if row.outcome == "answered"), key=lambda row: row.nodes)[:2]
@@ -93,7 +93,7 @@ def test_the_atlas_page_gives_what_each_proves():
 @pytest.mark.parametrize("path", MNK, ids=lambda path: path.stem)
 def test_the_tictactoe_page_gives_what_each_proves(path):
     run = read_run(path)
-    name = run.job.games[0].settings()["game"].removeprefix("mnk:")
+    name = run.job.game.settings()["game"].removeprefix("mnk:")
     nodes = sum(row.nodes for row in run.subtrees)
     assert run.margin == 0 and f"| {name} | draw | {nodes:,} |" in (ROOT / "docs/tictactoe.md").read_text()
 

@@ -20,24 +20,23 @@ from selenium.webdriver.common.by import By
 from mijnlieff import Rules
 from mijnlieff.cli.main import main
 from mijnlieff.games import make_game
+from mijnlieff.jobs import Atlas, Count, Solve
 from mijnlieff.results.data import ATLASES, PROOFS
 from mijnlieff.results.report.page import page as page_of
-from mijnlieff.results.store.kinds import ATLAS, COUNT, SOLVE
 from mijnlieff.results.store.reader import read_run
-from mijnlieff.results.store.schema import Job
 
 HAND = "pusher=1,straight=1,diagonal=1,puller=1"
 SMALL = Rules("xxx/xxx/xxx", HAND)
 BOARDS = (SMALL, Rules("xxx/.../xxx", HAND), Rules("xxxxxxxx", "pusher=1,diagonal=2"))
 JOBS = {
-    "solve": Job(SOLVE, (SMALL,), depth=2),
-    "shallow": Job(SOLVE, (SMALL,), depth=0),
-    "later": Job(SOLVE, (SMALL,), "pusher@c3", 1),
-    "over": Job(SOLVE, (make_game("tictactoe"),), "a1 a2 b1 b2 c1", 2),
-    "tictactoe": Job(SOLVE, (make_game("tictactoe"),), depth=2),
-    "count": Job(COUNT, (SMALL,)),
-    "atlas": Job(ATLAS, BOARDS, depth=2),
-    "margins": Job(ATLAS, BOARDS, depth=0),
+    "solve": Solve((SMALL,), depth=2),
+    "shallow": Solve((SMALL,), depth=0),
+    "later": Solve((SMALL,), "pusher@c3", 1),
+    "over": Solve((make_game("tictactoe"),), "a1 a2 b1 b2 c1", 2),
+    "tictactoe": Solve((make_game("tictactoe"),), depth=2),
+    "count": Count((SMALL,)),
+    "atlas": Atlas(BOARDS, depth=2),
+    "margins": Atlas(BOARDS, depth=0),
 }
 
 

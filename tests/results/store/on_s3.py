@@ -16,15 +16,14 @@ from runs import make_proof, make_run, without_timing
 
 from mijnlieff import InputError, MijnlieffError, Rules
 from mijnlieff.cluster.executors.on_ray.link import DriverProcess
+from mijnlieff.jobs import Solve
 from mijnlieff.results import read_run
 from mijnlieff.results.store import url_folder
 from mijnlieff.results.store.files import open_parquet
-from mijnlieff.results.store.kinds import SOLVE
 from mijnlieff.results.store.locations import locate
-from mijnlieff.results.store.schema import Job
 from mijnlieff.results.store.url_folder import UrlFolder
 
-JOB = Job(SOLVE, (SMALL,), "", 2)
+JOB = Solve((SMALL,), "", 2)
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -100,7 +99,7 @@ def test_a_run_that_finished_while_another_job_started_stays():
         make_run(url, JOB)
         before = objects(url)
         with pytest.raises(InputError, match="holds another run"):
-            slow.begin(Job(SOLVE, (Rules(),), "", 2), 156)
+            slow.begin(Solve((Rules(),), "", 2), 156)
     assert objects(url) == before
 
 

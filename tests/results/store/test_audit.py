@@ -18,23 +18,20 @@ from runs import make_proof, make_run
 from mijnlieff import MnkRules, Rules
 from mijnlieff.cluster import prove, solve, verify
 from mijnlieff.core.bounds import Bounds
+from mijnlieff.jobs import Atlas, Count, Solve
 from mijnlieff.proof.audit import AuditFailed, Claim, Coverage
 from mijnlieff.proof.referee import Referee
 from mijnlieff.results import read_run
 from mijnlieff.results.store.files import UNFINISHED_SUFFIX
-from mijnlieff.results.store.kinds import ATLAS, COUNT, SOLVE
-from mijnlieff.results.store.schema import Job
 
 OPENING = Rules().parse("straight@a1 pusher@c1")
 
 
 @pytest.mark.parametrize("stop_after", [None, 30])
-@pytest.mark.parametrize(
-    "job", [Job(SOLVE, (SMALL,), "", 2), Job(COUNT, (SMALL,)), Job(ATLAS, (SMALL, MnkRules()), "", 2)]
-)
+@pytest.mark.parametrize("job", [Solve((SMALL,), "", 2), Count((SMALL,)), Atlas((SMALL, MnkRules()), "", 2)])
 def test_every_kind_of_sound_run_passes(tmp_path, job, stop_after):
-    if stop_after and job.kind == ATLAS:
-        job = Job(ATLAS, (SMALL,), "", 2)
+    if stop_after and isinstance(job, Atlas):
+        job = Atlas((SMALL,), "", 2)
     run = make_run(tmp_path, job, stop_after=stop_after)
     found = verify(run.path, sample=25).details
     assert found["rows_searched"] == min(25, found["rows_used"]) and (found["claims"] or stop_after)
@@ -59,7 +56,7 @@ def test_it_says_what_it_checked_and_what_it_trusted(tmp_path):
 
 
 def test_a_false_row_is_found_when_it_is_sampled(tmp_path):
-    run = make_run(tmp_path / "run", Job(SOLVE, (SMALL,), "", 1))
+    run = make_run(tmp_path / "run", Solve((SMALL,), "", 1))
     edited_run(run.path, tmp_path, lambda row: row._replace(margin=3, winner="first"))
     assert "That is FALSE" in mijnlieff("verify", tmp_path, "--sample", 1, status=1).stderr
     facts, printed = answer("verify", tmp_path, "--sample", 0), mijnlieff("verify", tmp_path, "--sample", 0).stdout
@@ -70,9 +67,7 @@ def test_a_false_row_is_found_when_it_is_sampled(tmp_path):
 @pytest.mark.parametrize("is_proof", [True, False])
 def test_a_finished_file_that_is_short_of_a_row_fails(tmp_path, is_proof):
     run = (
-        make_proof(tmp_path / "run", OPENING, 1000)
-        if is_proof
-        else make_run(tmp_path / "run", Job(SOLVE, (SMALL,), "", 1))
+        make_proof(tmp_path / "run", OPENING, 1000) if is_proof else make_run(tmp_path / "run", Solve((SMALL,), "", 1))
     )
     lost = next(row for row in run.subtrees if row.needed is not False and row.is_search)
     edited_run(run.path, tmp_path, lambda row: None if row == lost else row)
@@ -133,8 +128,8 @@ def test_a_finished_solve_must_have_a_row_for_each_order_of_moves(tmp_path):
 
 
 def test_a_run_that_states_nothing_is_not_vouched_for(tmp_path):
-    empty = make_run(tmp_path / "empty", Job(SOLVE, (SMALL,), "", 1), stop_after=0)
-    over = make_run(tmp_path / "over", Job(SOLVE, (MnkRules(),), "a1 b1 a2 b2 a3", 0))
+    empty = make_run(tmp_path / "empty", Solve((SMALL,), "", 1), stop_after=0)
+    over = make_run(tmp_path / "over", Solve((MnkRules(),), "a1 b1 a2 b2 a3", 0))
     for run in (empty, over):
         assert "nothing to verify" in refusal(run.path, tmp_path)
     assert "NOT verified" in refusal(rewritten("finished", tmp_path, list.clear), tmp_path)
@@ -175,7 +170,7 @@ def test_a_finished_file_that_has_lost_a_needed_row_does_not_pass(tmp_path):
 
 def test_rows_that_stand_twice_are_damage_and_twins_do_not_finish_a_run(tmp_path):
     assert "has 2 rows for" in mijnlieff("compare", DATA / "rows-twice.parquet", status=2).stderr
-    run = make_run(tmp_path / "run", Job(SOLVE, (MnkRules(),), "", 1))
+    run = make_run(tmp_path / "run", Solve((MnkRules(),), "", 1))
     edited_run(run.path, tmp_path, lambda row: row._replace(moves="c3") if row.moves == "b2" else row)
     assert "unfinished: its rows don't cover every move" in mijnlieff("compare", tmp_path).stdout
 

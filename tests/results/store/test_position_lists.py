@@ -89,7 +89,7 @@ def test_parquet_tables_and_runs_are_lists_too(tmp_path):
         assert [row["moves"] for row in rows] == [A, "", None]
     solved = read_run(DATA / "format-1" / "finished")
     again = label(solved.path, out=tmp_path / "again", brief=True, **QUIETLY)  # under that run's rules
-    assert again.job.games == solved.job.games and again.table["margin"] == solved.table["margin"]
+    assert again.job.boards == solved.job.boards and again.table["margin"] == solved.table["margin"]
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,9 @@ from games import SMALL, SMALL_FLAGS, random_game, random_rules
 from runs import make_run
 
 from mijnlieff import Position, Rules, analyse
+from mijnlieff.jobs import Count, Solve
 from mijnlieff.results import opening_book
 from mijnlieff.results.data import OPENING_BOOK
-from mijnlieff.results.store.kinds import COUNT, SOLVE
-from mijnlieff.results.store.schema import Job
 
 
 def assert_is_perfect(position, line, margin):
@@ -89,7 +88,7 @@ def test_each_line_is_answered_at_once_and_a_bad_one_gets_its_own_error():
 
 
 def test_a_book_of_ones_own(tmp_path):
-    run, book = make_run(tmp_path / "run", Job(SOLVE, (SMALL,), "", 2)), tmp_path / "book.parquet"
+    run, book = make_run(tmp_path / "run", Solve((SMALL,), "", 2)), tmp_path / "book.parquet"
     mijnlieff("book", run.path, book)
     position = SMALL.parse("puller@c2")
     assert analyse(position, book=opening_book(book)).options == analyse(position).options
@@ -98,7 +97,7 @@ def test_a_book_of_ones_own(tmp_path):
     assert "won't be replaced" in mijnlieff("book", run.path, run.path / "subtrees.parquet", status=2).stderr
 
 
-@pytest.mark.parametrize("job", [Job(SOLVE, (SMALL,), "pusher@a1", 1), Job(COUNT, (SMALL,))])
+@pytest.mark.parametrize("job", [Solve((SMALL,), "pusher@a1", 1), Count((SMALL,))])
 def test_only_a_solve_from_the_start_makes_a_book(tmp_path, job):
     make_run(tmp_path, job)
     assert "can't make a book" in mijnlieff("book", tmp_path, tmp_path / "book.parquet", status=2).stderr

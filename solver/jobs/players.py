@@ -7,14 +7,14 @@ import site
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import wait
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from numbers import Real
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Self
+from typing import Self
 
 from mijnlieff.analysis.match import Arena, Contestant, Played
 from mijnlieff.analysis.opponent import LEVELS, Choice, Level, level_named
@@ -85,14 +85,10 @@ def is_own(player: MatchPlayer) -> bool:
     return player not in LEVELS.values()
 
 
-def resumed_terms(terms: Mapping[str, Any], stored: Mapping[str, Any]) -> dict[str, Any]:
-    """Return a match's settings, with each player's name spelt as the stored match spells it, if it has that name."""
-    spelt = dict(terms)
-    for side in ("first", "second"):
-        hashed = _STORED_HASH.fullmatch(str(stored.get(side)))
-        if hashed and _own_name(hashed[1]) == terms[side]:
-            spelt[side] = stored[side]
-    return spelt
+def is_stored_name(name: str, stored: str) -> bool:
+    """Return whether a stored match has this player's name followed by a hash."""
+    hashed = _STORED_HASH.fullmatch(str(stored))
+    return hashed is not None and _own_name(hashed[1]) == name
 
 
 def play_games(

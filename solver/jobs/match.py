@@ -1,0 +1,155 @@
+"""The job `match`: so many games from each opening, each with a seed of its own."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple, Self, get_args
+
+import numpy as np
+
+from mijnlieff.analysis.match import THINKING_NODES, Arena, Played
+from mijnlieff.analysis.opponent import Level
+from mijnlieff.base.errors import MijnlieffError
+from mijnlieff.base.stopping import StopToken
+from mijnlieff.base.wording import counted
+from mijnlieff.core.game import Game
+from mijnlieff.core.players import Winner, winner_of
+
+from .job import Job, Results, Summary
+from .listed import ListPlan
+from .plan import Plan
+from .players import MatchPlayer, OwnPlayer, is_own, is_stored_name, play_games
+from .rows import Margin, Rows, column, move_cells, winner_fault
+from .split import Leaf, split
+from .task import Routine, Task, Timed
+
+_MOVE_SECONDS = 2.5e-5
+_NODES_PER_SECOND = 15e6
+
+
+class GameRow(NamedTuple):
+    """One game of a match. docs/bulk.md describes the columns."""
+
+    index: int  # type: ignore[assignment]
+    opening: str
+    first_move: str | None
+    reply: str | None
+    copies: int
+    game: int
+    moves: str
+    final_margin: Margin
+    winner: Winner | None
+    opening_margin: Margin | None
+    guesses: int
+    nodes: int
+
+
+@dataclass(frozen=True)
+class Match(Job):
+    first: str = ""  # These two are the players' names.
+    second: str = ""
+    games: int = 0  # Each opening gets this many.
+    seed: int = 0
+    players: tuple[MatchPlayer, ...] = field(default=(), compare=False, repr=False)
+    resume: bool = field(default=False, compare=False)  # The caller says that their own player is unchanged.
+
+    name = "match"
+    row_type = GameRow
+    row_name = "game"
+    default_depth = 2
+
+    @cached_property
+    def openings(self) -> list[Leaf]:
+        return StopToken().run(lambda: split(self.roots, self.depth or 0))
+
+    @property
+    def has_own_code(self) -> bool:
+        return any(map(is_own, self.players))
+
+    def settled(self, stored: Job | None, cores: Callable[[], int]) -> Self:
+        """Spell each player's name as the stored match does."""
+        if not isinstance(stored, Match):
+            return self
+        first = stored.first if is_stored_name(self.first, stored.first) else self.first
+        second = stored.second if is_stored_name(self.second, stored.second) else self.second
+        return replace(self, first=first, second=second)
+
+    def packed(self) -> Self:
+        return replace(self, players=tuple(p.packed() if isinstance(p, OwnPlayer) else p for p in self.players))
+
+    def plan(self) -> Plan:
+        return MatchPlan(self)
+
+    def faults(self, rows: Rows) -> Iterator[str | None]:
+        return map(winner_fault, column(rows, "final_margin"), column(rows, "winner"))
+
+    def games_reached(self, results: Results) -> int:
+        return results.size
+
+    def differences(self, stored: Results) -> list[str]:
+        differences = super().differences(stored)
+        if self.has_own_code and not (differences or self.resume):
+            return ["your own player may have changed since; if it has not, give `resume=True` to keep those games"]
+        return differences
+
+    def summary(self, results: Results) -> Summary:
+        winners = Counter(results.column("winner"))
+        counts = {winner: winners[winner] for winner in get_args(Winner)}
+        facts = {"games": results.size, **counts, "depth": self.depth, "guesses": sum(results.column("guesses"))}
+        return Summary(facts, f"Played {counted(results.size, 'game')}.")
+
+
+class Playing(Routine):
+    def __init__(self, game: Game, table_mb: float | None) -> None:
+        self.game = game
+        self._arena = Arena(game, table_mb)
+
+    def run(self, task: Task) -> Iterator[Played | MijnlieffError]:
+        (first, second), _ = task.questions[0]
+        seeds = (seed for _, seed in task.questions)
+        return play_games(self._arena, first, second, zip(map(self.game.parse, task.lines), seeds, strict=True))
+
+
+class MatchPlan(ListPlan[Match]):
+    """An item is a game's `index`."""
+
+    routine = Playing
+
+    def begin(self, stored: Rows, warm_up: Callable[[], None]) -> None:
+        super().begin(stored, warm_up)
+        job = self.job
+        self._cells = [move_cells(opening.moves) for opening in job.openings]
+        self.expected = job.games * len(job.openings)
+        exact_share = sum(player.exact_share for player in job.players if isinstance(player, Level))
+        searches = np.minimum([opening.effort for opening in job.openings], THINKING_NODES / _NODES_PER_SECOND)
+        searching = np.repeat(exact_share * searches, job.games)
+        searching[:: job.games] += searches  # An opening's first game also finds its exact margin.
+        efforts = searching + _MOVE_SECONDS * len(job.game.board)
+        self.searching_share = float(searching.sum() / efforts.sum())
+        self.line_up(np.flatnonzero(self.missing_rows(stored)), efforts)
+
+    def line_of(self, item: int) -> str:
+        return self.job.openings[item // self.job.games].moves
+
+    def question_of(self, item: int) -> tuple[tuple[MatchPlayer, ...], str]:
+        return self.job.players, f"{self.job.seed} {self.line_of(item)} {item % self.job.games}"
+
+    def learn(self, item: int, result: Timed) -> None:
+        played: Played | MijnlieffError = result.value
+        if isinstance(played, MijnlieffError):
+            raise played
+        opening, number = divmod(item, self.job.games)
+        row = GameRow(
+            item,
+            *self._cells[opening],
+            copies=self.job.openings[opening].copies,
+            game=number,
+            moves=played.moves,
+            final_margin=played.final_margin,
+            winner=winner_of(played.final_margin),
+            opening_margin=played.opening_margin,
+            guesses=played.guesses,
+            nodes=played.nodes + (0 if number else played.opening_nodes),
+        )
+        self.add(self.job.game, row)

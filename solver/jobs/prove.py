@@ -1,0 +1,275 @@
+"""The job `prove`: one position's margin, from the probes that are likeliest to be needed."""
+
+import socket
+import time
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import cast
+
+from mijnlieff.base.stopping import StopToken
+from mijnlieff.base.wording import counted
+from mijnlieff.core.bounds import Bounds
+from mijnlieff.core.game import Game
+from mijnlieff.core.searcher import Searcher
+from mijnlieff.display.terminal import after
+from mijnlieff.jit.cache import compiling_once
+from mijnlieff.proof.agenda import Agenda, Goal
+from mijnlieff.proof.probe import Probed, Question, probe_each
+from mijnlieff.proof.tree import BoundsTree, Node
+
+from .job import Job, Results, Summary
+from .plan import Plan
+from .rows import PROBE_COLUMNS, Rows, Subtree, cost_fault, probe_fault, probe_row
+from .task import Batch, Done, Routine, Task, Timed
+from .tree import Tree
+
+_MOST_BACKLOG = 1 / 8  # A task that waits is chosen on old results, so few may wait.
+_SURE = 0.9  # A task waits for a core only if it is this likely to be needed.
+_WORTHWHILE = 0.02  # A task gets an idle core only if it is this likely, or the driver would do little else.
+_LONG_SECONDS = 3
+_PRIOR_SECONDS = 0.2  # The game's usual node rate counts as a measurement of this length.
+
+
+@dataclass(frozen=True)
+class ProbingJob(Job):
+    """A job whose rows are probes. Which rows it has depends on the order in which results arrive."""
+
+    row_type = Subtree
+    row_name = "row"
+    columns = PROBE_COLUMNS
+    table_decides_rows = False
+
+    def row_key(self, row: Subtree) -> Hashable:
+        return row
+
+    def faults(self, rows: Rows) -> Iterator[str | None]:
+        return (cost_fault(row) or probe_fault(row) for of_game in rows.values() for row in of_game)
+
+    def fold(self, rows: Rows) -> dict[Game, Tree]:
+        return {root.rules: Tree(root, rows[root.rules]) for root in self.roots}
+
+
+@dataclass(frozen=True)
+class Prove(ProbingJob):
+    least_depth: int = field(default=1, compare=False)  # Positions above this are split, whatever their size.
+    inherited: Sequence[Subtree] = field(default=(), compare=False, repr=False)  # A new run begins with these rows.
+
+    name = "prove"
+
+    def plan(self) -> Plan:
+        return ProvePlan(self)
+
+    def is_finished(self, results: Results) -> bool:
+        return results.trees[self.game].margin(self.roots[0]) is not None
+
+    def progress_in_words(self, results: Results) -> str:
+        settled, moves = results.trees[self.game].folded.moves_settled
+        return f"it has settled {settled} of {counted(moves, 'first move')}"
+
+    def remarks(self, results: Results) -> list[str]:
+        tree = results.trees[self.game]
+        if tree.best_move is None:
+            return []
+        rows = with_needed(tree, results.rows[self.game])
+        share = sum(row.nodes for row in rows if row.needed) / results.nodes if results.nodes else 1
+        return [f"A best move: {tree.best_move}. The proof needed {share:.0%} of the nodes that were searched."]
+
+    def summary(self, results: Results) -> Summary:
+        tree = results.trees[self.game]
+        margin = tree.value()
+        bounds = Bounds(margin, margin)
+        facts = {"margin": margin, "winner": bounds.winner, **bounds._asdict()}
+        headline = f"With perfect play{after(self.moves)}: {self.game.in_words(margin)}."
+        text = "\n".join([headline, *self.remarks(results)])
+        return Summary({**facts, "best_move": tree.best_move, "depth": tree.depth}, text)
+
+
+class Probing(Routine):
+    def run(self, task: Task) -> Iterator[Probed]:
+        return probe_each(self.searcher, map(self.game.parse, task.lines), task.questions[0])
+
+
+def estimator_of(game: Game) -> Searcher:
+    """Return a searcher with no table, for a plan that asks only for its estimates."""
+
+    def load() -> Searcher:
+        with compiling_once(Probing.compiled_name(game)):
+            return game.searcher(0)
+
+    return StopToken().run(load)
+
+
+class ProvePlan(Plan):
+    """Its items are the agenda's goals."""
+
+    routine = Probing
+    longest_task = 20
+    shortest_round = 2  # Shorter probes lose too much of what searches share in their table.
+    time_left = "{} left if the likeliest moves work"
+    patience: float = 3  # A probe gives up at this many times its task's size.
+
+    def __init__(self, job: Prove) -> None:
+        super().__init__()
+        self.job = job
+        self._root = job.roots[0]
+        self._nodes_searched = 0
+
+    def begin(self, stored: Rows, warm_up: Callable[[], None]) -> None:
+        self._read(stored)
+        if not self.is_done:
+            warm_up()
+            estimates = estimator_of(self.job.game).estimates
+            nodes = self._root.effort() * self._rate
+            # At least one move is split, so that a best move is known.
+            self._agenda = Agenda(self._tree, estimates, self._note_split, nodes, max(1, self.job.least_depth))
+
+    def preview(self, stored: Rows, error: float) -> tuple[float, float]:
+        self._read(stored)
+        if self.is_done:
+            return 0, 0
+        # The guess is for the whole proof, and an unfinished one has work left however much it has spent.
+        whole = self._root.effort()
+        spent = self.nodes / self.job.game.node_rate
+        return max(0, whole / error - spent), max(whole * error - spent, spent)
+
+    def fold(self, rows: Sequence[Subtree]) -> BoundsTree:
+        return Tree(self._root, rows).folded
+
+    @property
+    def effort_left(self) -> float:
+        return 0 if self.is_done else self._agenda.nodes_left / self._rate
+
+    @property
+    def is_done(self) -> bool:
+        return self._tree.root.low == self._tree.root.high
+
+    def tally(self) -> str:
+        settled, moves = self._tree.moves_settled
+        return f"{settled} of {counted(moves, 'first move')} settled"
+
+    def bounds(self) -> Bounds:
+        return self._tree.root.bounds
+
+    def nodes_in(self, seconds: float) -> float:
+        """Return the size in nodes of a task that should take so long."""
+        return seconds * self._rate
+
+    def next_batch(self, seconds: float, backlog: float) -> Batch | None:
+        if backlog > _MOST_BACKLOG:
+            return None
+        size = self.nodes_in(seconds)
+        siblings = self._agenda.take(size, _SURE if backlog >= 0 else _WORTHWHILE)
+        if siblings is None:
+            return None
+        goals = siblings.goals
+        lines = [goal.node.position.text for goal in goals]
+        questions = [Question(goals[0].target, int(self.patience * size), siblings.enough)] * len(goals)
+        is_long = size > _LONG_SECONDS * self._rate
+        return Batch(Task(self.routine, self.job.game, self.job.table_mb, lines, questions, is_long), goals)
+
+    def record(self, batch: Batch, done: Done) -> Batch:
+        """The goals that have no result go back on the agenda, which knows whether they are still the most urgent."""
+        self._agenda.release(cast(list[Goal], batch.items))
+        super().record(batch, done)
+        return batch.part(0, 0)
+
+    def learn(self, goal: Goal, result: Timed) -> None:
+        probed: Probed = result.value
+        self._nodes_searched += probed.nodes
+        self.effort_done += result.seconds
+        row = probe_row(
+            goal.node.position.text, probed.outcome, result.started, result.host, goal.target, probed.answer
+        )
+        self.note(goal.node, row._replace(nodes=probed.nodes, games=probed.games, seconds=result.seconds))
+        if probed.outcome == "outgrown":
+            self._agenda.split(goal.node)
+        ended = result.started + result.seconds
+        for moves, answer in probed.saved:
+            node = self._node_below(goal.node, moves)
+            if node.answer(goal.target) != answer:
+                self.note(node, probe_row(node.position.text, "saved", ended, result.host, goal.target, answer))
+
+    def note(self, node: Node, row: Subtree) -> None:
+        self.add(self.job.game, row)  # This comes first, so that a contradiction is stored for someone to look into.
+        self._agenda.learn(node, row.bounds)
+
+    def is_needed(self, goal: Goal) -> bool:
+        return self._agenda.is_open(goal)
+
+    def take_dropped(self) -> list[Goal]:
+        return self._agenda.take_dropped()
+
+    def finish(self, rows: Rows) -> Rows:
+        in_order = sorted(rows[self.job.game], key=lambda row: row.started)
+        return {self.job.game: with_needed(Tree(self._root, in_order), in_order)}
+
+    @property
+    def _rate(self) -> float:
+        """The nodes that one core searches in a second."""
+        nodes = self._nodes_searched + _PRIOR_SECONDS * self.job.game.node_rate
+        return nodes / (self.effort_done + _PRIOR_SECONDS)
+
+    def _read(self, stored: Rows) -> None:
+        super().begin(stored, lambda: None)
+        rows = stored[self.job.game]
+        if not rows:
+            rows = self.job.inherited
+            for row in rows:
+                self.add(self.job.game, row)
+            self.reused = len(rows)
+        self._tree = self.fold(rows)
+
+    def _node_below(self, node: Node, moves: tuple[str, ...]) -> Node:
+        """Return the node that these moves lead to, and split the nodes on the way."""
+        position = node.position  # A later node's own position may be a mirror image, in which the moves are illegal.
+        for move in moves:
+            self._agenda.split(node)
+            position = position.play(move)
+            node = self._tree.node(position)
+        return node
+
+    def _note_split(self, node: Node) -> None:
+        self.add(self.job.game, probe_row(node.position.text, "split", time.time(), socket.gethostname()))
+
+
+def with_needed(tree: Tree, rows: list[Subtree]) -> list[Subtree]:
+    """Return the tree's rows, each marked with whether the root's bounds rest on it."""
+    used, opened = _support(tree, rows)
+    split = {node for node, _ in opened}
+
+    def is_needed(row: Subtree, node: Node) -> bool:
+        if row.outcome == "split":
+            return node in split
+        return (node, row.asked) in opened if row.outcome == "outgrown" else row in used
+
+    return [row._replace(needed=is_needed(row, node)) for row, node in zip(rows, tree.row_nodes, strict=True)]
+
+
+def _support(tree: Tree, rows: list[Subtree]) -> tuple[set[Subtree], set[tuple[Node, int]]]:
+    """Return the rows that a proof of the root uses, and each node and target that it answers by way of the moves.
+
+    Where several rows or moves would do, one is chosen.
+    """
+    rows_at: dict[Node, list[Subtree]] = {}
+    for row, node in zip(rows, tree.row_nodes, strict=True):
+        rows_at.setdefault(node, []).append(row)
+    used: set[Subtree] = set()
+    opened: set[tuple[Node, int]] = set()
+    seen: set[tuple[Node, int]] = set()
+    root = tree.folded.root
+    questions = [(root, root.low), (root, root.high + 1)]
+    while questions:
+        node, target = question = questions.pop()
+        if question in seen or node.position.bounds.answer(target) is not None:  # The rules alone answer some.
+            continue
+        seen.add(question)
+        answer = node.answer(target)
+        if own := [row for row in rows_at.get(node, ()) if row.bounds.answer(target) == answer]:
+            used.add(own[0])
+            continue
+        opened.add(question)
+        agreeing = [(child, target) for child in (node.children or {}).values() if child.answer(target) == answer]
+        if answer == (node.position.to_move == "first"):  # One move is enough, so prefer one that is used anyway.
+            agreeing = [next((each for each in agreeing if each in seen), agreeing[0])]
+        questions += agreeing
+    return used, opened
