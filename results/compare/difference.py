@@ -1,8 +1,6 @@
 """Sets two runs side by side."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import replace
-from itertools import product
 from typing import Any, NamedTuple
 
 from mijnlieff.base.errors import InputError
@@ -94,12 +92,12 @@ class Difference:
         last_ply = min(each.root.ply + each.depth for each in (a, b))
         in_b = b.positions(last_ply)
         for key, position in a.positions(last_ply).items():
-            claims = list(product(a.claims(position), b.claims(position))) if key in in_b else []
-            self.checked += any(Bounds() not in (here.proved, there.proved) for here, there in claims)
-            if clash := next(((here, there) for here, there in claims if here.proved.contradicts(there.proved)), None):
-                found = zip((a.find(position), b.find(position)), clash, strict=True)
-                openings = [each and replace(each, value=value) for each, value in found]
-                self.disagreements.append(Row(a, position.text, *openings))
+            if key in in_b:
+                here = a.value(position).proved
+                there = b.value(position).proved
+                self.checked += Bounds() not in (here, there)
+                if here.contradicts(there):
+                    self.disagreements.append(Row(a, position.text, a.find(position), b.find(position)))
 
 
 def setting_differences(a: Run, b: Run) -> dict[str, tuple[object, object]]:
@@ -112,7 +110,8 @@ def setting_differences(a: Run, b: Run) -> dict[str, tuple[object, object]]:
 def _settings(run: Run) -> dict[str, object]:
     games = run.job.boards
     rules = games[0].settings() | dict.fromkeys(varying_settings(games), "various")
-    ran = {"version": run.version, "hosts": ", ".join(hosts_of(run.subtrees))}
+    hosts = hosts_of(run.subtrees) if "host" in run.job.columns else []
+    ran = {"version": run.version, "hosts": ", ".join(hosts)}
     return {"kind": run.job.name, "boards": len(games), **rules, **run.job.settings(), **ran}
 
 

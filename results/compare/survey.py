@@ -115,12 +115,6 @@ class Survey:
             return Value(None, winner)
         return Value(self.tree.margin(position), winner, self.tree.bounds(position))
 
-    def claims(self, position: State) -> set[Value]:
-        """Return the position's value, and that of each row that stores it. They differ only if one is wrong."""
-        length = self._words(position.ply)
-        own = (row for row in self.rows_after(position) if len(row.moves.split()) == length and not row.outcome)
-        return {self.value(position), *(Value(row.margin, row.winner) for row in own)}
-
     def openings(self, depth: int) -> list[Opening]:
         """Return the positions `depth` moves past the start, up to symmetry, and the games that end sooner."""
         ended = [each for ply in range(depth) for each in self._level(ply).values() if each[0].is_over]

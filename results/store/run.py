@@ -16,6 +16,7 @@ from mijnlieff.display.markup import joined, simple_table, tag
 from mijnlieff.jobs.job import Results
 from mijnlieff.jobs.rows import Subtree
 from mijnlieff.jobs.tree import Tree
+from mijnlieff.proof.tree import Contradiction
 
 from ..data import ATLASES, PROOFS
 from .files import read_start
@@ -97,6 +98,8 @@ class Run(Results):
             return self.job.fold(self.rows)
         except IllegalMove as error:
             raise InputError(printable(f"{self.path} is damaged: in one of its rows, {error}")) from None
+        except Contradiction as error:
+            raise Contradiction(printable(f"in {self.path}, {error}")) from None
 
     def tree(self, game: Game | None = None) -> Tree:
         """Return the values that follow from one board's rows, by default the first board's."""

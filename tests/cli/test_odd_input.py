@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from argparse import Namespace
 
 import pyarrow as pa
 import pytest
@@ -9,7 +10,7 @@ from commands import THREADS, answer, mijnlieff
 from games import SMALL_FLAGS
 from paths import DATA, ROOT
 
-from mijnlieff.cli.config import Settings, read_config
+from mijnlieff.cli.config import read_config
 from mijnlieff.results.store.files import parquet_bytes
 from mijnlieff.results.store.reader import part_name
 
@@ -55,7 +56,7 @@ def test_another_programs_file_among_the_parts_and_an_endless_number(tmp_path):
     (run / "parts" / "spark.parquet").mkdir()
     assert answer("compare", run)["subtrees"] == 5
     (run / "parts" / part_name(data)).write_bytes(data)
-    assert "is another program's: it has no column 'moves'" in mijnlieff("compare", run, status=2).stderr
+    assert "is damaged: it has no column 'moves'" in mijnlieff("compare", run, status=2).stderr
     manifest = (run / "run.json").read_text()
     for key in ("subtrees", "depth"):
         (run / "run.json").write_text(re.sub(rf'"{key}": \d+', f'"{key}": 1e999', manifest))
@@ -72,7 +73,7 @@ def test_a_table_that_is_too_large_leaves_a_folder_that_takes_a_smaller(tmp_path
 
 def test_the_config_in_the_atlas_page_works_as_printed(tmp_path):
     (tmp_path / "atlas.toml").write_text((ROOT / "docs/atlas.md").read_text().split("```toml")[1].split("```")[0])
-    assert len(Settings(read_config(tmp_path / "atlas.toml"), 0, {}).games()) == 24
+    assert len(read_config(Namespace(config=tmp_path / "atlas.toml")).games()) == 24
 
 
 def test_the_shipped_atlas_is_numbered_as_compare_numbers_it(tmp_path):

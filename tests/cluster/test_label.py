@@ -132,7 +132,7 @@ def test_labels_are_refused_where_openings_are_wanted(tmp_path):
     "edit, message",
     [
         (lambda table: pa.concat_tables([table, table[:1]]), "same index"),
-        (lambda table: table.set_column(0, "index", [[99] * len(table)]), "an index is not"),
+        (lambda table: table.set_column(0, "index", [range(1, len(table) + 1)]), "an index is not"),
         (lambda table: table.set_column(0, "index", [["x"] * len(table)]), "damaged"),
         (lambda table: table.set_column(5, "winner", [["nobody"] * len(table)]), "disagree"),
         (lambda table: table.drop_columns("options"), "no column 'options'"),

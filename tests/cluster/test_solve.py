@@ -136,7 +136,7 @@ def test_a_walk_that_disagrees_with_the_solver_is_an_error(tmp_path, monkeypatch
     with pytest.raises(MijnlieffError, match="DISAGREE"):
         plan.finish({SMALL: [row._replace(winner="first") for row in rows]})
     monkeypatch.setattr(MarginSearcher, "winner", lambda *_: "second")
-    with pytest.raises(MijnlieffError, match=r"the solver \(second\) DISAGREE on who wins after 'pusher@"):
+    with pytest.raises(MijnlieffError, match=r"the solver \(second\) DISAGREE on who wins after '\w+@"):
         make_run(tmp_path / "again", Count((SMALL,)))
 
 

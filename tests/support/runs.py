@@ -9,6 +9,7 @@ import pytest
 
 from benchmarks.simulation import proof_in_tasks_of
 from mijnlieff.cluster.loop import run_job
+from mijnlieff.cluster.places import open_folder
 from mijnlieff.cluster.progress import Progress
 from mijnlieff.cluster.settings import Settings
 from mijnlieff.cluster.tasks import Worker
@@ -28,16 +29,19 @@ class CtrlC(Progress):
 
 
 def make_run(path, job, *, stop_after=None):
-    """With `stop_after`, the run is left unfinished, with its first so many subtrees as one part."""
+    """With `stop_after`, the run is left unfinished, with so many more subtrees as one part."""
     if stop_after is None:
         run_job(job, Settings(path, executor="threads", workers=1, progress=False))
         return read_run(path)
     plan = job.plan()
     worker = Worker()
-    with DiskFolder(path) as folder:
+    with open_folder(path, job.name) as folder:
         plan.begin(no_rows(job), lambda: None)
         folder.begin(job, plan.expected)
-        plan.line_up(np.arange(stop_after), np.ones(stop_after))
+        held = folder.stored.rows if folder.stored else {}
+        stored = {(game, row.moves) for game, rows in held.items() for row in rows}
+        missing = [item for item, leaf in enumerate(plan.leaves) if (leaf.game, leaf.moves) not in stored]
+        plan.line_up(np.array(missing[:stop_after], int), np.ones(plan.expected))
         while batch := plan.next_batch(1000, 0):
             plan.record(batch, worker.run(batch.task))
         folder.add(plan.take_new_rows())

@@ -11,6 +11,7 @@ from functools import cache
 from random import Random
 
 import pytest
+from commands import mijnlieff
 from edited_runs import edited_run
 from runs import make_run, make_runs
 
@@ -19,6 +20,7 @@ from mijnlieff.cli.compare import csv_cell
 from mijnlieff.cli.main import main
 from mijnlieff.cluster import match
 from mijnlieff.core.bounds import Bounds
+from mijnlieff.core.players import sign_of
 from mijnlieff.games import make_game
 from mijnlieff.jobs import Atlas, Count, Solve
 from mijnlieff.results.compare.verdicts import change_between
@@ -245,15 +247,13 @@ def test_a_wrong_row_is_not_hidden_by_a_right_one_for_the_same_position(compare,
     keys = [SMALL.parse(row.moves).key for row in rows]
     twin = rows[keys.index(Counter(keys).most_common(1)[0][0])]
     wrong = edited_run("depth3", tmp_path, lambda row: row._replace(margin=7, winner="first") if row == twin else row)
-    [found] = compare(wrong, "depth3", "--json", status=1)["disagreements"]
-    assert (found["margin_a"], found["margin_b"]) == (7, twin.margin)
+    assert f"in {wrong}, the results CONTRADICT each other" in mijnlieff("compare", wrong, status=1).stderr
 
 
-def test_a_count_with_the_wrong_winner_is_an_error(compare, tmp_path):
+def test_a_winner_that_differs_from_a_counts_is_an_error(compare, tmp_path):
     winner = "second" if compare("count", "--json")["winner"] == "first" else "first"
-    assert "DISAGREE" in compare(
-        "depth2", edited_run("count", tmp_path, lambda row: row._replace(winner=winner)), status=1
-    )
+    wrong = edited_run("depth1", tmp_path, lambda row: row._replace(winner=winner, margin=sign_of(winner)))
+    assert "DISAGREE" in compare(wrong, "count", status=1)
 
 
 def test_text_from_a_runs_files_stays_text(compare, tmp_path):

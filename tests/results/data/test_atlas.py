@@ -2,6 +2,7 @@
 
 import random
 import re
+from argparse import Namespace
 from collections import Counter
 
 import pytest
@@ -80,7 +81,7 @@ def test_where_the_gap_rule_matters():
 
 @pytest.mark.slow
 def test_the_edge_takes_pushers_and_diagonals():
-    starts = [Rules(hand=hand).start() for hand in read_config(ROOT / "configs" / "hands.toml")["hand"]]
+    starts = [game.start() for game in read_config(Namespace(config=ROOT / "configs" / "hands.toml")).games()]
     margins = [start.margin() for start in starts]
     assert Counter(margins) == {-1: 7, 0: 18}
     winning = [Counter(start.hands[0]) for start, margin in zip(starts, margins, strict=True) if margin]

@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 import shutil
+from argparse import Namespace
 from collections import defaultdict
 
 import pyarrow.parquet as pq
@@ -16,7 +17,6 @@ from paths import DATA, ROOT
 from mijnlieff import MijnlieffError, Rules, analyse
 from mijnlieff.cli.config import read_config
 from mijnlieff.cluster import verify
-from mijnlieff.games import make_game
 from mijnlieff.results import opening_book, read_run
 from mijnlieff.results.data import AUDITED, PROOFS
 from mijnlieff.results.store.shipped import shipped_proof
@@ -42,8 +42,8 @@ TEN_TILES = ["--layout", "5x4", "--hand", "pusher=3,straight=2,diagonal=2,puller
 @pytest.mark.parametrize("path", PROOFS, ids=lambda path: path.stem)
 def test_each_has_its_config_covers_what_it_claims_and_agrees_with_the_search(path):
     run = read_run(path)
-    config = read_config(CONFIGS / f"{path.stem}.toml")
-    rules = make_game(**{name: value for name, value in config.items() if name != "out"})
+    config = read_config(Namespace(config=CONFIGS / f"{path.stem}.toml"))
+    rules = config.game()
     assert run.is_finished and run.job.boards == (rules,)
     assert shipped_proof(rules).run == run and path.stat().st_size < 1e6
     assert verify(path, sample=0).details["claims"]

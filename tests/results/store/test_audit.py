@@ -169,7 +169,7 @@ def test_a_finished_file_that_has_lost_a_needed_row_does_not_pass(tmp_path):
 
 
 def test_rows_that_stand_twice_are_damage_and_twins_do_not_finish_a_run(tmp_path):
-    assert "has 2 rows for" in mijnlieff("compare", DATA / "rows-twice.parquet", status=2).stderr
+    assert "two of its rows have the same moves" in mijnlieff("compare", DATA / "rows-twice.parquet", status=2).stderr
     run = make_run(tmp_path / "run", Solve((MnkRules(),), "", 1))
     edited_run(run.path, tmp_path, lambda row: row._replace(moves="c3") if row.moves == "b2" else row)
     assert "unfinished: its rows don't cover every move" in mijnlieff("compare", tmp_path).stdout
