@@ -128,7 +128,7 @@ def test_a_count_has_winners_and_games_but_no_margins(compare):
 def test_an_atlas_ranks_its_boards_and_opens_one(compare):
     rows = compare("atlas", "--json")["openings"]
     assert {row["layout"]: row["margin"] for row in rows} == {
-        each.layout: each.start().margin() for each in JOBS["atlas"].games
+        each.layout: each.start().margin() for each in JOBS["atlas"].boards
     }
     one = compare("atlas", "--board", 1, "--json")["openings"]
     assert [row["moves"] for row in one] == [row["moves"] for row in compare("depth1", "--json")["openings"]]
@@ -307,5 +307,5 @@ def test_two_matches_lead_with_a_change_of_winner_and_count_their_own_openings(c
 
     words = " ".join(compare(played("drawn", MnkRules()), played("won", MnkRules(4, 3, 3))).split())
     assert words.startswith("The winner changes with perfect play. In A: a draw. In B: the first player wins.")
-    centre_too = played("anywhere", JOBS["anywhere"].games[0])
+    centre_too = played("anywhere", JOBS["anywhere"].boards[0])
     assert "B has 4 openings that the other run lacks" in compare(played("outside", SMALL), centre_too)
