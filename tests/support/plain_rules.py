@@ -37,20 +37,28 @@ def is_over(game):
     return not game.hands[game.player] or not empty(game)
 
 
-def is_allowed(game, square):
-    x, y = square
-    if empty(game) == game.squares:
-        return game.anywhere or not {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)} <= game.squares
-    if game.last is None:
-        return True
-    tile, (from_x, from_y) = game.last
-    dx, dy = x - from_x, y - from_y
-    distance = max(abs(dx), abs(dy))
-    if tile in ("pusher", "puller"):
-        return (distance == 1) == (tile == "puller")
-    aligned = dx * dy == 0 if tile == "straight" else abs(dx) == abs(dy)
-    between = {(from_x + dx // distance * i, from_y + dy // distance * i) for i in range(distance)}
-    return aligned and (game.cross or between <= game.squares)
+def allowed(game):
+    free = empty(game)
+    if free == game.squares and not game.anywhere:
+        return {(x, y) for x, y in free if not {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)} <= game.squares}
+    return free if game.last is None else free & reach(game.squares, game.cross, *game.last)
+
+
+@cache
+def reach(squares, cross, tile, origin):
+    """The other squares that a tile on `origin` allows, whether they are empty or not."""
+    from_x, from_y = origin
+
+    def allows(x, y):
+        dx, dy = x - from_x, y - from_y
+        distance = max(abs(dx), abs(dy))
+        if tile in ("pusher", "puller"):
+            return (distance == 1) == (tile == "puller")
+        aligned = dx * dy == 0 if tile == "straight" else abs(dx) == abs(dy)
+        between = {(from_x + dx // distance * i, from_y + dy // distance * i) for i in range(distance)}
+        return aligned and (cross or between <= squares)
+
+    return {square for square in squares - {origin} if allows(*square)}
 
 
 def children(game):
@@ -58,7 +66,7 @@ def children(game):
     if is_over(game):
         return {}
     tiles = set(game.hands[game.player])
-    legal = [(tile, square) for square in empty(game) if is_allowed(game, square) for tile in tiles]
+    legal = [(tile, square) for square in allowed(game) for tile in tiles]
     return {f"{tile}@{chr(ord('a') + x)}{y + 1}": place(game, tile, (x, y)) for tile, (x, y) in legal}
 
 
@@ -67,8 +75,8 @@ def place(game, tile, square):
     placed[game.player] |= {square}
     at = hands[game.player].index(tile)
     hands[game.player] = hands[game.player][:at] + hands[game.player][at + 1 :]
-    after = game._replace(placed=tuple(placed), hands=tuple(hands), player=1 - game.player, last=(tile, square))
-    if not is_over(after) and not any(is_allowed(after, each) for each in empty(after)):
+    after = Plain(game.squares, game.cross, game.anywhere, tuple(placed), tuple(hands), 1 - game.player, (tile, square))
+    if not is_over(after) and not allowed(after):
         return after._replace(player=game.player, last=None)
     return after
 

@@ -1,16 +1,12 @@
-"""The jitted searches, against reference values and against plain Python."""
+"""The compiled search, against reference values and against plain Python."""
 
-import os
 import random
-import subprocess
-import sys
 
 import plain_rules
 import pytest
 from games import random_game, random_rules, reference
 
 from mijnlieff import Position, Rules
-from mijnlieff.jit.cache import CACHE_VARIABLE
 
 TINY_TABLE_MB = 0.0001  # two buckets
 
@@ -36,9 +32,8 @@ def test_margins_equal_plain_minimax(seed):
         for position, plain in random_game(rng, rules):
             if len(plain_rules.empty(plain)) <= 5:
                 margin = plain_rules.minimax(plain)
-                assert [(each.solve(position).margin, each.margin(position)) for each in searchers] == [
-                    (margin,) * 2
-                ] * 2
+                for searcher in searchers:
+                    assert searcher.solve(position).margin == searcher.margin(position) == margin
     plain_rules.minimax.cache_clear()
 
 
@@ -74,18 +69,3 @@ def test_nodes_do_not_depend_on_earlier_searches():
     fresh = searcher.solve(position)
     searcher.margin(Position())
     assert searcher.solve(position) == fresh
-
-
-@pytest.mark.slow
-def test_a_second_process_runs_from_the_cache(tmp_path):
-    program = """
-from mijnlieff import Position, Rules
-from mijnlieff.games.mijnlieff.search.narrow.alphabeta import negamax
-from mijnlieff.games.mijnlieff.walk.kernels import walk
-position = Position.parse("pusher@a1 pusher@c3 diagonal@a3 pusher@b2")
-hits = [len(each.stats.cache_hits) for each in (negamax, walk)]
-print(position.margin(), Rules().published_search().walker()(position).winner, hits)
-"""
-    environment = {**os.environ, CACHE_VARIABLE: str(tmp_path)}
-    printed = [subprocess.check_output([sys.executable, "-c", program], env=environment, text=True) for _ in range(2)]
-    assert printed == ["-2 second [0, 0]\n", "-2 second [1, 1]\n"]

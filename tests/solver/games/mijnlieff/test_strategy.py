@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache
 
 import pytest
 from paths import ROOT
@@ -13,6 +14,7 @@ FIRST_MOVES = [move for move in Position().legal_moves() if move.endswith(("a1",
 CENTRE = ("b2", "c2", "b3", "c3")
 
 
+@cache
 def margins(moves):
     return {option.move: option.margin for option in analyse(Position.parse(moves)).options}
 

@@ -33,6 +33,7 @@ def left(plain):
 def test_the_reference_positions():
     rows = reference("wide-positions")
     assert len(rows) == 298
+    rows.sort(key=lambda row: (row["layout"], row["hand"], row["gaps"]))  # so that each game's searcher is built once
     found = [Rules(row["layout"], row["hand"], row["gaps"]).parse(row["moves"]).margin() for row in rows]
     assert found == [int(row["margin"]) for row in rows]
 
@@ -121,8 +122,8 @@ def test_guesses_keep_the_margin_far_more_often_than_chance():
 
 
 @pytest.mark.slow
-def test_each_width_is_loaded_only_when_it_is_used_and_both_run_from_the_cache():
-    FULL.searcher(), Rules().searcher()
+def test_each_width_is_loaded_only_when_it_is_used_and_a_second_process_runs_from_the_cache():
+    FULL.searcher(), Rules().searcher(), Rules().published_search().walker()
     program = """
 import sys
 from mijnlieff import Rules
@@ -130,6 +131,9 @@ for layout in ("3x3", "5x4"):
     margin = Rules(layout, "pusher=2,puller=2").start().margin()
     loaded = sorted(name for name in sys.modules if name.endswith(".alphabeta"))
     print(margin, [(name.split(".")[-2], len(sys.modules[name].negamax.stats.cache_hits)) for name in loaded])
+from mijnlieff.games.mijnlieff.walk.kernels import walk
+position = Rules().parse("pusher@a1 pusher@c3 diagonal@a3 pusher@b2")
+print(position.margin(), Rules().published_search().walker()(position).winner, len(walk.stats.cache_hits))
 """
     printed = subprocess.check_output([sys.executable, "-c", program], text=True)
-    assert printed == "0 [('narrow', 1)]\n0 [('narrow', 1), ('wide', 1)]\n"
+    assert printed == "0 [('narrow', 1)]\n0 [('narrow', 1), ('wide', 1)]\n-2 second 1\n"

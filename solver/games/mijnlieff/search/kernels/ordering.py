@@ -96,9 +96,8 @@ def find_features(
 def stage_of(empties: int, left: int, to_gain: int) -> int:
     """Return the row of weights for a position with so many empty squares and placements left."""
     spare = int(empties - left > 1) + int(empties - left > 4)
-    by_left = min(left, STAGES_BY_LEFT - 1)
-    by_gain = min(max(to_gain + STAGES_BY_GAIN // 2, 0), STAGES_BY_GAIN - 1)
-    return (spare * STAGES_BY_LEFT + by_left) * STAGES_BY_GAIN + by_gain
+    first_row = (spare * STAGES_BY_LEFT + min(left, STAGES_BY_LEFT - 1)) * STAGES_BY_GAIN
+    return first_row + min(max(to_gain + STAGES_BY_GAIN // 2, 0), STAGES_BY_GAIN - 1)
 
 
 @kernel(inline=True)
