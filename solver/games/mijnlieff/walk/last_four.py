@@ -124,8 +124,8 @@ def _play_round(tables: Any, four: _Four, at: int, own_at: int, other_hand: int,
 def last_four(tables: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int) -> int:
     """Do what `walk` does, for a position with four empty squares."""
     index = pointer(tables.four)[tables.everywhere & ~(own | other)]
-    own_scores = gathered(tables.score, own, tables.subsets, index)
-    other_scores = gathered(tables.score, other, tables.subsets, index)
+    own_scores = gathered(tables.score, own, tables.subsets, 2 * index)
+    other_scores = gathered(tables.score, other, tables.subsets, 2 * index + 1)
     four = _Four(own_scores, other_scores, row(tables.links, index))
     squares = mask(row(tables.moves_on, index) & allowed != 0)
     kinds = popcount(pointer(tables.kinds)[own_hand])

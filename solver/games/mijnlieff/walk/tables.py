@@ -60,10 +60,6 @@ _COUNTERS = [
 ]
 _FIELDS = np.dtype(
     [
-        ("lanes_of_moves", np.int64, (1 << AT_ONCE, AT_ONCE)),  # for a set of a round's moves, ones in all their lanes
-        *_COUNTERS,
-        ("everywhere", np.int64),
-        ("stop", np.int64),  # the address of a word that is set to stop the walk
         ("score", np.int8, (1 << MAX_SQUARES,)),  # the lines within a set of squares
         ("reach", np.int64, (KINDS * MAX_SQUARES,)),  # the moves that each move allows
         ("playable", np.int64, (HANDS,)),  # the moves whose tile is in a hand
@@ -72,10 +68,15 @@ _FIELDS = np.dtype(
         # The rest serves `last_four.py`. For each set of four squares:
         ("four", np.int16, (1 << MAX_SQUARES,)),  # its number
         ("moves_on", np.int64, (_FOURS, 4)),  # each square's moves
-        ("subsets", np.uint16, (_FOURS, 16)),
+        ("subsets", np.uint16, (2 * _FOURS, 16)),  # twice over: LLVM would spill one copy to use it for both players
         ("links", np.int8, (_FOURS, 16)),  # for each pair, the kinds that on one square allow the other
         ("square_rows", np.int8, (_MOST_KINDS * 16 * ROUNDS * len(OfSquares), LANES)),
         ("hand_rows", np.int8, (HANDS * ROUNDS * len(OfHand), LANES)),
+        ("lanes_of_moves", np.int64, (1 << AT_ONCE, AT_ONCE)),  # for a set of a round's moves, ones in all their lanes
+        # Single numbers come last, so that the vectors above stay aligned.
+        *_COUNTERS,
+        ("everywhere", np.int64),
+        ("stop", np.int64),  # the address of a word that is set to stop the walk
     ],
     align=True,
 )
@@ -127,7 +128,8 @@ def _fill_fours(tables: Any, fours: Any, allows: Any) -> None:
     links = np.tensordot(1 << np.arange(KINDS), allows, 1)
     tables["four"][(1 << fours).sum(axis=1)] = range(count)
     tables["moves_on"][:count] = EVERY_TILE << KINDS * fours
-    tables["subsets"][:count] = (1 << fours) @ (np.arange(16) >> np.arange(4)[:, None] & 1)
+    subsets = (1 << fours) @ (np.arange(16) >> np.arange(4)[:, None] & 1)
+    tables["subsets"][: 2 * count] = subsets.repeat(2, axis=0)
     tables["links"][:count] = links[fours[:, :, None], fours[:, None, :]].reshape(count, 16)
 
 
