@@ -1,7 +1,11 @@
 # kubectl apply -f configs/kuberay.yaml
 # An example for KubeRay 1.6 or later. It follows KubeRay's documentation, but has NOT been run.
-# Build the image yourself: rayproject/ray:2.61.0-py311 with this project installed by pip. Make the secret too, with
-# AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, for a store other than Amazon's, AWS_ENDPOINT_URL.
+# Build the image yourself, in a clone, from this Dockerfile. An image for workers alone needs only its first two lines.
+#   FROM rayproject/ray:2.61.0-py311
+#   RUN pip install 'cloudpickle>=3.0' 'filelock>=4.7' 'markupsafe>=3.0' 'numba>=0.68,<0.69' 'numpy>=2.0' 'platformdirs>=4.0' 'psutil>=5.9' ray==2.61.0
+#   COPY --chown=ray . mijnlieff
+#   RUN pip install ./mijnlieff
+# Create the secret too, with AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, unless it is for AWS, AWS_ENDPOINT_URL.
 apiVersion: ray.io/v1
 kind: RayJob
 metadata:

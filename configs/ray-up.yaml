@@ -41,10 +41,13 @@ file_mounts:
 rsync_exclude: ["**/.git", "**/.venv", "**/build", "**/runs"]
 rsync_filter: []
 
+# The head ships the project's code to the workers, so they need only these packages.
 setup_commands:
+  - pip install 'cloudpickle>=3.0' 'filelock>=4.7' 'markupsafe>=3.0' 'numba>=0.68,<0.69' 'numpy>=2.0' 'platformdirs>=4.0' 'psutil>=5.9' ray==2.61.0
+head_setup_commands:
   - pip install ~/mijnlieff
 
-# A second `ray up` fails here, since Ray is running already: give it --no-restart.
+# Give a second `ray up` the flag --no-restart, or it fails here because Ray is already running.
 head_start_ray_commands:
   - ray start --head --port=6379 --disable-usage-stats --autoscaling-config=~/ray_bootstrap_config.yaml
 

@@ -1,4 +1,4 @@
-"""Where tasks run: on Ray or on threads, behind one interface."""
+"""Executors run a job's tasks, on Ray or on threads, behind one interface."""
 
 import os
 import sys
@@ -15,35 +15,36 @@ MAX_LOCAL_WORKERS_PER_CORE = 4
 
 
 def make_executor(name: str, address: str | None, workers: int | None) -> Executor:
-    """Checks the settings. Nothing starts until the executor is asked to."""
+    """Check the settings and return an executor that has not started yet."""
     if name not in EXECUTORS:
         raise InputError(f"executor: {name!r} is unknown; {suggest(name, EXECUTORS)}")
     if name == "threads":
         if address not in (None, "local"):
-            raise InputError(f"address: threads run on this machine; leave out either {address!r} or the executor")
-        return ThreadExecutor(_local(workers))
+            raise InputError("address: threads run on this machine; leave out either `address` or `executor`")
+        return ThreadExecutor(_within_local_limit(workers))
     if address in (None, "auto"):
         if "ray" in sys.modules and sys.modules["ray"].is_initialized():
             return RayExecutor(BorrowedRay(), workers)
-        address = _from_environment() or address
+        address = _address_in_environment() or address
     if os.name != "posix":
-        raise InputError("executor: starting Ray needs a Unix; on this system choose threads")
+        raise InputError("executor: starting Ray needs a Unix; on this system use `executor=threads`")
     if address in (None, "local"):
-        return RayExecutor(DriverProcess(None, _local(workers)), None)
+        return RayExecutor(DriverProcess(None, _within_local_limit(workers)), None)
     return RayExecutor(DriverProcess(address, None), workers)
 
 
-def _from_environment() -> str:
+def _address_in_environment() -> str:
     address = os.environ.get("RAY_ADDRESS", "").strip()
-    if "://" in address:  # as for `ray job submit`
+    if "://" in address:  # `ray job submit` takes a URL from this variable. It may hold a password, so it isn't shown
         raise InputError(
-            f"address: RAY_ADDRESS is {address!r}, which is not the head's HOST:PORT. To run on this machine, add "
-            "--address local; to use that cluster, run on one of its nodes, or through `ray job submit`"
+            "address: RAY_ADDRESS is a URL, and not the head's HOST:PORT. To run on this machine, add "
+            "`address=local`; to use that cluster, run on one of its nodes, or through `ray job submit`"
         )
     return address
 
 
-def _local(workers: int | None) -> int | None:
-    if workers and workers > (most := MAX_LOCAL_WORKERS_PER_CORE * (os.cpu_count() or 1)):
-        raise InputError(f"workers: {workers} is more than this machine's limit of {most}; is --address missing?")
+def _within_local_limit(workers: int | None) -> int | None:
+    most = MAX_LOCAL_WORKERS_PER_CORE * (os.cpu_count() or 1)
+    if workers and workers > most:
+        raise InputError(f"workers: {workers} is more than this machine's limit of {most}; is `address` missing?")
     return workers

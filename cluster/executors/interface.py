@@ -1,4 +1,4 @@
-"""What a job asks of whatever runs its tasks."""
+"""The interface between a job and whatever runs its tasks."""
 
 import os
 import time
@@ -10,14 +10,14 @@ from mijnlieff.jobs.task import Done, Task
 
 
 class Capacity(NamedTuple):
-    """As things stand: a cluster's nodes come and go."""
+    """What an executor can run at this moment. A cluster's nodes come and go."""
 
-    cores: int  # the tasks that can run at once
-    window: int  # the tasks to keep in flight, which hides the round trips
-    most_mb: float | None = None  # that the roomiest node offers a task, if known
+    cores: int  # how many tasks can run at once
+    window: int  # how many tasks to keep submitted, so that no core waits for a round trip
+    most_mb: float | None = None  # the most memory that any node offers a task, if that is known
     has_free_core: bool = True
-    hoped_for: int = 0  # cores, on a cluster that may scale up
-    shared_mb: int | None = None  # that all the tasks share, where nothing holds one back until there is room
+    hoped_for: int = 0  # the cores that a cluster is expected to scale up to, or 0
+    shared_mb: int | None = None  # the memory that all tasks share, if the executor starts them without reserving any
 
     @property
     def expected_cores(self) -> int:
@@ -30,30 +30,30 @@ class Finished(NamedTuple):
 
 
 class Failed(NamedTuple):
-    """After any retries. Unless the error is `SubtreeFailed`, the task ended its worker."""
+    """A task that failed, after any retries. Unless the error is `SubtreeFailed`, the task crashed its worker."""
 
     task: Task
     error: MijnlieffError
 
 
 class Executor(ABC):
-    """Used from one thread. Its waits let Ctrl-C through, and raise `MijnlieffError` if it breaks down."""
+    """Runs tasks. Use it from one thread. Ctrl-C ends its waits, which raise `MijnlieffError` if it breaks down."""
 
     is_local = True  # whether its workers share this machine's compiled code
-    start_seconds = 0.0
+    start_seconds = 0.0  # how long it took to start or to join a cluster
 
     def start(self) -> None:  # noqa: B027
-        """Begins to get ready, without waiting. Calling it again does nothing."""
+        """Begin to start up, without waiting. A second call does nothing."""
 
     @abstractmethod
     def capacity(self) -> Capacity:
-        """Starts if need be, and waits until it is ready."""
+        """Start if necessary, wait until the executor is ready, and return its capacity."""
 
     def ask_for(self, cores: int) -> None:  # noqa: B027
-        """Says how many the job could use, in case there can be more. Closing withdraws that."""
+        """Tell an autoscaler, if there is one, how many cores the job could use. `close` withdraws the request."""
 
     def clock(self) -> float:
-        """In seconds, as time passes for its tasks."""
+        """Return the time in seconds, on the clock that the tasks run by. A simulation has its own."""
         return time.monotonic()
 
     @abstractmethod
@@ -61,21 +61,21 @@ class Executor(ABC):
 
     @abstractmethod
     def stop(self, task: Task) -> None:
-        """Ends a task, whether it waits or runs. Its result still follows, with whatever it had done."""
+        """Stop a task that waits or runs. `next_result` still returns it, with whatever it had done."""
 
     @abstractmethod
     def next_result(self, timeout: float) -> Finished | Failed | None:
-        """Of any task, in the order of arrival."""
+        """Return the next result of any task, or None if none arrives within `timeout` seconds."""
 
     @abstractmethod
     def nodes_in_flight(self) -> int:
-        """That the long tasks now running have searched, as last heard."""
+        """Return how many search nodes the running long tasks have reported."""
 
     @abstractmethod
     def close(self) -> None:
-        """Stops every task, and ends whatever it started."""
+        """Stop every task, and end every thread or process that the executor started."""
 
 
 def usable_cores() -> int:
-    """The cores that this process may use, minding its affinity."""
+    """Return how many cores this process's affinity allows."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -7,6 +7,7 @@ from functools import partial
 
 import psutil
 
+from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.base.stopping import StopToken
 from mijnlieff.jobs.task import Done, Task
 
@@ -19,7 +20,7 @@ class ThreadExecutor(Executor):
         self._cores = workers or usable_cores()
         self._pool = ThreadPoolExecutor(self._cores, "mijnlieff-worker")
         self._memory_mb = psutil.virtual_memory().total >> 20
-        self._own = threading.local()
+        self._thread_local = threading.local()
         self._tokens: dict[Task, StopToken] = {}
         self._results: queue.SimpleQueue[Finished | Failed] = queue.SimpleQueue()
 
@@ -48,13 +49,15 @@ class ThreadExecutor(Executor):
     def close(self) -> None:
         for task in self._tokens:
             self.stop(task)
-        self._pool.shutdown(wait=False, cancel_futures=True)  # a thread that is compiling can't be hurried
+        self._pool.shutdown(wait=False, cancel_futures=True)  # a thread that is compiling can't be stopped
 
     def _run(self, task: Task, token: StopToken) -> None:
-        if not hasattr(self._own, "worker"):
-            self._own.worker = Worker()
+        if not hasattr(self._thread_local, "worker"):
+            self._thread_local.worker = Worker()
         try:
-            done = Done() if token.is_stopped else token.run(partial(self._own.worker.run, task))
+            done = Done() if token.is_stopped else token.run(partial(self._thread_local.worker.run, task))
             self._results.put(Finished(task, done))
         except SubtreeFailed as error:
             self._results.put(Failed(task, error))
+        except BaseException as error:  # the pool would keep it to itself, and the job would wait for ever
+            self._results.put(Failed(task, MijnlieffError(f"{type(error).__name__}: {error}")))

@@ -1,24 +1,26 @@
-"""Asks Ray's autoscaler for cores. By itself it sees only the tasks that wait, which are few.
+"""Asks Ray's autoscaler for cores. Unasked, it would see only the few tasks that have been submitted.
 
-A cluster has one such request, and it stands until the next, even when its driver has gone.
+A cluster holds one such request, which stands until the next replaces it, even after its driver has gone.
 """
 
 import threading
 from pathlib import Path
 
-MARKER = "cores-requested"  # a file that tells the supervisor of a request that a killed driver has left standing
+MARKER = "cores-requested"  # this file exists while a request stands, so that the supervisor can withdraw it
 
 
 class CoreRequest:
     def __init__(self, marker: Path | None) -> None:
-        self._marker, self._cores = marker, 0
+        self._marker = marker
+        self._cores = 0
         self._is_closed = False
         self._lock = threading.Lock()
 
     def update(self, wanted: int, present: int) -> None:
-        """A cluster that is large enough from the start is left with whatever request it has."""
+        """Request `wanted` cores. A job that has always fitted the cores `present` leaves others' requests alone."""
         with self._lock:
-            if not self._is_closed and wanted != self._cores and (self._cores or wanted > present):
+            is_needed = self._cores > 0 or wanted > present
+            if is_needed and wanted != self._cores and not self._is_closed:
                 if self._marker:
                     self._marker.touch()
                 self._cores = wanted

@@ -16,7 +16,7 @@ from mijnlieff.base.errors import MijnlieffError
 
 from ..interface import usable_cores
 from .autoscaling import MARKER, request_cores
-from .messages import Demand, Event, Request
+from .messages import Event, Request
 from .shortcuts import take_shortcuts
 from .submitter import serve, unknown_game
 
@@ -25,7 +25,10 @@ _QUIETLY = {"log_to_driver": False, "logging_level": logging.CRITICAL}
 
 
 def drive(address: str | None, cores: int | None) -> NoReturn:
-    requests, events, writing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"), threading.Lock()
+    """Connect to Ray, serve the requests on standard input with events on standard output, and exit."""
+    requests = os.fdopen(os.dup(0), "rb")
+    events = os.fdopen(os.dup(1), "wb")
+    writing = threading.Lock()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # whatever Ray prints goes to the log
 
@@ -48,6 +51,7 @@ def drive(address: str | None, cores: int | None) -> NoReturn:
 
 
 def withdraw_demand(address: str) -> NoReturn:
+    """Join the cluster, withdraw the request for cores that a killed driver has left, and exit."""
     try:
         import ray
 
@@ -57,7 +61,7 @@ def withdraw_demand(address: str) -> NoReturn:
         os._exit(0)
 
 
-def _read(pipe: IO[bytes]) -> Iterator[Request | Demand]:
+def _read(pipe: IO[bytes]) -> Iterator[Request]:
     try:
         while True:
             yield pickle.load(pipe)
@@ -67,22 +71,26 @@ def _read(pipe: IO[bytes]) -> Iterator[Request | Demand]:
         raise unknown_game(error) from None
 
 
+def private_cores() -> int:
+    """Return how many cores a private Ray gets. Ray's count ignores affinity, and may round a CPU quota down to 0."""
+    from ray._private.utils import get_num_cpus
+
+    return max(1, min(usable_cores(), int(get_num_cpus())))
+
+
 def _start_private(cores: int | None) -> None:
     import ray
 
     take_shortcuts()
-    if cores is None and usable_cores() < (os.cpu_count() or 1):
-        cores = usable_cores()  # otherwise Ray counts them, and minds a container's quota
+    cores = cores or private_cores()
     ray.init("local", num_cpus=cores, num_gpus=0, include_dashboard=False, object_store_memory=100 << 20, **_QUIETLY)
-    if cores is None and not ray.cluster_resources().get("CPU"):  # it rounds a quota of less than one down
-        ray.shutdown()
-        _start_private(1)
 
 
 def _join(address: str) -> None:
+    """Join a cluster, and ship it the part of this package that workers run."""
     import ray
 
-    shipped = Path.cwd() / "shipped" / "mijnlieff"  # the nodes need have only our dependencies
+    shipped = Path.cwd() / "shipped" / "mijnlieff"
     for name, skipped in (("mijnlieff", ["cli", "cluster", "results"]), ("mijnlieff.cluster", [])):
         source = Path(str(importlib.import_module(name).__file__)).parent
         ignore = shutil.ignore_patterns("__pycache__", *skipped)
@@ -91,7 +99,7 @@ def _join(address: str) -> None:
 
 
 def _take_jobs_modules() -> list[str]:
-    """Under `ray job submit`, the job's own `py_modules`. Ray won't merge two lists, so they move to ours."""
+    """Remove the `py_modules` from a submitted job's settings and return them. Ray won't merge them with ours."""
     if _JOB_CONFIG not in os.environ:
         return []
     config = json.loads(os.environ[_JOB_CONFIG])
@@ -103,7 +111,7 @@ def _take_jobs_modules() -> list[str]:
 def _explain(error: Exception, address: str | None) -> str:
     detail = " ".join(str(error.__cause__ or error).split())[:500]
     if isinstance(error, ModuleNotFoundError):
-        return f"Ray can't be loaded ({detail}); install it, or use --executor threads"
+        return f"Ray can't be loaded ({detail}); install it, or use `executor=threads`"
     if address is None:
         return f"Ray failed to start: {detail}"
     if type(error).__name__ == "AuthenticationError":

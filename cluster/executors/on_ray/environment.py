@@ -1,4 +1,4 @@
-"""The environment of the driver's process. Ray reads most of its settings from there, as it is imported."""
+"""Builds the environment of the driver's process, from which Ray reads most of its settings when it is imported."""
 
 import ipaddress
 import os
@@ -23,7 +23,7 @@ LOOPBACK_ENVIRONMENT = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}  # listen on l
 
 
 def environment_for(address: str | None, scratch: Path) -> dict[str, str]:
-    """`address` is None for a private Ray."""
+    """Return the environment to join the cluster at `address`, or if that is None, to start a private Ray."""
     environment = {**os.environ, **QUIET_ENVIRONMENT, "PYTHONPATH": os.pathsep.join(_import_path())}
     if token := environment.get("RAY_AUTH_TOKEN_PATH"):
         environment["RAY_AUTH_TOKEN_PATH"] = os.path.abspath(token)  # the driver runs in the scratch folder
@@ -35,10 +35,10 @@ def environment_for(address: str | None, scratch: Path) -> dict[str, str]:
 
 
 def _import_path() -> list[str]:
-    """What the caller has added to Python's own, but not the current folder: no file from there may be run."""
-    own = {sys.prefix, sys.base_prefix, site.getuserbase()}
+    """Return the folders that the caller has added to `sys.path`, except the current one, whose files must not run."""
+    standard = [Path(each).resolve() for each in (sys.prefix, sys.base_prefix, site.getuserbase())]
     paths = (Path(each).resolve() for each in sys.path)
-    added = [path for path in paths if not any(path.is_relative_to(Path(each).resolve()) for each in own)]
+    added = [path for path in paths if not any(map(path.is_relative_to, standard))]
     return [str(path) for path in added if path != Path.cwd().resolve()]
 
 
@@ -48,13 +48,13 @@ def _private(scratch: Path) -> dict[str, str]:
     compiled = cache_folder()
     return {
         "HOME": str(scratch),
-        "PYTHONUSERBASE": site.getuserbase(),  # which would move with the home, as would our compiled code
+        "PYTHONUSERBASE": site.getuserbase(),  # this and the cache would otherwise move with HOME
         CACHE_VARIABLE: os.path.abspath(compiled.parent if compiled else scratch),
         "RAY_TMPDIR": str(scratch),
         "RAY_AUTH_MODE": "token",
         "RAY_AUTH_TOKEN": secrets.token_hex(32),  # keeps other users of this machine out
         "RAY_prestart_worker_first_driver": "0",  # else `ray.init` waits for ever on a worker that dies as it starts
-        "RAY_worker_register_timeout_seconds": "30",  # after which such a worker is replaced
-        "RAY_enable_metrics_collection": "0",  # nobody could read them
+        "RAY_worker_register_timeout_seconds": "30",  # a worker that dies as it starts is replaced after this
+        "RAY_enable_metrics_collection": "0",  # without a dashboard nobody could read them
         "RAY_event_stats": "0",
     }

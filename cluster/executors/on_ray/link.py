@@ -1,4 +1,4 @@
-"""The two ways to reach a submitter: in a process of its own, or on the Ray that the calling program has started."""
+"""Links the executor to a submitter, which runs in a driver's process or on the calling program's own Ray."""
 
 import contextlib
 import os
@@ -18,22 +18,25 @@ from mijnlieff.base.wording import printable
 
 from .address import check_reachable, parse_address
 from .environment import environment_for
-from .messages import Demand, Event, Request
+from .messages import Event, Request
 from .submitter import serve, unknown_game
 from .supervisor import WITHDRAW_SECONDS, end_session
 
-JOIN_SECONDS, START_SECONDS = 12, 120
+JOIN_SECONDS = 12
+START_SECONDS = 120
 LEAST_FREE_MB = 5  # for Ray's sockets and logs
 _CLOSE_SECONDS = 3
 _SUPERVISOR = f"from {__package__}.supervisor import main; main()"
 
 
 class Link(ABC):
-    is_private = False
-    patience: float = START_SECONDS  # for its first event
+    """A queue of requests, which None ends, and a queue of events."""
+
+    is_private = False  # whether the Ray is started for this job alone
+    patience: float = START_SECONDS  # how many seconds the first event may take
 
     def __init__(self) -> None:
-        self.requests: queue.SimpleQueue[Request | Demand | None] = queue.SimpleQueue()
+        self.requests: queue.SimpleQueue[Request | None] = queue.SimpleQueue()
         self.events: queue.SimpleQueue[Event] = queue.SimpleQueue()
 
     @abstractmethod
@@ -46,40 +49,46 @@ class Link(ABC):
         return MijnlieffError(f"Ray did not answer within {self.patience} s")
 
     def check_head(self) -> None:  # noqa: B027
-        """Raises if it can tell that the cluster's head is gone."""
+        """Raise an error if the cluster's head is known to be gone."""
 
 
 class BorrowedRay(Link):
+    """Runs the submitter on a thread, since a call into Ray can block for minutes and ignore Ctrl-C."""
+
     _thread: threading.Thread | None = None
 
     def open(self) -> None:
-        # On a thread, since Ray's calls can block for minutes when a head is missing, deaf to Ctrl-C.
-        self._thread = threading.Thread(
-            target=serve, args=(iter(self.requests.get, None), self.events.put), daemon=True
-        )
+        requests = iter(self.requests.get, None)
+        self._thread = threading.Thread(target=serve, args=(requests, self.events.put), daemon=True)
         self._thread.start()
 
     def close(self) -> None:
         super().close()
         if self._thread:
-            self._thread.join(_CLOSE_SECONDS)  # or the program could end with its demand standing
+            self._thread.join(_CLOSE_SECONDS)  # or the program could exit before its request for cores is withdrawn
 
 
 class DriverProcess(Link):
+    """Runs the submitter in another process.
+
+    `address` is HOST:PORT, `auto` for the cluster that this machine is in, or None for a private Ray with `cores`.
+    """
+
     def __init__(self, address: str | None, cores: int | None) -> None:
-        """`address` is HOST:PORT, `auto` for the cluster that this machine is in, or None for a private Ray."""
         super().__init__()
         if address not in (None, "auto"):
             parse_address(address)
-        self.is_private, self.patience = address is None, JOIN_SECONDS if address else START_SECONDS
-        self._address, self._cores = address, cores
+        self.is_private = address is None
+        self.patience = JOIN_SECONDS if address else START_SECONDS
+        self._address = address
+        self._cores = cores
         self._scratch: Path | None = None
         self._supervisor: subprocess.Popen[bytes] | None = None
 
     def open(self) -> None:
         # Ray puts sockets in here, and a socket's path may have only about 100 characters.
-        is_short = len(tempfile.gettempdir()) < 16 or not os.access("/tmp", os.W_OK)
-        parent = Path(tempfile.gettempdir() if is_short else "/tmp")
+        use_tmpdir = len(tempfile.gettempdir()) < 16 or not os.access("/tmp", os.W_OK)
+        parent = Path(tempfile.gettempdir() if use_tmpdir else "/tmp")
         if full := _lack_of_space(parent):
             raise MijnlieffError(f"Ray can't start: {full}")
         self._scratch = Path(tempfile.mkdtemp(prefix="mijn-", dir=parent))
@@ -93,13 +102,13 @@ class DriverProcess(Link):
             stderr=log,
             cwd=self._scratch,  # Ray's workers import from the driver's folder
             env=environment,
-            start_new_session=True,  # out of a terminal's reach, and so that its processes can be told from others
+            start_new_session=True,  # the terminal's signals miss it, and the session identifies its processes
         )
         threading.Thread(target=self._send, args=(self._supervisor.stdin,), daemon=True).start()
         threading.Thread(target=self._receive, args=(self._supervisor.stdout, log), daemon=True).start()
 
     def close(self) -> None:
-        """If this is interrupted, the supervisor finishes alone."""
+        """End the driver and any private Ray. If this call is interrupted, the supervisor finishes the work."""
         super().close()
         if self._supervisor:
             self._supervisor.terminate()
@@ -142,20 +151,21 @@ class DriverProcess(Link):
                 self.events.put(self._explained(str(event)) if isinstance(event, MijnlieffError) else event)
         with log:
             log.seek(0)
-            last_words = printable(log.read().decode(errors="replace").strip().rpartition("\n")[2][:300])
+            last_line = printable(log.read().decode(errors="replace").strip().rpartition("\n")[2][:300])
         ended = "Ray ended unexpectedly" if self.is_private else "lost the cluster: Ray's driver ended"
-        self.events.put(self._explained(f"{ended} ({last_words})" if last_words else ended))
+        self.events.put(self._explained(f"{ended} ({last_line})" if last_line else ended))
 
     def _explained(self, failure: str) -> MijnlieffError:
-        """Ray's own errors never mention a full disk."""
+        """Return the failure as an error that says if the disk is full, which Ray's own errors never do."""
         full = self._scratch and _lack_of_space(self._scratch.parent)
         return MijnlieffError(f"{failure}; {full}" if full else failure)
 
 
 def _lack_of_space(folder: Path) -> str | None:
+    """Return a complaint if the folder's disk has no room for Ray's files."""
     if shutil.disk_usage(folder).free >= LEAST_FREE_MB << 20:
         return None
     return (
         f"the disk of the temporary folder, {folder}, is full. Free {LEAST_FREE_MB} MB there, "
-        "set TMPDIR to a short path elsewhere, or use --executor threads"
+        "set TMPDIR to a short path elsewhere, or use `executor=threads`"
     )

@@ -1,4 +1,4 @@
-"""What the executor and the submitter say to each other. A `MijnlieffError` means that Ray has broken down."""
+"""The messages between the executor, which sends requests, and the submitter, which sends events."""
 
 from typing import NamedTuple
 
@@ -6,13 +6,17 @@ from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.jobs.task import Done, Task
 
 
-class Request(NamedTuple):
+class Submit(NamedTuple):
     task_id: int
-    task: Task | None  # None to stop it
+    task: Task
+
+
+class Stop(NamedTuple):
+    task_id: int
 
 
 class Demand(NamedTuple):
-    cores: int  # that the job could use
+    cores: int  # how many the job could use
 
 
 class Reply(NamedTuple):
@@ -20,19 +24,15 @@ class Reply(NamedTuple):
     outcome: Done | MijnlieffError
 
 
-class Nodes(NamedTuple):
-    """Sent once Ray is ready, and then each second. Only nodes that answer and have a core count."""
+class Status(NamedTuple):
+    """The state of the cluster, sent once Ray is ready and then each second. Only nodes that answer are counted."""
 
     cores: int
-    most_mb: float | None
+    most_mb: float | None  # the most memory that any node with a core offers
     has_free_core: bool
-    sent: float  # by the clock
+    searched: dict[int, int]  # the search nodes that each long task has reported, by its id
+    sent: float  # by `time.time`
 
 
-class Searched(NamedTuple):
-    """Sent each second, of the long tasks."""
-
-    nodes: dict[int, int]  # by task_id
-
-
-Event = Reply | Searched | Nodes | MijnlieffError
+Request = Submit | Stop | Demand
+Event = Reply | Status | MijnlieffError  # an error means that Ray has broken down

@@ -1,4 +1,4 @@
-"""Watches a cluster's nodes. Ray takes over a minute to give up on a silent one, so this asks them itself."""
+"""Watches a cluster's nodes. Ray takes over a minute to give up on a silent one, so this module pings them."""
 
 import socket
 import time
@@ -7,7 +7,7 @@ from typing import Any
 
 from mijnlieff.base.errors import MijnlieffError
 
-from .messages import Nodes
+from .messages import Status
 
 ANSWER_SECONDS = 4
 _HELLO = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"  # how every gRPC client begins
@@ -20,42 +20,44 @@ class LocalNodeDied(MijnlieffError):
 
 class NodeWatch:
     def __init__(self, ray: Any) -> None:
-        self._ray, self.own = ray, ray.get_runtime_context().get_node_id()
-        self._alive: dict[str, dict[str, Any]] = {}
-        self.silent: frozenset[str] = frozenset()  # of those that Ray takes to be alive
+        self._ray = ray
+        self._alive: dict[str, dict[str, Any]] = {}  # Ray's records of the nodes, by their ids
+        self.own = ray.get_runtime_context().get_node_id()
+        self.silent: frozenset[str] = frozenset()  # the nodes that Ray takes to be alive, but that failed the last ping
         self.losses = 0  # how many times a node has died or gone silent
 
-    def update(self, *, asks: bool) -> None:
-        """If it `asks`, it may wait some seconds for the nodes to answer."""
-        before = self._alive.keys() - self.silent
+    def update(self, *, ping: bool) -> None:
+        """Fetch Ray's list of nodes. With `ping`, also wait some seconds for each to answer."""
+        usable_before = self._alive.keys() - self.silent
         self._alive = {node["NodeID"]: node for node in self._ray.nodes() if node["Alive"]}
         silent = self.silent.intersection(self._alive)
-        if asks:
+        if ping:
             with ThreadPoolExecutor(64) as pool:
-                faults = dict(zip(self._alive, pool.map(_fault_of, self._alive.values()), strict=True))
-            if isinstance(faults.pop(self.own, None), ConnectionRefusedError):
+                errors = dict(zip(self._alive, pool.map(_ping, self._alive.values()), strict=True))
+            if isinstance(errors.pop(self.own, None), ConnectionRefusedError):
                 raise LocalNodeDied
-            silent = frozenset(node for node, fault in faults.items() if fault)
+            silent = frozenset(node for node, error in errors.items() if error)
         if self.own not in self._alive:
             raise LocalNodeDied
         self.silent = silent
-        self.losses += len(before - (self._alive.keys() - silent))
+        self.losses += len(usable_before - (self._alive.keys() - silent))
 
-    def summary(self, has_free_core: bool) -> Nodes:
+    def status(self, has_free_core: bool, searched: dict[int, int]) -> Status:
         usable = (node["Resources"] for name, node in self._alive.items() if name not in self.silent)
         nodes = [resources for resources in usable if resources.get("CPU", 0) >= 1]
+        cores = sum(int(node["CPU"]) for node in nodes)
         most_mb = max((int(node.get("memory", 0)) >> 20 for node in nodes), default=None)
-        return Nodes(sum(int(node["CPU"]) for node in nodes), most_mb, has_free_core and bool(nodes), time.time())
+        return Status(cores, most_mb, has_free_core and cores > 0, searched, time.time())
 
 
-def _fault_of(node: dict[str, Any]) -> OSError | None:
-    """The system accepts connections for a frozen process too, so it waits for the raylet's own first byte."""
+def _ping(node: dict[str, Any]) -> OSError | None:
+    """Return None if the node's raylet sends a byte, or else the error. Even a frozen one accepts a connection."""
     try:
         with socket.create_connection((node["NodeManagerAddress"], node["NodeManagerPort"]), ANSWER_SECONDS) as raylet:
             raylet.sendall(_HELLO)
             raylet.recv(1)
     except ConnectionResetError:
-        pass  # as from one that expected TLS
+        pass  # a raylet that expects TLS answers in this way
     except OSError as error:
         return error
     return None

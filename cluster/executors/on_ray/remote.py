@@ -1,4 +1,4 @@
-"""What runs in Ray's workers: the task, and the actor that hears how far it has got."""
+"""The code that runs in Ray's workers: the task, and the actor that collects reports of progress."""
 
 import signal
 import time
@@ -11,16 +11,20 @@ from mijnlieff.cluster.tasks import Worker
 from mijnlieff.jobs.task import Done, Task
 
 _REPORT_SECONDS = 1
-_FRESH_SECONDS = 3
+_FRESH_SECONDS = 3  # an older report is dropped
 
 _worker = Worker()  # each of Ray's worker processes has its own
 
 
 def run_task(task: Task, task_id: int, actor: Any) -> Done:
-    """Ray cancels it by `KeyboardInterrupt`. SIGTERM raises `SystemExit`, which must get out for a retry."""
+    """Run a task, and report its search nodes to `actor` if there is one.
+
+    Ray cancels a task by `KeyboardInterrupt`. SIGTERM raises `SystemExit`, which must propagate for Ray to retry it.
+    """
     import ray
 
-    token, due = StopToken(), time.monotonic() + _REPORT_SECONDS
+    token = StopToken()
+    due = time.monotonic() + _REPORT_SECONDS
     # A Ray that was started in a shell's background inherits a SIGINT that is ignored, and then can't cancel.
     inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
@@ -40,16 +44,16 @@ def run_task(task: Task, task_id: int, actor: Any) -> Done:
 
 
 class ProgressActor:
-    """No result depends on it, so it may be lost."""
+    """Holds each long task's latest count of search nodes. No result depends on it, so it may be lost."""
 
     def __init__(self) -> None:
-        self._heard: dict[int, tuple[int, float]] = {}
+        self._reports: dict[int, tuple[int, float]] = {}
 
     def note(self, task_id: int, nodes: int) -> None:
-        self._heard[task_id] = nodes, time.monotonic()
+        self._reports[task_id] = nodes, time.monotonic()
 
     def read(self) -> dict[int, int]:
-        """The nodes of each task that has reported just now."""
+        """Return the search nodes of each task that has reported in the last few seconds."""
         since = time.monotonic() - _FRESH_SECONDS
-        self._heard = {task_id: heard for task_id, heard in self._heard.items() if heard[1] > since}
-        return {task_id: nodes for task_id, (nodes, _) in self._heard.items()}
+        self._reports = {task_id: (nodes, at) for task_id, (nodes, at) in self._reports.items() if at > since}
+        return {task_id: nodes for task_id, (nodes, _) in self._reports.items()}

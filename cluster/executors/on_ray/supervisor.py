@@ -1,6 +1,6 @@
-"""The process that outlives the caller by a moment, to end the driver and its Ray. It never loads Ray, which can hang.
+"""The supervisor's process, which ends the driver and its Ray when the caller closes or dies.
 
-It leads a session of its own, to which all those processes belong, whichever of their parents has died.
+It never loads Ray, which can hang. It leads a session, by which it finds those processes even if their parents died.
 """
 
 import contextlib
@@ -20,31 +20,32 @@ _DYING_SECONDS = 2
 
 
 def main() -> None:
-    """Orders come on standard input, and events go to standard output."""
+    """Fork the driver, wait for a signal or for the driver or the caller to end, and then clean up."""
     caller, scratch, address, cores = sys.argv[1:]
     if (driver := os.fork()) == 0:
         drive(address or None, int(cores) if cores else None)
-    for pipe in (0, 1):  # let go, so that the caller sees when the driver ends
+    for pipe in (0, 1):  # only the driver may hold these, so that the caller sees them close when it ends
         os.dup2(os.open(os.devnull, os.O_RDWR), pipe)
 
     signals: queue.SimpleQueue[int] = queue.SimpleQueue()  # safe to fill from a handler
     for each in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         signal.signal(each, lambda number, _: signals.put(number))
-    import psutil  # noqa: F401  (now, while there is time to spare)
+    import psutil  # noqa: F401  (imported early, so that cleaning up is quick)
 
     while os.getppid() == int(caller) and _is_running(driver):
         with contextlib.suppress(queue.Empty):
             signals.get(timeout=_POLL_SECONDS)
             break
-    _see_demand_withdrawn(driver, address)
+    _await_withdrawal(driver, address)
     end_session(os.getpid())
     shutil.rmtree(scratch, ignore_errors=True)
     os._exit(0)
 
 
-def _see_demand_withdrawn(driver: int, address: str) -> None:
-    """By the driver as it ends, or if it was killed, by a new one."""
-    deadline, has_forked = time.monotonic() + WITHDRAW_SECONDS, False
+def _await_withdrawal(driver: int, address: str) -> None:
+    """Wait for the driver to withdraw its request for cores. If it was killed, fork another to do that."""
+    deadline = time.monotonic() + WITHDRAW_SECONDS
+    has_forked = False
     while os.path.exists(MARKER) and time.monotonic() < deadline:
         if not _is_running(driver):
             if has_forked:
@@ -62,11 +63,11 @@ def _is_running(child: int) -> bool:
 
 
 def end_session(leader: int) -> None:
-    """Kills a session's processes, but not this one. Ray's own shutdown takes seconds, or for ever."""
+    """Kill a session's processes, except this one. Ray's own shutdown takes seconds, and can hang."""
     import psutil
 
     deadline = time.monotonic() + _DYING_SECONDS
-    while time.monotonic() < deadline:  # again and again, as one may be starting another
+    while time.monotonic() < deadline:  # one pass may miss a process that another is starting
         is_empty = True
         for pid in psutil.pids():
             with contextlib.suppress(OSError, psutil.Error):
