@@ -1,4 +1,4 @@
-"""A throwaway Ray cluster on this machine, made with `ray start`, for the tests and `three_hosts.py`."""
+"""A throwaway Ray cluster on this machine, made with `ray start`, for the tests and the scripts that try faults."""
 
 import contextlib
 import os
@@ -16,17 +16,18 @@ import psutil
 from mijnlieff.cluster.executors.on_ray import shortcuts
 from mijnlieff.cluster.executors.on_ray.environment import LOOPBACK_ENVIRONMENT, QUIET_ENVIRONMENT
 
+FOLDER_PREFIX = "nodes-"
 RAY = [sys.executable, "-m", "ray.scripts.scripts"]
-# `ray start` won't join a cluster in the mode that keeps Ray on loopback. Only its own check is told otherwise.
+# `ray start` refuses to join a cluster in the mode that keeps Ray on loopback, so this hides the mode from that check.
 _START = (
     "import types, ray.scripts.scripts as cli; "
     "cli.ray_constants = types.SimpleNamespace(**{**vars(cli.ray_constants), 'ENABLE_RAY_CLUSTER': True}); cli.main()"
 )
-# A node with no dashboard is spared the processes that a private Ray is, which halves the time that it takes to start.
-_LIGHTLY = f"import runpy; runpy.run_path({shortcuts.__file__!r})['take_shortcuts'](); "
+# A node without a dashboard skips the same processes as a private Ray, and so starts in half the time.
+_SHORTCUTS = f"import runpy; runpy.run_path({shortcuts.__file__!r})['take_shortcuts'](); "
 
 
-# At its defaults Ray takes 15 s or more to miss a node that has gone. With these it never gives up on a silent one.
+# With these settings Ray notices a dead node within seconds, and never gives up on a silent one.
 QUICK_TO_MISS = {
     "RAY_health_check_initial_delay_ms": "500",
     "RAY_health_check_period_ms": "300",
@@ -34,21 +35,25 @@ QUICK_TO_MISS = {
 }
 
 
-_DEMAND = """
+_MONITOR = """
 import sys
 from ray.autoscaler.v2.sdk import get_cluster_status
 for _ in sys.stdin:
-    requests = get_cluster_status(sys.argv[1]).resource_demands.cluster_constraint_demand
+    status = get_cluster_status(sys.argv[1])
+    requests = status.resource_demands.cluster_constraint_demand
     bundles = [each for request in requests for each in request.bundles_by_count]
-    print(int(sum(each.count * each.bundle["CPU"] for each in bundles)), flush=True)
+    demand = int(sum(each.count * each.bundle["CPU"] for each in bundles))
+    print(demand, len(status.active_nodes + status.idle_nodes), flush=True)
 """
 
 
-def hidden(package):
-    return {package: f"raise ImportError('{package} is not installed on this node')"}
+def hidden(*packages):
+    """Return the `modules` that make a node behave as if these packages were not installed."""
+    return {name: f"raise ModuleNotFoundError(\"No module named '{name}'\", name='{name}')" for name in packages}
 
 
 def named(host):
+    """Return the `modules` that give a node this host name."""
     return {"sitecustomize": f"import socket; socket.gethostname = lambda: {host!r}"}
 
 
@@ -68,7 +73,7 @@ def wait_until(condition, what, seconds=60):
 
 
 def processes_of(parent, title):
-    """Those that a process of ours has started, whose program's name or title begins so."""
+    """Return the descendants of `parent` whose program's name or process title begins with `title`."""
     found = []
     with contextlib.suppress(psutil.Error):
         for each in psutil.Process(parent.pid).children(recursive=True):
@@ -87,7 +92,7 @@ def busy_worker_of(parent):
 
 
 def kill_tree(pid):
-    """Ends a process that we started, and all that it started, as a power cut would."""
+    """Kill a process that we started and all its descendants, as a power cut would."""
     with contextlib.suppress(psutil.NoSuchProcess):
         for process in [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]:
             with contextlib.suppress(psutil.NoSuchProcess):
@@ -96,9 +101,11 @@ def kill_tree(pid):
 
 class Cluster:
     def __init__(self, head_ip="127.0.0.1", settings=None):
-        self.folder = Path(tempfile.mkdtemp(prefix="nodes-", dir="/tmp"))  # short, since it will hold sockets
+        self.folder = Path(tempfile.mkdtemp(prefix=FOLDER_PREFIX, dir="/tmp"))  # short, since it will hold sockets
         self.address = f"{head_ip}:{free_port()}"
         self.nodes = []
+        self._sites = {}  # for each node, the folder that comes first on its import path
+        self._monitor = None
         # With this file in its home, Ray's dashboard doesn't ask cloud metadata addresses where it is.
         (self.folder / "ray_bootstrap_config.yaml").write_text("{}")
         self.environment = {
@@ -116,69 +123,83 @@ class Cluster:
         return self
 
     def __exit__(self, *_):
+        if self._monitor:
+            with self._monitor:
+                self._monitor.kill()
         for node in self.nodes:
             self.kill(node)
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def add_node(self, cpus, ip=None, *, prefix=(), flags=(), environment=None, modules=None, with_project=False):
-        """The first node is the head. `prefix` goes before the command, to put it in a network namespace.
+    def add_node(self, cpus, ip=None, *, prefix=(), dashboard=None, environment=None, modules=None, with_project=False):
+        """Start a node and return its process. The first node is the head, which may serve a `dashboard` on that port.
 
-        `modules` has the source of modules that shadow the installed ones. Unless `with_project`, the node can run
-        only the code that a driver ships to it.
+        `prefix` goes before the command, for example to put it in a network namespace. `modules` has the source of
+        modules that shadow the installed ones. Unless `with_project`, the node runs only the code that a driver ships.
         """
         head_ip, port = self.address.split(":")
-        role = [f"--address={self.address}"]
-        if not self.nodes:
-            role = ["--head", f"--port={port}", "--include-dashboard=false", f"--temp-dir={self.folder}/ray"]
-        program = _START if "--include-dashboard=true" in flags else _LIGHTLY + _START
-        command = [
-            *prefix,
-            sys.executable,
-            "-c",
-            program,
-            "start",
-            "--block",
-            "--disable-usage-stats",
-            *role,
-            f"--num-cpus={cpus}",
-        ]
-        command += [f"--node-ip-address={ip or head_ip}", f"--object-store-memory={100 << 20}"]
-        command += [
-            "--min-worker-port=0",
-            "--max-worker-port=0",
-            f"--dashboard-agent-listen-port={free_port()}",
-            *flags,
-        ]
-        environment = {**self.environment, "PYTHONUNBUFFERED": "1", **(environment or {})}
+        command = [*prefix, sys.executable, "-c", _START if dashboard else _SHORTCUTS + _START, "start", "--block"]
+        if self.nodes:
+            command += [f"--address={self.address}"]
+        else:
+            command += ["--head", f"--port={port}", f"--temp-dir={self.folder}/ray"]
+            command += [f"--include-dashboard={bool(dashboard)}", f"--dashboard-port={dashboard or free_port()}"]
+        command += [f"--num-cpus={cpus}", f"--node-ip-address={ip or head_ip}", f"--object-store-memory={100 << 20}"]
+        command += ["--min-worker-port=0", "--max-worker-port=0", f"--dashboard-agent-listen-port={free_port()}"]
+        command += ["--disable-usage-stats"]
         site = self.folder / f"site-{len(self.nodes)}"
         site.mkdir()
-        for module, source in {**({} if with_project else hidden("mijnlieff")), **(modules or {})}.items():
-            (site / f"{module}.py").write_text(source)
-        environment["PYTHONPATH"] = str(site)
+        _write_modules(site, ({} if with_project else hidden("mijnlieff")) | (modules or {}))
+        environment = {**self.environment, "PYTHONUNBUFFERED": "1", "PYTHONPATH": str(site), **(environment or {})}
         log = self.folder / f"node-{len(self.nodes)}.log"
         with log.open("w") as output:
             node = subprocess.Popen(command, env=environment, cwd=self.folder, stdout=output, stderr=subprocess.STDOUT)
         self.nodes.append(node)
+        self._sites[node] = site
         wait_until(lambda: "Ray runtime started" in log.read_text() or node.poll() is not None, "a node to start")
         if node.poll() is not None:
             raise RuntimeError(f"a node failed to start:\n{log.read_text()}")
         return node
 
+    @contextlib.contextmanager
+    def shadowing(self, node, modules):
+        """Shadow more modules on a running node. Ray starts new workers for each job, and those import them."""
+        _write_modules(self._sites[node], modules)
+        try:
+            yield
+        finally:
+            for module in modules:
+                (self._sites[node] / f"{module}.py").unlink()
+
     def drain(self, node):
-        """As a cloud's notice does."""
+        """Empty a node of its tasks, as a cloud's notice of preemption does."""
         node_id = next(word for word in raylet_of(node).cmdline() if word.startswith("--node_id=")).partition("=")[2]
         command = [*RAY, "drain-node", f"--address={self.address}", f"--node-id={node_id}"]
         command += ["--reason=DRAIN_NODE_REASON_PREEMPTION", "--reason-message=spot", "--deadline-remaining-seconds=2"]
         subprocess.run(command, env=self.environment, check=True, capture_output=True, timeout=60)
 
-    @contextlib.contextmanager
     def demand(self):
-        """A function that gives the cores now requested of the autoscaler, as Ray reports them."""
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        with subprocess.Popen([sys.executable, "-c", _DEMAND, self.address], env=self.environment, **pipes) as asker:
-            yield lambda: print(file=asker.stdin, flush=True) or int(asker.stdout.readline())
+        """Return how many cores are requested of the autoscaler, as Ray reports it."""
+        return self._status()[0]
+
+    def wait_for_dead_nodes_to_be_missed(self):
+        alive = sum(node.poll() is None for node in self.nodes)
+        wait_until(lambda: alive == len(self.nodes) or self._status()[1] == alive, "Ray to miss the dead nodes")
 
     def kill(self, node):
         if node.poll() is None:
             kill_tree(node.pid)
             node.wait()
+
+    def _status(self):
+        """Return the demand and the number of live nodes. Another process asks Ray, so that this one never loads it."""
+        if not self._monitor:
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+            command = [sys.executable, "-c", _MONITOR, self.address]
+            self._monitor = subprocess.Popen(command, env=self.environment, cwd=self.folder, **pipes)
+        print(file=self._monitor.stdin, flush=True)
+        return [int(word) for word in self._monitor.stdout.readline().split()]
+
+
+def _write_modules(folder, modules):
+    for module, source in modules.items():
+        (folder / f"{module}.py").write_text(source)

@@ -1,4 +1,4 @@
-"""A throwaway S3 server on loopback, for the tests and `soak.py`: SeaweedFS, whose `weed` conda-forge has.
+"""A throwaway S3 server on loopback, for the tests and `soak.py`. It needs SeaweedFS's `weed`, from conda-forge.
 
 Use it only in a network namespace with nothing but loopback, where a slip in the endpoint can reach no real service.
 """
@@ -12,13 +12,15 @@ from http.client import HTTPConnection
 from nodes import free_port, kill_tree, wait_until
 
 BUCKET = "runs"
-KEY, SECRET = "test-key", "test-secret"
+KEY = "test-key"
+SECRET = "test-secret"
 
 
 class ObjectStore:
     def __init__(self):
         assert [name for _, name in socket.if_nameindex()] == ["lo"], "this needs a network of loopback alone"
-        self._folder, self._server = tempfile.mkdtemp(prefix="store-"), None
+        self._folder = tempfile.mkdtemp(prefix="store-")
+        self._server = None
         self._ports = {
             f"{part}.port{kind}": free_port() for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")
         }
@@ -38,14 +40,12 @@ class ObjectStore:
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def start(self):
-        """Again with the same data, if it has run before."""
-        command = ["weed", "server", "-s3", f"-dir={self._folder}", "-ip=127.0.0.1", "-ip.bind=127.0.0.1"]
+        """Start the server. After a `kill`, it has the same data and ports."""
+        command = [shutil.which("weed"), "server", "-s3", f"-dir={self._folder}", "-ip=127.0.0.1", "-ip.bind=127.0.0.1"]
         command += ["-master.volumeSizeLimitMB=64", "-volume.max=20", "-master.telemetry=false", "-s3.port.iceberg=0"]
         command += [f"-{name}={port}" for name, port in self._ports.items()]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        self._server = subprocess.Popen(
-            [shutil.which("weed"), *command[1:]], env=self.environment, cwd=self._folder, **quiet
-        )
+        self._server = subprocess.Popen(command, env=self.environment, cwd=self._folder, **quiet)
         wait_until(self._answers, "the S3 server")
 
     def kill(self):
@@ -56,7 +56,7 @@ class ObjectStore:
         self._client().create_dir(BUCKET)
 
     def is_readable(self):
-        """It answers some seconds before it has found its data again."""
+        """Return whether an object can be written and read. A restarted server answers some seconds before that."""
         try:
             with self._client().open_output_stream(f"{BUCKET}/ready") as file:
                 file.write(b"yes" * 1000)

@@ -56,7 +56,7 @@ def hosts_in(folder):
 
 
 def margins_in(folder):
-    """A proof's rows depend on the order of its results, so it has only its own margin to compare."""
+    """Return a run's margin, and its rows' margins. A proof's rows depend on timing, and hold only bounds."""
     run = read_run(folder)
     return run.margin, {row.moves: row.margin for row in run.subtrees if row.margin is not None}
 
@@ -69,26 +69,25 @@ def main():
     if os.geteuid() != 0:
         sys.exit("Making network namespaces needs root.")
     with network(), Cluster(HOSTS["head"]) as cluster:
-        laptop, warm_up, cut = (cluster.folder / name for name in ("laptop", "warm-up", "cut"))
-        subprocess.run(
-            [*on("head"), *command, "--address=local", f"--out={laptop}"], check=True, stdout=subprocess.DEVNULL
-        )
+        laptop = cluster.folder / "laptop"
+        warm_up = cluster.folder / "warm-up"
+        cut = cluster.folder / "cut"
+        quietly = {"check": True, "stdout": subprocess.DEVNULL}
+        subprocess.run([*on("head"), *command, "--address=local", f"--out={laptop}"], **quietly)
         for name, address in HOSTS.items():
             own_disk = {"MIJNLIEFF_CACHE": str(cluster.folder / f"cache-{name}")}
             cluster.add_node(0 if name == "head" else 1, address, prefix=on(name), environment=own_disk)
         drive = [*on("head"), *command, f"--address={cluster.address}"]
         # Compiling takes longer than solving, so let both workers do that first.
-        subprocess.run([*drive, f"--out={warm_up}"], env=cluster.environment, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run([*drive, f"--out={warm_up}"], env=cluster.environment, **quietly)
 
         driver = subprocess.Popen([*drive, f"--out={cut}"], env=cluster.environment)
         try:
             wait_until(lambda: len(hosts_in(cut)) == 2 or driver.poll() is not None, "results from both workers")
             ip("switch", "link set to-two down")
-            before, began = read_run(cut), time.monotonic()
-            print(
-                f"Cut the link of {HOSTS['two']} after {len(before.subtrees)} rows.",
-                flush=True,
-            )
+            began = time.monotonic()
+            before = read_run(cut)
+            print(f"Cut the link of {HOSTS['two']} after {len(before.subtrees)} rows.", flush=True)
             status = driver.wait(300)
         finally:
             if driver.poll() is None:

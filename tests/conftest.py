@@ -3,13 +3,15 @@ import signal
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
 import pytest
 from commands import answer
-from nodes import QUICK_TO_MISS, Cluster
+from nodes import QUICK_TO_MISS, Cluster, free_port, hidden, named
 from runs import make_run, repeated_probes, without_timing
 
 from mijnlieff import Rules
+from mijnlieff.cluster.executors.on_ray.requirements import DRIVER_ONLY
 from mijnlieff.jit.cache import CACHE_VARIABLE, cache_folder
 from mijnlieff.jobs import Solve
 from mijnlieff.results.store.reader import read_run
@@ -38,12 +40,41 @@ def browser():
         yield browser
 
 
+@pytest.fixture(scope="session")
+def cluster():
+    """A cluster for every test that leaves its nodes alone.
+
+    Its head has no CPU. Its `worker`, the host "one", has two, and lacks the packages that only a driver needs.
+    """
+    with Cluster() as cluster:
+        cluster.dashboard = free_port()
+        cluster.add_node(0, dashboard=cluster.dashboard, with_project=True)
+        absent = hidden(*(package.replace("-", "_") for package in DRIVER_ONLY))
+        cluster.worker = cluster.add_node(2, modules=named("one") | absent)
+        yield cluster
+
+
 @pytest.fixture
-def bare_cluster():
-    """A head that has never had a worker: Ray takes seconds to miss one that another test has ended."""
+def on_cluster(cluster):
+    """Send this test's jobs to the shared cluster, in this process and in its children, unless they name an address."""
+    with mock.patch.dict(os.environ, cluster.environment, RAY_ADDRESS=cluster.address):
+        yield cluster
+
+
+@pytest.fixture(scope="session")
+def lone_head():
     with Cluster(settings=QUICK_TO_MISS) as cluster:
         cluster.add_node(0)
         yield cluster
+
+
+@pytest.fixture
+def bare_cluster(lone_head):
+    """A shared head with no worker, for tests that add and kill their own."""
+    lone_head.wait_for_dead_nodes_to_be_missed()
+    yield lone_head
+    for node in lone_head.nodes[1:]:
+        lone_head.kill(node)
 
 
 class FaultJob(NamedTuple):
@@ -81,7 +112,8 @@ def fault_job(request):
 def pytest_collection_modifyitems(items):
     """Tests that share a costly fixture run in one process."""
     for item in items:
-        shared = next((name for name in ("cluster", "standard_solve", "browser") if name in item.fixturenames), None)
+        costly = ("cluster", "lone_head", "standard_solve", "browser")
+        shared = next((name for name in costly if name in item.fixturenames), None)
         if shared:
             item.add_marker(pytest.mark.xdist_group(shared))
         if shared or item.get_closest_marker("ray"):

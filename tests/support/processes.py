@@ -1,13 +1,15 @@
-"""Watching processes, and giving them a disk or a network of their own."""
+"""Helpers that watch processes, or give them a disk or a network of their own."""
 
 import contextlib
 import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
+from nodes import FOLDER_PREFIX
 
 
 def alive(processes):
@@ -21,7 +23,7 @@ def alive(processes):
 
 
 def in_private_mounts(script):
-    """A prefix that runs a shell script, in which "$@" is the command, with mounts that vanish afterwards."""
+    """Return a prefix that runs a shell script, in which "$@" is the command, with mounts of its own."""
     prefix = ["unshare", "--mount", *([] if os.geteuid() == 0 else ["--map-root-user"])]
     if (
         sys.platform != "linux"
@@ -32,20 +34,27 @@ def in_private_mounts(script):
 
 
 def descendants(process):
-    return psutil.Process(process.pid).children(recursive=True)
+    """Return a process's descendants, except the processes of the clusters that the tests share."""
+    found = []
+    for child in psutil.Process(process.pid).children():
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if child.status() == psutil.STATUS_ZOMBIE or not Path(child.cwd()).name.startswith(FOLDER_PREFIX):
+                found += [child, *child.children(recursive=True)]
+    return found
 
 
-def named(process, part):
-    """Those of a process's descendants whose command line holds this text."""
+def running_with(process, part):
+    """Return those of a process's descendants whose command line holds this text."""
     found = []
     for each in descendants(process):
         with contextlib.suppress(psutil.Error):
-            found += [each] * any(part in word for word in each.cmdline())
+            if any(part in word for word in each.cmdline()):
+                found.append(each)
     return found
 
 
 def on_loopback_alone():
-    """A prefix that runs a command where only loopback exists."""
+    """Return a prefix that runs a command where only loopback exists."""
     isolated = ["unshare", "--net", *([] if os.geteuid() == 0 else ["--map-root-user"])]
     has_tools = sys.platform == "linux" and shutil.which("strace") and shutil.which("ip")
     if not has_tools or subprocess.call([*isolated, "true"]):
@@ -55,23 +64,13 @@ def on_loopback_alone():
 
 
 def pass_on_loopback_alone(tests):
-    """Runs a file of tests there."""
+    """Run a file of tests where only loopback exists, and assert that they pass."""
     command = [*on_loopback_alone(), sys.executable, "-m", "pytest", "-q", "-n0", "--tb=short", tests]
     done = subprocess.run(command, capture_output=True, text=True, timeout=400)
     assert done.returncode == 0, done.stdout[-8000:] + done.stderr
 
 
 def traced_on_loopback(trace):
-    """The same, and it writes the command's connections to a file."""
-    return [
-        *on_loopback_alone(),
-        "strace",
-        "-f",
-        "-s",
-        "300",
-        "--seccomp-bpf",
-        "-e",
-        "trace=connect,bind,sendto,execve",
-        "-o",
-        trace,
-    ]
+    """Return a prefix that runs a command where only loopback exists, and writes its connections to `trace`."""
+    strace = ["strace", "-f", "-s", "300", "--seccomp-bpf", "-e", "trace=connect,bind,sendto,execve", "-o", trace]
+    return [*on_loopback_alone(), *strace]

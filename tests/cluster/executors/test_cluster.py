@@ -1,7 +1,7 @@
 """Runs on a cluster made with `ray start`, whose nodes can't import the project, and the faults that it may have."""
 
+import importlib.metadata
 import json
-import os
 import re
 import socket
 import subprocess
@@ -11,31 +11,17 @@ from itertools import pairwise
 import pytest
 from commands import COMMAND, answer, mijnlieff, parts, running, stored, wait_for_new_rows
 from games import SMALL_FLAGS
-from nodes import QUICK_TO_MISS, RAY, Cluster, busy_worker_of, free_port, hidden, named, wait_until
+from nodes import RAY, Cluster, busy_worker_of, free_port, hidden, named, wait_until
 
+from mijnlieff import InputError
+from mijnlieff.cluster.executors import make_executor
 from mijnlieff.cluster.executors.on_ray import link
+from mijnlieff.cluster.executors.on_ray.requirements import install_line
 from mijnlieff.results.data import PROOFS
 from mijnlieff.results.report.page import page
 from mijnlieff.results.store.reader import read_run
 
 pytestmark = pytest.mark.ray
-
-
-@pytest.fixture(scope="module")
-def cluster():
-    """A head with no CPU: each test brings its own workers."""
-    with Cluster(settings=QUICK_TO_MISS) as cluster:
-        cluster.dashboard = free_port()
-        flags = ["--include-dashboard=true", f"--dashboard-port={cluster.dashboard}"]
-        cluster.add_node(0, flags=flags, with_project=True)
-        yield cluster
-
-
-@pytest.fixture
-def worker(cluster):
-    node = cluster.add_node(1, modules=named("one"))
-    yield node
-    cluster.kill(node)
 
 
 def solving(cluster, out, *args):
@@ -50,7 +36,8 @@ def refusal(*args, status=1, **options):
 
 
 def test_it_waits_for_a_cpu_then_survives_nodes_joining_and_workers_and_nodes_dying(bare_cluster, fault_job, tmp_path):
-    cluster, (args, is_right) = bare_cluster, fault_job
+    cluster = bare_cluster
+    args, is_right = fault_job
     with solving(cluster, tmp_path, *args) as driver:
         assert "no free CPU" in driver.stderr.readline()
         first = cluster.add_node(1, modules=named("one"))
@@ -71,7 +58,8 @@ def test_it_waits_for_a_cpu_then_survives_nodes_joining_and_workers_and_nodes_dy
 
 
 def test_a_shipped_proof_is_audited_on_nodes_that_come_and_go(bare_cluster, tmp_path):
-    cluster, proof = bare_cluster, next(path for path in PROOFS if path.stem == "cup-ten")
+    cluster = bare_cluster
+    proof = next(path for path in PROOFS if path.stem == "cup-ten")
     first = cluster.add_node(1, modules=named("one"))
     with solving(cluster, tmp_path, "verify", proof, "--all") as driver:
         wait_for_new_rows(tmp_path)
@@ -83,19 +71,14 @@ def test_a_shipped_proof_is_audited_on_nodes_that_come_and_go(bare_cluster, tmp_
     assert {row.host for row in stored(tmp_path) if row.is_search} == {"one", "two"}
 
 
-def test_ray_address_joins_and_workers_caps_the_tasks_in_flight(cluster, tmp_path):
-    node = cluster.add_node(3, modules=named("one"))
-    environment = {**cluster.environment, "RAY_ADDRESS": cluster.address}
-    assert (
-        answer("solve", "pusher@a1", "--depth", 1, "--workers", 1, "--out", tmp_path, env=environment)["margin"] == -1
-    )
-    cluster.kill(node)
+def test_ray_address_joins_and_workers_caps_the_tasks_in_flight(on_cluster, tmp_path):
+    assert answer("solve", "pusher@a1", "--depth", 1, "--workers", 1, "--out", tmp_path)["margin"] == -1
     rows = sorted(stored(tmp_path), key=lambda row: row.started)
     assert all(row.host == "one" for row in rows)
     assert all((later.started - row.started).total_seconds() > row.seconds - 1e-3 for row, later in pairwise(rows))
 
 
-def test_ray_job_submit_with_a_working_folder_and_modules_of_its_own(cluster, worker, tmp_path):
+def test_ray_job_submit_with_a_working_folder_and_modules_of_its_own(cluster, tmp_path):
     (tmp_path / "theirs").mkdir()
     (tmp_path / "theirs" / "__init__.py").touch()
     own = ["--working-dir", tmp_path, "--runtime-env-json", json.dumps({"py_modules": [str(tmp_path / "theirs")]})]
@@ -107,28 +90,26 @@ def test_ray_job_submit_with_a_working_folder_and_modules_of_its_own(cluster, wo
     assert all(row.host == "one" for row in read_run(cluster.folder / "runs/job").subtrees)  # the head's home
 
 
-def test_a_table_larger_than_any_node(cluster, worker, tmp_path):
-    flags = ["--address", cluster.address, "--table-mb", 100_000_000, "--out", tmp_path / "run"]
-    assert "no node offers more than" in refusal(*flags, status=2, env=cluster.environment)
+def test_a_table_larger_than_any_node(on_cluster, tmp_path):
+    assert "no node offers more than" in refusal("--table-mb", 100_000_000, "--out", tmp_path / "run", status=2)
     assert not (tmp_path / "run").exists()  # so that the same --out takes a smaller table
 
 
 @pytest.mark.parametrize(("job", "moves"), [("solve", "pusher@a1"), ("prove", r"pusher@a1 \S+")])
-def test_a_task_that_keeps_killing_its_worker_names_its_subtree(cluster, tmp_path, job, moves):
-    node = cluster.add_node(1, modules={"numba": "import os; os._exit(9)"})
-    flags = ["pusher@a1", "--depth", 0, "--workers", 1, "--address", cluster.address, "--out", tmp_path / "run"]
-    message = mijnlieff(job, *flags, status=1, env=cluster.environment).stderr
-    cluster.kill(node)
+def test_a_task_that_keeps_killing_its_worker_names_its_subtree(on_cluster, tmp_path, job, moves):
+    with on_cluster.shadowing(on_cluster.worker, {"numba": "import os; os._exit(9)"}):
+        message = mijnlieff(job, "pusher@a1", "--depth", 0, "--workers", 1, "--out", tmp_path, status=1).stderr
     assert re.search(f"subtree '{moves}' keeps failing: WorkerCrashedError", message)
 
 
-def test_a_node_without_numba_is_named(cluster, tmp_path):
-    node = cluster.add_node(1, modules={**hidden("numba"), **named("bare")})
-    flags = ["pusher@a1", "--depth", 0, "--address", cluster.address, "--out", tmp_path]
-    message = mijnlieff("solve", *flags, status=1, env=cluster.environment).stderr
-    cluster.kill(node)
-    assert "subtree 'pusher@a1' failed" in message
-    assert "on bare: ImportError: numba is not installed" in message
+@pytest.mark.parametrize(
+    ("package", "problem"), [("numba", "subtree 'pusher@a1' failed on one"), ("platformdirs", "a worker lacks")]
+)
+def test_a_missing_package_is_named_with_the_line_that_installs_it(on_cluster, tmp_path, package, problem):
+    with on_cluster.shadowing(on_cluster.worker, hidden(package)):
+        message = mijnlieff("solve", "pusher@a1", "--depth", 0, "--out", tmp_path, status=1).stderr
+    assert problem in message and f"No module named '{package}'" in message
+    assert install_line(importlib.metadata.version("ray")) in message
 
 
 def test_a_wrong_token(cluster, tmp_path):
@@ -137,9 +118,13 @@ def test_a_wrong_token(cluster, tmp_path):
     assert "auth_token" in message and "RAY_AUTH_MODE=disabled" in message
 
 
-def test_a_dashboards_address_in_the_environment(tmp_path):
-    environment = {**os.environ, "RAY_ADDRESS": "http://127.0.0.1:8265"}
-    assert "--address local" in refusal("--out", tmp_path, status=2, env=environment)
+def test_a_url_for_an_address_is_refused_without_its_password(tmp_path, monkeypatch):
+    monkeypatch.setenv("RAY_ADDRESS", "http://me:hunter2@127.0.0.1:8265")
+    message = refusal("--out", tmp_path, status=2)
+    assert "--address local" in message and "hunter2" not in message
+    with pytest.raises(InputError, match="HOST:PORT, not a URL") as error:
+        make_executor("ray", "ray://me:hunter2@127.0.0.1:10001", None)
+    assert "hunter2" not in str(error.value)
 
 
 def test_mismatched_versions(cluster, tmp_path):
@@ -164,7 +149,7 @@ def test_something_else_listening(tmp_path, monkeypatch):
         assert "Is that the head's own port" in refusal("--address", address, "--out", tmp_path)
 
 
-def test_the_head_is_killed_and_the_run_resumes_on_another_cluster(cluster, worker, fault_job, tmp_path):
+def test_the_head_is_killed_and_the_run_resumes_on_another_cluster(cluster, fault_job, tmp_path):
     args, is_right = fault_job
     with Cluster() as doomed:
         head = doomed.add_node(1)

@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import signal
+import sys
 import time
 from dataclasses import replace
 
@@ -61,6 +62,13 @@ def test_a_running_task_can_be_stopped_and_its_core_used_again(name, request):
             assert again.done.results[0][0] == first.done.results[0][0]
         executor.submit(Task(SOLVING, SMALL, None, ["pusher@z9"]))
         assert "subtree 'pusher@z9' failed on" in str(result_of(executor, 60).error)
+
+
+def test_an_error_that_escapes_a_thread_is_its_tasks_result(monkeypatch):
+    monkeypatch.setattr(Worker, "run", lambda *_: sys.exit(3))
+    with contextlib.closing(make_executor("threads", None, 1)) as executor:
+        executor.submit(ENDLESS[0])
+        assert str(result_of(executor, 10).error) == "SystemExit: 3"
 
 
 def test_a_worker_derives_a_games_masks_once_and_not_for_each_copy_that_arrives():

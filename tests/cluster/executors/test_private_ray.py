@@ -15,7 +15,7 @@ import pytest
 from commands import answer, begin, mijnlieff, parts, wait_for_new_rows
 from games import SMALL, SMALL_FLAGS
 from nodes import busy_worker_of, raylet_of, wait_until
-from processes import alive, descendants, in_private_mounts, named, traced_on_loopback
+from processes import alive, descendants, in_private_mounts, running_with, traced_on_loopback
 
 from mijnlieff import MijnlieffError
 from mijnlieff.cluster import solve
@@ -59,7 +59,7 @@ def test_it_stays_on_loopback_and_out_of_the_users_home(tmp_path, has_short_cuts
 def test_no_signal_leaves_a_process_a_folder_or_a_log_line(fault_solve, temporary, tmp_path, signals, is_starting):
     folder, environment = temporary
     command = begin(*fault_solve.args, "--out", tmp_path, env=environment, start_new_session=True)
-    wait_until(lambda: named(command, "raylet") if is_starting else parts(tmp_path), "the moment")
+    wait_until(lambda: running_with(command, "raylet") if is_starting else parts(tmp_path), "the moment")
     started = descendants(command)
     assert len(started) > 3 and list(folder.iterdir())
     for number in signals:
@@ -91,14 +91,33 @@ def test_a_count_survives_sigterm_to_a_worker_and_names_its_own_raylet_when_that
     assert command.returncode == 1 and "(its raylet) has died" in errors and "To go on" in errors, errors
 
 
-def test_a_quota_of_half_a_core_gives_one_worker(tmp_path):
-    prefix = in_private_mounts('mount -t tmpfs x /sys/fs/cgroup; echo 50000 100000 > /sys/fs/cgroup/cpu.max; "$@"')
-    assert answer("solve", *SMALL_FLAGS, "--out", tmp_path, prefix=prefix)["margin"] == 0
+ON_A_LARGE_MACHINE = """
+import os
+os.cpu_count = lambda: 16
+os.sched_getaffinity = lambda _: range(int(os.environ["ALLOWED_CORES"]))
+"""
+
+
+def test_a_private_ray_minds_both_a_containers_quota_and_the_affinity(tmp_path):
+    program = """
+import contextlib, os, pathlib
+from mijnlieff.cluster.executors import make_executor
+from mijnlieff.cluster.executors.on_ray.driver import private_cores
+for quota, os.environ["ALLOWED_CORES"] in [("max", "16"), ("max", "3"), (550_000, "16"), (550_000, "8"), (50_000, "8")]:
+    pathlib.Path("/sys/fs/cgroup/cpu.max").write_text(f"{quota} 100000")
+    print(private_cores())
+with contextlib.closing(make_executor("ray", "local", None)) as executor:
+    print(executor.capacity().cores, executor.capacity().has_free_core)
+"""
+    (tmp_path / "sitecustomize.py").write_text(ON_A_LARGE_MACHINE)
+    command = [*in_private_mounts('mount -t tmpfs x /sys/fs/cgroup && "$@"'), sys.executable, "-c", program]
+    printed = subprocess.check_output(command, env={**os.environ, "PYTHONPATH": str(tmp_path)}, text=True)
+    assert printed.split() == ["16", "3", "5", "5", "1", "1", "True"]
 
 
 def workers_of(command):
-    """The raylet's own arguments name their script too."""
-    return [each for each in named(command, "default_worker.py") if each.name() != "raylet"]
+    """Return Ray's workers. The raylet is left out, though its arguments name their script."""
+    return [each for each in running_with(command, "default_worker.py") if each.name() != "raylet"]
 
 
 def test_a_driver_that_hangs_meets_the_deadline(tmp_path, monkeypatch):

@@ -69,25 +69,26 @@ def test_a_silent_node_holds_up_no_task(bare_cluster, executor):
 
 
 def test_a_job_asks_for_the_cores_that_it_can_use_and_withdraws_that_however_it_ends(bare_cluster, tmp_path):
-    cluster, large = bare_cluster, ["--config", ROOT / "configs/large/5x5-twelve.toml", "--out", tmp_path / "proof"]
+    cluster = bare_cluster
+    demand = cluster.demand
+    large = ["--config", ROOT / "configs/large/5x5-twelve.toml", "--out", tmp_path / "proof"]
 
     def drivers_of(command):
         return psutil.Process(command.pid).children()[0].children()
 
-    with cluster.demand() as demand:
-        with running(cluster, "solve", "--depth", "auto", "--out", tmp_path / "solve") as command:
-            assert "no free CPU" in command.stderr.readline()
-            assert read_run(tmp_path / "solve").job.depth == 3  # for 64 cores: one would get 2
-            assert wait_until(demand, "a demand") == 1
-            command.kill()
-            wait_until(lambda: not demand(), "no demand", 20)
-        with running(cluster, "prove", *large) as command:
-            assert 50 < wait_until(demand, "a demand") <= 1024
-            drivers_of(command)[0].kill()
-            assert command.wait(30) == 1 and not demand()
-        with running(cluster, "prove", *large, "--workers", 2) as command:
-            nodes = [cluster.add_node(1) for _ in range(wait_until(demand, "a demand"))]
-            assert len(nodes) == 2 and all(map(busy_worker_of, nodes))
-            wait_until(lambda: processes_of(cluster.nodes[0], "ray::ProgressActor"), "the actor, on the driver's node")
-            command.send_signal(signal.SIGTERM)
-            assert command.wait(30) == 130 and not demand()
+    with running(cluster, "solve", "--depth", "auto", "--out", tmp_path / "solve") as command:
+        assert "no free CPU" in command.stderr.readline()
+        assert read_run(tmp_path / "solve").job.depth == 3  # for 64 cores: one would get 2
+        assert wait_until(demand, "a demand") == 1
+        command.kill()
+        wait_until(lambda: not demand(), "no demand", 20)
+    with running(cluster, "prove", *large) as command:
+        assert 50 < wait_until(demand, "a demand") <= 1024
+        drivers_of(command)[0].kill()
+        assert command.wait(30) == 1 and not demand()
+    with running(cluster, "prove", *large, "--workers", 2) as command:
+        nodes = [cluster.add_node(1) for _ in range(wait_until(demand, "a demand"))]
+        assert len(nodes) == 2 and all(map(busy_worker_of, nodes))
+        wait_until(lambda: processes_of(cluster.nodes[0], "ray::ProgressActor"), "the actor, on the driver's node")
+        command.send_signal(signal.SIGTERM)
+        assert command.wait(30) == 130 and not demand()
