@@ -35,7 +35,7 @@ class Maker(NamedTuple):
 # Each key is the game's name as messages show it.
 GAMES = {
     "mijnlieff": Maker("mijnlieff", lambda _, **given: Rules(**given), ("layout", "hand", "gaps", "opening")),
-    "tictactoe": Maker("tictactoe", lambda _: MnkRules()),
+    "tictactoe": Maker("tic-?tac-?toe", lambda _: MnkRules()),
     "mnk:M,N,K": Maker("mnk.*", MnkRules.named),
 }
 

@@ -1,4 +1,4 @@
-"""Which probe to run next. It knows nothing of where probes run, and takes their results in any order.
+"""Chooses the probe to run next. It knows nothing of where probes run, and takes their results in any order.
 
 A *goal* is a question about a node: is the margin at least a target? A sequential search would try a position's moves
 in order, and stop at the first that works. So it needs a move's goal only if all the moves before have failed, and
@@ -16,9 +16,9 @@ from mijnlieff.core.bounds import Bounds
 from .guesses import Estimator, guesses_after
 from .tree import BoundsTree, Node
 
-_NEVER_SURE = 1e-3  # so that no guess can rule a move out
-_LATER_QUESTION = 0.5  # of its guessed chance: at the root, so many moves might work that the guess is too hopeful
-_SKIPPED_MOST = 0.5  # a batch doesn't reach past busy moves that are likelier than this to work
+_NEVER_SURE = 1e-3  # No chance is nearer than this to 0 or 1, so that no guess can rule a move out.
+_LATER_QUESTION = 0.5  # At the root so many moves might work that the guess is too hopeful, so it is scaled by this.
+_MOST_SKIPPED = 0.5  # A task doesn't reach past busy moves that are likelier than this to work.
 
 
 def _of_yes_and_no(yes: float) -> tuple[float, float]:
@@ -27,33 +27,39 @@ def _of_yes_and_no(yes: float) -> tuple[float, float]:
 
 
 class Goal:
+    """The question whether the margin at a node is at least `target`, with guesses at its answer and its cost."""
+
     __slots__ = ("chances", "is_busy", "is_stale", "node", "nodes", "options", "parents", "target", "urgency", "wanted")
 
     def __init__(self, node: Node, target: int, chance: float, nodes: float) -> None:
-        self.node, self.target = node, target
-        self.wanted = node.position.to_move == "first"  # the answer that suits the player to move
-        self.chances = _of_yes_and_no(chance)  # guessed; so `chances[wanted]` is that the answer is not the wanted one
-        self.nodes = nodes  # guessed, that are left to search
-        self.options: list[Goal] | None = None  # once it is split: the open goals of its moves, in order
-        self.parents: list[Goal] = []  # the open goals that have it as an option
-        self.urgency = 1.0  # the greatest chance, if this goal is needed, that an idle probe below it is too
-        self.is_busy = self.is_stale = False
+        self.node = node
+        self.target = target
+        self.wanted = node.position.to_move == "first"  # This answer suits the player to move.
+        self.chances = _of_yes_and_no(chance)  # So `chances[wanted]` is the chance of the answer that isn't wanted.
+        self.nodes = nodes  # About this many are left to search.
+        self.options: list[Goal] | None = None  # Once it is split, these are the open goals of its moves, in order.
+        self.parents: list[Goal] = []  # These open goals have it as an option.
+        self.urgency = 1.0  # If this goal is needed, the likeliest idle probe below it is needed with this chance.
+        self.is_busy = False
+        self.is_stale = False  # If so, its guesses must be worked out again from its options'.
 
 
 class Siblings(NamedTuple):
     """Goals of one position's moves, to probe in turn."""
 
     goals: list[Goal]
-    enough: bool  # the answer that makes the rest needless
-    likelihood: float  # that the first is needed
+    enough: bool  # This answer to one of them makes the rest needless.
 
 
 class Agenda:
     def __init__(
         self, tree: BoundsTree, estimator: Estimator, on_split: Callable[[Node], None], nodes: float, depth: int = 1
     ) -> None:
-        """`nodes` is a guess at one question about the root. No probe is nearer to the root than `depth` moves."""
-        self._tree, self._estimator, self._on_split, self._root_nodes = tree, estimator, on_split, nodes
+        """`nodes` guesses the cost of one question about the root. Probes are at least `depth` moves below it."""
+        self._tree = tree
+        self._estimator = estimator
+        self._on_split = on_split
+        self._root_nodes = nodes
         self._first_ply = tree.root.position.ply + depth
         self._goals: dict[Node, dict[int, Goal]] = {}
         self._roots: dict[int, Goal] = {}
@@ -64,18 +70,19 @@ class Agenda:
         return sum(likelihood * goal.nodes for likelihood, goal in self._questions())
 
     def is_open(self, goal: Goal) -> bool:
-        """Whether its answer is unknown, and could still matter."""
+        """Return whether the goal's answer is unknown, and could still matter."""
         return self._goals.get(goal.node, {}).get(goal.target) is goal
 
     def take(self, size: float, least: float = 0) -> Siblings | None:
-        """About `size` nodes of the work that is likeliest to be needed, if it is likelier than `least`."""
+        """Hand out about `size` nodes of the work that is likeliest to be needed, if its chance is above `least`."""
         while True:
             likelihood, goal = max(self._questions(), key=lambda each: each[0] * each[1].urgency, default=(0, None))
             if goal is None or likelihood * goal.urgency <= least:
                 return None
-            likelihood, parent = likelihood * goal.urgency, None
+            parent = None
             while goal.options is not None:
-                parent, goal = goal, _most_urgent(goal)
+                parent = goal
+                goal = _most_urgent(goal)
             if not self._must_split(goal, size):
                 break
             self.split(goal.node)
@@ -85,17 +92,18 @@ class Agenda:
         for each in goals:
             each.is_busy = True
             _make_stale(each)
-        return Siblings(goals, parent is None or parent.wanted, likelihood)
+        return Siblings(goals, parent is None or parent.wanted)
 
     def release(self, goals: Iterable[Goal]) -> None:
-        """Their task has ended. Those that are still open may be taken again."""
+        """Take back goals whose task has ended. Those that are still open may be handed out again."""
         for goal in goals:
             goal.is_busy = False
             _make_stale(goal)
 
     def take_dropped(self) -> list[Goal]:
-        """The busy goals that have closed since it was last asked."""
-        dropped, self._dropped = self._dropped, []
+        """Return the busy goals that have closed since the last call."""
+        dropped = self._dropped
+        self._dropped = []
         return dropped
 
     def learn(self, node: Node, bounds: Bounds) -> None:
@@ -107,7 +115,7 @@ class Agenda:
             self._close(self._tree.split(node))
 
     def _questions(self) -> list[tuple[float, Goal]]:
-        """The goals at the root, each with the chance that it is needed."""
+        """Return the goals at the root, each with the chance that it is needed."""
         root = self._tree.root
         if root.low == root.high:
             return []
@@ -122,7 +130,7 @@ class Agenda:
             chance = 0.8 if target <= position.lead else 0.2
             self._roots[target] = self._goal(self._tree.root, target, chance, self._root_nodes)
         goal = self._roots[target]
-        if goal.options is None and goal.node.children:  # its moves' guesses are better than that for the whole
+        if goal.options is None and goal.node.children:  # Its moves' guesses are better than the one for the whole.
             self._open_options(goal)
         return _refreshed(goal)
 
@@ -137,8 +145,10 @@ class Agenda:
 
     def _open_options(self, goal: Goal) -> None:
         assert goal.node.children
-        children, goal.options = goal.node.children, []
-        after, own_chance = {move: child.position for move, child in children.items()}, 1 - goal.chances[goal.wanted]
+        children = goal.node.children
+        goal.options = []
+        after = {move: child.position for move, child in children.items()}
+        own_chance = 1 - goal.chances[goal.wanted]
         guesses = guesses_after(goal.node.position, after, goal.target, self._estimator, own_chance, goal.nodes)
         for move, chance, nodes in guesses:
             if children[move].answer(goal.target) is None:
@@ -148,14 +158,16 @@ class Agenda:
         _make_stale(goal)
 
     def _with_later_moves(self, parent: Goal, first: Goal, size: float) -> list[Goal]:
-        """A worker stops at the first move that works, so later ones cost nothing unless they are needed."""
+        """Return a goal and the later siblings that fit in its task. A worker stops at the first move that works."""
         assert parent.options
-        goals, nodes, wanted = [], 0.0, parent.wanted
+        goals = []
+        nodes = 0.0
+        wanted = parent.wanted
         likelihood = unskipped = 1.0
         for goal in parent.options[parent.options.index(first) :]:
             if goal.is_busy or self._must_split(goal, size):
                 unskipped *= goal.chances[wanted]
-                if unskipped < _SKIPPED_MOST:
+                if unskipped < _MOST_SKIPPED:
                     break
             elif (nodes := nodes + likelihood * goal.nodes) > size:
                 break
@@ -171,7 +183,7 @@ class Agenda:
                     self._drop(goal)
 
     def _drop(self, goal: Goal) -> None:
-        """Takes with it all the goals that served it alone."""
+        """Close a goal, and all the goals below it that no other open goal needs."""
         goals = self._goals[goal.node]
         del goals[goal.target]
         if not goals:
@@ -186,7 +198,8 @@ class Agenda:
             option.parents.remove(goal)
             if not option.parents:
                 self._drop(option)
-        goal.parents, goal.options = [], None
+        goal.parents = []
+        goal.options = None
 
 
 def _make_stale(goal: Goal) -> None:
@@ -197,14 +210,16 @@ def _make_stale(goal: Goal) -> None:
 
 
 def _refreshed(goal: Goal) -> Goal:
-    """Works out its guesses again from its options', where any has changed."""
+    """Return the goal, with its guesses worked out again from its options' if any of those has changed."""
     if not goal.is_stale:
         return goal
     goal.is_stale = False
     if goal.options is None:
         goal.urgency = float(not goal.is_busy)
         return goal
-    wanted, likelihood, nodes, urgency = goal.wanted, 1.0, 0.0, 0.0
+    wanted = goal.wanted
+    likelihood = 1.0  # This is the chance that every earlier option fails.
+    nodes = urgency = 0.0
     for option in goal.options:
         if option.is_stale:
             _refreshed(option)
@@ -212,13 +227,16 @@ def _refreshed(goal: Goal) -> Goal:
         if likelihood > urgency and likelihood * option.urgency > urgency:
             urgency = likelihood * option.urgency
         likelihood *= option.chances[wanted]
-    goal.nodes, goal.urgency, goal.chances = nodes, urgency, _of_yes_and_no(1 - likelihood if wanted else likelihood)
+    goal.nodes = nodes
+    goal.urgency = urgency
+    goal.chances = _of_yes_and_no(1 - likelihood if wanted else likelihood)
     return goal
 
 
 def _most_urgent(goal: Goal) -> Goal:
     assert goal.options
-    wanted, likelihood = goal.wanted, 1.0
+    wanted = goal.wanted
+    likelihood = 1.0
     for option in goal.options:
         if likelihood * option.urgency == goal.urgency:
             break

@@ -8,7 +8,7 @@ from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.state import State
 
-_FAR = 1000  # beyond any margin
+_FAR = 1000  # No margin is as large.
 
 
 class Contradiction(MijnlieffError):
@@ -16,13 +16,13 @@ class Contradiction(MijnlieffError):
 
 
 class Node:
-    """The first player's margin here is from `low` to `high`."""
+    """A position whose margin is known to be from `low` to `high`."""
 
     __slots__ = ("children", "high", "low", "parents", "position")
 
     def __init__(self, position: State) -> None:
-        self.position = position  # as it was first reached
-        self.children: dict[str, Node] | None = None  # once it is split; one move stands for its twins
+        self.position = position  # Of its symmetric forms, this one was reached first.
+        self.children: dict[str, Node] | None = None  # Once it is split, one move stands for each set of twins.
         self.parents: list[Node] = []
         self.low, self.high = _edges(position.bounds)
 
@@ -34,7 +34,7 @@ class Node:
         return Bounds(self.low if self.low > least else None, self.high if self.high < most else None)
 
     def answer(self, target: int) -> bool | None:
-        """Whether the margin is at least `target`, if that is known."""
+        """Return whether the margin is at least `target`, or None if that isn't known."""
         return True if self.low >= target else False if self.high < target else None
 
 
@@ -43,7 +43,8 @@ class BoundsTree:
 
     def __init__(self, root: State, given: Callable[[State], Bounds] | None = None, target: int | None = None) -> None:
         """`given` says what is known of a position already, and `target` is the first question about the root."""
-        self._given, self._first_target = given, root.holding_target if target is None else target
+        self._given = given
+        self._first_target = root.holding_target if target is None else target
         self._nodes: dict[Hashable, Node] = {}
         self.root = self.node(root)
 
@@ -63,7 +64,7 @@ class BoundsTree:
 
     @property
     def target(self) -> int:
-        """The present question. Most margins are near the lead, so from the start it settles first who wins."""
+        """The target of the present question. Targets go outwards from the lead, since most margins are near it."""
         root = self.root
         return Bounds(root.low, root.high).next_target(self._first_target)
 
@@ -112,5 +113,6 @@ def _edges(bounds: Bounds) -> tuple[int, int]:
 def _folded(node: Node) -> tuple[int, int]:
     assert node.children
     # Whose turn it is comes from the position, not the ply, since a pass breaks the alternation.
-    best, children = max if node.position.to_move == "first" else min, node.children.values()
+    best = max if node.position.to_move == "first" else min
+    children = node.children.values()
     return best([child.low for child in children]), best([child.high for child in children])
