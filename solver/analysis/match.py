@@ -47,7 +47,7 @@ class Arena:
             player = first if position.to_move == "first" else second
             if not isinstance(player, Level):
                 position = player(position)
-            elif move := player.glance(position, chance):
+            elif move := player.shallow_move(position, chance):
                 position = position.play(move)
             else:
                 thought, searched = self._cached_think(position.diagram)

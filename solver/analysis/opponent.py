@@ -44,7 +44,7 @@ class Level:
     def __call__(self, position: State | Game | Moves) -> str:
         return choose_move(position, self.name).move
 
-    def glance(self, position: State, chance: Random) -> str | None:
+    def shallow_move(self, position: State, chance: Random) -> str | None:
         """Return a move chosen by a short look-ahead, or None if chance makes this a turn to play perfectly."""
         is_perfect = chance.random() < self.exact_share
         return None if is_perfect else chance.choice(promising_moves(position, self.plies))
@@ -76,7 +76,7 @@ class Opponent:
     chance: Random
 
     def choose(self, position: State) -> Choice:
-        if move := self.level.glance(position, self.chance):
+        if move := self.level.shallow_move(position, self.chance):
             return Choice(move)
         moves, is_guess = think(position, self.judge, self.pace, StopToken(seconds=THINKING_SECONDS))
         return Choice(self.chance.choice(moves), is_guess)

@@ -3,11 +3,13 @@
 import json
 import re
 import signal
+import subprocess
+import sys
 import time
 from pathlib import Path
 
 import pytest
-from commands import THREADS, begin
+from commands import THREADS
 from games import reference
 from numba import int64
 
@@ -17,9 +19,17 @@ from mijnlieff.display.status import compiling, with_status
 from mijnlieff.games import make_game
 from mijnlieff.jit.kernel import kernel
 
-SOLVING = r"0 of [\d,]+ subtrees, [\d.,]+( million)? nodes: no bound is proved yet"
+SOLVING = r"0 of [\d,]+ subtrees, [1-9][\d.,]*( million)? nodes: no bound is proved yet"
 FEW_TILES = ["--layout", "5x4", "--hand", "pusher=1,puller=2/diagonal=1,puller=1"]
 ENDLESS = ["--layout", "5x5", "--hand", "pusher=3,straight=3,diagonal=3,puller=3"]
+
+# The command, showing its progress sooner and more often than it does for a user.
+TALKATIVE = """
+from mijnlieff.display import status
+status.QUIET_SECONDS = status.LINE_SECONDS = 0.2
+from mijnlieff.cli.main import script
+script()
+"""
 
 
 @pytest.fixture
@@ -78,7 +88,7 @@ def test_a_repeated_hand_takes_the_last_and_shows_how_to_give_two(printed):
 @pytest.mark.parametrize(
     ("args", "status_line"),
     [
-        (["analyse", "--json", "--no-book", *ENDLESS], r"\d+ s, [\d.,]+( million)? nodes: no bound is proved yet"),
+        (["analyse", "--json", "--no-book", *ENDLESS], r"\d+ s, [1-9][\d.,]*( million)? nodes: no bound is proved yet"),
         (
             ["analyse", "--game", "mnk:8,8,5"],
             r"nodes: (a draw; \d+ of 64 moves are judged|the second player can't lose)",
@@ -89,12 +99,13 @@ def test_a_repeated_hand_takes_the_last_and_shows_how_to_give_two(printed):
     ids=["analyse", "analyse-mnk", "solve-threads", "solve-ray"],
 )
 def test_a_long_search_talks_and_stops_at_once(args, status_line, tmp_path):
-    Rules("5x5").searcher(), make_game("mnk:8,8,5").searcher()  # compiled, so that the first beat is of the search
-    command = begin(*args, cwd=tmp_path)
+    Rules("5x5").searcher(), make_game("mnk:8,8,5").searcher()  # compile them before the command starts
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    command = subprocess.Popen([sys.executable, "-c", TALKATIVE, *args], cwd=tmp_path, **pipes)
     try:
         if "mnk:8,8,5" in args:  # the margin comes long before the moves'
             assert command.stdout.readline() == "With perfect play: a draw, in 64 moves (from the shipped proof).\n"
-        assert any(re.search(status_line, command.stderr.readline()) for _ in range(4))
+        assert any(re.search(status_line, command.stderr.readline()) for _ in range(200))
         command.send_signal(signal.SIGINT)
         assert command.wait(timeout=2) == 130
     finally:

@@ -82,7 +82,6 @@ function draw() {
   redraw(byId("modes"), Object.keys(MODES).map(tab));
   redraw(byId("stage"), state.mode === "setup" ? editor(page) : stage(page));
   redraw(byId("side"), panelsFor(page).map((panel) => panel(page)));
-  redraw(byId("help"), help(game, page.choices.reaches));
   const isNewSubject = ["mode", "retry", "reviewed"].some((name) => String(state[name]) !== String(drawn[name]));
   const isNewTry = byId("tried") && (!hadTried || state.lines !== drawn.lines);
   if (isNewSubject || isNewTry) byId("side").scrollTop = 0;
@@ -122,7 +121,11 @@ async function start() {
   byId("trouble").hidden = false;
 }
 
-byId("ask-help").onclick = () => byId("help").showModal();
+byId("ask-help").onclick = () => {
+  if (!session.game) return;
+  redraw(byId("help"), help(session.game, session.choices.reaches));
+  byId("help").showModal();
+};
 addEventListener("keydown", onKey);
 addEventListener("popstate", start);
 start();

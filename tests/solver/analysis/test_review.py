@@ -43,7 +43,8 @@ def test_a_win_on_the_spot_that_is_passed_up_is_marked_though_it_is_no_slip():
     args = "review", "a1 b1 a2 c2 b2", "--game", "tictactoe"
     assert "passes up a win on the spot (a3)" in mijnlieff(*args).stdout
     assert [move["missed_win"] for move in answer(*args)["moves"]] == [[], [], [], [], ["a3"]]
-    assert not review(MnkRules().parse(args[1])).moves[-1].is_slip
+    missed = review(MnkRules().parse(args[1])).moves[-1]
+    assert (missed.is_slip, missed.mark) == (False, "?!")
     assert review(MnkRules().parse("a1 b1 a2 c2 a3")).moves[-1].missed_win == ()
 
 
