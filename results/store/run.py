@@ -110,7 +110,7 @@ class Run(Results):
     def has_no_tree(self) -> InputError:
         """Return the error for a run whose rows are each a result, where one that has a margin is needed."""
         held = f"{self.job.row_name}s from `mijnlieff {self.job.name}`"
-        return InputError(f"{self.path} holds {held}, and this takes a run of solve, prove, count or atlas")
+        return InputError(f"{self.path} holds {held}, which have no margin in common; read its Parquet file")
 
     def progress_in_words(self) -> str:
         """Say what an unfinished run is, to follow "This run is"."""

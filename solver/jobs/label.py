@@ -1,5 +1,6 @@
 """The job `label`: exact values for a list of positions. A position's repeats and mirror images share its search."""
 
+import textwrap
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
@@ -95,7 +96,7 @@ class Label(Job):
         def cells(row: Any) -> list[object]:
             if row.error:
                 return [row.index, printable(shortened(row.input, 40)), "", "error", ""]
-            best = shortened(moves_in_words(self.game, row.best or ()), 48)
+            best = textwrap.shorten(moves_in_words(self.game, row.best or ()), 48, placeholder=" ...")
             return [row.index, row.diagram, row.to_move or "nobody", signed(row.margin), best]
 
         header = ["index", "diagram", "to move", "margin", "" if self.brief else "best"]

@@ -167,9 +167,8 @@ def test_a_wrong_type_is_named(call, complaint):
     assert isinstance(raised.value, TypeError)
 
 
-def test_only_the_documented_name_of_tic_tac_toe_is_a_game():
-    with pytest.raises(InputError, match="did you mean 'tictactoe'"):
-        make_game("tic-tac-toe")
+def test_a_stored_config_may_spell_tic_tac_toe_with_hyphens():
+    assert make_game("Tic-Tac-Toe") == make_game("tictactoe")
 
 
 def test_sizes_and_a_hand_for_each_player():
