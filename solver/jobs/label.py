@@ -176,7 +176,8 @@ class LabelPlan(ListPlan[Label]):
     def learn(self, item: int, result: Timed) -> None:
         for index, cells in zip([item, *self._repeats(item)], result.value, strict=True):
             if self._is_missing[index]:
-                self.add(self.job.game, LabelRow(index, *cells, None if index == item else item))
+                row = LabelRow(index, *cells)
+                self.add(self.job.game, row if index == item else row._replace(same_as=item))
 
     def take_new_rows(self) -> Rows:
         """Bad rows take no task, and may be too many to hold at once, so some go with each lot."""
