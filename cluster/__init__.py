@@ -9,5 +9,5 @@ if TYPE_CHECKING:
     from .jobs import atlas, audit, count, dry_run, label, match, prove, shipped_atlas, solve
 
 __all__ = ["atlas", "audit", "count", "dry_run", "label", "match", "prove", "shipped_atlas", "solve", "verify"]
-# Workers import this package too, and have no pyarrow.
+# The names load lazily, since workers import this package too and may lack pyarrow.
 __getattr__, __dir__ = lazy_names(__name__, **dict.fromkeys(__all__, ".jobs") | {"verify": ".checking"})

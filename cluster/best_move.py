@@ -15,7 +15,7 @@ from .progress import Progress
 
 
 def prove_a_best_move(position: State, oracle: Oracle, on_news: Callable[[], None] = lambda: None) -> None:
-    """Search until the proof is done or the caller's token stops it. Whatever is proved stays with the oracle."""
+    """Search until a best move is proved or the thread is told to stop. Each proved bound is saved in `oracle`."""
     job = Prove((position.rules,), position.text)
     run_unstored(job, _OraclePlan(job, oracle, on_news), _StoppableProgress(is_shown=False))
 
@@ -31,7 +31,7 @@ class _OraclePlan(ProvePlan):
         known = self._oracle.known(root)
 
         def given(position: State) -> Bounds:
-            # A bound on what the player to move can get names no move that gets it, so it must be proved again.
+            # A known lower bound for the player to move doesn't say which move achieves it, so it is proved again.
             return known.ceiling_of(root.to_move) if position is root else self._oracle.known(position)
 
         if root.to_move == "first" and known.at_least is not None:

@@ -34,14 +34,14 @@ class NotVerified(MijnlieffError):
 
 class Verification(NamedTuple):
     margin: int | None
-    complete: bool  # whether no row was left on trust
+    complete: bool  # This is true if everything was checked, and no row was taken on trust.
     rows_trusted: int
     engine: str
-    details: dict[str, Any]  # the rest of the command's JSON
-    checked: Run | OpeningBook | None = None  # None for a certificate
-    run: Run | None = None  # in a full audit, the run that holds the audit's own rows
-    rows_reused: int = 0  # the audit's own rows that were found in its folder, and believed
-    searches: int = 0  # that this call made in a full audit
+    details: dict[str, Any]  # These are the other keys of the command's JSON.
+    checked: Run | OpeningBook | None = None  # This is None for a certificate.
+    run: Run | None = None  # A full audit stores its own searches as this run.
+    rows_reused: int = 0  # A resumed audit found this many of its own rows in its folder, and trusted them.
+    searches: int = 0  # A full audit made this many searches in this call.
 
 
 def verify(
@@ -59,7 +59,7 @@ def verify(
 
 
 def verify_all(file: Source, settings: Settings) -> Verification:
-    """Audit every row, in a job. That includes the rows that the result doesn't rest on, since `compare` shows them."""
+    """Check every row by a resumable job. Even rows that the result doesn't need count, since `compare` shows them."""
     if isinstance(subject := examine("run", file), Verification):
         return subject
     if (out := settings.location()) and str(out.absolute()) == str(subject.source.path.absolute()):
@@ -67,7 +67,7 @@ def verify_all(file: Source, settings: Settings) -> Verification:
     job = audit_of(subject, subject.facts)
     with _as_not_verified(AuditFailed):
         run = run_job(job, settings)
-        if not run.cost.searches:  # A folder that is found finished never reaches the plan's own check.
+        if not run.cost.searches:  # If the audit was finished already, nothing has checked its stored rows yet.
             job.require_cover(run.rows)
     trusted = len(subject.facts) if run.cost.reused and not run.cost.searches else 0
     found = _verification(subject, len(subject.facts) - trusted, trusted, sha256=subject.sha256)
@@ -80,7 +80,7 @@ def audit_of(subject: Subject, claims: list[Claim]) -> Audit:
 
 
 def examine(name: str, file: Source) -> Subject | Verification:
-    """Make the checks that take no search. A certificate needs no others, and so gives its `Verification`."""
+    """Read a file and check it without searching. Return what is left to audit, or a certificate's `Verification`."""
     expect(name, file, Run | str | os.PathLike | Url | io.IOBase, "a run, a path, or a file open for bytes")
     source = file.path if isinstance(file, Run) else locate(file) if isinstance(file, str | os.PathLike | Url) else file
     if isinstance(source, Location) and not source.exists():

@@ -12,13 +12,13 @@ from .places import open_folder
 from .settings import Settings
 from .tasks import WORKER_MB
 
-_SECONDS_PER_EFFORT = 0.8  # This is fitted to the shipped proofs and atlases.
+_SECONDS_PER_EFFORT = 0.8  # This ratio of real to estimated time is fitted to the shipped proofs and atlases.
 
 
 class Forecast(NamedTuple):
     """The work that is left to do. Each pair is a range from low to high."""
 
-    subtrees: int | None  # A proof finds its subtrees as it goes, and so has None.
+    subtrees: int | None  # This is None for a proof or an audit, which chooses its subtrees as it goes.
     reused: int
     nodes: tuple[int, int]
     core_hours: tuple[float, float]

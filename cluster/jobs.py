@@ -39,9 +39,10 @@ def solve_job(start: Start = None, depth: Depth = 2) -> Job:
 
 
 def prove_job(start: Start = None, depth: Depth = 1, *, shipped: bool = False) -> Job:
-    """Find the exact margin of one position, with all cores working on it. It is split at least `depth` moves deep.
+    """Find the exact margin of one position, with all cores working on it.
 
-    With `shipped`, a new run begins with the rows of the proof that comes with the package.
+    Its game tree is divided into tasks at least `depth` moves deep. With `shipped`, a new run begins with the rows of
+    the proof that comes with the package.
     """
     root = _root(start)
     least_depth = 1 if depth == "auto" else whole_number("depth", depth, 0, ", or 'auto'")
@@ -55,7 +56,7 @@ def prove_job(start: Start = None, depth: Depth = 1, *, shipped: bool = False) -
 
 
 def count_job(rules: Game | None = None) -> Job:
-    """Walk the games of the published search. Their number is the run's `games`."""
+    """Repeat Morley's published search of Mijnlieff. The run's `games` is the number of games that it reaches."""
     if isinstance(rules, State) and not rules.ply:
         rules = rules.rules
     expect("rules", rules, Game | None, "rules")
@@ -65,7 +66,7 @@ def count_job(rules: Game | None = None) -> Job:
 
 
 def atlas_job(boards: Game | Iterable[Game] | None = None, depth: Depth = 0) -> Job:
-    """Solve many sets of rules as one job, by default every board that the box makes. See the run's `margins`."""
+    """Solve many sets of rules, by default each board that the boxed game can form. The run's `margins` has results."""
     if boards is None:
         boards = make_game().on_each_board()
     expect("boards", boards, Game | Iterable, "a list of rules")
@@ -93,7 +94,10 @@ def label_job(
     plies: tuple[int, int] | None = None,
     seed: int | None = None,
 ) -> Job:
-    """Find exact values for a list, a table or a file of positions, or for `random` ones with so many tiles down."""
+    """Find the exact values of `positions` (a list, a table or a file), or of `random` randomly drawn positions.
+
+    `plies` gives the fewest and the most tiles on the board in a random position.
+    """
     expect("rules", rules, Game | None, "rules")
     if positions is None and random is not None and column is None:
         listed = _drawn(rules or make_game(), random, plies, seed or 0)
@@ -115,9 +119,10 @@ def match_job(
     resume: bool = False,
     move_seconds: float = MOVE_SECONDS,
 ) -> Job:
-    """Play `games` games from each opening `depth` moves on. A player is a level, or a function that gives a move.
+    """Play `games` games from each position that is `depth` moves after `start`.
 
-    A function has `move_seconds` for each move. Its stored games are reused only if `resume` says that it is unchanged.
+    A player is a computer level, or a function that returns a move within `move_seconds`. A function's stored games are
+    reused only with `resume=True`, which promises that it is unchanged.
     """
     expect("resume", resume, bool, "True or False")
     root = _root(start)
@@ -156,7 +161,7 @@ def _drawn(rules: Game, count: int, plies: tuple[int, int] | None, seed: int) ->
 
 
 def _with_settings(make_job: Callable[..., Job], then: Callable[[Job, Settings], _Result]) -> Callable[..., _Result]:
-    """Return a function that takes the arguments of `make_job` and then those of `Settings`, and passes both on."""
+    """Return a function with the parameters of both `make_job` and `Settings`, which calls `then(job, settings)`."""
     own = inspect.signature(make_job).parameters
     parameters = [*own.values(), *inspect.signature(Settings).parameters.values()]
     signature = inspect.Signature(sorted(parameters, key=lambda parameter: parameter.kind))
@@ -181,7 +186,7 @@ match = _with_settings(match_job, run_job)
 
 
 def audit(run: Source, *settings: Any, **keywords: Any) -> Verification:
-    """Prove every row of a run or a book again by the second engine, and raise at a fault. `out` is the audit's own."""
+    """Check every row of a run or a book by a new search, and raise at a fault. `out` stores the audit's searches."""
     return verify_all(run, Settings(*settings, **keywords))
 
 

@@ -32,11 +32,11 @@ _POLL_SECONDS = 0.25
 _STORING_SHARE = 1 / 20  # The driver spends about this share of its time on storing rows.
 _MOST_UNSTORED_SECONDS = 1
 _WIND_UP_SECONDS = 0.5
-_TASKS_PER_ROUND = 32  # Filling a large cluster takes seconds, and results that come meanwhile change what is needed.
+_TASKS_PER_ROUND = 32  # Results are collected between rounds, since they may change which tasks are needed.
 
 
 class ResumeNote(str):
-    """A note on the error that ends a job part-way, which says how to go on."""
+    """An exception note that says how to resume a job that ended early."""
 
     path: Location
 
@@ -73,7 +73,7 @@ def run_job(job: Job, settings: Settings, executor: Executor | None = None, prog
 
 
 def run_unstored(job: Job, plan: Plan, progress: Progress) -> Rows:
-    """Run a job that is too short to need a folder on this machine's threads, and return its rows as they came."""
+    """Run a short job on this machine's threads without storing it, and return its rows in order of arrival."""
     rows: Rows = {game: [] for game in job.boards}
 
     def keep(new: Rows) -> None:
@@ -118,7 +118,7 @@ def _get_ready(job: Job, plan: Plan, executor: Executor) -> None:
 
 
 class _Dispatch:
-    """Keeps the executor's window full until the plan is done."""
+    """The main loop, which keeps the executor supplied with tasks and stores their results until the plan is done."""
 
     def __init__(
         self, job: Job, plan: Plan, executor: Executor, store: Callable[[Rows], None], progress: Progress
@@ -159,7 +159,7 @@ class _Dispatch:
             self._collect(_POLL_SECONDS if self._queue.in_flight and not has_more else 0)
             self._progress.show(nodes_in_flight if self._queue.in_flight else 0)
         deadline = clock() + _WIND_UP_SECONDS
-        while self._queue.in_flight and clock() < deadline:  # The work of the stopped tasks counts too.
+        while self._queue.in_flight and clock() < deadline:  # Wait briefly for stopped tasks, to record their work.
             self._collect(_WIND_UP_SECONDS / 10)
 
     def _submit(self) -> bool:
@@ -183,7 +183,7 @@ class _Dispatch:
         self._store({})  # This raises if earlier rows could not be stored.
 
     def _collect(self, timeout: float) -> None:
-        """Take all the results that have come, so that a slow disk means larger parts and not a queue."""
+        """Record every waiting result, so that none pile up behind a slow disk. Then stop any unnecessary tasks."""
         while result := self._executor.next_result(timeout):
             timeout = 0
             if isinstance(result, Finished):
@@ -208,7 +208,7 @@ class _Dispatch:
 
 
 def _lack_of_memory(job: Job, capacity: Capacity) -> str | None:
-    """Say why the tasks can't fit, if so. Ray would wait for ever on a task that fits no node."""
+    """Describe any shortage of memory for the tasks. Ray would wait for ever on a task that fits no node."""
     needed = max(task_mb(game, job.table_mb) for game in job.boards)
     if capacity.shared_mb is not None and (tables := capacity.cores * (needed - WORKER_MB)) > capacity.shared_mb:
         return f"the workers' tables need {tables:,} MB together, and this machine has {capacity.shared_mb:,} MB"
@@ -218,7 +218,7 @@ def _lack_of_memory(job: Job, capacity: Capacity) -> str | None:
 
 
 def _compile_meanwhile(job: Job, plan: Plan) -> None:
-    """On the first run after installing, compile while Ray starts. The workers wait for that, and load the result."""
+    """Compile the search in a background thread while Ray starts, unless it is cached. The workers load the result."""
 
     def compile_kernels() -> None:
         with contextlib.suppress(Exception):  # A worker will meet the same error, and report it.

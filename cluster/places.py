@@ -1,4 +1,4 @@
-"""Chooses a run's folder, outside the temporary copy of a working folder in which Ray runs a submitted job."""
+"""Chooses a run's folder. Ray runs a submitted job in a temporary copy of the working folder, which is avoided."""
 
 import sys
 from pathlib import Path
@@ -14,7 +14,7 @@ _RAYS_COPY = "runtime_resources/working_dir_files/"
 def run_folder(out: Path | None, kind: str) -> Path:
     """Return the folder for a run on a disk: `out`, or else a new one.
 
-    If the current folder is Ray's temporary copy, a relative path starts from the home folder instead.
+    Under `ray job submit` the current folder is temporary, so a relative path starts from the home folder instead.
     """
     is_moved = _is_temporary(Path()) and not (out and out.is_absolute())
     base = Path.home() if is_moved else Path()

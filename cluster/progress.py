@@ -8,7 +8,7 @@ from mijnlieff.display.status import LINE_SECONDS, QUIET_SECONDS, StatusLine, wa
 from mijnlieff.jobs.job import Job
 from mijnlieff.jobs.plan import Plan
 
-_TELLING_SHARE = 0.03  # A smaller share of the effort says little of the time left, unless it took long.
+_LEAST_SHARE_DONE = 0.03  # The time left is shown once this share of the work is done, or after a long wait.
 
 
 class Progress:
@@ -41,7 +41,7 @@ class Progress:
         if nodes := plan.nodes + nodes_in_flight:
             status += f", {rounded(nodes)} nodes"
         share = plan.effort_done / (plan.effort_done + plan.effort_left or 1)
-        if self._began is not None and share and (share > _TELLING_SHARE or now > self._began + LINE_SECONDS):
+        if self._began is not None and share and (share > _LEAST_SHARE_DONE or now > self._began + LINE_SECONDS):
             status += f", {plan.time_left.format(duration((now - self._began) * (1 / share - 1)))}"
         if now >= self._bounds_due:
             bounds = plan.bounds()

@@ -1,4 +1,4 @@
-"""The one queue of tasks: it sizes them, keeps track of those that run, and retries those that fail."""
+"""The queue of a job's tasks, which sizes them, keeps track of those that run, and retries those that fail."""
 
 from collections import deque
 from collections.abc import Hashable
@@ -8,17 +8,17 @@ from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.jobs.plan import Plan
 from mijnlieff.jobs.task import Batch, Done, Task
 
-_TASKS_PER_CORE = 8  # More tasks in the work that is left would lose what searches share; fewer would idle cores.
+_TASKS_PER_CORE = 8  # The work left is cut this finely. Smaller tasks reuse fewer results; larger ones idle cores.
 _LEAST_SECONDS = 0.05  # A task must outweigh the few milliseconds that Ray spends on it.
 _DRIVER_SECONDS = 0.001  # The driver spends about this long on each task.
-_FED_SHARE = 1 / 3  # Tasks are never so short that the driver could keep less than this share of the cores busy.
+_BUSY_SHARE = 1 / 3  # Tasks are never so short that the driver could keep less than this share of the cores busy.
 
 
 def task_seconds(plan: Plan, cores: int) -> float:
     """Return how long the next task should take. Tasks shrink with the work, so that the cores finish together."""
     left = plan.seconds_left
     # However many cores there are, handing out all the tasks should take no longer than one task does.
-    driver_bound = max(sqrt(left * _DRIVER_SECONDS), _FED_SHARE * cores * _DRIVER_SECONDS)
+    driver_bound = max(sqrt(left * _DRIVER_SECONDS), _BUSY_SHARE * cores * _DRIVER_SECONDS)
     least = max(_LEAST_SECONDS, plan.shortest_round / cores, driver_bound)
     return min(max(left / (_TASKS_PER_CORE * cores), least), plan.longest_task)
 
@@ -54,7 +54,7 @@ class TaskQueue:
             self._handed_back.appendleft(rest)
 
     def retry(self, task: Task, error: MijnlieffError) -> None:
-        """Take back a task that keeps ending its worker, and halve it to find the position that does so."""
+        """Queue the two halves of a task that keeps crashing its worker, to isolate the position that causes it."""
         batch = self._end(task)
         if not self._is_needed(batch):
             return
@@ -64,7 +64,7 @@ class TaskQueue:
         self._handed_back.extendleft([batch.part(half), batch.part(0, half)])
 
     def take_needless(self) -> list[Task]:
-        """Return the running tasks that have ceased to matter since the last call."""
+        """Return the running tasks whose results have become unnecessary since the last call."""
         touched = dict.fromkeys(filter(None, map(self._task_of.get, self._plan.take_dropped())))
         needless = [task for task in touched if not self._is_needed(self._running[task])]
         self._stopping.update(needless)

@@ -19,11 +19,11 @@ def task_mb(game: Game, table_mb: float | None) -> int:
 
 
 class SubtreeFailed(MijnlieffError):
-    """An error on a worker, which names the subtree."""
+    """A search raised an exception on a worker, as opposed to crashing it."""
 
 
 class Worker:
-    """Runs one task at a time, and keeps the last task's routine with its kernels and its table."""
+    """Runs one task at a time, and keeps the compiled search and its transposition table for the next task."""
 
     def __init__(self) -> None:
         self.load: Callable[..., Routine] = lru_cache(maxsize=1)(_load)
