@@ -1,4 +1,4 @@
-"""The job `atlas`: a solve of many sets of rules."""
+"""The job `atlas`: solves the game under each of many sets of rules, such as different boards."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -39,7 +39,7 @@ def tally_in_words(winners: Iterable[Winner | None]) -> str:
 
 
 def varying_settings(games: Iterable[Game]) -> list[str]:
-    """Return the names of the rules that tell these games apart."""
+    """Return the names of the settings whose values differ among these games."""
     settings = [game.settings() for game in games]
     names = dict.fromkeys(name for each in settings for name in each)
     return [name for name in names if len({each.get(name) for each in settings}) > 1]

@@ -1,6 +1,7 @@
-"""The job `audit`: the referee proves each claim of a run or a book again, and a large claim by way of its moves.
+"""The job `audit`: a checking engine (the referee) proves again each bound that a run or a book claims.
 
-The plan only chooses the work. What counts is that in the end the audit's rows cover every claim.
+A check that is too large for one task is split into a check for each move. The plan only chooses the work: the audit
+passes only if in the end its rows prove every claim.
 """
 
 from __future__ import annotations
@@ -37,7 +38,7 @@ referee_of = cache(Referee)
 class Audit(ProbingJob):
     sha256: str = ""  # This is the digest of what is audited.
     claims: Sequence[Claim] = field(default=(), compare=False, repr=False)
-    # These are each board's positions whose bounds follow from their moves'.
+    # For each board, these are the moves to the positions whose bounds were derived from their children's.
     inner: Mapping[Game, list[str]] = field(default_factory=dict, compare=False, repr=False)
 
     name = "audit"
@@ -47,7 +48,7 @@ class Audit(ProbingJob):
         return AuditPlan(self)
 
     def is_finished(self, results: Results) -> bool:
-        return results.is_stored_as_finished  # Its rows alone don't say what it had to check.
+        return results.is_stored_as_finished  # The rows alone don't say which claims had to be checked.
 
     def progress_in_words(self, results: Results) -> str:
         return f"the audit has {counted(results.size, 'row')} so far"
@@ -73,7 +74,7 @@ class Auditing(Routine):
         self._prober = Referee(game).prober(table_mb)
 
     def run(self, task: Task) -> Iterator[Probed]:
-        """Hand the referee the moves as text, so that it reads them by its own rules."""
+        """Run each check on the checking engine, which gets the moves as text and parses them by its own rules."""
         for moves, (target, seconds) in zip(task.lines, task.questions, strict=True):
             yield self._prober.within(moves, target, seconds)
 
@@ -87,7 +88,7 @@ class _Check:
     target: int
     expected: bool
     seconds: float  # This is a guess at the search's length.
-    effort: float  # This is its share of its claim's measured time, which gauges progress better than the guess.
+    effort: float  # This is its share of the claim's measured time, which gauges progress better than the guess.
     parent: _Check | None = None
     answer: bool | None = None
     open_moves: int = 0  # Once it is split, this many of its moves have no answer yet.
@@ -103,7 +104,7 @@ class _Check:
 
 
 class AuditPlan(Plan):
-    """Its items are checks."""
+    """Schedules an audit's searches. Each work item is a `_Check` of one bound on one position."""
 
     routine = Auditing
     longest_task = 20
@@ -125,7 +126,7 @@ class AuditPlan(Plan):
                 if row.asked is not None and self._answers.get(key) is None:
                     self._answers[key] = row.bounds.answer(row.asked)
             splits = {row.moves for row in rows if row.outcome == "split"}
-            for moves in self.job.inner[game]:  # With these the audit's rows are a whole proof by themselves.
+            for moves in self.job.inner[game]:  # These make the audit's rows a whole proof by themselves.
                 if moves not in splits:
                     self.add(game, _split_row(moves))
         checks = [check for claim in self.job.claims for check in _checks_of(claim)]
@@ -144,7 +145,7 @@ class AuditPlan(Plan):
         return not self._bounds_left
 
     def tally(self) -> str:
-        """Count the bounds that are proved again. An exact margin is two bounds."""
+        """Say how many of the claimed bounds are proved again so far. An exact margin counts as two bounds."""
         return f"{self._bounds_in_all - self._bounds_left:,} of {counted(self._bounds_in_all, 'bound')} proved again"
 
     def next_batch(self, seconds: float, backlog: float) -> Batch | None:
@@ -187,14 +188,14 @@ class AuditPlan(Plan):
         self._effort_left -= check.effort
         if row.outcome == "answered":
             self.effort_done += check.effort
-        else:  # Its moves take its effort over.
+        else:  # The checks of its moves will inherit this effort.
             check.effort = max(check.effort, row.seconds)
         self._answers[check.key] = row.bounds.answer(check.target)
         if check.is_open:
             self._open(check)
 
     def _open(self, check: _Check) -> None:
-        """Settle a check if its answer is known, or else split it or queue it."""
+        """Start a check: settle it if its answer is known, split it if it was found too large, or else queue it."""
         answer = referee_of(check.game).given(check.position).answer(check.target)
         if answer is None:
             answer = self._answers.get(check.key)
@@ -207,7 +208,10 @@ class AuditPlan(Plan):
             self._effort_left += check.effort
 
     def _split(self, check: _Check) -> None:
-        """The player who is expected to succeed tries a move at a time. The other player's moves are all needed."""
+        """Replace a check with a check of the position after each distinct move.
+
+        If the expected answer favours the player to move, one move is enough, so only the first check starts now.
+        """
         game = check.game
         distinct: dict[Hashable, tuple[str, Position]] = {}
         for move in check.position.legal_moves():
@@ -215,7 +219,7 @@ class AuditPlan(Plan):
             distinct.setdefault(child.key, (move, child))
         children = dict(distinct.values())
 
-        # The first engine guesses the order and the sizes, which can't change an answer.
+        # The main engine guesses the moves' order and sizes, which can't change an answer.
         position = game.parse(check.position.text)
         after = {move: position.play(move) for move in children}
         rate = game.node_rate / game.audit_slowdown

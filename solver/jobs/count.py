@@ -1,4 +1,4 @@
-"""The job `count`: walks exactly the subtrees that the published search visits, and counts its games and positions."""
+"""The job `count`: repeats the published search in parallel, and counts the games and positions that it visits."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -89,7 +89,7 @@ class Count(Job):
 
 
 def _positions_by_first_move(root: State, rows: list[Subtree]) -> Counter[str] | None:
-    """Add the positions above the subtrees to those within them. Return None if a row lacks its count."""
+    """Count the positions that the search visits after each first move. Return None if a row lacks its count."""
     positions = Counter(line.partition(" ")[0] for line in lines_above(root, rows) if line)
     for row in rows:
         if row.positions is None:
@@ -110,10 +110,10 @@ class Walking(Routine):
 
 
 class _Visit(NamedTuple):
-    """A position above the subtrees."""
+    """A position near the root, above the subtrees that workers search, and the moves that are tried in it."""
 
     position: State
-    tried: list[str]  # The search goes on to these lines.
+    tried: list[str]  # These are the move sequences of the children that the search tries.
     is_won: bool  # The solver says that the last of them wins, and so ends the search here.
 
 
@@ -130,7 +130,7 @@ class CountPlan(SubtreePlan[Count]):
         super().begin(stored, warm_up)
 
     def list_leaves(self) -> list[Leaf]:
-        """Go a ply deeper at a time, and ask the fast solver where the search would stop at a win."""
+        """Expand the published search's tree until it has enough leaves. The fast solver predicts its cut-offs."""
         game = self.job.game
         searcher = game.searcher()
         frontier = [game.start()]
@@ -147,7 +147,7 @@ class CountPlan(SubtreePlan[Count]):
         return subtree_row(leaf.moves, result, margin=None, copies=1, **walked._asdict())
 
     def finish(self, rows: Rows) -> Rows:
-        """Fold up the walks' own verdicts, which must put every cut-off where the solver did."""
+        """Check by minimax that the workers' results confirm each cut-off that the fast solver predicted."""
         winners = {row.moves: row.winner for row in rows[self.job.game]}
         for position, tried, is_won in reversed(self._visits):
             *earlier, last = found = [winners[line] for line in tried]

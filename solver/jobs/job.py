@@ -1,4 +1,4 @@
-"""A job is one object that supplies its tasks, its schema, how its rows combine, and its summary."""
+"""A job defines one kind of parallel work: its tasks, its result rows, how those combine, and their summary."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from .tree import Tree
 
 
 class Summary(NamedTuple):
-    """What a command says of a finished run."""
+    """The output that a command prints for a finished run."""
 
     facts: dict[str, Any]  # These are printed as JSON.
     text: str
@@ -30,7 +30,7 @@ class Summary(NamedTuple):
 
 @dataclass(frozen=True)
 class Job(ABC):
-    """Everything that decides a run's rows.
+    """One piece of parallel work, such as a solve, with all the settings that affect its result rows.
 
     A subclass adds its settings as fields, and they are stored with the run. A field with `compare=False` is an input
     that is needed only to run the job, so a job that is read from a file lacks it.
@@ -42,9 +42,9 @@ class Job(ABC):
     table_mb: float | None = None  # None leaves the size to each game.
 
     name: ClassVar[str]
-    row_type: ClassVar[Any]  # This is a NamedTuple that has `nodes`, and `moves` or `index`.
+    row_type: ClassVar[Any]  # This is a NamedTuple with the field `nodes`, and either `moves` or `index`.
     row_name: ClassVar[str] = "subtree"
-    help: ClassVar[str] = ""  # A job that has this gets a command like `solve`, with no more code.
+    help: ClassVar[str] = ""  # A job with a help text gets a command like `solve`, with no more code.
     default_depth: ClassVar[int | None] = None  # A job has a depth only if it covers every move to that depth.
     has_many_boards: ClassVar[bool] = False  # If so, each row has its rules as columns.
     added_columns: ClassVar[tuple[str, ...]] = ()  # A file from an earlier release may lack these.
@@ -52,7 +52,7 @@ class Job(ABC):
 
     @classmethod
     def starting_at(cls, roots: Sequence[State], depth: Any, **more: Any) -> Self:
-        """Return the job that covers `depth` moves from the same moves on each board. `depth` may be "auto"."""
+        """Return a job that splits each root `depth` moves deep (or "auto"). The roots differ only in their rules."""
         plies = None if depth == "auto" else whole_number("depth", depth, 0, ", or 'auto'")
         refuse_too_deep(roots, plies or 0)
         return cls(tuple(root.rules for root in roots), roots[0].text, plies, **more)
@@ -66,10 +66,10 @@ class Job(ABC):
         """The starting position on each board."""
         return [game.parse(self.moves) for game in self.boards]
 
-    # Its tasks
+    # These members make the tasks.
 
     def settled(self, stored: Job | None, cores: Callable[[], int]) -> Self:
-        """Return this job with any open setting filled in, from the job in its folder or else to suit the cores."""
+        """Return this job with its "auto" depth chosen: the `stored` job's if it resumes, or one to suit the cores."""
         if self.depth is not None or self.default_depth is None:
             return self
         return replace(self, depth=stored.depth if stored else auto_depth(self.roots, cores()))
@@ -81,7 +81,7 @@ class Job(ABC):
     @abstractmethod
     def plan(self) -> Plan: ...
 
-    # Its schema
+    # These members describe and check the rows.
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -89,17 +89,17 @@ class Job(ABC):
         return tuple(self.row_type._fields)
 
     def row_key(self, row: Any) -> Hashable:
-        """Return what tells a row from the others of its board, if rows have no `index`."""
+        """Return the key that identifies a row among its board's rows. Rows that have an `index` don't use this."""
         return str(row.moves)
 
     def faults(self, rows: Rows) -> Iterator[str | None]:
-        """Yield for each stored row what is wrong with it, or None. The types of its cells are checked already."""
+        """Yield what is wrong with each stored row, or None if it is valid. Its values' types are checked already."""
         return iter(())
 
-    # How its rows combine
+    # These members combine the rows.
 
     def fold(self, rows: Rows) -> dict[Game, Tree]:
-        """Return each board's tree of bounds. There are none if each row is a result by itself."""
+        """Combine the rows by minimax into a tree for each board. A job whose rows are independent has no trees."""
         return {}
 
     def is_finished(self, results: Results) -> bool:
@@ -108,7 +108,7 @@ class Job(ABC):
     def games_reached(self, results: Results) -> int:
         return sum(results.column("games")) if "games" in self.columns else 0
 
-    # Its summary
+    # These members describe the results.
 
     @abstractmethod
     def summary(self, results: Results) -> Summary: ...
@@ -123,11 +123,11 @@ class Job(ABC):
             return "its rows don't cover every move"
         return f"it has {results.size:,} of {counted(results.expected, self.row_name)}"
 
-    # Storing and resuming it
+    # These members store and resume the job.
 
     @property
     def has_own_code(self) -> bool:
-        """Whether the caller's own code decides the rows, so that equal settings don't make two jobs the same."""
+        """Whether the rows depend on a function that the user supplied, which the settings can't identify."""
         return False
 
     def settings(self) -> dict[str, Any]:
@@ -145,7 +145,7 @@ class Job(ABC):
         return [field.name for field in fields(cls) if field.compare and field.name != "boards"]
 
     def differences(self, stored: Results) -> list[str]:
-        """Say why this job can't go on from a stored run. The list is empty if it can."""
+        """Return the reasons why this job can't resume a stored run. The list is empty if it can."""
         other = stored.job
         if other.name != self.name:
             return [f"it is of kind {other.name}, not {self.name}"]
@@ -167,12 +167,12 @@ def _shown(setting: object) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Results:
-    """A job's rows so far, and what follows from them."""
+    """The result rows that a job has so far, with the totals and bounds that follow from them."""
 
     job: Job
     rows: Rows
     expected: int  # The finished run has this many rows; 0 means that this isn't known yet.
-    is_stored_as_finished: bool  # Its rows may not bear this out.
+    is_stored_as_finished: bool  # The file says so, but its rows may be incomplete.
 
     @property
     def size(self) -> int:

@@ -117,7 +117,7 @@ class Labelling(Routine):
         self.searcher.solve_moves(last)
 
     def search(self, position: State, question: tuple[bool, list[str]]) -> list[tuple[Any, ...]]:
-        """Return the cells from `moves` to `nodes`, for the position and then for each of its repeats."""
+        """Return the `LabelRow` fields from `moves` to `nodes`, for the position and then for each duplicate of it."""
         raise_if_stopped()
         brief, repeats = question
         margins: list[int] = []
@@ -150,7 +150,7 @@ class Labelling(Routine):
 
 
 class LabelPlan(ListPlan[Label]):
-    """An item is an original: the first row that has its position."""
+    """Schedules one search for each distinct position. A work item is the index of the first row that has it."""
 
     routine = Labelling
 
@@ -180,13 +180,16 @@ class LabelPlan(ListPlan[Label]):
                 self.add(self.job.game, row if index == item else row._replace(same_as=item))
 
     def take_new_rows(self) -> Rows:
-        """Bad rows take no task, and may be too many to hold at once, so some go with each lot."""
+        """Return the rows to store, with a limited number of the unreadable inputs' rows, which need no search."""
         for row in islice(self._bad_rows, _BAD_ROWS_AT_ONCE):
             self.add(self.job.game, row)
         return super().take_new_rows()
 
     def _find_originals(self, say: Say) -> tuple[np.ndarray, np.ndarray]:
-        """Return each row's original, or `_BAD`; and at each original, the effort of it and its repeats."""
+        """Return two arrays with an entry for each row: the first row with the same position, and guessed seconds.
+
+        An unreadable row gets `_BAD`. The first row with a position is given the seconds for all its duplicates too.
+        """
         seen: dict[str, int] = {}
         originals = np.full(self.expected, _BAD)
         efforts = np.zeros(self.expected)
@@ -197,7 +200,7 @@ class LabelPlan(ListPlan[Label]):
                 say(f"{index:,} of {self.expected:,} positions are read")
             position = self._parsed(entry)
             if isinstance(position, State):
-                original = seen.setdefault(repr(position.key), index)  # As text a key takes a third of the room.
+                original = seen.setdefault(repr(position.key), index)  # As text, a key takes a third of the memory.
                 originals[index] = original
                 efforts[original] += _ROW_SECONDS + (position.effort() * search_factor if original == index else 0)
         return originals, efforts

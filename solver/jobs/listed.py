@@ -19,7 +19,7 @@ from .split import Leaf, split
 from .task import Batch, Done, Task, Timed
 
 MAX_ROWS = 10_000_000
-_LONG_SECONDS = 0.5  # This is by the guess, which can be several times too low.
+_LONG_SECONDS = 0.5  # This applies to the guessed time, which can be several times too low.
 _SMALL_SECONDS = 0.05  # Subtrees below this size share tasks, so their order by size doesn't matter.
 _LEAST_EFFORT = 1e-5  # Even a finished game takes a moment.
 
@@ -27,7 +27,7 @@ _Job = TypeVar("_Job", bound=Job)
 
 
 class ListPlan(Plan, Generic[_Job]):
-    """Hands out numbered items in order. There may be millions, so it keeps only a few numbers for each."""
+    """A plan whose work items are integers, run in a fixed order. It keeps them in arrays, as there may be millions."""
 
     def __init__(self, job: _Job) -> None:
         super().__init__()
@@ -78,7 +78,7 @@ class ListPlan(Plan, Generic[_Job]):
         first = self._handed_out
         if first == len(self._items):
             return None
-        # A few items say little of the pace, so no task is larger than all the work that is done.
+        # A few items say little about the real speed, so no task is larger than all the work that is done.
         effort = min(seconds / self._pace, self.effort_done)
         fitting = int(np.searchsorted(self._effort_before, self._effort_before[first] + effort, "right")) - 1
         items = self._items[first : max(fitting, first + 1)].tolist()
@@ -98,15 +98,15 @@ class ListPlan(Plan, Generic[_Job]):
 
     @property
     def _pace(self) -> float:
-        """The seconds that each guessed second has really taken."""
+        """The ratio of the real time to the guessed time, over the items that are done."""
         return self._seconds / self.effort_done if self._seconds else 1
 
 
 class SubtreePlan(ListPlan[_Job]):
-    """Searches a list of positions, largest first, and makes one row of each."""
+    """A plan that searches a list of positions, the costliest first, and makes one result row for each."""
 
     def list_leaves(self) -> Sequence[Leaf]:
-        """Return every position of the finished run. By default they are all those at the job's depth."""
+        """Return all the positions that the job must search. By default they are all those at the job's depth."""
         return split(self.job.roots, self.job.depth or 0)
 
     @abstractmethod
@@ -125,7 +125,7 @@ class SubtreePlan(ListPlan[_Job]):
         # A board's subtrees stay together, since a worker takes a moment to change its rules.
         board_numbers = {game: number for number, game in enumerate(self.job.boards)}
         boards = [board_numbers[leaf.game] for leaf in self.leaves]
-        # Neighbours' guesses tend to be wrong in the same way, so a task takes subtrees from all over the board.
+        # Similar positions' guesses tend to be wrong in the same way, so the shuffle spreads them over the tasks.
         shuffle = Random(0).sample(range(self.expected), self.expected)
         order = np.lexsort(np.array([shuffle, boards, -size_classes]))
         self.line_up(order[is_missing[order]], efforts)

@@ -1,4 +1,4 @@
-"""The job `match`: so many games from each opening, each with a seed of its own."""
+"""The job `match`: two players play a number of games from each opening, and each game has its own random seed."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -68,7 +68,7 @@ class Match(Job):
         return any(map(is_own, self.players))
 
     def settled(self, stored: Job | None, cores: Callable[[], int]) -> Self:
-        """Spell each player's name as the stored match does."""
+        """Return this match with the stored match's player names, where those only add a hash to its own."""
         if not isinstance(stored, Match):
             return self
         first = stored.first if is_stored_name(self.first, stored.first) else self.first
@@ -112,7 +112,7 @@ class Playing(Routine):
 
 
 class MatchPlan(ListPlan[Match]):
-    """An item is a game's `index`."""
+    """Schedules a match's games. Each work item is a game's number, which is its row's `index`."""
 
     routine = Playing
 

@@ -16,25 +16,28 @@ _MOST_CORES = 1024
 
 
 class Plan(ABC):
-    """The base of all plans. An item is a plan's own name for one search, and effort is in guessed seconds."""
+    """Chooses a job's next searches, and turns their results into rows.
+
+    An *item* is any hashable value by which the plan identifies one search. *Effort* is guessed seconds on one core.
+    """
 
     routine: type[Routine]
     longest_task: float = 1  # A task should take at most this many seconds, since a crash loses it.
-    shortest_round: float = 0  # One task on each core should take at least this many seconds in all.
+    shortest_round: float = 0  # A task should take at least this many seconds, divided by the cores.
     searching_share = 1.0  # This share of the effort goes into searches, which are what count nodes.
     time_left = "about {} left"
 
     def __init__(self) -> None:
         self.expected = 0  # The finished run has this many rows; 0 means that this isn't known in advance.
         self.size = 0  # The run has this many rows so far.
-        self.reused = 0  # This many of them were not searched by this call.
+        self.reused = 0  # This many of those rows come from an earlier run.
         self.nodes = 0
         self.effort_done = 0.0
         self.longest_effort = 0.0
         self._new_rows: Rows = {}
 
     def begin(self, stored: Rows, warm_up: Callable[[], None]) -> None:
-        """Take in the stored rows. Before slow work, call `warm_up`, so that the workers start meanwhile."""
+        """Prepare to run, given the rows of any earlier attempt. Call `warm_up` before slow work, to start workers."""
         self.size = self.reused = sum(map(len, stored.values()))
         self.nodes = sum(column(stored, "nodes"))
 
@@ -49,11 +52,11 @@ class Plan(ABC):
     @property
     @abstractmethod
     def effort_left(self) -> float:
-        """The effort of the items that are waiting or running."""
+        """The guessed seconds of all the searches that are waiting or running."""
 
     @property
     def seconds_left(self) -> float:
-        """The work that is left, by which tasks are sized."""
+        """The estimated seconds of work that are left, from which the size of the next task is chosen."""
         return self.effort_left
 
     @property
@@ -76,27 +79,27 @@ class Plan(ABC):
 
     @abstractmethod
     def next_batch(self, seconds: float, backlog: float) -> Batch | None:
-        """Return about so many seconds of work, or None if there is nothing to do but wait for results.
+        """Return a task of about `seconds` of work, or None if there is nothing to do but wait for results.
 
         `backlog` is the number of tasks per core that already wait for a core. It is negative while a core is idle.
         """
 
     def record(self, batch: Batch, done: Done) -> Batch:
-        """Take in a task's results, and return the part of it that must be sent again."""
+        """Process a task's results, and return the unfinished part of the batch, which must be sent again."""
         for item, result in zip(batch.items, done.results, strict=False):
             self.learn(item, result)
         return batch.part(len(done.results))
 
     @abstractmethod
     def learn(self, item: Any, result: Timed) -> None:
-        """Take in one item's result, and `add` the rows that it gives."""
+        """Process the result of one search, and call `add` with each row that it gives."""
 
     def is_needed(self, item: Any) -> bool:
-        """Return whether an item that was handed out still matters."""
+        """Return whether the result of a search that was sent to a worker is still needed."""
         return True
 
     def take_dropped(self) -> Iterable[Hashable]:
-        """Return the items that were handed out and have ceased to matter since the last call."""
+        """Return the items that were sent to workers, and whose results have become needless since the last call."""
         return ()
 
     def add(self, game: Game, row: Any) -> None:

@@ -22,9 +22,9 @@ from mijnlieff.base.errors import IllegalMove, InputError, MijnlieffError, expec
 from mijnlieff.base.stopping import Stopped, StopToken, raise_if_stopped
 from mijnlieff.core.state import State
 
-MOVE_SECONDS = 300  # the default time limit for one move of the caller's own player
+MOVE_SECONDS = 300  # This is the default time limit for one move of the caller's own player.
 _POLL_SECONDS = 0.1
-_STORED_HASH = re.compile(r"(.*)#[0-9a-f]{6}")  # format 1 allows a hash of its code after a function's name
+_STORED_HASH = re.compile(r"(.*)#[0-9a-f]{6}")
 
 Agent = Callable[[State], str | Choice]
 
@@ -36,7 +36,7 @@ class PlayerFailed(MijnlieffError):
 @dataclass(frozen=True)
 class OwnPlayer:
     name: str
-    function: Agent | bytes  # pickled, once it is packed
+    function: Agent | bytes  # It is pickled to bytes by `packed`.
     move_seconds: float
 
     def choose(self, position: State) -> str:
@@ -45,7 +45,7 @@ class OwnPlayer:
         return move.move if isinstance(move, Choice) else move
 
     def packed(self) -> Self:
-        """Return a copy to send to Ray. It carries the function's module, unless that is an installed one."""
+        """Return a copy whose function is pickled for Ray, together with its module unless that is installed."""
         import cloudpickle
 
         module = inspect.getmodule(getattr(self.function, "func", self.function))
@@ -75,7 +75,7 @@ def player_of(argument: str, player: str | Agent, move_seconds: float) -> MatchP
         return level_named(argument, player)
     if isinstance(player, Level):
         return replace(player, name=_own_name(player.name)) if is_own(player) else player
-    function = getattr(player, "func", player)  # looks inside a `partial`
+    function = getattr(player, "func", player)  # This unwraps a `partial`.
     name = getattr(function, "__qualname__", type(function).__qualname__)
     return OwnPlayer(_own_name(name.rpartition("<locals>.")[2]), player, move_seconds)
 
@@ -86,7 +86,7 @@ def is_own(player: MatchPlayer) -> bool:
 
 
 def is_stored_name(name: str, stored: str) -> bool:
-    """Return whether a stored match has this player's name followed by a hash."""
+    """Return whether `stored` is this player's name with a hash of its code after it, as file format 1 allows."""
     hashed = _STORED_HASH.fullmatch(str(stored))
     return hashed is not None and _own_name(hashed[1]) == name
 
@@ -124,7 +124,7 @@ class _Turn:
     player: OwnPlayer
     position: State
     thread: int
-    seconds: float = 0  # counted in polls, so that a process that was suspended doesn't blame the player
+    seconds: float = 0  # Time is counted in polls, so that the player isn't blamed for a suspended process.
 
     def report(self, fault: str) -> str:
         where = f"after {self.position.text}" if self.position.text else "at the start"
@@ -160,11 +160,11 @@ class _Umpire:
         try:
             raise_if_stopped()
             move = player.choose(position)
-        except BaseException as error:  # which includes SystemExit
+        except BaseException as error:  # A player may even call `sys.exit`.
             raise PlayerFailed(turn.report(f"failed:\n{traceback.format_exc()}")) from error
         finally:
             self._turn = None
-            raise_if_stopped()  # whatever the player did, a stopped task must not go on or blame it
+            raise_if_stopped()  # Whatever the player did, a stopped task must not go on or blame it.
         try:
             return position.play(move)
         except InputError as error:
@@ -173,7 +173,7 @@ class _Umpire:
     def _check_clock(self, turn: _Turn) -> None:
         turn.seconds += _POLL_SECONDS
         limit = turn.player.move_seconds
-        if turn.seconds > limit + _POLL_SECONDS:  # the turn began at some time during the first poll
+        if turn.seconds > limit + _POLL_SECONDS:  # The turn began at some time during the first poll.
             stack = traceback.format_stack(sys._current_frames().get(turn.thread))
             fault = f"gave no move within `move_seconds={limit}`. It is stuck here (most recent call last):\n"
             raise PlayerFailed(turn.report(fault + "".join(stack)))
@@ -185,7 +185,7 @@ class _Umpire:
 
 
 def _own_name(name: str) -> str:
-    """Mark a name that a level also has, so that the level never resumes this player's games."""
+    """Return the name for a user's player, with "(own)" added if a built-in level has it, to keep their games apart."""
     return f"{name} (own)" if name in LEVELS else name
 
 

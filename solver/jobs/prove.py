@@ -1,4 +1,4 @@
-"""The job `prove`: one position's margin, from the probes that are likeliest to be needed."""
+"""The job `prove`: finds one position's margin by running the yes-or-no searches (probes) likeliest to be needed."""
 
 import socket
 import time
@@ -23,7 +23,7 @@ from .rows import PROBE_COLUMNS, Rows, Subtree, cost_fault, probe_fault, probe_r
 from .task import Batch, Done, Routine, Task, Timed
 from .tree import Tree
 
-_MOST_BACKLOG = 1 / 8  # A task that waits is chosen on old results, so few may wait.
+_MOST_BACKLOG = 1 / 8  # A queued task was chosen from results that may be out of date, so few may queue.
 _SURE = 0.9  # A task waits for a core only if it is this likely to be needed.
 _WORTHWHILE = 0.02  # A task gets an idle core only if it is this likely, or the driver would do little else.
 _LONG_SECONDS = 3
@@ -32,7 +32,7 @@ _PRIOR_SECONDS = 0.2  # The game's usual node rate counts as a measurement of th
 
 @dataclass(frozen=True)
 class ProbingJob(Job):
-    """A job whose rows are probes. Which rows it has depends on the order in which results arrive."""
+    """A job that stores a row for each yes-or-no search (probe). Which ones run depends on the order of results."""
 
     row_type = Subtree
     row_name = "row"
@@ -51,7 +51,7 @@ class ProbingJob(Job):
 
 @dataclass(frozen=True)
 class Prove(ProbingJob):
-    least_depth: int = field(default=1, compare=False)  # Positions above this are split, whatever their size.
+    least_depth: int = field(default=1, compare=False)  # Shallower positions are always expanded, not searched.
     inherited: Sequence[Subtree] = field(default=(), compare=False, repr=False)  # A new run begins with these rows.
 
     name = "prove"
@@ -90,7 +90,7 @@ class Probing(Routine):
 
 
 def estimator_of(game: Game) -> Searcher:
-    """Return a searcher with no table, for a plan that asks only for its estimates."""
+    """Return a searcher with no transposition table, which serves only to estimate moves' chances and costs."""
 
     def load() -> Searcher:
         with compiling_once(Probing.compiled_name(game)):
@@ -100,11 +100,11 @@ def estimator_of(game: Game) -> Searcher:
 
 
 class ProvePlan(Plan):
-    """Its items are the agenda's goals."""
+    """Schedules a proof's searches. Each work item is a `Goal`: is one position's margin at least some target?"""
 
     routine = Probing
     longest_task = 20
-    shortest_round = 2  # Shorter probes lose too much of what searches share in their table.
+    shortest_round = 2  # Shorter probes gain too little from their transposition table.
     time_left = "{} left if the likeliest moves work"
     patience: float = 3  # A probe gives up at this many times its task's size.
 
@@ -120,7 +120,7 @@ class ProvePlan(Plan):
             warm_up()
             estimates = estimator_of(self.job.game).estimates
             nodes = self._root.effort() * self._rate
-            # At least one move is split, so that a best move is known.
+            # The root is always expanded, so that a best move is known.
             self._agenda = Agenda(self._tree, estimates, self._note_split, nodes, max(1, self.job.least_depth))
 
     def preview(self, stored: Rows, error: float) -> tuple[float, float]:
@@ -151,7 +151,7 @@ class ProvePlan(Plan):
         return self._tree.root.bounds
 
     def nodes_in(self, seconds: float) -> float:
-        """Return the size in nodes of a task that should take so long."""
+        """Return how many nodes one core is expected to search in this many seconds."""
         return seconds * self._rate
 
     def next_batch(self, seconds: float, backlog: float) -> Batch | None:
@@ -168,7 +168,7 @@ class ProvePlan(Plan):
         return Batch(Task(self.routine, self.job.game, self.job.table_mb, lines, questions, is_long), goals)
 
     def record(self, batch: Batch, done: Done) -> Batch:
-        """The goals that have no result go back on the agenda, which knows whether they are still the most urgent."""
+        """Process a task's results. Nothing is sent again: unanswered goals go back to the agenda, to be reranked."""
         self._agenda.release(cast(list[Goal], batch.items))
         super().record(batch, done)
         return batch.part(0, 0)
@@ -220,7 +220,7 @@ class ProvePlan(Plan):
         self._tree = self.fold(rows)
 
     def _node_below(self, node: Node, moves: tuple[str, ...]) -> Node:
-        """Return the node that these moves lead to, and split the nodes on the way."""
+        """Return the tree's node after these moves, and expand each node on the way to it."""
         position = node.position  # A later node's own position may be a mirror image, in which the moves are illegal.
         for move in moves:
             self._agenda.split(node)
@@ -233,7 +233,7 @@ class ProvePlan(Plan):
 
 
 def with_needed(tree: Tree, rows: list[Subtree]) -> list[Subtree]:
-    """Return the tree's rows, each marked with whether the root's bounds rest on it."""
+    """Return the rows with `needed` set, according to whether the proof of the root's margin depends on each."""
     used, opened = _support(tree, rows)
     split = {node for node, _ in opened}
 
@@ -246,7 +246,7 @@ def with_needed(tree: Tree, rows: list[Subtree]) -> list[Subtree]:
 
 
 def _support(tree: Tree, rows: list[Subtree]) -> tuple[set[Subtree], set[tuple[Node, int]]]:
-    """Return the rows that a proof of the root uses, and each node and target that it answers by way of the moves.
+    """Return the rows that prove the root's margin, and each (node, target) whose answer comes from its children.
 
     Where several rows or moves would do, one is chosen.
     """

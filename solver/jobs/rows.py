@@ -25,13 +25,13 @@ Rows = dict[Game, Any]
 
 
 def column(rows: Rows, name: str) -> Iterator[Any]:
-    """Yield one cell of every row."""
+    """Yield every row's value in the column with this name."""
     for held in rows.values():
         yield from map(attrgetter(name), held) if isinstance(held, list) else held.column(name)
 
 
 class Subtree(NamedTuple):
-    """What one search found below one position."""
+    """A result row: what the search of one position found, and what it cost."""
 
     moves: str
     first_move: str | None
@@ -59,7 +59,7 @@ class Subtree(NamedTuple):
 
     @property
     def is_search(self) -> bool:
-        """Whether the row took a worker's time."""
+        """Whether the row records a search of its own, and not an expanded position or a by-product of a search."""
         return self.outcome not in ("saved", "split")
 
 
@@ -68,13 +68,13 @@ PROBE_COLUMNS = (*SUBTREE_COLUMNS, "at_least", "at_most", "asked", "outcome", "n
 
 
 def move_cells(moves: str) -> tuple[str, str | None, str | None]:
-    """Return the cells `moves`, `first_move` and `reply` of a row."""
+    """Return a row's values for the columns `moves`, `first_move` and `reply`."""
     first_move, reply, *_ = [*moves_in(moves), None, None]
     return moves, first_move, reply
 
 
 def subtree_row(moves: str, result: Timed, **cells: Any) -> Subtree:
-    """Return the row of a search that gave this result. `cells` are its columns from `margin` to `games`."""
+    """Return the row for a finished search. `cells` gives the `Subtree` fields from `margin` to `games`."""
     started = datetime.fromtimestamp(result.started, UTC)
     return Subtree(*move_cells(moves), **cells, started=started, seconds=result.seconds, host=result.host)
 

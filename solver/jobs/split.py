@@ -1,4 +1,4 @@
-"""Splits a game into subtrees, with one subtree for each set of symmetric twins."""
+"""Splits a game's tree into subtrees. Moves that are symmetric to each other share one subtree."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -32,7 +32,7 @@ def split(roots: Sequence[State], depth: int) -> list[Leaf]:
 
 
 def refuse_too_deep(roots: Sequence[State], depth: int) -> None:
-    """Refuse at once a depth that `split` would take long to refuse."""
+    """Raise `InputError` if a quick estimate shows that this depth gives far more subtrees than the limit."""
     most_possible = len(roots) * 100 ** min(depth, 9)
     if most_possible > MAX_SUBTREES and _estimate(roots, depth) > 1.5 * MAX_SUBTREES:
         raise _too_deep(depth)

@@ -11,7 +11,7 @@ from mijnlieff.core.state import State
 
 
 class Routine:
-    """What a worker does with each position of a task. The worker keeps it while its tasks are of one game."""
+    """The code that a worker runs on each position of a task. The worker reuses it until the rules change."""
 
     kernels = "solving"  # Routines that run the same compiled code share this name.
 
@@ -46,7 +46,7 @@ class Task:
 
 
 class Batch(NamedTuple):
-    """A task, with the plan's own item for each of its positions. The items stay in the driver."""
+    """A task, with the value (item) by which the plan identifies each of its searches. Workers don't get the items."""
 
     task: Task
     items: Sequence[Hashable]

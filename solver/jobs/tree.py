@@ -1,4 +1,4 @@
-"""Folds a run's rows into a tree of bounds, and answers questions about the positions in it."""
+"""Combines a run's rows by minimax into a tree of bounds, and answers questions about the positions in it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -12,7 +12,7 @@ from .rows import Subtree
 
 
 class Tree:
-    """What the rows of one board prove about the positions from its root down to them, in any symmetric form."""
+    """The bounds that one board's rows prove, for their positions and those above. Mirror images share bounds."""
 
     def __init__(
         self, root: State, rows: Sequence[Subtree], depth: int | None = None, *, has_margins: bool = True
@@ -29,7 +29,7 @@ class Tree:
         splits = [node for row, node in zip(rows, self.row_nodes, strict=True) if row.outcome == "split"]
         self._splits = set(splits)
         inner = [*splits, *map(self.folded.node, replay(root, lines_above(root, rows)))]
-        # With the deepest first, each node is folded once, and not again for each change below it.
+        # With the deepest first, each node's bounds are computed once, and not again for each change below it.
         inner.sort(key=lambda node: -node.position.ply)
         for node in inner:
             self.folded.split(node)
@@ -37,7 +37,7 @@ class Tree:
         self.depth = reached if depth is None else depth
 
     def has_every_move(self, position: State) -> bool:
-        """Return whether the run deals with each move from here, and not only with those that its rows name."""
+        """Return whether the run expanded this position, so that every legal move from it is part of the run."""
         return self._is_exhaustive or self.folded.find(position) in self._splits
 
     def bounds(self, position: State) -> Bounds:
@@ -52,7 +52,7 @@ class Tree:
         return self.bounds(position).winner
 
     def value(self, position: State | None = None) -> int:
-        """Return a margin that a finished run must prove. By default it is the root's."""
+        """Return a position's margin, by default the root's. Raise `InputError` if the rows don't prove it."""
         margin = self.margin(position or self.root)
         if margin is None:
             raise InputError("the run is damaged: its rows don't cover every move")
@@ -80,7 +80,7 @@ def lines_above(root: State, rows: Iterable[Subtree]) -> list[str]:
 
 
 def replay(root: State, lines: Iterable[str]) -> Iterator[State]:
-    """Yield the position after each line, which begins with the root's set-up. Shared beginnings are played once."""
+    """Yield the position after each move sequence, written as `State.text` is. Common prefixes are played once."""
     known = {"": root.rules.start(), **{each.text: each for each in root.history()}}
 
     def reach(moves: str) -> State:

@@ -18,7 +18,7 @@ from .tree import BoundsTree, Node
 
 _NEVER_SURE = 1e-3  # No chance is nearer than this to 0 or 1, so that no guess can rule a move out.
 _LATER_QUESTION = 0.5  # At the root so many moves might work that the guess is too hopeful, so it is scaled by this.
-_MOST_SKIPPED = 0.5  # A task doesn't reach past busy moves that are likelier than this to work.
+_MOST_SKIPPED = 0.5  # A task doesn't skip over moves that are likelier than this to work.
 
 
 def _of_yes_and_no(yes: float) -> tuple[float, float]:
@@ -35,17 +35,17 @@ class Goal:
         self.node = node
         self.target = target
         self.wanted = node.position.to_move == "first"  # This answer suits the player to move.
-        self.chances = _of_yes_and_no(chance)  # So `chances[wanted]` is the chance of the answer that isn't wanted.
+        self.chances = _of_yes_and_no(chance)  # These are (yes, no), so `chances[wanted]` is the chance of failure.
         self.nodes = nodes  # About this many are left to search.
         self.options: list[Goal] | None = None  # Once it is split, these are the open goals of its moves, in order.
         self.parents: list[Goal] = []  # These open goals have it as an option.
         self.urgency = 1.0  # If this goal is needed, the likeliest idle probe below it is needed with this chance.
         self.is_busy = False
-        self.is_stale = False  # If so, its guesses must be worked out again from its options'.
+        self.is_stale = False  # If so, its guesses must be recomputed from those of its options.
 
 
 class Siblings(NamedTuple):
-    """Goals of one position's moves, to probe in turn."""
+    """The goals for several moves from one position, which one worker searches in turn."""
 
     goals: list[Goal]
     enough: bool  # This answer to one of them makes the rest needless.
@@ -55,7 +55,7 @@ class Agenda:
     def __init__(
         self, tree: BoundsTree, estimator: Estimator, on_split: Callable[[Node], None], nodes: float, depth: int = 1
     ) -> None:
-        """`nodes` guesses the cost of one question about the root. Probes are at least `depth` moves below it."""
+        """`nodes` is the guessed cost of one probe of the root. Only positions `depth` or more moves on are probed."""
         self._tree = tree
         self._estimator = estimator
         self._on_split = on_split
@@ -74,7 +74,7 @@ class Agenda:
         return self._goals.get(goal.node, {}).get(goal.target) is goal
 
     def take(self, size: float, least: float = 0) -> Siblings | None:
-        """Hand out about `size` nodes of the work that is likeliest to be needed, if its chance is above `least`."""
+        """Return the goals likeliest to be needed, about `size` nodes in all, or None if that chance is ≤ `least`."""
         while True:
             likelihood, goal = max(self._questions(), key=lambda each: each[0] * each[1].urgency, default=(0, None))
             if goal is None or likelihood * goal.urgency <= least:
@@ -101,7 +101,7 @@ class Agenda:
             _make_stale(goal)
 
     def take_dropped(self) -> list[Goal]:
-        """Return the busy goals that have closed since the last call."""
+        """Return the goals that workers are searching, and that have become needless since the last call."""
         dropped = self._dropped
         self._dropped = []
         return dropped
@@ -130,7 +130,7 @@ class Agenda:
             chance = 0.8 if target <= position.lead else 0.2
             self._roots[target] = self._goal(self._tree.root, target, chance, self._root_nodes)
         goal = self._roots[target]
-        if goal.options is None and goal.node.children:  # Its moves' guesses are better than the one for the whole.
+        if goal.options is None and goal.node.children:  # The guesses for its moves are better than its own.
             self._open_options(goal)
         return _refreshed(goal)
 
@@ -183,7 +183,7 @@ class Agenda:
                     self._drop(goal)
 
     def _drop(self, goal: Goal) -> None:
-        """Close a goal, and all the goals below it that no other open goal needs."""
+        """Remove a goal that is answered or needless, and all the goals below it that no other goal needs."""
         goals = self._goals[goal.node]
         del goals[goal.target]
         if not goals:
@@ -210,7 +210,7 @@ def _make_stale(goal: Goal) -> None:
 
 
 def _refreshed(goal: Goal) -> Goal:
-    """Return the goal, with its guesses worked out again from its options' if any of those has changed."""
+    """Return the goal, after recomputing its chances, cost and urgency from its children's if they have changed."""
     if not goal.is_stale:
         return goal
     goal.is_stale = False

@@ -1,6 +1,6 @@
-"""Works out from a referee's rules which stored claims a result rests on, and picks some to search again.
+"""Finds the stored claims that a result depends on, by the checking engine's rules, and samples some to search again.
 
-It works from the root down, apart from the trees that fold a run's rows up, so that a fault in those would show.
+It works from the root down, and shares no code with the trees that combine a run's rows, so a fault in those shows.
 """
 
 import random
@@ -15,7 +15,7 @@ from mijnlieff.core.verdicts import verdict
 
 from .referee import Position, Referee
 
-SAMPLE_SECONDS = 50  # estimated cautiously from the rows' nodes; a sample then takes about half a minute
+SAMPLE_SECONDS = 50  # Costs are overestimated, so a sample really takes about half a minute.
 LEAST_SAMPLE, MOST_SAMPLE = 5, 1000
 
 
@@ -34,17 +34,17 @@ class Claim(NamedTuple):
 
 
 class Coverage:
-    """Finds claims that, with every legal move tried, give a position its bounds."""
+    """Checks that a position's bounds follow by minimax from a set of claims, and records which claims that needs."""
 
     def __init__(self, referee: Referee, claims: Iterable[Claim], inner: Iterable[str]) -> None:
-        """Only at the `inner` positions may a bound be derived from the bounds after each move."""
+        """`inner` lists the moves to each position whose bounds may be derived from its children's."""
         self._referee = referee
         self._claims: dict[Hashable, list[Claim]] = {}
         for claim in claims:
             self._claims.setdefault(position_after(referee, claim.moves).key, []).append(claim)
         self._inner = {position_after(referee, moves).key for moves in inner}
         self._reasons: dict[tuple[Hashable, int, bool], set[Claim] | None] = {}
-        self.used: set[Claim] = set()  # the claims that `require` has relied on
+        self.used: set[Claim] = set()  # `require` has relied on these claims.
 
     def require(self, claim: Claim) -> None:
         """Raise `AuditFailed` unless this claim follows from the given ones."""
@@ -71,7 +71,7 @@ class Coverage:
         if key not in self._inner:
             return None
         after = (self._why(position.play(move), target, answer) for move in position.legal_moves())
-        if answer == (position.to_move == "first"):  # the answer favours the player to move, so one move is enough
+        if answer == (position.to_move == "first"):  # The answer favours the player to move, so one move is enough.
             return next((reasons for reasons in after if reasons is not None), None)
         every: set[Claim] = set()
         for reasons in after:

@@ -16,15 +16,15 @@ from .check import MAX_POSITIONS
 FORMAT = 1
 _KIND = "mijnlieff certificate"
 _ALTERNATIVE = "use `mijnlieff prove`, and then audit its run with `mijnlieff verify`"
-# The search for the margin gives up at so many nodes for each position that a strategy may have. The standard game's
-# takes 1.5 for each position of its certificate.
+# The search for the margin gives up at this many nodes for each position that a strategy may have. The standard game
+# takes 1.5 nodes for each position of its certificate.
 _NODES_PER_POSITION = 5
 
 
 class Certificate(NamedTuple):
     margin: int
     positions: int
-    data: bytes  # the compressed file
+    data: bytes  # This is the compressed file.
 
 
 def certify(position: State) -> Certificate:

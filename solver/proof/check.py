@@ -34,11 +34,11 @@ TILES = {"P": "pusher", "S": "straight", "D": "diagonal", "L": "puller"}
 STRAIGHT = [(1, 0), (0, 1), (-1, 0), (0, -1)]
 DIAGONAL = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
 
-Cell = tuple[int, int]  # column and row, from the bottom left
+Cell = tuple[int, int]  # A cell is a column and a row, counted from the bottom left.
 
 
 class Refused(Exception):
-    """The file proves nothing."""
+    """Raised when a certificate is malformed, passes a limit or fails to prove its claim."""
 
 
 def require(condition: object, complaint: str) -> None:
@@ -47,12 +47,12 @@ def require(condition: object, complaint: str) -> None:
 
 
 class Position(NamedTuple):
-    player: int  # who is to move: 0 for the first player, 1 for the second
-    own: int  # that player's squares
-    other: int  # the opponent's squares
-    own_hand: str  # a letter for each tile, in the order of TILES
+    player: int  # The player to move is 0 for the first player, or 1 for the second.
+    own: int  # These are the squares of the player to move.
+    other: int
+    own_hand: str  # A hand has a letter for each tile, in the order of TILES.
     other_hand: str
-    allowed: int  # the squares that the player may take; none if the game is over
+    allowed: int  # The player may place on these squares. There are none if the game is over.
 
 
 class Game:
@@ -78,8 +78,8 @@ class Game:
         self.board = sum(self.square_at.values())
 
         self.first_squares = 0
-        self.lines = set()  # every three adjacent squares in a row, a column or a diagonal
-        self.reach = {}  # where each tile, on each square, lets the opponent go
+        self.lines = set()  # A line is any three adjacent squares in a row, a column or a diagonal.
+        self.reach = {}  # This maps a tile and its square to the squares that the opponent may then use.
         for cell, square in self.square_at.items():
             is_outside = self.seen_from(cell, STRAIGHT, 1).bit_count() < 4
             if is_outside or opening == "anywhere":

@@ -7,28 +7,31 @@ from typing import NamedTuple
 from mijnlieff.core.searcher import Estimate
 from mijnlieff.core.state import State
 
-Estimator = Callable[[State, int], dict[str, Estimate]]  # like `Searcher.estimates`
+Estimator = Callable[[State, int], dict[str, Estimate]]  # `Searcher.estimates` is one.
 
-_REORDER_FROM = 3e6  # Above so many nodes, which is beyond its fit, a searcher's order is worse than its chances.
+_REORDER_FROM = 3e6  # The searcher's move order was tuned on smaller searches, so larger ones are sorted by chance.
 _LOOK_AHEAD_FROM = 1e8  # Above so many nodes, the few milliseconds of looking a ply ahead don't matter.
 _LOOK_AHEAD_MOVES = 12
 _TRUSTED_NODES = 1e9  # On 5×5, estimates above this grew about as the square of the true nodes.
 
 # These two apply to a move that has no estimate.
-_FIRST_WORKS = 0.8  # the chance that the first move works, if any does
-_SHRINKAGE = 3  # how many times smaller the first move's search is than its position's
+_FIRST_WORKS = 0.8  # This is the chance that the first move works, if any does.
+_SHRINKAGE = 3  # The first move's search is this many times smaller than its position's.
 
 
 class Guess(NamedTuple):
     move: str
-    chance: float  # that the move gets its player the wanted answer, given that the moves before it have not
+    chance: float  # This is the chance that the move gets its player's wanted answer, if the earlier moves have not.
     nodes: float
 
 
 def guesses_after(
     position: State, children: Mapping[str, State], target: int, estimator: Estimator, chance: float, nodes: float
 ) -> Iterator[Guess]:
-    """Yield a guess for each move in `children`, in the order to try them. `chance` and `nodes` are the position's."""
+    """Yield each move in the order to try, with a guess at its chance of success and its cost in a probe of `target`.
+
+    `chance` and `nodes` are the same two guesses for the position as a whole.
+    """
     estimates = {move: each for move, each in estimator(position, target).items() if move in children}
     ranked = list(estimates)
     if all((each.nodes or 0) > _REORDER_FROM for each in estimates.values()):
@@ -59,9 +62,9 @@ def _priority(estimate: Estimate) -> float:
 
 
 def _from_replies(replies: dict[str, Estimate]) -> Estimate | None:
-    """Estimate a move from its replies, whose smaller searches are nearer to the sizes that the estimator knows.
+    """Estimate a move's chance and cost from its replies', since the estimator is more accurate on small searches.
 
-    The move works if the likeliest reply fails, and in that case every reply is searched.
+    The move is taken to succeed if the opponent's best-looking reply fails, and in that case every reply is searched.
     """
     known = [(each.chance, each.nodes) for each in replies.values() if each.chance is not None and each.nodes]
     if not known:

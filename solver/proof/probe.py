@@ -8,7 +8,7 @@ from mijnlieff.core.searcher import Searcher
 from mijnlieff.core.state import State
 
 Outcome = Literal["answered", "outgrown", "stopped"]  # A probe is "outgrown" if it passed its budget.
-Settled = tuple[tuple[str, ...], bool]  # some further moves, and the probe's answer after them
+Settled = tuple[tuple[str, ...], bool]  # This is a sequence of further moves, and the probe's answer after them.
 
 _SAVED_PLIES = 6
 _SAVED_SHARE = 1 / 30  # A search smaller than this share of the budget is cheaper to repeat than to save in pieces.
@@ -18,8 +18,8 @@ class Question(NamedTuple):
     """Asks whether the first player's margin is at least `target`, after each of several moves by one player."""
 
     target: int
-    budget: int  # nodes for each probe; no further probe starts once they have taken this many in all
-    enough: bool  # the answer that this player wants, which makes the remaining probes needless
+    budget: int  # Each probe may take this many nodes, and none starts once they have taken this many in all.
+    enough: bool  # The player wants this answer, which makes the remaining probes needless.
 
 
 class Probed(NamedTuple):
@@ -29,11 +29,11 @@ class Probed(NamedTuple):
     answer: bool | None
     nodes: int
     games: int
-    saved: tuple[Settled, ...] = ()  # what an outgrown probe had proved
+    saved: tuple[Settled, ...] = ()  # A probe that passed its budget had proved these answers.
 
 
 def probe_each(searcher: Searcher, positions: Iterable[State], question: Question) -> Iterator[Probed]:
-    """Probe the positions in turn, with one table. Stop early at the wanted answer, at no answer, or at the budget."""
+    """Probe the positions in turn. Stop after the answer `question.enough`, an unfinished probe or a spent budget."""
     searcher.begin_task(question.budget)
     for position in positions:
         nodes_before = searcher.nodes
@@ -54,7 +54,7 @@ def probe_each(searcher: Searcher, positions: Iterable[State], question: Questio
 
 
 def _settled_moves(searcher: Searcher, position: State, question: Question) -> Iterator[Settled]:
-    """Follow the moves that an outgrown probe was searching, and yield the answers that its table holds on the way."""
+    """Yield the answers that a probe left in its table when it ran out of nodes, along the moves it was searching."""
     path: tuple[str, ...] = ()
     for _ in range(_SAVED_PLIES):
         unfinished = []

@@ -15,7 +15,7 @@ from .probe import Probed
 
 
 class Position(Protocol):
-    """The members that the positions of both engines have."""
+    """The interface that an audit needs of a position. Both the main engine and the second engine provide it."""
 
     @property
     def text(self) -> str: ...
@@ -30,10 +30,10 @@ class Position(Protocol):
 
 
 class Prober(NamedTuple):
-    """A referee's search, ready to run."""
+    """The search with which an audit checks results, compiled and ready to run."""
 
-    probe: Callable[[str, int], bool]  # whether the first player's margin after these moves is at least the target
-    nodes: Callable[[], int]  # searched so far
+    probe: Callable[[str, int], bool]  # It says if the margin after these moves is at least the target.
+    nodes: Callable[[], int]  # It returns the nodes searched so far.
 
     def within(self, moves: str, target: int, seconds: float) -> Probed:
         """Run one probe, and give it up after so many seconds."""
@@ -53,7 +53,7 @@ class Referee:
 
     @property
     def engine(self) -> str:
-        """Return "independent" if the second engine audits this game, or "same" if the first audits itself."""
+        """The kind of audit: "independent" if the separately written second engine does it, and otherwise "same"."""
         return "independent" if self._board else "same"
 
     def given(self, position: Position) -> Bounds:

@@ -22,7 +22,7 @@ class Node:
 
     def __init__(self, position: State) -> None:
         self.position = position  # Of its symmetric forms, this one was reached first.
-        self.children: dict[str, Node] | None = None  # Once it is split, one move stands for each set of twins.
+        self.children: dict[str, Node] | None = None  # Once it is expanded, symmetric moves share one entry.
         self.parents: list[Node] = []
         self.low, self.high = _edges(position.bounds)
 
@@ -39,10 +39,10 @@ class Node:
 
 
 class BoundsTree:
-    """Folds results in by minimax, in any order. Each change returns the nodes whose bounds it moved."""
+    """A minimax tree that accepts bounds in any order. `learn` and `split` return the nodes whose bounds changed."""
 
     def __init__(self, root: State, given: Callable[[State], Bounds] | None = None, target: int | None = None) -> None:
-        """`given` says what is known of a position already, and `target` is the first question about the root."""
+        """`given` returns a position's known bounds. `target` is the margin to test first at the root."""
         self._given = given
         self._first_target = root.holding_target if target is None else target
         self._nodes: dict[Hashable, Node] = {}
@@ -55,7 +55,7 @@ class BoundsTree:
 
     @property
     def moves_settled(self) -> tuple[int, int]:
-        """How many of the root's distinct moves have an answer to the present question, and how many it has."""
+        """How many of the root's distinct moves are known to reach `target` or not, and how many it has in all."""
         root = self.root
         if root.children is None:
             return 0, len(root.position.distinct_children())
@@ -64,7 +64,7 @@ class BoundsTree:
 
     @property
     def target(self) -> int:
-        """The target of the present question. Targets go outwards from the lead, since most margins are near it."""
+        """The margin to test next at the root. Tests start near the present lead, since most margins are near it."""
         root = self.root
         return Bounds(root.low, root.high).next_target(self._first_target)
 
