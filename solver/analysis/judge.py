@@ -8,7 +8,7 @@ from .oracle import Oracle
 
 
 class Judge(Oracle):
-    """An oracle that also chooses among moves."""
+    """A source of exact margins (an `Oracle`) that also picks out the best moves."""
 
     def a_best_move(self, position: State) -> str:
         """Return one move that keeps the margin. This takes little more work than finding the margin."""
@@ -26,12 +26,15 @@ class Judge(Oracle):
         return [move for move in position.legal_moves() if move in best]
 
     def strongest(self, position: State, best: list[str] | None = None, pace: Pace = "fast") -> list[str]:
-        """Return the best moves that lose latest, or win at this pace. A caller who has them passes them as `best`."""
+        """Return the best moves that lose latest, or that win soonest ("fast") or latest ("slow").
+
+        Pass `best` if the result of `best_moves` is known already.
+        """
         best = best or self.best_moves(position)
         lead = self.margin(position) * sign_of(position.to_move)
         if not lead:
             return best
-        pace = pace if lead > 0 else "fast"  # a loser must expect the opponent to hurry
+        pace = pace if lead > 0 else "fast"  # A loser must expect the opponent to hurry.
         lengths: dict[str, int] = {}
         for child, twins in position.distinct_children():
             if twins[0] in best:
@@ -46,17 +49,17 @@ class Judge(Oracle):
             return moves
         margin = self.margin(position)
         chosen: list[str] = []
-        highest = (-1, 0)  # the chosen moves' score: their bad replies, and minus their good ones
+        highest = (-1, 0)  # A move's score is its number of bad replies, and then minus its number of good ones.
 
         def count_replies(child: State) -> int:
-            return 0 if child.to_move == position.to_move else len(child.legal_moves())  # a pass can't go wrong
+            return 0 if child.to_move == position.to_move else len(child.legal_moves())  # A forced pass can't go wrong.
 
         # Moves with many replies go first, and a count stops once it can't be highest, so most replies aren't searched.
         for child, twins in sorted(candidates, key=lambda each: -count_replies(each.child)):
             replies = count_replies(child)
             good = 0
             for reply, reply_twins in child.distinct_children() if replies else ():
-                fewest_good = max(good, 1)  # some reply keeps the margin
+                fewest_good = max(good, 1)  # Some reply keeps the margin.
                 if (replies - fewest_good, -fewest_good) < highest:
                     break
                 if self.is_best(child, margin, reply):
@@ -77,7 +80,7 @@ class Judge(Oracle):
 
 
 def promising_moves(position: State, plies: int) -> list[str]:
-    """Return the moves that leave the best lead `plies` placements from now. This is quick on any board."""
+    """Return the moves that give the best score by minimax to a depth of `plies`. This is quick on any board."""
     if not plies:
         return list(position.legal_moves())
     leads = position.leads_within(plies)

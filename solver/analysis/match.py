@@ -13,25 +13,25 @@ from mijnlieff.core.state import State
 from .judge import Judge
 from .opponent import Level, Thought, think
 
-THINKING_NODES = 60_000_000  # about three seconds, and more than any move of the standard game takes
-_MOST_OPENING_SECONDS = 3  # an opening's margin is not searched for if that is estimated to take longer
+THINKING_NODES = 60_000_000  # This takes about three seconds, and no move of the standard game needs as many.
+_MOST_OPENING_SECONDS = 3  # An opening's margin is not searched for if that is estimated to take longer.
 _CACHED_POSITIONS = 50_000
 _TABLE_NODES_A_SECOND = 200e6
 
-Contestant = Level | Callable[[State], State]  # a function returns the position after its move
+Contestant = Level | Callable[[State], State]  # A function returns the position after its move.
 
 
 class Played(NamedTuple):
     moves: str
     final_margin: int
-    opening_margin: int | None  # exact, if it was found within the limit
+    opening_margin: int | None  # This is the exact margin, if it was found within the limit.
     opening_nodes: int
-    guesses: int  # the moves that were meant to be perfect, and are not proved so
-    nodes: int  # that the levels searched; a cached result counts as much as when it was searched
+    guesses: int  # This many moves were meant to be perfect, but are not proved to be.
+    nodes: int  # The computer players searched this many. A cached search counts each time that it is used.
 
 
 class Arena:
-    """Plays one game at a time, and caches the levels' searches between games."""
+    """Plays a match's games one at a time, and caches the computer players' searches between games."""
 
     def __init__(self, game: Game, table_mb: float | None) -> None:
         self._game = game
@@ -63,7 +63,7 @@ class Arena:
         limit = StopToken(nodes=THINKING_NODES)
         searcher = self._cleared_searcher(position)
         thought = think(position, Judge(searchers=lambda _: searcher), "fast", limit)
-        raise_if_stopped()  # a search that was cut short must not be cached
+        raise_if_stopped()  # A search that was cut short must not be cached.
         return thought, limit.nodes
 
     def _solve(self, opening: State) -> tuple[int | None, int]:
@@ -74,6 +74,6 @@ class Arena:
         return bounds.margin, self._searcher.nodes
 
     def _cleared_searcher(self, position: State) -> Searcher:
-        """Clear the table, since entries from earlier searches would change how far a limit of nodes reaches."""
+        """Return the searcher with an empty table, so that earlier searches can't affect a search with a node limit."""
         self._searcher.clear_table(nodes=int(position.effort() * _TABLE_NODES_A_SECOND))
         return self._searcher

@@ -23,11 +23,11 @@ THINKING_SECONDS = 3.0
 
 class Choice(NamedTuple):
     move: str
-    is_guess: bool = False  # whether the search for a perfect move ran out of time
+    is_guess: bool = False  # If so, the search for a perfect move ran out of time.
 
 
 class Thought(NamedTuple):
-    """The moves that the perfect level rates equally, and whether they are only guessed."""
+    """The moves that the strongest computer player finds equally good, and whether they are only guessed."""
 
     moves: list[str]
     is_guess: bool = False
@@ -35,11 +35,11 @@ class Thought(NamedTuple):
 
 @dataclass(frozen=True)
 class Level:
-    """A level of play. Calling it with a position returns a move."""
+    """A computer player of one strength. Calling it with a position returns a move."""
 
     name: str
-    exact_share: float  # the share of its turns on which it plays perfectly
-    plies: int  # how many moves it looks ahead on its other turns
+    exact_share: float  # It plays perfectly on this share of its turns.
+    plies: int  # It looks this many moves ahead on its other turns.
 
     def __call__(self, position: State | Game | Moves) -> str:
         return choose_move(position, self.name).move
@@ -56,7 +56,7 @@ LEVELS: Mapping[str, Level] = MappingProxyType({each[0]: Level(*each) for each i
 
 def think(position: State, judge: Judge, pace: Pace, limit: StopToken) -> Thought:
     """Return the moves that the perfect level would choose among, refined for as long as the limit allows."""
-    proved: list[list[str]] = []  # the result of each stage that finished
+    proved: list[list[str]] = []  # Each stage that finishes adds its result.
 
     def search() -> None:
         proved.append([judge.a_best_move(position)])
@@ -104,7 +104,7 @@ def level_named(argument: str, name: str) -> Level:
 
 
 def opponent_for(position: State, name: str, prefer: Pace | None, seed: int | None, judge: Judge) -> Opponent:
-    """Return an opponent of the level called `name`, or raise `InputError` if it can't play this position so."""
+    """Return a computer player of the level `name`. Raise `InputError` if the game is over or `prefer` can't apply."""
     level = level_named("level", name)
     if prefer and prefer not in position.rules.paces:
         raise InputError("prefer: it is fast or slow, and only for games that a line ends at once, such as tictactoe")

@@ -10,14 +10,14 @@ from mijnlieff.core.players import sign_of
 from mijnlieff.core.searcher import Pace
 from mijnlieff.core.state import State
 
-Proved = dict[Hashable, Bounds]  # the bounds proved so far, by `State.key`
+Proved = dict[Hashable, Bounds]  # This holds the bounds that are proved so far, by `State.key`.
 
 
 @runtime_checkable
 class Book(Protocol):
     """Stored bounds and lines of play, which are read instead of searched for."""
 
-    name: str  # for people, such as "the opening book"
+    name: str  # Messages use this name, such as "the opening book".
 
     def bounds(self, position: State) -> Bounds: ...
 
@@ -30,7 +30,7 @@ class Option:
 
     move: str
     margin: int
-    moves_to_end: int | None = None  # counting this one; only in games that a line ends at once
+    moves_to_end: int | None = None  # This includes the move itself. It is None unless one line wins the game.
 
 
 class Oracle:
@@ -39,7 +39,7 @@ class Oracle:
     def __init__(
         self, book: Book | None = None, searchers: Searchers = shared_searcher, proved: Proved | None = None
     ) -> None:
-        """Oracles of one game may share `proved`. A race between them can lose a bound, but never make a false one."""
+        """`proved` is a cache of bounds that threads may share. A race can lose a bound, but never make a false one."""
         self.book = book
         self.searchers = searchers
         self._proved = {} if proved is None else proved
@@ -90,7 +90,7 @@ class Oracle:
         return tuple(sorted((Option(move, *found[move]) for move in position.legal_moves()), key=rank))
 
     def line(self, position: State, best: Option | None = None) -> tuple[str, ...]:
-        """Return perfect play to the end of the game: the book's line, or else one that begins with any `best`."""
+        """Return the moves of perfect play to the end: the book's, or else searched ones that start with `best`."""
         stored = self.book.line(position) if self.book else None
         if stored is not None:
             self.used_book = True

@@ -21,7 +21,7 @@ def line_of_play(position: State, moves: Iterable[str]) -> list[str]:
 
 
 def line_name(rules: Game, line: int) -> str:
-    """Name a set of squares in a row, as in "a1–b2–c3"."""
+    """Name a scoring line, which is given as a bitmask of squares, as in "a1–b2–c3"."""
     return "–".join(rules.board.names[square] for square in squares_in(line))
 
 

@@ -20,14 +20,14 @@ from .phrases import line_of_play, moves_in_words, result_in_words
 
 @dataclass(frozen=True)
 class Analysis:
-    """The result of a position under perfect play. A brief analysis has no options, best moves or line."""
+    """A position's result under perfect play. A brief analysis gives only the margin, and nothing about the moves."""
 
     position: State
     margin: int
-    options: tuple[Option, ...] = ()  # every legal move, the best for the player to move first
-    line: tuple[str, ...] = ()  # perfect play to the end of the game
+    options: tuple[Option, ...] = ()  # These are all the legal moves, with the mover's best first.
+    line: tuple[str, ...] = ()  # These moves are perfect play to the end of the game.
     moves_to_end: int | None = None
-    from_book: bool = False  # whether any of it was read rather than searched
+    from_book: bool = False  # If so, some of the analysis was read from a book.
 
     @property
     def winner(self) -> Winner:

@@ -1,4 +1,4 @@
-"""Explains a slip in the game's words. Each clause states a fact about the position, a better move or what follows."""
+"""Explains why a move is a mistake (a slip). Each clause is a fact about the position, a better move or the sequel."""
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
@@ -9,12 +9,12 @@ from mijnlieff.core.state import State
 
 from .phrases import line_name
 
-_MOST_CAUSES = 2  # named in one sentence
-_MOST_LINES = 3  # named one by one; more are only counted
+_MOST_CAUSES = 2  # One sentence names at most this many causes.
+_MOST_LINES = 3  # More lines than this are counted, and not named.
 
 
 def reason_for(before: State, move: str, better: Sequence[str], refutation: Sequence[str]) -> str:
-    """Return a sentence on what the move does that a better one doesn't, and what happens in its refutation."""
+    """Return a sentence that says why a move is a mistake. `refutation` is perfect play after it, to the end."""
     slip = _Slip(before, move, better, refutation)
     causes = ", and ".join(islice(slip.causes(), _MOST_CAUSES))
     if not refutation:
@@ -30,7 +30,7 @@ def is_closed_by(before: State, move: str, square: int) -> bool:
 
 
 class _Slip:
-    """Writes the clauses of a reason. A method for one kind of cause returns None if that doesn't apply."""
+    """Writes the clauses that explain a mistake. A method for one kind of cause returns None if that doesn't apply."""
 
     def __init__(self, before: State, move: str, better: Sequence[str], refutation: Sequence[str]) -> None:
         assert before.to_move is not None
@@ -53,7 +53,7 @@ class _Slip:
         yield from filter(None, (unmade, conceded, self._forced_pass(), self._spent_tile()))
 
     def events(self, *, has_cause: bool) -> Iterator[str]:
-        """Yield what happens in the refutation."""
+        """Yield clauses that describe perfect play after the mistake: lines made, forced passes and the final score."""
         opponent = f"the {self._opponent} player"
         lines = self._made(self._opponent, self._after, self._end)
         if lines:
@@ -87,7 +87,7 @@ class _Slip:
         return None
 
     def _unblocked_line(self, lacking: int) -> str | None:
-        """Name a line that the opponent goes on to make, that was `lacking` tiles short, and a better move blocks."""
+        """Describe a line, `lacking` tiles short, that the opponent goes on to make and a better move would block."""
         held = self._before.owners[PLAYERS.index(self._opponent)]
         for line in self._made(self._opponent, self._after, self._end):
             for move in self._better:
@@ -96,7 +96,7 @@ class _Slip:
         return None
 
     def _opened_square(self) -> str | None:
-        """Name the square of the refutation's first move, if a better move takes it or keeps the opponent off it."""
+        """Describe the square of the opponent's best reply, if a better move would have taken it or ruled it out."""
         if self._after.to_move != self._opponent:
             return None
         tile, square = self._rules.parts(self._line[1].moves[-1])

@@ -32,11 +32,11 @@ class JudgedMove:
     player: Player
     before: int | None = None
     after: int | None = None
-    best: tuple[str, ...] = ()  # every move that would keep the margin
-    strongest: tuple[str, ...] = ()  # the best moves that also win soonest or lose latest
-    refutation: tuple[str, ...] = ()  # after a slip, perfect play to the end
-    missed_win: tuple[str, ...] = ()  # the moves that would have won on the spot, unless this is one of them
-    reason: str | None = None  # a sentence that says what is wrong with a slip
+    best: tuple[str, ...] = ()  # Each of these moves would keep the margin.
+    strongest: tuple[str, ...] = ()  # These best moves also win soonest or lose latest.
+    refutation: tuple[str, ...] = ()  # If the move is a mistake, this is perfect play after it, to the end.
+    missed_win: tuple[str, ...] = ()  # These moves would have won at once. It is empty if this move does.
+    reason: str | None = None  # If the move is a mistake, this sentence says why.
 
     @property
     def is_slip(self) -> bool:
@@ -58,7 +58,7 @@ class JudgedMove:
         return ["?" if margin is None else signed(margin) for margin in (self.before, self.after)]
 
     def cost_in_words(self) -> str:
-        """Say what a slip costs, as in "gives up 1 line" or "turns a win into a draw". Other moves give ""."""
+        """Say what a mistake costs, as in "gives up 1 line" or "turns a win into a draw". A best move gives ""."""
         if self.before is None or self.after is None or not self.is_slip:
             return ""
         if not self.changes_result:
@@ -73,7 +73,7 @@ class JudgedMove:
         return [fault for fault in (self.cost_in_words(), missed) if fault]
 
     def punishing_line(self, position: State) -> list[str]:
-        """Return the refutation as `line_of_play` writes it, given the position in which this move was played."""
+        """Return perfect play after this move, in steps such as "2nd a1". `position` is the one before this move."""
         return line_of_play(position, [self.move, *self.refutation])[1:]
 
 
@@ -81,7 +81,7 @@ class JudgedMove:
 class Review:
     """A game with a judgement of each move."""
 
-    position: State  # after the last move
+    position: State  # This is the position after the last move.
     moves: tuple[JudgedMove, ...]
     from_book: bool = False
 
@@ -138,7 +138,7 @@ def judge_backwards(position: State, judge: Judge, since: int = 0) -> Iterator[t
 
 
 def _refutation(before: State, after: State, better: tuple[str, ...], judge: Judge) -> tuple[str, ...]:
-    """Return perfect play after a slip, beginning with the reply that is easiest to understand.
+    """Return perfect play after a mistake, beginning with the reply that is easiest to understand.
 
     That is one that scores, or else one that the `better` moves would have ruled out.
     """

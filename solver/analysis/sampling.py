@@ -1,4 +1,4 @@
-"""Draws positions from random play."""
+"""Samples positions from random play."""
 
 import contextlib
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ def random_positions(rules: Game, count: int, plies: tuple[int, int], seed: int)
     chance = Random(seed)
     start = rules.start()
     least, most = plies
-    seen: set[str] = set()  # keys as text, which takes a third of the memory
+    seen: set[str] = set()  # As text, a key takes a third of the memory.
     misses = 0
     with contextlib.closing(StatusLine(has_bar=False)) as line:
         while len(seen) < count:

@@ -8,8 +8,8 @@ from mijnlieff.core.state import State, Twins
 
 from .oracle import Oracle
 
-_FIRST_BUDGET = 300_000  # nodes for each probe; the table keeps most of what an unfinished probe found
-_GROWTH = 3  # of the budget, in each round over the moves
+_FIRST_BUDGET = 300_000  # Each probe may take this many nodes. The table keeps most of an unfinished one's work.
+_GROWTH = 3  # The budget is multiplied by this after each pass over the moves.
 
 
 class MoveValues:
@@ -26,7 +26,7 @@ class MoveValues:
 
     @property
     def leading(self) -> list[str]:
-        """The moves with the best proved bound for the player to move, so far."""
+        """The moves that are so far proved to guarantee the most for the player to move."""
         secured = {move: lead for move, bounds in self.of_moves.items() if (lead := self._secured(bounds)) is not None}
         most = max(secured.values(), default=None)
         return [move for move, lead in secured.items() if lead == most]
@@ -73,8 +73,8 @@ class MoveValues:
         return bounds if tight.margin is None else tight
 
     def _secured(self, bounds: Bounds) -> int | None:
-        """Return the lead that the bounds guarantee the player to move, or None if the rules alone give as much."""
-        side = self._position.to_move == "second"  # the index of that player's guarantee in a `Bounds`
+        """Return the final lead that the bounds guarantee the player to move, or None if they rule out no result."""
+        side = self._position.to_move == "second"  # This is the index of that player's guarantee in a `Bounds`.
         bound = bounds[side]
         if bound is None or bound == self._position.rules.margins[side]:
             return None

@@ -17,7 +17,7 @@ class InputError(MijnlieffError, ValueError):
 
 
 class IllegalMove(InputError):
-    """A move that can't be played, with its number, the reason and what is legal."""
+    """A move that can't be played. The message gives its number, the reason and the legal moves."""
 
 
 class UnknownGame(InputError):
@@ -25,7 +25,7 @@ class UnknownGame(InputError):
 
 
 class TooLarge(InputError):
-    """Work that would pass a stated limit."""
+    """A request that would exceed a documented limit on size."""
 
 
 class WrongType(InputError, TypeError):
@@ -52,7 +52,7 @@ def expect(name: str, value: object, kinds: type | UnionType, wanted: str) -> No
 
 
 def whole_number(name: str, number: Any, least: int, otherwise: str = "") -> int:
-    """Return `number` if it is an integer from `least` up, or raise. `otherwise` names any alternative in the error."""
+    """Return `number` if it is an integer from `least` up, or raise. The message offers `otherwise` as a choice."""
     wanted = f"a whole number from {least} up{otherwise}"
     expect(name, number, Integral, wanted)
     if isinstance(number, bool) or not least <= number < 10**9:

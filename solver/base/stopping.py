@@ -21,8 +21,8 @@ from typing import NamedTuple, TypeVar
 
 _Result = TypeVar("_Result")
 
-NO_LIMIT = 1 << 61  # nodes
-POLL_SECONDS = 0.02  # an endless wait can't be interrupted on Windows, by Ray, or by a signal that another thread took
+NO_LIMIT = 1 << 61  # No search reaches this many nodes.
+POLL_SECONDS = 0.02  # An endless wait can't be interrupted on Windows, by Ray, or by another thread's signal.
 _tokens: ContextVar[tuple["StopToken", ...]] = ContextVar("tokens", default=())
 
 
@@ -31,8 +31,8 @@ class Stopped(Exception):
 
 
 class _RunningKernel(NamedTuple):
-    stop_flag: ctypes.c_int64  # the kernel polls it, and ends once it is not 0
-    nodes: Callable[[], int]  # returns how many nodes the kernel has searched so far
+    stop_flag: ctypes.c_int64  # The kernel polls this, and ends once it is not 0.
+    nodes: Callable[[], int]  # This returns how many nodes the kernel has searched so far.
 
 
 class StopToken:
@@ -42,7 +42,7 @@ class StopToken:
         self._seconds_left = seconds
         self._most_nodes = nodes
         self._is_cancelled = False
-        self._nodes = 0  # searched by the kernels that have ended
+        self._nodes = 0  # This counts only the kernels that have ended.
         self._kernel: _RunningKernel | None = None
 
     @property
@@ -73,7 +73,7 @@ class StopToken:
         return outcome
 
     def run(self, work: Callable[[], _Result], watch: Callable[[], None] = lambda: None) -> _Result:
-        """Return the work's result, or raise `Stopped`. The outermost token calls `watch` often while it waits."""
+        """Return the work's result, or raise `Stopped`. `watch` is called often meanwhile, unless this is nested."""
         is_outermost = not _tokens.get()
         if not is_outermost and self._seconds_left == math.inf:
             return self._cover(work)
@@ -112,15 +112,16 @@ class StopToken:
 
 
 def raise_if_stopped() -> None:
-    """Raise `Stopped` if a token that covers this work is stopped. Long work outside a kernel must call this."""
+    """Raise `Stopped` if the caller runs under a stopped `StopToken`. Long loops in Python must call this."""
     if any(token.is_stopped for token in _tokens.get()):
         raise Stopped
 
 
 def run_kernel(kernel: Callable[[int, int], _Result], count: Callable[[], int]) -> _Result:
-    """Call `kernel(flag_address, node_limit)` under the current tokens. `count` returns its searcher's total nodes.
+    """Run a compiled search as `kernel(flag_address, node_limit)`, so that the current `StopToken`s can stop it.
 
-    The kernel must end once the 64-bit word at that address is not 0, or the total passes the limit.
+    `count` returns the searcher's total nodes. The search must end once the 64-bit word at that address is not 0, or
+    the total passes the limit.
     """
     tokens = _tokens.get()
     flag = ctypes.c_int64()

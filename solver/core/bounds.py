@@ -40,7 +40,7 @@ class Bounds(NamedTuple):
         return "second" if high is not None and high < 0 else "draw" if low == high == 0 else None
 
     def within(self, other: Bounds) -> Bounds:
-        """Return the tighter of the two bounds on each side."""
+        """Return the intersection of these bounds and the other bounds."""
         low, high = self
         other_low, other_high = other
         return Bounds(
@@ -53,7 +53,7 @@ class Bounds(NamedTuple):
         return Bounds(None, self.at_most) if player == "first" else Bounds(self.at_least, None)
 
     def next_target(self, likeliest: int) -> int:
-        """Return the target nearest to `likeliest` whose probe these bounds don't already answer."""
+        """Return the margin nearest to `likeliest` for which these bounds leave open whether it is reached."""
         target = likeliest if self.at_least is None else max(likeliest, self.at_least + 1)
         return target if self.at_most is None else min(target, self.at_most)
 

@@ -13,12 +13,15 @@ _BLANKS = "._-"
 
 class Diagram(NamedTuple):
     board: Layout
-    letters: tuple[str, ...]  # one for each square; "." if it is empty
-    last: int | None  # the square of the last tile, where that matters
+    letters: tuple[str, ...]  # Each square has a letter, or "." if it is empty.
+    last: int | None  # This is the square of the last tile, if that matters.
 
     @classmethod
     def read(cls, board: Layout, rows: str, last: str | None, meanings: Mapping[str, str]) -> "Diagram":
-        """Parse a diagram whose letters, in upper case, are keys of `meanings`. A row may omit its trailing gaps."""
+        """Parse a board diagram: `rows` between slashes, and the name of the `last` tile's square.
+
+        `meanings` describes each upper-case letter that is allowed. A row may omit its trailing gaps.
+        """
         lines = rows.strip("/").split("/")
         if len(lines) != board.height:
             raise InputError(f"diagram: it should have {board.height} rows between slashes, and has {len(lines)}")
@@ -56,4 +59,4 @@ def _template(board: Layout) -> str:
     """Return a format string that turns the letters of a board's squares into its diagram."""
     fields = {cell: f"{{{square}}}" for square, cell in enumerate(board.cells)}
     rows = ("".join(fields.get((x, y), "_") for x in range(board.width)) for y in reversed(range(board.height)))
-    return "/".join(rows) + ("/" if len(board) == 1 else "")  # without a slash, one letter would read as a move
+    return "/".join(rows) + ("/" if len(board) == 1 else "")  # With no slash, one letter would read as a move.

@@ -33,23 +33,23 @@ _Walkable = TypeVar("_Walkable", contravariant=True)
 class Tile(NamedTuple):
     """How one kind of tile is shown and described."""
 
-    label: str  # its text on a drawn board
-    letter: str  # its letter in a diagram, where upper case is the first player's
-    rule: str  # completes "the opponent places ..."
-    relation: str  # where the opponent's squares lie; completes "... the tile on a1"
-    icon: str  # an SVG path, 24 units square
+    label: str  # A drawn board shows this text.
+    letter: str  # A diagram shows this letter, in upper case for the first player.
+    rule: str  # This completes "the opponent places ...".
+    relation: str  # This says where the opponent's squares lie, and completes "... the tile on a1".
+    icon: str  # This is an SVG path, 24 units square.
 
 
 class Game(ABC, Generic[_Position]):
-    """A complete set of rules, which is immutable, hashable and picklable. Its parameter is its positions' class.
+    """A complete set of rules, which is immutable, hashable and picklable. The type parameter is its position class.
 
     A subclass overrides the members that aren't abstract to support more commands.
     """
 
-    paces: ClassVar[tuple[Pace, ...]] = ()  # what a winner can choose between; none unless a win ends the game at once
-    margins: ClassVar[Bounds] = Bounds()  # the lowest and highest margin that a game can end with
-    effort_error: ClassVar[float] = 5  # how many times too high or too low `State.effort` may be
-    is_certifiable: ClassVar[bool] = False  # whether the certificate checker and the second engine know these rules
+    paces: ClassVar[tuple[Pace, ...]] = ()  # A winner can choose a pace only if a win ends the game at once.
+    margins: ClassVar[Bounds] = Bounds()  # Every game ends with a margin within these.
+    effort_error: ClassVar[float] = 5  # `State.effort` may be this many times too high or too low.
+    is_certifiable: ClassVar[bool] = False  # If so, the certificate checker and the second engine know these rules.
 
     @property
     @abstractmethod
@@ -71,7 +71,7 @@ class Game(ABC, Generic[_Position]):
         """Return a new searcher. This call loads numba, and compiles the search unless it is cached."""
 
     def plain_searcher(self, table_mb: float | None = None) -> Searcher[_Position]:
-        """Return a searcher without the riskiest shortcuts, to audit a game that the second engine doesn't know."""
+        """Return a searcher with fewer optimisations, to recheck results in a game that has no independent engine."""
         return self.searcher(table_mb)
 
     @property
@@ -86,7 +86,7 @@ class Game(ABC, Generic[_Position]):
 
     @property
     def masks(self) -> Masks:
-        """The rules as sets of squares, which a census and an ablation need."""
+        """The rules as bitmasks of squares, which the commands `census` and `ablation` need."""
         raise InputError(f"game: {self.settings()['game']} is not a game of making lines, which this needs")
 
     @property
@@ -109,7 +109,7 @@ class Game(ABC, Generic[_Position]):
         return 2
 
     def advice(self) -> dict[str, str]:
-        """Return a warning for each setting that suits the other settings badly. It is shown if that is a default."""
+        """Return a warning, by name, for each setting that fits the others badly. It is shown only for defaults."""
         return {}
 
     def table_mb(self) -> int:
@@ -117,16 +117,16 @@ class Game(ABC, Generic[_Position]):
         return 1
 
     def on_each_board(self) -> Sequence[Game]:
-        """Return these rules on each of the boards that an atlas solves by default."""
+        """Return these rules on each of the boards that the command `atlas` solves by default."""
         return [self]
 
     def published_search(self) -> PublishedSearch[_Position]:
-        """Return the published search that `count` repeats."""
+        """Return the previously published search of this game, which the command `count` reproduces."""
         name = self.settings()["game"]
         raise InputError(f"game: {name} has no published search to repeat; `mijnlieff census` counts all its games")
 
     def parse(self, text: Moves) -> _Position:
-        """Return the position after these moves, which may follow a diagram."""
+        """Return the position that the text describes: moves, a board diagram, or a diagram and then moves."""
         return self.start().after(text)
 
     def move(self, tile: str | None, square: int) -> str:
@@ -142,20 +142,20 @@ class Game(ABC, Generic[_Position]):
 
 class Walked(NamedTuple):
     winner: Winner
-    nodes: int  # positions entered one by one; the last placements are scored in bulk
+    nodes: int  # These positions were entered one by one. The last placements are scored in bulk.
     games: int
-    positions: int  # the position itself, and one for each placement tried below it; a pass is not a placement
+    positions: int  # This counts the position itself and each placement tried below it, but no passes.
 
 
 class PublishedSearch(Protocol[_Walkable]):
     """A search that tries moves in a fixed order, stops only at a win, and remembers nothing."""
 
-    games: int | None  # the number that was published for these rules, if any
+    games: int | None  # This is the number of games that was published for these rules, if any.
 
     def moves_in_order(self, position: _Walkable) -> list[str]: ...
 
     def walker(self) -> Callable[[_Walkable], Walked]:
-        """Return a function that walks the games below a position with a tile on the board. This call loads numba."""
+        """Return a function that runs this search from any position but the empty board. This call loads numba."""
 
 
 Searchers = Callable[[Game], Searcher]

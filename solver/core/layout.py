@@ -20,12 +20,12 @@ from string import ascii_lowercase
 from mijnlieff.base.errors import InputError
 from mijnlieff.notation.layouts import read_cells
 
-Cell = tuple[int, int]  # column, row
+Cell = tuple[int, int]  # A cell is a column and a row.
 
 ORTHOGONALS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 DIAGONALS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
 _AXES = ORTHOGONALS[:2] + DIAGONALS[:2]
-_MOST_SETS = 3  # the most sets of squares that `Layout.canonical` takes
+_MOST_SETS = 3  # `Layout.canonical` takes at most this many sets of squares.
 
 
 def mask_of(squares: Iterable[int]) -> int:
@@ -137,9 +137,9 @@ class Layout:
 
     @cached_property
     def _byte_images(self) -> list[list[int]]:
-        """Tables that apply all the symmetries to a set of squares, one byte of the set at a time.
+        """Lookup tables that apply all the board's symmetries to a bitmask of squares, one byte at a time.
 
-        `tables[byte][value]` holds the images of those squares in one integer, each shifted by its `_offsets`.
+        `tables[byte][value]` packs every symmetric image of those squares into one integer, at the bits in `_offsets`.
         """
         tables = []
         for low in range(0, len(self), 8):
@@ -157,9 +157,9 @@ class Layout:
         return range(0, width * len(self.symmetries), width)
 
     def canonical(self, *masks: int) -> int:
-        """Return a key for up to three sets of squares. Two calls give one key only if a symmetry relates them."""
+        """Return a key for up to three bitmasks of squares, which is the same for all their symmetric images only."""
         size = len(self.cells)
-        keys = 0  # the key under each symmetry, side by side
+        keys = 0  # This holds the key under each symmetry, side by side.
         for mask in masks:
             keys <<= size
             for table in self._byte_images:

@@ -1,4 +1,4 @@
-"""A game of placing tiles to make lines, as the sets of squares that kernels work from.
+"""Describes a game of placing tiles to make lines, as bitmasks of squares for the compiled code.
 
 A hand is one byte, with two bits for the count of each kind of tile. The first kind has the lowest two.
 """
@@ -27,10 +27,10 @@ def hand_size(hand: int) -> int:
 class Masks:
     board: Layout
     lines: tuple[int, ...]
-    reach: tuple[tuple[int, ...], ...]  # `reach[tile][square]`: where that placement lets the opponent go, empty or not
-    first_squares: int  # where the first tile may go
-    hands: tuple[int, int]  # the first player's and the second's
-    is_sudden_death: bool = False  # whether the first line ends the game; then a hand never runs out
+    reach: tuple[tuple[int, ...], ...]  # `reach[tile][square]` is where the opponent may then go, if it is empty.
+    first_squares: int  # The first tile may go on these squares.
+    hands: tuple[int, int]  # The first player's hand comes first.
+    is_sudden_death: bool = False  # If so, the first line ends the game, and a hand never runs out.
 
     def completions(self, owned: int, empty: int) -> dict[int, int]:
         """Return how many lines the player would complete on each empty square, keyed by its bit."""
@@ -38,7 +38,7 @@ class Masks:
         unowned = ~owned
         for line in self.lines:
             missing = line & unowned
-            if not missing & missing - 1 and missing & empty:  # just one square is missing, and it is empty
+            if not missing & missing - 1 and missing & empty:  # Just one square is missing, and it is empty.
                 found[missing] = found.get(missing, 0) + 1
         return found
 

@@ -14,7 +14,7 @@ from mijnlieff.base.stopping import StopToken
 from .bounds import UNBOUNDED, Bounds
 from .players import Player, Winner
 
-Pace = Literal["fast", "slow"]  # whether the winner plays for the shortest win or the longest
+Pace = Literal["fast", "slow"]  # The winner plays for the shortest win or for the longest.
 
 
 class Searchable(Protocol):
@@ -41,22 +41,22 @@ class Solved(NamedTuple):
     """The margin that one search found, and the work that it took."""
 
     margin: int
-    nodes: int  # positions searched
-    games: int  # finished games reached
+    nodes: int  # The search visited this many positions.
+    games: int  # It reached this many finished games.
 
 
 class Estimate(NamedTuple):
-    """A searcher's unproved guesses about one move in a probe. A field is None if it has no guess."""
+    """A searcher's guesses at one move's chance of success and its cost. A field is None if it has no guess."""
 
-    chance: float | None = None  # the probability that the move settles the probe in the mover's favour
-    nodes: float | None = None  # the nodes that searching the move will take
+    chance: float | None = None  # This is the probability that the move settles the probe in the mover's favour.
+    nodes: float | None = None  # Searching the move will take about this many nodes.
 
 
 class Strategy(NamedTuple):
     """The moves of a certificate: one player's reply to everything that the opponent can do."""
 
-    moves: list[str]  # in the order in which the checker meets their positions
-    positions: int  # how many positions it covers, with either player to move
+    moves: list[str]  # They are in the order in which the checker meets their positions.
+    positions: int  # The strategy covers this many positions, with either player to move.
 
 
 @dataclass
@@ -64,9 +64,9 @@ class Hints:
     """A compiled function that names the moves to try first. `second/search.py` says how it is called."""
 
     address: int
-    words: tuple[int, int]  # the function's first two arguments
-    least_left: int  # it is not called with fewer placements left
-    memory: object = None  # keeps alive the memory that `words` point into
+    words: tuple[int, int]  # These are the function's first two arguments.
+    least_left: int  # The function is not called with fewer placements left.
+    memory: object = None  # This keeps alive the memory that `words` point into.
 
 
 class Searcher(ABC, Generic[_Position]):
@@ -74,7 +74,7 @@ class Searcher(ABC, Generic[_Position]):
 
     @abstractmethod
     def search(self, position: _Position, target: int) -> bool:
-        """Return whether the first player's margin is at least `target`, where `position.bounds` doesn't tell."""
+        """Return whether the first player's margin is at least `target`. Callers have tried `position.bounds` first."""
 
     def probe(self, position: _Position, target: int, player: Player | None = "first") -> bool:
         """Return whether `player` can end at least `target` ahead. This can cost far less than the exact margin."""
@@ -140,7 +140,7 @@ class Searcher(ABC, Generic[_Position]):
         raise NotImplementedError("only a game with `paces` has a length worth playing for")
 
     def estimates(self, position: _Position, target: int) -> dict[str, Estimate]:
-        """Return the moves that a probe with an empty table would try, in its order, without searching them."""
+        """Return the moves that a probe of `target` would try, in order, each with its guessed chance and cost."""
         return dict.fromkeys(position.legal_moves(), Estimate())
 
     def strategy(self, position: _Position, player: Player, lines: int, most_positions: int) -> Strategy:
@@ -148,7 +148,7 @@ class Searcher(ABC, Generic[_Position]):
         raise NotImplementedError("only a game that `is_certifiable` writes out strategies")
 
     def hints(self) -> Hints | None:
-        """Return this searcher's move ordering as hints for the second engine, or None if it offers none."""
+        """Return this searcher's move ordering, to speed up the independent checking engine, or None if it has none."""
         return None
 
     def guess(self, position: _Position) -> str | None:

@@ -18,7 +18,7 @@ from .game import Game, Searchers, shared_searcher
 from .players import PLAYERS, Player
 from .verdicts import verdict_so_far
 
-_INSTANT_SECONDS = 0.01  # a search with a smaller `effort` is not worth the thread that lets Ctrl-C stop it
+_INSTANT_SECONDS = 0.01  # A shorter search is not worth the thread that lets Ctrl-C stop it.
 _TILE_LABEL_WIDTH = 4
 
 
@@ -30,7 +30,7 @@ class Twins(NamedTuple):
 
 
 class State(ABC):
-    """An immutable position: a set-up, by default the empty board, and the moves since. Forced passes are made."""
+    """An immutable position: a starting board (empty by default) and the moves since. Forced passes are automatic."""
 
     __slots__ = ("_lead", "_moves", "_setup")
     _setup: Diagram | None
@@ -121,7 +121,7 @@ class State(ABC):
 
     @property
     def holding_target(self) -> int:
-        """The target of the probe that asks whether the player to move can keep the present lead.
+        """The `target` for which "is the margin at least `target`?" tells if the mover can keep the present lead.
 
         Most margins are near it.
         """
@@ -155,7 +155,7 @@ class State(ABC):
         return self.rules.parts(self._moves[-1])[1] if self._moves else self.picture.last
 
     def history(self) -> list[Self]:
-        """Return the position at the set-up, and the position after each move."""
+        """Return the starting position, and the position after each move."""
         start = self.rules.parse(str(self.setup or ""))
         return list(accumulate(self._moves, lambda position, move: position.play(move), initial=start))
 

@@ -35,7 +35,7 @@ def verdict_so_far(rules: Game, bounds: Bounds) -> str:
 
 
 def short_verdict(rules: Game, bounds: Bounds) -> tuple[str, ...] | None:
-    """Describe the more telling of two bounds that haven't met, in lines short enough to fit on a board's square."""
+    """Describe inexact bounds in a few short lines of text that fit on a square, such as ("1st by", "≥2")."""
     leads = {SHORT_NAMES[player]: lead for player, lead in _leads(rules, bounds).items()}
     for name, (least, most) in leads.items():
         if least is not None and least > 0:
@@ -46,7 +46,7 @@ def short_verdict(rules: Game, bounds: Bounds) -> tuple[str, ...] | None:
 
 
 def _leads(rules: Game, bounds: Bounds) -> dict[Player, tuple[int | None, int | None]]:
-    """Return the least and the most that each player ends ahead. A bound that the rules alone give becomes None."""
+    """Return the least and the most that each player ends ahead. A bound that rules out no result becomes None."""
     sides = zip(bounds.within(rules.margins), rules.margins, strict=True)
     low, high = (None if proved == given else proved for proved, given in sides)
     return {"first": (low, high), "second": (None if high is None else -high, None if low is None else -low)}

@@ -7,15 +7,15 @@ from typing import NamedTuple
 from .markup import Html, simple_table, tag
 
 EMPTY = "."
-LEGAL = "*"  # an empty square on which the player to move may place
-_FILLS = {"first": "#0b5cad", "second": "#b35900", None: "#ece7db"}  # colour-blind readers can tell these apart
+LEGAL = "*"  # This marks an empty square on which the player to move may place.
+_FILLS = {"first": "#0b5cad", "second": "#b35900", None: "#ece7db"}  # Colour-blind readers can tell these apart.
 _SQUARE_PIXELS = 56
-_EDGE_PIXELS = 20  # room for the names of the rows and columns
+_EDGE_PIXELS = 20  # This leaves room for the names of the rows and columns.
 
 
 class Square(NamedTuple):
-    label: str  # its tile or mark, `EMPTY` or `LEGAL`
-    owner: str | None  # "first" or "second"
+    label: str  # This is the square's tile or mark, or `EMPTY` or `LEGAL`.
+    owner: str | None  # The owner is "first" or "second".
 
 
 class BoardView(NamedTuple):
@@ -23,9 +23,9 @@ class BoardView(NamedTuple):
 
     width: int
     height: int
-    squares: Mapping[tuple[int, int], Square]  # by column and row, from the bottom left; a gap has no entry
-    label_width: int  # the most characters that a label can have in this game
-    status: str  # a sentence that says whose move it is, or how the game ended
+    squares: Mapping[tuple[int, int], Square]  # A key is a column and a row, from the bottom left. Gaps have none.
+    label_width: int  # No label in this game has more characters.
+    status: str  # This sentence says whose move it is, or how the game ended.
 
 
 def board_text(board: BoardView) -> str:
@@ -42,7 +42,7 @@ def board_svg(board: BoardView) -> Html:
     size = _SQUARE_PIXELS
     width = _EDGE_PIXELS + size * board.width
     height = _EDGE_PIXELS + size * board.height
-    columns = [_EDGE_PIXELS + size * x + size // 2 for x in range(board.width)]  # the middle of each
+    columns = [_EDGE_PIXELS + size * x + size // 2 for x in range(board.width)]  # These are their centres.
     rows = [size * y + size // 2 for y in reversed(range(board.height))]
 
     def text(x: int, y: int, label: str, fill: str = "#777") -> Html:

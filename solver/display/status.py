@@ -13,13 +13,13 @@ from mijnlieff.base.stopping import StopToken
 from mijnlieff.base.wording import duration, rounded
 
 _Result = TypeVar("_Result")
-Say = Callable[[str], None]  # takes a description of the progress so far
+Say = Callable[[str], None]  # It takes a description of the progress so far.
 
-QUIET_SECONDS = 3  # before progress is first shown
-LINE_SECONDS = 10  # between lines of progress, where a line can't be redrawn
+QUIET_SECONDS = 3  # Progress is first shown after this long.
+LINE_SECONDS = 10  # Where a line can't be redrawn, progress is printed this often.
 _LONG_SECONDS = 120
 
-compiling = threading.Event()  # set while a kernel that the cache lacks is compiled
+compiling = threading.Event()  # This is set while numba compiles code that isn't cached.
 
 
 def warn(message: str) -> None:
@@ -34,7 +34,10 @@ def warn_if_long(seconds: float) -> None:
 
 
 def with_status(work: Callable[[Say], _Result], seconds: float = math.inf) -> _Result:
-    """Run `work(say)` under a `StopToken`, and show what it last said if it is slow. A nested call shows nothing."""
+    """Run `work(say)` so that Ctrl-C or `seconds` can stop it. If it is slow, show the last text passed to `say`.
+
+    A nested call shows nothing.
+    """
     token = StopToken(seconds=seconds)
     began = time.monotonic()
     said = ["loading the search"]

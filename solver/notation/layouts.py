@@ -7,20 +7,20 @@ from string import ascii_lowercase
 
 from mijnlieff.base.errors import InputError, limit_length, suggest
 
-MAX_SIDE = len(ascii_lowercase)  # a column is named by one letter
-MAX_CHARACTERS = 20_000  # room for the largest layout, saved from a spreadsheet under a long title
+MAX_SIDE = len(ascii_lowercase)  # A column is named by one letter.
+MAX_CHARACTERS = 20_000  # This fits the largest layout, saved from a spreadsheet under a long title.
 
-RECTANGLE = re.compile(r"([0-9]{1,9}) *[x×] *([0-9]{1,9})", re.IGNORECASE)  # columns by rows
+RECTANGLE = re.compile(r"([0-9]{1,9}) *[x×] *([0-9]{1,9})", re.IGNORECASE)  # The width comes first.
 
 _SQUARES = "xX#"
 _GAPS = "._-"
 _SEPARATOR = re.compile("[\t,;]")
-_EMPTY = " \t,;"  # the characters of a spreadsheet's empty row
+_EMPTY = " \t,;"  # A spreadsheet's empty row has only these characters.
 _DRAWN_SQUARES = re.compile(r"xx|(?<!\w)[x#](?!\w)")
 
 
 def read_cells(text: str, names: Mapping[str, str]) -> list[tuple[int, int]]:
-    """Return the (column, row) of each square. Rows count upwards, and the origin is arbitrary."""
+    """Parse a layout, and return each square's (column, row). Rows count upwards, and the origin is arbitrary."""
     limit_length("layout", text, MAX_CHARACTERS)
     text = text.removeprefix("\ufeff").replace("\xa0", " ")
     word = text.strip().lower()
@@ -29,7 +29,7 @@ def read_cells(text: str, names: Mapping[str, str]) -> list[tuple[int, int]]:
         if not 1 <= min(width, height) <= max(width, height) <= MAX_SIDE:
             raise InputError(f"layout: each side of {word} must be from 1 to {MAX_SIDE}")
         text = "/".join(["x" * width] * height)
-    elif re.fullmatch("[a-z]{3,}", word) and 2 * word.count("x") < len(word):  # a name, and not a mistyped row
+    elif re.fullmatch("[a-z]{3,}", word) and 2 * word.count("x") < len(word):  # It is a name, not a mistyped row.
         if word not in names:
             raise InputError(f"layout: there is none named {word!r}; {suggest(word, names)}")
         text = names[word]
@@ -65,7 +65,7 @@ def _rows(text: str) -> list[str]:
 
 
 def _is_title(line: str) -> bool:
-    """Say whether a line is words alone. A row with a typing error or a note beside it is no title."""
+    """Return whether a line of text is a title. A mistyped row of squares, or a row with a note, is not one."""
     text = RECTANGLE.sub("", line.lower().removeprefix("# "))
     letters = [mark for mark in text if mark.isalpha() and mark != "x"]
     return len(set(letters)) > 1 and len(letters) > text.count("x") and not _DRAWN_SQUARES.search(text)

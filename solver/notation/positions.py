@@ -34,7 +34,7 @@ from .tokens import DIAGRAM, Token, complaint, tokens_of
 
 Moves = str | Iterable[str]
 
-MAX_CHARACTERS = 20_000  # room for a long comment on every move
+MAX_CHARACTERS = 20_000  # This leaves room for a long comment on every move.
 
 _STANDARD = re.compile(r"(?:(?:[a-z]{1,20}@)?[a-z][0-9]{1,2}(?: |\Z)){0,100}")
 _DIAGRAM = re.compile(DIAGRAM, re.IGNORECASE)
@@ -51,14 +51,14 @@ _OTHER_FORMATS = {
 class Written(NamedTuple):
     """The parts of a written position. Nothing here has been checked against a game's rules."""
 
-    rows: str | None  # the diagram's rows, between slashes
-    last: str | None  # the square of the diagram's last tile
-    moves: list[str]  # the main line, with "pass" where it was written
-    side_lines: list[list[str]]  # each starts at the game's first move, and has no passes
+    rows: str | None  # These are the diagram's rows, between slashes.
+    last: str | None  # This is the square of the diagram's last tile.
+    moves: list[str]  # These are the moves that were played, with "pass" where it was written.
+    side_lines: list[list[str]]  # Each variation starts at the game's first move, and has no passes.
 
 
 def read_position(text: Moves, tile_names: Collection[str] = ()) -> Written:
-    if isinstance(text, str) and _STANDARD.fullmatch(text):  # a short cut: the full reader is slower than playing
+    if isinstance(text, str) and _STANDARD.fullmatch(text):  # The full parser is slower than playing the moves.
         return Written(None, None, text.split(), [])
     text = _as_text(text)
     if not text.strip():
@@ -80,7 +80,7 @@ def refuse_other_formats(text: str) -> None:
 
 
 def looks_like_a_file(word: str) -> bool:
-    """Say whether this is a path, and not a diagram with one wrong letter in it."""
+    """Return whether this word is a file's path, and not a board diagram with one wrong letter in it."""
     if len(word) > 300 or not _FILE_NAME.fullmatch(word):
         return False
     name = word.lower().replace("\\", "/").rpartition("/")[2]
@@ -100,7 +100,7 @@ def one_move(text: str) -> str:
 def moves_in(text: str) -> list[str]:
     """Return the moves of a position that is known to be in standard notation."""
     words = text.split()
-    if words and not words[0][-1].isdigit():  # it starts with a diagram
+    if words and not words[0][-1].isdigit():  # The text starts with a diagram.
         return [word for word in words[1:] if "=" not in word]
     return words
 
@@ -120,20 +120,20 @@ class _Parser:
     """Takes the tokens of one game in turn, and checks their order."""
 
     def __init__(self) -> None:
-        self._set_up: re.Match[str] | None = None  # a diagram, or the word "start"
-        self._set_up_promise: Token | None = None  # the tag [SetUp "1"]
+        self._set_up: re.Match[str] | None = None  # This is a diagram, or the word "start".
+        self._set_up_promise: Token | None = None  # This is the tag [SetUp "1"].
         self._moves: list[str] = []
         self._side_lines: list[list[str]] = []
-        self._open_lines: list[tuple[Token, list[str]]] = []  # each unclosed side line, with its bracket
-        self._number: int | None = None  # the main line's latest move number
+        self._open_lines: list[tuple[Token, list[str]]] = []  # Each unclosed side line is here, with its bracket.
+        self._number: int | None = None  # This is the main line's latest move number.
         self._moves_since_number = 0
         self._open_quote: Token | None = None
-        self._quoted_moves: list[int] = []  # how many moves each pair of quotes holds
+        self._quoted_moves: list[int] = []  # This counts the moves in each pair of quotes.
         self._has_ended = False
 
     def read(self, token: Token) -> None:
         kind = token.lastgroup
-        is_stray_word = kind == "diagram" and self._moves and "/" not in token[0]  # "oops" has only a diagram's letters
+        is_stray_word = kind == "diagram" and self._moves and "/" not in token[0]  # A word like "oops" matches too.
         if kind == "unknown" or is_stray_word:
             raise complaint(token, _why_unknown(token[0]))
         if kind == "quote":

@@ -34,7 +34,7 @@ def lines_of(stream: TextIO) -> Iterator[str]:
 
 
 def without_comments(text: str) -> str:
-    """Remove the # comments. Text past the limit is left whole, so that it is still refused."""
+    """Remove the # comments. Text over `MAX_CHARACTERS` is returned whole, so that the parser still refuses it."""
     return _COMMENT.sub(r"\1", text) if "#" in text and len(text.rstrip("\n")) <= MAX_CHARACTERS else text
 
 

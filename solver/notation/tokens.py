@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterator
 
 from mijnlieff.base.errors import InputError
 
-Token = re.Match[str]  # its `lastgroup` is its kind
+Token = re.Match[str]  # A token's `lastgroup` is its kind.
 
 # Rows between slashes may hold any letter, so that the game can say which one is wrong.
 DIAGRAM = r"(?P<rows>[-._a-z]*/[-._/a-z]*|[-._psdlxo]{2,})(?![\w@/.-])(?:[\s,]+last\s*=\s*(?P<last>\w+))?"
 
 _TOKENS = {
-    "comment": r"""\{(?!\s*["'][^"'{}]*["']\s*:)[^{}]*\}""",  # a JSON object is no comment
+    "comment": r"""\{(?!\s*["'][^"'{}]*["']\s*:)[^{}]*\}""",  # A JSON object is not a comment.
     "label": r"(?:diagram|a best line|punished by):|player +move +before +after",
     "space": r"[\s,]+",
     "quote": r"""["'“”‘’]""",
@@ -24,7 +24,7 @@ _TOKENS = {
     "bare_number": r"""[0-9]{1,4}(?=[\s,;"]+(?:[a-z+]|1st|2nd))""",
     "open": r"\(",
     "close": r"\)",
-    "mark": r"\$[0-9]+|\?*![?!]*",  # a ? on its own could stand for a move that is not known
+    "mark": r"\$[0-9]+|\?*![?!]*",  # A lone ? could stand for a move that is not known.
     "start": r"\bstart\b",
     "pass": r"\bpass(?:es)?\b\.?",
     "diagram": rf"(?<!\w){DIAGRAM}",
@@ -61,14 +61,14 @@ def complaint(token: Token, cause: str) -> InputError:
 
 
 class _Scanner:
-    """Finds the titles, remarks and comments, which a token's own pattern can't tell from moves."""
+    """Finds the prose in a game record (titles, notes and comments), which only its context tells from moves."""
 
     def __init__(self, text: str, tile_names: Collection[str]) -> None:
         self._text = text
         self._notation_words = [*tile_names, "pass", "passes", "start"]
         self._has_tags = False
         self._has_begun = False
-        self._separators_end = 0  # of a line whose first semicolon is a separator, and so all the others too
+        self._separators_end = 0  # Up to this offset, every semicolon separates moves.
 
     def skipped_at(self, token: Token) -> re.Match[str] | None:
         """Return the text to skip from the start of this token, or None if the token counts."""
