@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from .store.run import Run
 
 __all__ = ["Run", "compare_runs", "opening_book", "read_run", "write_book", "write_certificate", "write_report"]
-# A question about a game that has no book is spared loading pyarrow.
+# The names load lazily, so that analysing a game that has no book doesn't import pyarrow.
 __getattr__, __dir__ = lazy_names(
     __name__,
     Run=".store.run",

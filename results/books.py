@@ -11,7 +11,7 @@ from mijnlieff.games import make_game
 
 from .data import OPENING_BOOK
 
-_LARGE_SECONDS = 1  # a game that is solved sooner has no shipped proof
+_LARGE_SECONDS = 1  # A game that can be solved faster than this has no shipped proof.
 
 
 def opening_book(path: Path | str | None = None, rules: Game | None = None) -> Book | None:

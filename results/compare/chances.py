@@ -25,9 +25,9 @@ class Chances:
     """The results of the games from one position: an opening of the match, or a position that leads to openings."""
 
     position: State
-    copies: int = 1  # the move sequences from the match's start that reach it, or a symmetric form of it
-    margin: int | None = None  # with perfect play
-    after: list[Chances] = field(default_factory=list)  # for each distinct move, down to the openings
+    copies: int = 1  # This many move sequences from the match's start reach it, or a symmetric form of it.
+    margin: int | None = None  # This is the result with perfect play.
+    after: list[Chances] = field(default_factory=list)  # There is one for each distinct move, down to the openings.
     counts: Counter[Winner] = field(default_factory=Counter)
     distinct_games: int = 0
     guesses: int = 0
@@ -37,7 +37,7 @@ class Chances:
     weights: dict[Winner, float] = field(default_factory=lambda: dict.fromkeys(RESULTS, 0.0))
     squared_weights: dict[Winner, float] = field(default_factory=lambda: dict.fromkeys(RESULTS, 0.0))
     heaviest: float = 0
-    played: float = 0  # the probability that random moves from here reach an opening that has games
+    played: float = 0  # This is the probability that random moves from here reach an opening that has games.
 
     @classmethod
     def of_opening(cls, position: State, copies: int, endings: Counter[int], distinct_games: int) -> Chances:
@@ -94,7 +94,8 @@ class Chances:
     def score(self, player: Player) -> Share:
         """Return the player's mean score, with 1 for a win and a half for a draw.
 
-        Each end of the interval takes the wins and the losses both at their limits, which is Stringer's bound.
+        The interval's low end pairs the fewest wins with the most losses that their own intervals allow, and its high
+        end does the reverse. This is Stringer's bound.
         """
         wins = self.share(player)
         losses = self.share(winner_of(-sign_of(player)))
@@ -112,7 +113,7 @@ class Chances:
             yield self
 
     def find(self, position: State) -> Chances | None:
-        """Follow the position's moves, each perhaps turned or mirrored. Return None if no game did so."""
+        """Return the results for a later position or a symmetric form of it, or None if it has no games."""
         found: Chances | None = self
         for step in position.history()[1 + len(self.position.moves) :]:
             found = found and next((each for each in found.after if each.position.key == step.key), None)
@@ -125,7 +126,8 @@ class _Tally:
 
     margin: int | None = None
     endings: Counter[int] = field(default_factory=Counter)
-    hashes: array[int] = field(default_factory=lambda: array("q"))  # millions of games would not fit as text
+    # Games are kept as hashes, since millions would not fit in memory as text.
+    hashes: array[int] = field(default_factory=lambda: array("q"))
     guesses: int = 0
     nodes: int = 0
 

@@ -47,9 +47,9 @@ class Choice(NamedTuple):
         return depth
 
     def starts(self, roots: Sequence[State]) -> list[State | None]:
-        """Return each root after the chosen first move, if there is one, or None where that move is illegal.
+        """Play `first_move`, if one was chosen, in each starting position. Give None where it is illegal.
 
-        A move that is illegal in all of them is refused.
+        Raise `InputError` if it is illegal in all of them.
         """
         found: list[State | None] = []
         refusals = []
@@ -65,7 +65,7 @@ class Choice(NamedTuple):
 
 
 def last_mover(root: State, depth: int) -> Player:
-    """Return who makes the last of `depth` moves from the root if nobody passes; at depth 0, who is to move."""
+    """Return the player who makes move number `depth` from `root` if nobody passes, or at depth 0 the one to move."""
     is_reply = depth > 0 and depth % 2 == 0
     return "second" if (root.to_move == "second") != is_reply else "first"
 

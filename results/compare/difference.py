@@ -16,9 +16,9 @@ from .verdicts import Change, change_between
 
 
 class Row(NamedTuple):
-    """The same moves in two runs. A run that doesn't cover them has None."""
+    """One opening as runs `a` and `b` have it. Either is None if that run doesn't cover the opening."""
 
-    board: Survey  # of the first run
+    board: Survey  # This is the board in run `a`.
     moves: str
     a: Opening | None
     b: Opening | None
@@ -36,7 +36,7 @@ class Row(NamedTuple):
 
 
 class Difference:
-    """Two runs side by side. Under the same rules, every position that both know is checked, shown or not."""
+    """A comparison of two runs. Where their rules match, it also checks that they agree on every shared position."""
 
     def __init__(self, a: Run, b: Run, choice: Choice) -> None:
         choice.check_board(a)
@@ -55,7 +55,7 @@ class Difference:
 
     @property
     def change(self) -> Change | None:
-        """The greatest change of result between the starting positions, on any chosen board."""
+        """How the runs' overall results differ. Of several boards, a change of winner outranks one of margin."""
         changes = {row.change for row in self.starts}
         greatest_first: tuple[Change | None, ...] = ("winner", "margin", None, "none")
         return next((each for each in greatest_first if each in changes), None)

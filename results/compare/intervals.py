@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 CONFIDENCE = 0.95
-_STEPS = np.linspace(-12, 12, 2001)  # in standard deviations
+_STEPS = np.linspace(-12, 12, 2001)  # These are in standard deviations.
 
 
 class Share(NamedTuple):
@@ -38,7 +38,7 @@ def lower_limit(share: float, squares_with: float, squares_without: float, heavi
 
 @lru_cache(1 << 16)
 def _beta_quantile(a: float, b: float, probability: float) -> float:
-    """Integrate the density over the log-odds, where it is smooth and finite for all `a` and `b`."""
+    """Return a quantile of the beta distribution, by integrating over the log-odds, where its density is smooth."""
     spread = sqrt(1 / a + 1 / b + 1 / a**2 + 1 / b**2)
     log_odds = np.log(a / b) + spread * _STEPS
     log_density = a * log_odds - (a + b) * np.logaddexp(0, log_odds)

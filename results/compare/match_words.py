@@ -52,7 +52,7 @@ def perfect_play(chances: Chances) -> str:
 
 
 def scoring(found: Standings) -> str:
-    """Say whose score the rows show, and how it is pooled."""
+    """Return a caption that says whose score the table shows, and how it averages over an opening's later moves."""
     words = f"The score is the {found.player} player's, with a draw as half a win."
     if found.depth < found.match_depth:
         words += f" The rest of the first {found.match_depth} moves are as if made at random."

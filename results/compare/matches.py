@@ -28,7 +28,7 @@ class Standings:
         self.rows = self.rows_after(*choice.starts([self.whole.position]))
 
     def rows_after(self, start: State | None) -> list[Chances]:
-        """Return, in order, the openings that lead through this position."""
+        """Return the ranked openings that begin with the moves of `start`."""
         if not (start and (top := self.whole.find(start))):
             return []
         return self.ranked(top, self.whole.position.ply + self.depth - start.ply, self.player)
@@ -85,7 +85,7 @@ class Standings:
 
 
 class MatchRow(NamedTuple):
-    """The same moves in two matches. A match that has no games from them has None."""
+    """One opening's results in matches `a` and `b`. Either is None if that match has no games from it."""
 
     moves: str
     a: Chances | None

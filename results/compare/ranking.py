@@ -34,7 +34,11 @@ class Ranking:
 
 
 def chosen_openings(surveys: Sequence[Survey], choice: Choice, boards: int) -> tuple[int, dict[Survey, list[Opening]]]:
-    """Return the chosen depth, and each survey's chosen openings. By default several `boards` are one row each."""
+    """Return how many moves each listed opening has, and the openings to list for each survey.
+
+    The default is one move if `boards` is 1, and otherwise none, which gives each board one row. A chosen first move
+    adds one to that.
+    """
     depths = [each.depth for each in surveys]
     default = (choice.first_move is not None) + (boards == 1)
     depth = choice.checked_depth(min(default, *depths), max(depths))
@@ -55,7 +59,7 @@ def sort_key(opening: Opening, order: str, player: Player) -> tuple[object, ...]
 
 
 def run_summary(run: Run, shown: Sequence[Survey]) -> dict[str, Any]:
-    """Return a run's totals for JSON, with the value of the game that is shown if there is only one."""
+    """Return a run's totals for JSON. They include the game's result if `shown` has only one board."""
     value = shown[0].whole.value if len(shown) == 1 else Value(None, None)
     totals = Work.of(run.subtrees)._asdict()
     return {"kind": run.job.name, "finished": run.is_finished, **_value_cells(value), **totals}

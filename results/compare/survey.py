@@ -52,11 +52,11 @@ class Value(NamedTuple):
 
     margin: int | None
     winner: Winner | None
-    bounds: Bounds | None = None  # a count has none, because it finds only the winner
+    bounds: Bounds | None = None  # A count has none, because it finds only the winner.
 
     @property
     def proved(self) -> Bounds:
-        """The bounds on the margin, or else those that follow from the margin or the winner."""
+        """The bounds on the margin. If none are stored, they are derived from the margin or the winner."""
         return self.bounds or Bounds.of_value(self.margin, self.winner)
 
 
@@ -66,9 +66,9 @@ class Opening:
 
     position: State
     value: Value
-    replies: Replies | None  # None if the run knows the result of no reply
-    copies: int  # the move sequences from the run's start that reach it, or a symmetric form of it
-    work: Work  # of the rows whose moves lead through it, so that no row counts twice
+    replies: Replies | None  # This is None if the run knows the result of no reply.
+    copies: int  # This many move sequences from the run's start reach it, or a symmetric form of it.
+    work: Work  # This totals the rows whose moves lead through it, so that no row counts twice.
 
     @property
     def moves(self) -> str:
@@ -130,7 +130,7 @@ class Survey:
         """Return the openings, `depth` moves past the run's start, that can follow the position."""
         if position.ply == self.root.ply:
             return self.openings(depth)
-        stored = self.find(position)  # so that every symmetric form gives the same order
+        stored = self.find(position)  # The stored form gives every symmetric form the same order.
         reached = {position.key: stored.position} if stored else {}
         for _ in range(self.root.ply + depth - position.ply):
             later = ([*map(each.play, each.legal_moves())] or [each] for each in reached.values())
@@ -138,11 +138,11 @@ class Survey:
         return [opening for opening in map(self.find, reached.values()) if opening]
 
     def rows_after(self, position: State) -> list[Subtree]:
-        """Return the rows whose moves lead through the position."""
+        """Return the run's rows whose move sequences pass through this position or a symmetric form of it."""
         return self._group(position.ply).get(position.key, (None, []))[1]
 
     def best_reply(self, position: State) -> str | None:
-        """Return a move that is proved to give its player as much as the run proves for them in this position."""
+        """Return a move that achieves the margin that the player to move is proved to get, or None if none is known."""
         side = int(position.to_move == "second")
         certain = self.tree.bounds(position)[side]
         moves = position.legal_moves() if certain is not None else ()
@@ -166,7 +166,7 @@ class Survey:
         return replies if replies.unknown < replies.total else None
 
     def _level(self, depth: int) -> dict[Hashable, tuple[State, int]]:
-        """Return, by key, each position `depth` moves past the start with the number of sequences that reach it."""
+        """Map the key of each position `depth` moves past the start to the position and how many sequences reach it."""
         while len(self._levels) <= depth:
             stored = self._group(self.root.ply + len(self._levels))
             level: dict[Hashable, tuple[State, int]] = {}
@@ -180,11 +180,11 @@ class Survey:
         return self._levels[depth]
 
     def _words(self, ply: int) -> int:
-        """Return how many words spell a position at that ply. A diagram is one or two, however many tiles it has."""
+        """Return the number of words in the text of a position at that ply, including any starting board diagram."""
         return len(self.root.text.split()) + ply - self.root.ply
 
     def _group(self, ply: int) -> dict[Hashable, tuple[State, list[Subtree]]]:
-        """Group the rows by the position that they reach at that ply, in the form in which they spell it."""
+        """Group the rows by the position that their moves reach at that ply. Symmetric positions share a group."""
         if ply not in self._groups:
             length = self._words(ply)
             by_line: dict[str, list[Subtree]] = {}

@@ -13,7 +13,7 @@ Change = Literal["winner", "margin", "none"]
 
 
 def change_between(a: Bounds, b: Bounds) -> Change | None:
-    """Return the greatest difference that is proved between two results, or None if they may or may not differ."""
+    """Return whether two results differ in "winner", only in "margin", or in "none". None means too little is known."""
     if a.contradicts(b):
         # The winners differ if no outcome fits both.
         outcomes = Bounds(1, None), Bounds(0, 0), Bounds(None, -1)
@@ -22,7 +22,7 @@ def change_between(a: Bounds, b: Bounds) -> Change | None:
 
 
 def value_in_words(game: Game, margin: int | None, winner: Winner | None, bounds: Bounds | None = None) -> str:
-    if bounds is None and margin is None and winner in PLAYERS:  # a count finds the winner alone
+    if bounds is None and margin is None and winner in PLAYERS:  # A count finds only the winner.
         return f"the {winner} player wins"
     return verdict(game, bounds or Bounds.of_value(margin, winner))
 

@@ -7,4 +7,4 @@ OPENING_BOOK = _FOLDER / "opening-book.parquet"
 ATLASES = {gaps: _FOLDER / f"atlas-{gaps}.parquet" for gaps in ("block", "cross")}
 CERTIFICATE = _FOLDER / "standard-certificate.xz"
 PROOFS = sorted(_FOLDER.glob("proofs/*.parquet"))
-AUDITED = [OPENING_BOOK, *ATLASES.values(), *PROOFS]  # the files whose audits can be recorded in audits.json
+AUDITED = [OPENING_BOOK, *ATLASES.values(), *PROOFS]  # audits.json can record an audit of each of these.

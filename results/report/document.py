@@ -22,7 +22,7 @@ _FOOTER = "From mijnlieff "
 
 
 def document(run: Run, subject: str, answer: str, summary: Html, content: Html, script: str = "") -> str:
-    """Return a whole page: the answer as its heading, then its summary, the content and a footer."""
+    """Return a whole HTML page. `subject` names the game, and `answer`, its result, is the main heading."""
     style = shared_file("board.css") + shared_file("report.css")
     head = (
         f'{_START}style-src {_digest(style)}; script-src {_digest(script)}">'

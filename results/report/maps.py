@@ -76,6 +76,6 @@ def _board(survey: Survey, code_of: Callable[[Survey, State], str], varying: lis
 
 def _ranking_row(survey: Survey, opening: Opening) -> dict[str, Any]:
     row = {"move": opening.position.moves[-1], "copies": opening.copies}
-    if survey.has_probes:  # it tries too few replies for a tally to say much
+    if survey.has_probes:  # A proof tries too few replies for a tally to say much.
         return {**row, "reply": survey.best_reply(opening.position), "time": seconds_in_words(opening.work.seconds)}
     return {**row, "tally": opening.replies}

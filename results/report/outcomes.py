@@ -33,11 +33,11 @@ def placed_in(position: State) -> dict[int, tuple[str, str | None]]:
 
 
 def outcome_of(game: Game, value: Value, moves_to_end: int | None = None) -> dict[str, Any]:
-    """Describe a result for a square on a page. `order` sorts results, from the second player's wins up."""
+    """Return the data that the page needs to show a result on a square. `order` rises as the first player gains."""
     margin, winner, bounds = value
     if bounds and margin is None:
         margin = bounds.within(game.margins).margin
-    by = abs(margin) if margin and game.margins.at_most != 1 else None  # a win has no size in tic-tac-toe
+    by = abs(margin) if margin and game.margins.at_most != 1 else None  # A tic-tac-toe win has no size.
     length = f", in {counted(moves_to_end, 'move')}" if margin and moves_to_end else ""
     return {
         "winner": winner,

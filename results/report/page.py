@@ -26,7 +26,7 @@ def page(run: Run, choice: Choice | None = None) -> str:
     # With no "<" in it, the data can't end its own element.
     data_text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
     script = shared_file("board.js") + shared_file("report.js")
-    script = re.sub("(?m)^import .*", "", script)  # the two files are one module here
+    script = re.sub("(?m)^import .*", "", script)  # The two files are one module here.
     shipped = tag("p", _SHIPPED, id="shipped") if run.is_shipped else ""
     summary = joined(tag("p", _gloss(run, surveys[0]), class_="gloss"), shipped)
     content = joined(

@@ -11,15 +11,15 @@ from mijnlieff.jobs.rows import Subtree
 
 from .document import note
 
-_MOST_TASKS = 600  # beyond this a task is thinner than a pixel, and each host's load is drawn instead
+_MOST_TASKS = 600  # Beyond this a task is thinner than a pixel, and each host's load is drawn instead.
 _MOST_HOSTS = 24
 _MOST_PAUSES = 20
 _WIDTH = 1000
-_COLUMNS = 125  # in the drawing of a host's load
-_LONG_PAUSE = 60.0  # seconds in which nothing ran, as between a stop and a resumption
+_LOAD_COLUMNS = 125
+_LONG_PAUSE_SECONDS = 60.0  # Idle spells this long, such as before a resumption, are cut out.
 _GREYS = ("#5d6d80", "#93a1b1")
 _ORANGE = "#f0a04b"
-_HUES = (210, 140, 280, 180, 330, 100, 245)  # none is near orange
+_HUES = (210, 140, 280, 180, 330, 100, 245)  # None of these is near orange.
 _LIGHTNESSES = (42, 62, 78)
 
 
@@ -74,13 +74,13 @@ def _colour(index: int) -> str:
 
 
 def _without_pauses(rows: list[Subtree], colours: list[str | None]) -> tuple[list[_Task], list[float]]:
-    """Time the rows from the start of the first, skipping long pauses. Also return where those were."""
+    """Place the rows on a timeline with its long idle gaps cut out. Return the tasks, and the time of each cut."""
     tasks = []
     pauses = []
     skipped = busy_until = 0.0
     for row, colour in zip(rows, colours, strict=True):
         start = (row.started - rows[0].started).total_seconds() - skipped
-        if start - busy_until >= _LONG_PAUSE:
+        if start - busy_until >= _LONG_PAUSE_SECONDS:
             skipped += start - busy_until
             start = busy_until
             pauses.append(start)
@@ -101,11 +101,11 @@ def _by_host(tasks: list[_Task]) -> dict[str, list[_Task]]:
 
 
 def _tracks(tasks: list[_Task]) -> list[list[_Task]]:
-    """Share the tasks among as few tracks as keep them from overlapping. A run doesn't record their workers."""
+    """Arrange the tasks in as few horizontal lanes as avoid overlaps. A run doesn't record which worker ran each."""
     tracks: list[list[_Task]] = []
     free_at: list[tuple[float, int]] = []
     for task in tasks:
-        if free_at and free_at[0][0] <= task.start + 1e-4:  # the start and the length come from different clocks
+        if free_at and free_at[0][0] <= task.start + 1e-4:  # The start and the length come from different clocks.
             track = heapq.heappop(free_at)[1]
         else:
             track = len(tracks)
@@ -133,18 +133,18 @@ def _bars(tracks: list[list[_Task]], scale: float) -> list[Html]:
 
 
 def _load(tasks: list[_Task], length: float, most_at_once: int) -> list[Html]:
-    """Draw how many tasks ran at each moment, as a stack with one layer for each colour and orange on top."""
+    """Draw a stacked area chart of how many tasks ran at once. Work that the proof didn't need is the top layer."""
     layers = defaultdict[str, list[_Task]](list)
     for task in tasks:
         layers[task.colour or _GREYS[0]].append(task)
-    step = length / _COLUMNS
-    busy = [0.0] * _COLUMNS
+    step = length / _LOAD_COLUMNS
+    busy = [0.0] * _LOAD_COLUMNS
     shapes = []
     for fill in sorted(layers, key=lambda colour: colour == _ORANGE):
         for task in layers[fill]:
-            for column in range(int(task.start / step), min(int(task.end / step) + 1, _COLUMNS)):
+            for column in range(int(task.start / step), min(int(task.end / step) + 1, _LOAD_COLUMNS)):
                 busy[column] += min(task.end, (column + 1) * step) - max(task.start, column * step)
         levels = groupby(round(100 - 100 * seconds / step / most_at_once) for seconds in busy)
-        outline = "".join(f"V{top}h{len(list(columns)) * _WIDTH // _COLUMNS}" for top, columns in levels)
+        outline = "".join(f"V{top}h{len(list(columns)) * _WIDTH // _LOAD_COLUMNS}" for top, columns in levels)
         shapes.append(tag("path", d=f"M0 100{outline}V100z", fill=fill))
-    return shapes[::-1]  # each hides the lower part of the one behind it
+    return shapes[::-1]  # Each shape hides the lower part of the one behind it.

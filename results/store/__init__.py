@@ -1,1 +1,1 @@
-"""Stored files: their schemas, atomic writing, run folders and the one reader."""
+"""Stored files: their schemas, and how they are written and read."""

@@ -1,4 +1,4 @@
-"""An ablation's Parquet file."""
+"""Writes the Parquet file of an ablation, which measures what each search technique saves."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -27,7 +27,7 @@ _SCHEMA = pa.schema(
 
 
 def as_record(row: Row) -> dict[str, Any]:
-    """Return a row as plain data, with a key for each of its rules."""
+    """Return a row as a flat dictionary, in which each setting of its rules is a key of its own."""
     measured = row._asdict()
     return {**measured.pop("rules").settings(), **measured}
 

@@ -22,19 +22,19 @@ _CHECKED_COLUMNS = ("moves", "first_move", "reply", "margin", "winner", "copies"
 
 
 class Subject(NamedTuple):
-    """A run or a book in which all is true, provided that its `facts` are."""
+    """A run or a book that has passed every check but the searches. It is correct if its `facts` are."""
 
     source: Run | OpeningBook
     sha256: str
-    moves: str  # that lead to its start
-    inner: dict[Game, list[str]]  # for each game, the positions whose bounds follow from those after their moves
-    facts: list[Claim]  # which only a search can confirm
-    needed: list[Claim]  # the facts that the result rests on
-    claims: int  # how many positions' bounds were derived from the facts
+    moves: str  # These moves lead to its starting position.
+    inner: dict[Game, list[str]]  # The bounds of these positions follow from those of their children.
+    facts: list[Claim]  # Only a search can confirm these.
+    needed: list[Claim]  # The overall result rests on these facts.
+    claims: int  # The bounds of this many positions were derived from the facts.
 
     @property
     def has_margins(self) -> bool:
-        """Whether its result is margins. A count's result is its games, which no audit checks."""
+        """Whether it states margins. A `count` run states a number of games instead, which no audit checks."""
         return not isinstance(self.source, Run) or self.source.tree().has_margins
 
     @property
@@ -45,13 +45,16 @@ class Subject(NamedTuple):
 
 
 def subject_of(source: Run | OpeningBook, sha256: str | None = None) -> Subject:
-    """Raise `AuditFailed` at the first fault. Give `sha256` for a file that can't be read again, such as a pipe."""
+    """Check a run or a book without searching, and return what is left to confirm. Raise `AuditFailed` at a fault.
+
+    Give `sha256` for a file that can't be read again, such as a pipe.
+    """
     sha256 = sha256 or _digest(source)
     return _of_run(source, sha256) if isinstance(source, Run) else _of_book(source, sha256)
 
 
 def _digest(source: Run | OpeningBook) -> str:
-    """Return the SHA-256 of the source's file or, for a run that is still in parts, of its rows' bounds."""
+    """Return the SHA-256 of the source's file or, for an unfinished run that has none yet, of its rows' bounds."""
     file = source.path / RESULT_FILE if source.path.is_dir() else source.path
     if isinstance(source, Run) and not file.exists():
         statements = sorted(f"{row.moves}{row.bounds}" for row in source.subtrees)
@@ -60,7 +63,7 @@ def _digest(source: Run | OpeningBook) -> str:
 
 
 def _of_run(run: Run, sha256: str) -> Subject:
-    """Derive the bounds of the run's start and of each first move from its rows, and check the rows' other cells."""
+    """Check that the rows prove the bounds of the run's start and of each first move, and check their other columns."""
     if run.is_stored_as_finished and run.size != run.expected:
         size = f"only {run.size:,}" if run.size < run.expected else f"{run.size:,}"
         raise AuditFailed(f"it was stored as finished with {counted(run.expected, 'row')}, and has {size}")
@@ -83,7 +86,7 @@ def _of_run(run: Run, sha256: str) -> Subject:
         subject.facts.extend(facts)
         # In a solve, each subtree's margin is a result in itself.
         subject.needed.extend(fact for fact in facts if run.job.depth is not None or fact in cover.used)
-    if not any(map(_is_news, (*results, *subject.facts))):
+    if not any(map(_needs_search, (*results, *subject.facts))):
         raise AuditFailed("there is nothing to verify: the run states no bound that isn't known without a search")
     return subject._replace(claims=len(results))
 
@@ -92,15 +95,15 @@ def _facts_in(game: Game, rows: list[Subtree]) -> list[Claim]:
     return [Claim(game, row.moves, row.bounds, row.nodes, row.seconds) for row in rows if row.bounds != UNBOUNDED]
 
 
-def _is_news(claim: Claim) -> bool:
-    """Return whether the claim says more than a look at its position does."""
+def _needs_search(claim: Claim) -> bool:
+    """Return whether the claim's bounds are tighter than those that the rules give without a search."""
     referee = referee_of(claim.game)
     given = referee.given(position_after(referee, claim.moves))
     return claim.bounds.within(given) != given
 
 
 def _path(root: State, moves: str) -> list[str]:
-    """Return the moves that lead to each position from the run's start to a row's own."""
+    """Return each prefix of `moves`, from the one that reaches `root` to the whole."""
     words = moves.split()
     path = [" ".join(words[:length]) for length in range(len(root.text.split()), len(words) + 1)]
     if path[:1] != [root.text] or path[-1] != moves:
@@ -109,7 +112,7 @@ def _path(root: State, moves: str) -> list[str]:
 
 
 def _check_cells(run: Run, game: Game) -> None:
-    """Check the cells that follow from the rows' moves and bounds."""
+    """Check the columns `first_move`, `reply`, `copies` and `needed`, which follow from the rows' moves and bounds."""
     rows = run.rows[game]
     copies = _copies(run, game) if run.job.depth is not None else [1] * len(rows)
     for row, count, is_needed in zip(rows, copies, _needed(run, game), strict=True):
@@ -121,9 +124,9 @@ def _check_cells(run: Run, game: Game) -> None:
 
 
 def _copies(run: Run, game: Game) -> list[int]:
-    """Return how many move sequences each row stands for, and check that the rows are the subtrees of the job."""
+    """Count the symmetric move sequences that each row stands for. Raise if a row is out of place or has been lost."""
     root = run.tree(game).root
-    found = {root.text: (root, 1)}  # each position that the split reaches, with its copies
+    found = {root.text: (root, 1)}  # This maps a move sequence to its position and its number of copies.
     entered: set[str] = set()
     rows = run.rows[game]
     for row in rows:
@@ -143,7 +146,7 @@ def _copies(run: Run, game: Game) -> list[int]:
 
 
 def _needed(run: Run, game: Game) -> list[bool | None]:
-    """Return the right `needed` cell for each row. In a finished proof, check that the needed rows prove the margin."""
+    """Return what each row's `needed` column should hold. In a finished proof, check that the needed rows suffice."""
     tree = run.tree(game)
     rows = run.rows[game]
     if not (isinstance(run.job, Prove) and run.is_stored_as_finished):
@@ -157,13 +160,16 @@ def _needed(run: Run, game: Game) -> list[bool | None]:
 
 
 def _of_book(book: OpeningBook, sha256: str) -> Subject:
-    """Derive the margins above the book's depth from the rest. A line claims its row's margin after each move."""
+    """Check that the margins of a book's shallower positions follow from those of its deepest, and return its claims.
+
+    Every position along a row's best line is claimed to have that row's margin.
+    """
     game = book.rules
     referee = referee_of(game)
     _check_book_rows(book, referee)
     facts: dict[Hashable, Claim] = {}
     inner = []
-    nodes = {}  # a book stores no costs, so one estimate serves each ply
+    nodes = {}  # A book stores no costs, so they are estimated, once for each ply.
     for start, margin, line in book.rows():
         for moves in _along(referee, start, line):
             position = position_after(referee, moves)
@@ -184,7 +190,7 @@ def _of_book(book: OpeningBook, sha256: str) -> Subject:
 
 
 def _check_book_rows(book: OpeningBook, referee: Referee) -> None:
-    """Check that the book has every position down to its depth and no other, with a line for all but the deepest."""
+    """Check that the book has exactly the positions down to its depth, with a best line for all but the deepest."""
     if book.depth < 1:
         raise AuditFailed(f"the book's depth is {book.depth}, and must be at least 1")
     start = referee.parse("")
@@ -209,7 +215,7 @@ def _check_book_rows(book: OpeningBook, referee: Referee) -> None:
 
 
 def _along(referee: Referee, moves: str, line: str | None) -> Iterator[str]:
-    """Yield the moves that lead to a book's row, and then to each position on its line, which must end the game."""
+    """Yield `moves`, and then `moves` extended by each move of `line` in turn. Raise unless the line ends the game."""
     yield moves
     for move in (line or "").split():
         moves = f"{moves} {move}".strip()

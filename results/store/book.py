@@ -40,7 +40,7 @@ class OpeningBook:
     name = "the opening book"
 
     def __init__(self, path: Location, data: bytes | None = None) -> None:
-        """`data` is the file's content, if it has been read already."""
+        """Read the book at `path`, or from `data` if the file's content has been read already."""
         self.path = path
         with open_parquet(path, data) as file:
             stored = read_stamp(description_of(file), path, ["book"])
@@ -91,7 +91,7 @@ def is_book(path: Location, data: bytes | None = None) -> bool:
 
 
 def write_book(run: Run | Where, file: Path | str) -> int:
-    """Make a book from a finished solve, searching for the lines. Return its number of rows."""
+    """Write an opening book from a finished solve, searching for each best line of play. Return its number of rows."""
     run = as_run(run)
     path = local_path("file", file)
     if run.job.name != Solve.name or run.job.moves or not run.is_finished or not run.job.depth:
@@ -109,7 +109,7 @@ def write_book(run: Run | Where, file: Path | str) -> int:
     rows: list[dict[str, object]] = []
 
     def add(position: State, symmetries: list[tuple[int, ...]], say: Say) -> None:
-        """Add the position's row and all rows below it. `symmetries` are those that fix every move so far."""
+        """Add rows for the position and its descendants. `symmetries` are those that leave its moves unchanged."""
         margin = tree.value(position)
         is_inner = len(position.moves) < depth
         say(f"finding best lines; {counted(len(rows), 'position')} so far")

@@ -29,13 +29,13 @@ from .run import MANIFEST_FILE, PARTS_FOLDER, RESULT_FILE, Run
 from .tables import Collector, no_rows, to_table, to_tables
 
 _LOCK_FILE = ".lock"
-_NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP)  # as some network disks answer
+_NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP)  # Some network disks answer with these.
 _ROWS_WORTH_COMPRESSING = 500
 _QUICK_TO_WRITE: dict[str, Any] = {"compression": "none", "use_dictionary": False, "write_statistics": False}
 
 
 class _AlreadyFinished(MijnlieffError):
-    """Another driver has stored the finished run since this one opened the folder."""
+    """Another process has stored the finished run since this one opened the folder."""
 
 
 class RunFolder(ABC):
@@ -43,10 +43,10 @@ class RunFolder(ABC):
 
     def __init__(self, path: Location) -> None:
         self.path = path
-        self.stored: Run | None = None  # what an earlier command left here
+        self.stored: Run | None = None  # An earlier command left this run here.
         self.is_begun = False
         self.is_finished = False
-        self._identities: list[Identity] = []  # of the stored rows
+        self._stored_identities: list[Identity] = []
         self._exits = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
@@ -59,7 +59,7 @@ class RunFolder(ABC):
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if isinstance(error, _AlreadyFinished):
-            self.tidy()  # this driver may have added a part after the other one had tidied up
+            self.tidy()  # This process may have added a part after the other one had tidied up.
         self._exits.close()
 
     def read(self) -> Self:
@@ -70,7 +70,7 @@ class RunFolder(ABC):
         self.is_finished = has_content(self.path / RESULT_FILE)
         self.stored = read_run(self.path) if self.is_finished or description else None
         has_rows_in_parts = self.stored and self.stored.size and not self.is_finished
-        self._identities = identities_in(description, self.path) if has_rows_in_parts else []
+        self._stored_identities = identities_in(description, self.path) if has_rows_in_parts else []
         if not (self.is_begun or self.stored) and (self.path / PARTS_FOLDER).exists():
             raise InputError(f"{self.path} has a {PARTS_FOLDER} folder but no {MANIFEST_FILE}; choose another `out`")
         return self
@@ -83,7 +83,10 @@ class RunFolder(ABC):
             raise InputError(f"{self.path} has lost rows since it finished; choose another `out`")
 
     def begin(self, job: Job, subtrees: int, rows: Rows | None = None) -> None:
-        """Make this job the folder's owner, unless another has become that. `add` goes on filling any `rows`."""
+        """Record that the folder belongs to this job, or raise if another job has taken it.
+
+        `subtrees` is the number of rows expected. If `rows` is given, `add` also appends to it in place.
+        """
         self._collector = Collector(job, rows or no_rows(job))
         self._manifest = Manifest(job, subtrees, self.stored.version) if self.stored else Manifest(job, subtrees)
         self._identity = identity_of(job)
@@ -146,12 +149,12 @@ class RunFolder(ABC):
         write_atomically(file, data)
 
     def _become_owner(self) -> None:
-        self._description = describe(self._manifest, [*self._identities, self._identity])
+        self._description = describe(self._manifest, [*self._stored_identities, self._identity])
         if read_manifest_file(self.path) != self._description:
-            with claimed(self.path, self._identity, allies=self._identities):
+            with claimed(self.path, self._identity, allies=self._stored_identities):
                 self.read().check(self._manifest.job)
                 if not self.is_finished:
-                    self._description = describe(self._manifest, [*self._identities, self._identity])
+                    self._description = describe(self._manifest, [*self._stored_identities, self._identity])
                     self._write(self.path / MANIFEST_FILE, self._description)
         self._require_ownership()
 
@@ -170,7 +173,7 @@ class RunFolder(ABC):
 
 
 class DiskFolder(RunFolder):
-    """A run's folder on a disk. Where the file system has locks, one keeps out even a second driver of the same job."""
+    """A run's folder on a disk. Where the file system has locks, only one process at a time can write to it."""
 
     path: Path
 
@@ -185,7 +188,7 @@ class DiskFolder(RunFolder):
 
     def _write(self, file: Location, data: bytes) -> None:
         super()._write(file, data)
-        if file.parent == self.path:  # a part that a power cut loses is only solved again
+        if file.parent == self.path:  # Parts skip this, since one that a power cut loses is simply solved again.
             sync_folder(self.path)
 
     def _open(self) -> None:
@@ -203,8 +206,8 @@ class DiskFolder(RunFolder):
             raise InputError(f"can't use {self.path} as a run's folder: {reason}") from None
 
     def _lock(self) -> None:
-        with warnings.catch_warnings(action="ignore"):  # it warns on a system that has no locks at all
-            from filelock import FileLock  # slow to import
+        with warnings.catch_warnings(action="ignore"):  # The import warns on a system that has no locks.
+            from filelock import FileLock  # It is slow to import.
 
         # The system drops its own lock when the process dies. A soft lock would stay, and keep out every other host.
         lock = FileLock(self.path / _LOCK_FILE, timeout=0, fallback_to_soft=False)

@@ -17,7 +17,7 @@ from urllib.parse import parse_qsl, quote, unquote
 
 from mijnlieff.base.errors import InputError
 
-_SCHEME = re.compile(r"\s*([a-z][a-z0-9+.-]+):/", re.IGNORECASE)  # a single letter would be a Windows drive
+_SCHEME = re.compile(r"\s*([a-z][a-z0-9+.-]+):/", re.IGNORECASE)  # A single letter would be a Windows drive.
 # A password may hold any character, so a parser can't be trusted to find where it ends.
 _CREDENTIALS = re.compile(
     r"""^[^/]*/+[^/]*:.*@                                     # scheme://name:password@host
@@ -27,18 +27,18 @@ _CREDENTIALS = re.compile(
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
 _LOOPBACK = re.compile(r"(\w+://)?(localhost|\[::1\]|127\.[0-9.]+)(:\d+)?(/.*)?", re.IGNORECASE)
-_UNQUOTED = string.punctuation.replace("#", "")  # Arrow would drop all that follows a `#`, the endpoint included
-_OBJECT_STORES = ("s3", "gcs", "abfs")  # these have buckets, and show an object only once it is closed
+_UNQUOTED = string.punctuation.replace("#", "")  # Arrow would drop all that follows a `#`, the endpoint included.
+_OBJECT_STORES = ("s3", "gcs", "abfs")  # These have buckets, and show an object only once it is closed.
 
 
 @dataclass(frozen=True)
 class Url:
     """A file or folder in one of Arrow's file systems, with those methods of `Path` that the package uses."""
 
-    address: str  # the URL without its query
+    address: str  # This is the URL without its query.
     query: str = ""
     system: Any = field(default=None, compare=False, repr=False)
-    key: str = field(default="", compare=False, repr=False)  # the path within that file system
+    key: str = field(default="", compare=False, repr=False)  # This is the path within that file system.
 
     def __str__(self) -> str:
         return f"{self.address}?{self.query}" if self.query else self.address
@@ -82,7 +82,7 @@ class Url:
 
     @contextlib.contextmanager
     def open(self, _mode: str) -> Iterator[IO[bytes]]:
-        """Open the file to read bytes. If a read fails, raise that error, whatever the `with` block made of it.
+        """Open the file to read bytes. A failed read raises `ConnectionError`, even if the `with` block caught it.
 
         Arrow raises `OSError` both for a damaged file and for a dropped connection, so a parser can't tell which it is.
         """
@@ -188,7 +188,7 @@ def local_path(name: str, where: str | os.PathLike[str]) -> Path:
 
 def refuse_credentials(text: str) -> None:
     """Refuse text that has a URL with a password or a key, without repeating it. Messages show any other URL whole."""
-    decoded = unquote(unquote(text))  # a URL within a URL's query is encoded twice
+    decoded = unquote(unquote(text))  # A URL within a URL's query is encoded twice.
     if ":/" in decoded and _CREDENTIALS.search(decoded):
         raise InputError("that URL holds credentials, which would be shown; put them in the store's usual variables")
 
@@ -199,7 +199,7 @@ def _endpoint(query: str) -> str:
         return endpoint
     for variable in ("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"):
         if endpoint := os.environ.get(variable):
-            if "@" in unquote(endpoint):  # Arrow's errors may quote it
+            if "@" in unquote(endpoint):  # Arrow's errors may quote the endpoint.
                 raise InputError(f"{variable} holds credentials; put them in the store's usual variables")
             return endpoint
     return ""
@@ -212,7 +212,7 @@ def _require_bucket(url: Url) -> None:
         if not (bucket and replace(url, key=bucket).exists()):
             raise InputError(f"can't use {url}: there is no bucket {bucket!r}")
     except OSError:
-        url.glob("*")  # credentials for one prefix may not see the bucket. If they are wrong, this raises and says why
+        url.glob("*")  # Credentials for one prefix may not see the bucket. If they are wrong, this raises and says why.
 
 
 @contextlib.contextmanager

@@ -55,7 +55,7 @@ def games_in(stored: dict[str, Any], source: Location) -> tuple[Game, ...]:
 
 
 def stamp(kind: str, **more: Any) -> str:
-    """Return the description that every stored file carries."""
+    """Return the JSON for a stored file's metadata: its format, its kind, the program's version and `more`."""
     return json.dumps({"format": FORMAT, "kind": kind, "version": __version__, **more})
 
 

@@ -1,7 +1,7 @@
 """Decides which job owns a run's folder. It needs no lock, only a store whose listings show every finished write.
 
-The owner is the job that `run.json` describes. That file also lists the identities of the parts that belong to the run,
-and each part carries one. To write `run.json`, a driver must hold the folder's claim.
+The owner is the job that `run.json` describes. Each part (a file of rows) is marked with a job's identity, and
+`run.json` lists the identities that belong to the run. To write `run.json`, a process must hold the folder's claim.
 """
 
 import contextlib
@@ -17,25 +17,25 @@ from .files import remove_if_possible, write_atomically
 from .locations import Location
 from .manifest import Manifest
 
-IDENTITY_KEY = b"mijnlieff.identity"  # in a part's metadata
+IDENTITY_KEY = b"mijnlieff.identity"  # A part's metadata has its identity under this key.
 CLAIM_PREFIX = ".claim-"
 CLAIM_TRIES = 8
-CLAIM_PAUSE_SECONDS = 1  # the longest wait between two tries
+CLAIM_PAUSE_SECONDS = 1  # This is the longest wait between two tries.
 
-Identity = str | None  # None stands for the parts of version 0.1, which carry none
+Identity = str | None  # None stands for the parts of version 0.1, which carry no identity.
 
 
 def identity_of(job: Job) -> str:
-    """Return a digest of the job. A job that runs the caller's code is like no other, and gets a random identity."""
+    """Return a hash of the job's settings, or a random string if it runs the caller's code, which can't be compared."""
     if job.has_own_code:
         return secrets.token_hex(12)
     return hashlib.sha256(Manifest(job, subtrees=0, version="").to_json().encode()).hexdigest()[:24]
 
 
 def describe(manifest: Manifest, identities: Sequence[Identity]) -> bytes:
-    """Return the content of `run.json`.
+    """Return the content of `run.json`: the manifest, and the identities that mark this run's part files.
 
-    A run has several identities if it was resumed with another table size, or by a release that words jobs differently.
+    There are several if the run was resumed with another table size, or by a release that stores settings differently.
     """
     return json.dumps({**json.loads(manifest.to_json()), "identities": list(dict.fromkeys(identities))}).encode()
 
@@ -50,10 +50,10 @@ def identities_in(description: bytes, source: Location) -> list[Identity]:
 
 @contextlib.contextmanager
 def claimed(folder: Location, identity: str, allies: Sequence[Identity] = ()) -> Iterator[None]:
-    """Hold the folder's claim, which only drivers of this job and of its `allies` can hold at the same time.
+    """Keep other jobs from claiming the folder during the `with` block, except those whose identity is in `allies`.
 
-    A driver writes a claim file and then lists them all, so of two that overlap, at least one sees the other. That one
-    withdraws and tries again. The file of a killed driver stays, and keeps out only other jobs.
+    A process writes a claim file and then lists them all, so of two that overlap, at least one sees the other. That one
+    withdraws and tries again. The file of a killed process stays, and keeps out only other jobs.
     """
     claim = folder / f"{CLAIM_PREFIX}{identity}-{secrets.token_hex(4)}"
     harmless = tuple(f"{CLAIM_PREFIX}{each}-" for each in (identity, *allies))
@@ -76,7 +76,7 @@ def claimed(folder: Location, identity: str, allies: Sequence[Identity] = ()) ->
 
 
 def _retry_at_random_moments(action: Callable[[], None]) -> None:
-    import tenacity  # slow to import, and few runs need it
+    import tenacity  # It is slow to import, and few runs need it.
 
     tenacity.Retrying(
         retry=tenacity.retry_if_exception_type(InputError),

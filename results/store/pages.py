@@ -12,7 +12,7 @@ _COMPRESSED = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
 
 
 class Pages:
-    """Every way of reading it gives the rows in the order of their `index`."""
+    """A collection of rows, compressed in pages of consecutive `index` values and always read in that order."""
 
     def __init__(self, schema: pa.Schema, row_type: Any) -> None:
         self._schema = schema
@@ -21,7 +21,7 @@ class Pages:
         self._is_held: dict[int, np.ndarray] = {}
 
     def add(self, table: pa.Table) -> None:
-        """Add the rows that aren't held already."""
+        """Add the table's rows, skipping any whose `index` is already present."""
         indexes, places = np.unique(table["index"].to_numpy(), return_index=True)
         pages, offsets = np.divmod(indexes, _PAGE_ROWS)
         for page in np.unique(pages).tolist():

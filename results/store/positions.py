@@ -35,7 +35,7 @@ MAX_TEXT_BYTES = 1 << 30
 _CHUNK_ROWS = 1 << 15
 _USUAL_COLUMNS = ("moves", "diagram")
 _SEPARATORS = ",;\t"
-_HEADER_LINES = 10  # a header is one of this many first lines, not counting comments and empty rows
+_HEADER_LINES = 10  # A header must be among this many first lines, not counting comments and empty rows.
 _PARQUET = b"PAR1"
 _GZIP = b"\x1f\x8b"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -44,17 +44,17 @@ _QUOTED = re.compile(r'"([^"]+)"')
 
 class Entry(NamedTuple):
     text: str
-    place: int  # the number of its line or row, from 1
-    fault: str | None = None  # why it is a bad row, if that is known without parsing the text
+    place: int  # This is the number of its line or row, from 1.
+    fault: str | None = None  # This says why the row is bad, if that is known without parsing the text.
 
 
 _SCHEMA = pa.schema([("text", pa.large_string()), ("place", pa.int64()), ("fault", pa.string())])
 
 
 class Positions:
-    """The entries of a list, held in Arrow's arrays so that millions fit in memory.
+    """A list of positions to label, held in Arrow's arrays so that millions fit in memory.
 
-    `unit` says whether a place is a "line" or a "row". A run stores `sha256`, and resumes only with the same list.
+    `unit` is the word for an entry in messages: "line" or "row". A run resumes only with a list of the same `sha256`.
     """
 
     def __init__(self, entries: Iterator[Entry], rules: Game, unit: str = "row") -> None:
@@ -84,13 +84,13 @@ class Positions:
 
 
 def read_positions(source: Listing, rules: Game | None, column: str | None) -> Positions:
-    """Read a list. The rules default to those of the given run or `State` objects, or else to the standard game."""
+    """Read positions from a file, a table or a list. `rules` defaults to the source's own, or the standard game."""
     expect("column", column, str | None, "a column's name")
     if isinstance(source, io.IOBase):
         return _from_bytes(_read_all(source), rules, column)
     if isinstance(source, str | os.PathLike | Url):
         return _from_path(locate(source), rules, column)
-    if hasattr(source, "columns"):  # an Arrow, pandas or Polars table
+    if hasattr(source, "columns"):  # It is an Arrow, pandas or Polars table.
         names = list(getattr(source, "column_names", source.columns))
         source = source[names[_column_in(list(map(str, names)), column)]]  # type: ignore[index]
     elif column is not None:
@@ -125,7 +125,7 @@ def _from_path(path: Location, rules: Game | None, column: str | None) -> Positi
     if not path.exists():
         raise InputError(f"positions: {shortened(printable(str(path)), 200)} does not exist; give a file of them")
     with path.open("rb") as file:
-        if path.is_file():  # a pipe can't be measured, or read twice
+        if path.is_file():  # A pipe can't be measured, or read twice.
             if file.read(len(_PARQUET)) == _PARQUET:
                 return _from_parquet(file, path, rules, column)
             _limit_bytes(file.seek(0, os.SEEK_END))
@@ -151,7 +151,8 @@ def _from_bytes(data: bytes, rules: Game | None, column: str | None) -> Position
         raise InputError("positions: that is a JSON array; give JSON Lines, with one object on each line")
     if re.match(r'\s*\{\s*["}]', beginning):
         text = stream.read().encode()
-        one_block = pyarrow.json.ReadOptions(block_size=min(len(text), 2**31 - 1))  # errors number rows within a block
+        # Errors number the rows within a block.
+        one_block = pyarrow.json.ReadOptions(block_size=min(len(text), 2**31 - 1))
         with _reading("JSON Lines, whose first row is row 0"):
             table = pyarrow.json.read_json(pa.BufferReader(text), one_block)
         return read_positions(table, rules, column)
@@ -206,7 +207,7 @@ def _skip_titles(lines: dict[int, str]) -> None:
     for number, line in lines.items():
         if _is_position(line):
             raise InputError(f"positions: line {number} is above the header, but reads as moves; move it or delete it")
-        if line.strip(f'{_SEPARATORS}" \n') and not line.startswith("sep="):  # Excel's note of the separator
+        if line.strip(f'{_SEPARATORS}" \n') and not line.startswith("sep="):  # Excel notes the separator this way.
             warn(f"line {number} is taken for a title, and has no row: {printable(line.strip()[:60])!r}")
 
 
@@ -234,7 +235,8 @@ def _from_table(stream: TextIO, header_line: int, separator: str, width: int, in
     number = header_line + 1
     try:
         for cells in rows:
-            is_empty_row = cells != [""] and not "".join(cells).strip(f"{_SEPARATORS} ")  # ,, is one, but "" is a cell
+            # A line such as ,, is an empty row, but "" is an empty cell.
+            is_empty_row = cells != [""] and not "".join(cells).strip(f"{_SEPARATORS} ")
             cell = cells[index].strip() if index < len(cells) else ""
             text = position_on(cell) or cell
             if any(map(str.strip, cells[width:])):

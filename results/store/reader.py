@@ -19,7 +19,7 @@ from .ownership import IDENTITY_KEY, Identity, identities_in
 from .run import MANIFEST_FILE, PARTS_FOLDER, RESULT_FILE, Run
 from .tables import Collector, no_rows
 
-MANIFEST_KEY = b"mijnlieff.run"  # in the metadata of a part at a URL: a copy of run.json
+MANIFEST_KEY = b"mijnlieff.run"  # A part at a URL has a copy of run.json under this metadata key.
 _MOST_MANIFEST_BYTES = 16 << 20
 _MOST_PART_BYTES = 256 << 20
 _ROWS_AT_ONCE = 1 << 15
@@ -27,12 +27,12 @@ _PART_NAMES = "[0-9a-f]" * 24 + ".parquet"
 
 
 def part_name(data: bytes) -> str:
-    """Return the name of the part that has this content. It is a digest, so that any damage shows."""
+    """Return the name for a part (a file of an unfinished run's rows). It is the content's hash, so damage shows."""
     return f"{hashlib.sha256(data).hexdigest()[:24]}.parquet"
 
 
 def read_run(path: Where) -> Run:
-    """Read a run's folder or its Parquet file, by path or URL. Refuse a cell that is not what its column promises."""
+    """Read a run's folder or its Parquet file, by path or URL. Raise `InputError` if any stored value is invalid."""
     expect("path", path, str | os.PathLike | Url, "the path of a run")
     return load_run(locate(path))
 
@@ -64,7 +64,7 @@ def read_manifest_file(folder: Location) -> bytes:
 
 
 def _read_temporary(file: Location, most: int) -> bytes:
-    """Read a file that a driver may remove at any moment. In a store, that also breaks a read that has begun."""
+    """Read a file that a running job may remove at any moment. An object store then breaks off the read."""
     try:
         return read_start(file, most)
     except ConnectionError:
@@ -79,19 +79,19 @@ def read_description(folder: Location) -> bytes:
     if description or not (folder / MANIFEST_FILE).exists():
         return description
     copies = (description_of(parquet, MANIFEST_KEY) or b"" for _, parquet in _whole_parts(folder))
-    return max(copies, key=len, default=b"")  # the latest lists the most identities
+    return max(copies, key=len, default=b"")  # The longest is the latest, since identities are only added.
 
 
 def _read(path: Location, tries: int = 5) -> Run:
     if path.exists() and not path.is_dir():
-        return _read_finished(path, None if path.is_file() else path.read_bytes())  # a pipe can't seek
+        return _read_finished(path, None if path.is_file() else path.read_bytes())  # A pipe can't seek.
     result = path / RESULT_FILE
     try:
         if not has_content(result) and (description := read_description(path)):
             run = _read_unfinished(path, description)
-            if not has_content(result):  # else it finished meanwhile, and parts may have been removed unread
+            if not has_content(result):  # If the run finished meanwhile, parts may have been removed unread.
                 return run
-    except FileNotFoundError:  # a part was replaced or removed after it was listed
+    except FileNotFoundError:  # A part was replaced or removed after it was listed.
         if not tries:
             raise
         return _read(path, tries - 1)

@@ -51,7 +51,7 @@ class Run(Results):
 
     @property
     def margin(self) -> int | None:
-        """The first player's margin at the run's start. A count has none, and nor has an atlas of several boards."""
+        """The first player's final lead with perfect play from the start. It is None for `count`, or several boards."""
         return self._bounds.margin
 
     @property
@@ -73,7 +73,7 @@ class Run(Results):
 
     @property
     def games(self) -> int:
-        """The finished games that the run reached. They are the result of a count."""
+        """The number of finished games that the searches reached, which is the result of a `count` job."""
         return self.job.games_reached(self)
 
     @cached_property
@@ -102,18 +102,18 @@ class Run(Results):
             raise Contradiction(printable(f"in {self.path}, {error}")) from None
 
     def tree(self, game: Game | None = None) -> Tree:
-        """Return the values that follow from one board's rows, by default the first board's."""
+        """Return the game tree, with its proved bounds, for one of the run's sets of rules: by default the first."""
         if not self.trees:
             raise self.has_no_tree()
         return self.trees[game or self.job.game]
 
     def has_no_tree(self) -> InputError:
-        """Return the error for a run whose rows are each a result, where one that has a margin is needed."""
+        """Return the error to raise when a game tree is wanted from a run that has none, such as a `label` run."""
         held = f"{self.job.row_name}s from `mijnlieff {self.job.name}`"
         return InputError(f"{self.path} holds {held}, which have no margin in common; read its Parquet file")
 
     def progress_in_words(self) -> str:
-        """Say what an unfinished run is, to follow "This run is"."""
+        """Describe an incomplete run, in words such as "unfinished: it has 3 of 9 subtrees"."""
         if self.is_stored_as_finished and self.size < self.expected:
             return f"damaged: it finished with {counted(self.expected, 'row')}, and has {self.size:,}"
         return f"unfinished: {self.job.progress_in_words(self)}"

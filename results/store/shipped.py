@@ -15,7 +15,7 @@ from .run import Run
 
 
 class ProofBook:
-    """A book that gives the bounds in a proof's tree. It knows only positions near the start, and no lines of play."""
+    """Lets a stored proof serve as an opening book. It has bounds for early positions, and no lines of play."""
 
     name = "the shipped proof"
 

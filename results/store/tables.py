@@ -26,7 +26,7 @@ _TYPES = {
 
 
 def schema_of(job: Job) -> pa.Schema:
-    """Return the job's own columns, without those of the rules."""
+    """Return the Arrow schema of the job's rows, without the columns that give each row's rules."""
     return pa.schema(_fields(job.row_type)[name] for name in job.columns)
 
 
@@ -61,14 +61,14 @@ class Collector:
     """Gathers a run's rows from tables that come in any order. A row that comes twice is kept once."""
 
     def __init__(self, job: Job, rows: Rows) -> None:
-        """Add to `rows`, which are from `no_rows` or from another collector."""
+        """Collect into `rows`, in place. They must come from `no_rows` or from another collector."""
         self.rows = rows
         self._job = job
         self._schema = schema_of(job)
         self._keys = {(game, job.row_key(row)) for game, held in rows.items() if isinstance(held, list) for row in held}
 
     def add(self, table: pa.Table) -> None:
-        """Raise ValueError for a missing column, a cell of the wrong type, or rules that the job doesn't have."""
+        """Add the table's new rows. Raise ValueError for a missing column, a wrong type, or another job's rules."""
         job = self._job
         for name in job.columns:
             if name not in table.column_names:

@@ -25,9 +25,9 @@ from .reader import MANIFEST_KEY, part_name
 from .run import PARTS_FOLDER, RESULT_FILE, Run
 
 UPLOAD_SECONDS = 5
-PART_ROWS = 20_000  # a part with so many rows is full
-PATIENCE_SECONDS = 120  # how long a failing store is tried
-_PAUSE_SECONDS = 1  # between two tries
+PART_ROWS = 20_000  # A part with this many rows is full.
+PATIENCE_SECONDS = 120  # A failing store is tried for this long.
+_RETRY_PAUSE_SECONDS = 1
 _TRIAL_FILE = ".trial"
 
 
@@ -66,7 +66,7 @@ class UrlFolder(RunFolder):
                 raise InputError(f"can't use {self.path} as a run's folder: it is a file")
             if not has_content(self.path / RESULT_FILE):
                 write_atomically(self.path / _TRIAL_FILE, b"")
-                remove_if_possible(self.path / _TRIAL_FILE)  # credentials that can't delete only leave more objects
+                remove_if_possible(self.path / _TRIAL_FILE)  # Credentials that can't delete only leave more objects.
         except OSError as error:
             raise InputError(f"can't write to {self.path}: {error}") from None
 
@@ -108,7 +108,7 @@ class UrlFolder(RunFolder):
             part = self.path / PARTS_FOLDER / part_name(data)
             self._persist(partial(self._write_as_owner, part, data), give_up=self._closing)
             if last_part and last_part != part:
-                remove_if_possible(last_part)  # a row that is in two parts is read once
+                remove_if_possible(last_part)  # If this fails, rows that are in both parts are still read once.
             is_full = len(rows) >= PART_ROWS
             last_part = None if is_full else part
             tables = [] if is_full else [rows]
@@ -124,7 +124,7 @@ class UrlFolder(RunFolder):
         retrying = Retrying(
             retry=retry_if_exception_type(OSError),
             stop=stop_after_delay(PATIENCE_SECONDS) | stop_when_event_set(give_up or threading.Event()),
-            wait=wait_fixed(_PAUSE_SECONDS),
+            wait=wait_fixed(_RETRY_PAUSE_SECONDS),
             before_sleep=warn_once,
             reraise=True,
         )
