@@ -47,7 +47,7 @@ def _answer_lines(rules: Game, book: Book | None, args: argparse.Namespace) -> i
         except InputError as error:
             status = 2
             warn(f"line {number}: {error}")
-            if args.json:  # so that answers and positions stay in step
+            if args.json:  # An error gets a line too, so that answers and positions stay in step.
                 print(json.dumps({"input": shortened(line), "error": str(error)}), flush=True)
             continue
         _answer(position, book, args, label=f"{position.text or 'the start'}: ")

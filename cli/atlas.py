@@ -27,9 +27,8 @@ def run(args: argparse.Namespace) -> int:
     if "layout" not in config.rules:
         on_each = [game.on_each_board() for game in games]
         limit_boards(sum(map(len, on_each)))
-        games = tuple(
-            game for board in zip_longest(*on_each) for game in board if game
-        )  # A board's games are together.
+        # This order keeps each board's games together.
+        games = tuple(game for board in zip_longest(*on_each) for game in board if game)
     advise(games, config.rules)
     return launch(atlas_job(games, **config.own), config.settings, args, shipped=False)
 

@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _facts(census: Census, plies: int | None) -> dict[str, Any]:
-    """Return the JSON. Its lists start at ply 1. Its totals are of whole games, and count the empty board too."""
+    """Return the census as JSON data. Lists start at ply 1, and totals are given only if `plies` sets no limit."""
     facts: dict[str, Any] = {} if plies else {"games": census.games}
     facts |= {"perft": census.perft, "finished_by_ply": census.finished}
     if census.positions and census.classes:

@@ -46,14 +46,14 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
 
 @dataclass(frozen=True)
 class Config:
-    """What the flags and the config file gave."""
+    """A command's settings, merged from its flags and its config file."""
 
     rules: dict[str, list[str]]  # An atlas may list several choices for each rule.
     own: dict[str, Any]  # These are the arguments of this kind of job alone, such as its depth.
     settings: Settings
 
     def games(self) -> tuple[Game, ...]:
-        """Return each distinct combination of the choices of rules."""
+        """Return a game for each distinct combination of the values that are listed for the rules."""
         limit_boards(prod(map(len, self.rules.values())))
         combinations = (dict(zip(self.rules, each, strict=True)) for each in product(*self.rules.values()))
         return tuple(dict.fromkeys(make_game(**each) for each in combinations))

@@ -1,4 +1,4 @@
-"""`mijnlieff count`: walks the games of the published search."""
+"""`mijnlieff count`: repeats the published search, and counts the games that it reaches."""
 
 import argparse
 

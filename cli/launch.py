@@ -56,7 +56,7 @@ def show_forecast(job: Job, settings: Settings, args: argparse.Namespace) -> int
 
 @contextlib.contextmanager
 def resumable(settings: Settings, args: argparse.Namespace) -> Iterator[None]:
-    """If a job ends part-way, make its error's note give the command that goes on."""
+    """If a job fails or is interrupted, put the command line that resumes it in the exception's note."""
     try:
         yield
     except BaseException as error:

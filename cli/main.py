@@ -52,7 +52,8 @@ GROUPS = {
 COMMANDS = {name: summary for group in GROUPS.values() for name, summary in group.items()}
 EXIT_STATUSES = "The exit status is 0 for success, 1 for a failure, 2 for bad input, and 130 after an interruption."
 _CLEAN_UP_SECONDS = 3
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # with Python's default, collections take a tenth of numba's import time
+# With Python's default, garbage collection takes a tenth of numba's import time.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _SETTING = re.compile(r"`([a-z_]+)(?:=(?:True|([^`]+)))?`")
 _BOARD_WITH_LEADING_DASH = re.compile(r"-[-_.#psdlxo]*/[-_.#/psdlxo]*", re.IGNORECASE)
 
@@ -90,7 +91,7 @@ def _command_module(name: str) -> ModuleType:
 
 
 def _other_jobs() -> dict[str, str]:
-    """Return the help of each kind of job that has no command of its own, and so takes the arguments of `solve`."""
+    """Return the help text, by name, of the job types that have no command module and are run by `solve`'s."""
     from mijnlieff.jobs import JOBS
 
     return {name: kind.help for name, kind in JOBS.items() if kind.help}
@@ -130,7 +131,8 @@ def _with_flags(message: str, parser: argparse.ArgumentParser, argv: Sequence[st
         return f"{_flag(setting)} {value}" if value else _flag(setting)
 
     subject, colon, _ = message.partition(": ")
-    was_typed = any(word.partition("=")[0] == _flag(subject) for word in argv)  # a config's key keeps its spelling
+    # A key from a config file keeps its spelling.
+    was_typed = any(word.partition("=")[0] == _flag(subject) for word in argv)
     if colon and was_typed:
         message = _flag(subject) + message.removeprefix(subject)
     return _SETTING.sub(spell, message)
@@ -146,7 +148,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         status = _dispatch(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
         return status
-    except BrokenPipeError:  # the program that reads our output, such as `head`, has exited
+    except BrokenPipeError:  # The program that reads our output, such as `head`, has exited.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (MijnlieffError, OSError) as error:
@@ -161,7 +163,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _print_error(message: str, error: BaseException) -> None:
-    with contextlib.suppress(OSError):  # after a hang-up there is no terminal
+    with contextlib.suppress(OSError):  # After a hang-up there is no terminal.
         print(f"mijnlieff: {message}", *getattr(error, "__notes__", ()), sep="\n", file=sys.stderr)
 
 
@@ -176,8 +178,8 @@ def _handle_signals() -> None:
             raise KeyboardInterrupt
 
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        number = getattr(signal, name, None)  # Windows has no SIGHUP
-        if number and signal.getsignal(number) != signal.SIG_IGN:  # a signal that nohup ignores must stay ignored
+        number = getattr(signal, name, None)  # Windows has no SIGHUP.
+        if number and signal.getsignal(number) != signal.SIG_IGN:  # A signal that nohup ignores must stay ignored.
             signal.signal(number, interrupt)
 
 
@@ -185,7 +187,7 @@ def script() -> NoReturn:
     """Run the command, and exit without Python's clean-up, which with numba loaded is slower than most searches."""
     _handle_signals()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads spin as numpy loads, and nothing here uses them
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its unused threads would spin as numpy loads.
     status = main()
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(OSError):

@@ -29,7 +29,7 @@ class _Hand(argparse.Action):
 
 
 def advise(games: Iterable[Game], given: Container[str]) -> None:
-    """Warn if a setting that was not `given` has a default that suits the others badly. Only one warning is shown."""
+    """Warn, at most once, if a rule that the user left out has a default that fits the chosen rules badly."""
     advice = (f"--{name}: {words}" for game in games for name, words in game.advice().items() if name not in given)
     if words := next(advice, None):
         warn(words)
@@ -75,5 +75,6 @@ def layout_text(value: str, folder: Path = Path()) -> str:
     if is_drawing or value.strip().lower() in LAYOUT_NAMES or RECTANGLE.fullmatch(value.strip()):
         return value
     path = folder / os.path.expanduser(value)
-    has_extension = path.suffix[1:].isalnum() and path.suffix.lower().strip(".x")  # so a mistyped name is reported
+    # A value that looks like a file's name is read even if there is no such file, so that a typo is reported.
+    has_extension = path.suffix[1:].isalnum() and path.suffix.lower().strip(".x")
     return read_text(path, "layout") if has_extension or os.path.exists(path) else value

@@ -69,7 +69,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _print_csv(found: Comparison) -> None:
     if isinstance(found, Difference | MatchDifference) and found.change in ("winner", "margin"):
-        warn(f"{change_in_words(found.change)} at the starting position.")  # which may be none of the rows
+        # The starting position may not be among the rows, so a change there is reported separately.
+        warn(f"{change_in_words(found.change)} at the starting position.")
     columns = found.columns()
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(columns)

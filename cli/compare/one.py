@@ -29,7 +29,7 @@ def table_of_cells(rows: list[dict[str, object]]) -> str:
 
 
 def board_cells(survey: Survey, rules: list[str]) -> dict[str, object]:
-    """Return a board's number and its value of each of these rules, or nothing if there are no rules to show."""
+    """Return the table cells that identify an atlas's board: its number and the settings named in `rules`, if any."""
     settings = survey.game.settings()
     # The heading "opening" is taken by the moves.
     cells = {"opening rule" if name == "opening" else name: settings.get(name, "") for name in rules}

@@ -12,7 +12,7 @@ from ..options import add_game_arguments, add_position_argument, game_from
 from .server import serve
 from .views import address_fields
 
-DEFAULT_PORT = 8416  # fixed, so that bookmarks work
+DEFAULT_PORT = 8416  # The port is fixed, so that bookmarks work.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

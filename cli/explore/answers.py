@@ -23,7 +23,7 @@ from mijnlieff.results.report.outcomes import outcome_of
 
 from .searches import Send, Work
 
-_LONG_SECONDS = 0.3  # in a position with a greater `effort`, one best move is proved on all cores before the others
+_LONG_SECONDS = 0.3  # If a search should take longer than this, one best move is first proved on all cores.
 
 
 def position_in(fields: dict[str, Any]) -> State:
@@ -57,7 +57,7 @@ def work_for(name: str, fields: dict[str, Any]) -> Work:
 
 @lru_cache(maxsize=8)
 def _proved(_: Game) -> Proved:
-    """Return the bounds proved so far in this game. They outlive a request, so that stepping away loses nothing."""
+    """Return the game's cache of proved bounds. All requests share it, so a cancelled search keeps what it proved."""
     return {}
 
 
@@ -87,7 +87,7 @@ def _values(position: State, judge: Judge, send: Send) -> None:
 
 
 def _review(position: State, judge: Judge, send: Send, since: int) -> None:
-    """Send the judgement of each move, from the last back to the one at index `since`."""
+    """Send the page a verdict on each move played, from the last one back to the one at index `since`."""
     rules = position.rules
     history = position.history()
     for index, move in judge_backwards(position, judge, since):
@@ -114,7 +114,7 @@ def _reply(position: State, judge: Judge, send: Send, level: str) -> None:
 
 
 def _confirm(position: State, judge: Judge, send: Send) -> None:
-    """Send whether the last move, which the computer had to guess, is a best move after all."""
+    """Send whether the last move was a best move. The page asks this after the computer has played an unproved one."""
     before = position.history()[-2]
     prove_a_best_move(before, judge)
     send({"isBest": judge.is_best(before, judge.margin(before), position)})

@@ -66,7 +66,7 @@ def story(position: State) -> str:
 
 
 def _demand(position: State) -> str:
-    """Say where the last tile sends the opponent, as in "next to the puller on a1"."""
+    """Say where the last tile played requires the next to go, as in "next to the puller on a1"."""
     picture = position.picture
     tiles = position.rules.tiles
     if (square := picture.last) is None:

@@ -10,11 +10,11 @@ from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.base.stopping import Stopped, StopToken
 from mijnlieff.core.game import Game, Searchers, searcher_cache
 
-MAX_SEARCHES = 3  # a page needs two: its values or the computer's move, and a review
-_WAIT_SECONDS = 1  # how long a new search waits for a stopped one to end
+MAX_SEARCHES = 3  # A page needs two: one for move values or the computer's move, and one for a review.
+_WAIT_SECONDS = 1  # A new search waits this long for a stopped one to end.
 
-Finding = dict[str, Any]  # one message to the page
-Findings = asyncio.Queue[Finding | None]  # one search's findings in order, and then None
+Finding = dict[str, Any]  # A finding is one message to the page.
+Findings = asyncio.Queue[Finding | None]  # This holds one search's findings in order, and then None.
 Send = Callable[[Finding], None]
 Work = Callable[[Searchers, Send], object]
 
@@ -26,7 +26,7 @@ class Busy(MijnlieffError):
 class Searches:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
-        self._free: asyncio.LifoQueue[Searchers] = asyncio.LifoQueue()  # the last one used has the fullest table
+        self._free: asyncio.LifoQueue[Searchers] = asyncio.LifoQueue()  # The last one used has the fullest table.
         for _ in range(MAX_SEARCHES):
             self._free.put_nowait(searcher_cache())
 
@@ -51,7 +51,7 @@ class Searches:
         findings = Findings()
 
         def put(queue: asyncio.Queue[Any], item: object) -> None:
-            with contextlib.suppress(RuntimeError):  # the server has stopped
+            with contextlib.suppress(RuntimeError):  # The server may have stopped.
                 self._loop.call_soon_threadsafe(queue.put_nowait, item)
 
         def run() -> None:

@@ -21,7 +21,7 @@ from .searches import Busy, Searches
 from .views import choices, game_view
 
 MAX_REQUEST_BYTES = 64 << 10
-_HOSTS = ("127.0.0.1", "localhost")  # any other name could be a stranger's, pointed at this machine
+_HOSTS = ("127.0.0.1", "localhost")  # Any other name could be a stranger's, pointed at this machine.
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
@@ -108,7 +108,7 @@ async def _stream(searches: Searches, name: str, request: web.Request) -> web.St
     work = work_for(name, await _fields(request))
     response = web.StreamResponse(headers={"Content-Type": "application/x-ndjson"})
     async with searches.running(work) as findings:
-        with contextlib.suppress(ConnectionError):  # the page has moved on
+        with contextlib.suppress(ConnectionError):  # The page may have dropped the request.
             await response.prepare(request)
             while (finding := await findings.get()) is not None:
                 await response.write(f"{json.dumps(finding)}\n".encode())

@@ -19,7 +19,7 @@ _SIZES = ("3x3", "5x4", "6x3", "6x4", "5x5")
 
 
 def address_fields(position: State) -> dict[str, str]:
-    """Return the fields, after the # of the page's address, that open this position."""
+    """Return the parameters of the URL fragment (the part after #) that makes the page open this position."""
     return {**chosen_settings(position.rules), **({"moves": position.text} if position.text else {})}
 
 
@@ -45,9 +45,10 @@ def _reach(tile: str) -> list[bool | None]:
 
 
 def game_view(position: State, text: str, known: object) -> dict[str, Any]:
-    """Describe the rules, and each position from the set-up to this one.
+    """Return the JSON for the rules, and for each position from the start of the game to this one.
 
-    The answer's `lines` are the `known` lines, this position's moves, and any side lines in its `text`.
+    Its `lines` are variations: those that the page already has (`known`), this position's moves, and any that the user
+    wrote in brackets in `text`.
     """
     if not isinstance(known, list) or not all(isinstance(line, str) for line in known):
         raise InputError("lines: expected a list of texts")
@@ -71,7 +72,7 @@ def game_view(position: State, text: str, known: object) -> dict[str, Any]:
 
 
 def _steps(position: State, line: Iterable[str]) -> Iterator[dict[str, Any]]:
-    """Describe each move of the line up to the first illegal one, since brackets may hold a remark and not moves."""
+    """Describe each move of a variation. Stop quietly at an illegal one, since it may be a word of a user's comment."""
     with contextlib.suppress(InputError):
         for move in line:
             player = position.to_move

@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     try:
         if not _play_on_screen(session):
             play_by_prompts(session)
-    finally:  # however it ends, the moves are not lost
+    finally:  # The moves are printed however the game ends.
         print(_record(session), flush=True)
     if len(session.history) > 1:
         judged = review(session.position, book=judge.book, seconds=REVIEW_SECONDS)
@@ -52,12 +52,12 @@ def _play_on_screen(session: Session) -> bool:
         return False
     try:
         from .screen import has_screen, play_on_screen
-    except ImportError:  # a Python built without curses
+    except ImportError:  # Python may be built without curses.
         return False
     if not has_screen():
         return False
     play_on_screen(session)
-    print(session.position, end="\n\n")  # leaving the screen wiped it
+    print(session.position, end="\n\n")  # Leaving the screen wiped the board.
     return True
 
 

@@ -35,6 +35,6 @@ def _ask(prompt: str, lines: Iterator[str]) -> str:
     try:
         line = next(lines, "")
     finally:
-        if not (line.endswith("\n") and sys.stdin.isatty()):  # no Enter was echoed
+        if not (line.endswith("\n") and sys.stdin.isatty()):  # The terminal echoed no newline.
             print()
     return line or "quit"

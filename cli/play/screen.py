@@ -12,8 +12,8 @@ _STEPS: dict[int | str, tuple[int, int]] = {
     curses.KEY_UP: (0, 1),
     curses.KEY_DOWN: (0, -1),
 }
-_END_OF_INPUT = "\x04"  # Ctrl-D
-_CLEARING_KEYS = ("\x1b", "\x15")  # Escape and Ctrl-U
+_END_OF_INPUT = "\x04"  # This is Ctrl-D.
+_CLEARING_KEYS = ("\x1b", "\x15")  # These are Escape and Ctrl-U.
 _LONGEST_ENTRY = 60
 
 
@@ -51,7 +51,7 @@ class _Screen:
                 self._press(self._next_key())
 
     def _next_key(self) -> int | str:
-        for _ in range(100):  # a signal fails one read; a terminal that has gone fails them all
+        for _ in range(100):  # A signal fails one read, and a terminal that has gone fails them all.
             with contextlib.suppress(curses.error):
                 return self._window.get_wch()
         return _END_OF_INPUT
@@ -137,7 +137,7 @@ class _Screen:
 def _styles() -> dict[Style, int]:
     styles: dict[Style, int] = {"plain": curses.A_NORMAL, "faint": curses.A_DIM, "strong": curses.A_BOLD}
     styles |= {"first": curses.A_BOLD, "second": curses.A_BOLD, "legal": curses.A_BOLD}
-    with contextlib.suppress(curses.error, ValueError):  # no colours
+    with contextlib.suppress(curses.error, ValueError):  # The terminal may have no colours.
         curses.use_default_colors()
         curses.init_pair(1, curses.COLOR_WHITE, curses.COLOR_BLUE)
         curses.init_pair(2, curses.COLOR_BLACK, curses.COLOR_YELLOW)

@@ -29,8 +29,8 @@ class Session:
         self.history = [start]
         self.human = human
         self.opponent = opponent
-        self.messages: list[str] = []  # what has happened since the user's last input
-        self.hinted: list[str] = []  # the moves of a hint that was just asked for
+        self.messages: list[str] = []  # These tell what has happened since the user's last input.
+        self.hinted: list[str] = []  # These are the moves of a hint that was just asked for.
         self.has_quit = False
         self._explain_pass()
 

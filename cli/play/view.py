@@ -8,13 +8,13 @@ from mijnlieff.display.drawing import EMPTY, LEGAL
 
 from .session import Session, tile_rule
 
-Style = str  # "plain", "faint", "strong", "first", "second" or "legal"
+Style = str  # A style is "plain", "faint", "strong", "first", "second" or "legal".
 Line = list[tuple[str, Style]]
 
 
 @dataclass
 class Entry:
-    """The move that the user is putting together."""
+    """The user's input so far: the cursor's square, the selected tile and any typed text."""
 
     square: int = 0
     tile: str | None = None
