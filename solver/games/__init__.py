@@ -16,7 +16,7 @@ from .mnk.rules import MnkRules
 
 LAYOUT_NAMES = tuple(NAMED_LAYOUTS)
 
-# Every setting that a game may have, with its help.
+# These are all the settings that a game may have, each with its help text.
 GAME_SETTINGS = {
     "game": "mijnlieff (the default), tictactoe, or mnk:M,N,K",
     "layout": f"rows such as {Rules.layout}, a size such as 5x4, a text file, or one of {', '.join(LAYOUT_NAMES)}",
@@ -27,8 +27,8 @@ GAME_SETTINGS = {
 
 
 class Maker(NamedTuple):
-    pattern: str  # a regular expression for the names of the game
-    make: Callable[..., Game]  # takes the name, and the settings that were given
+    pattern: str  # This regular expression matches the game's names.
+    make: Callable[..., Game]  # It takes the name, and the settings that were given.
     settings: tuple[str, ...] = ()
 
 
@@ -57,7 +57,7 @@ def make_game(game: str | None = None, **settings: Any) -> Game:
 
 
 def unusual_settings(game: Game) -> dict[str, str]:
-    """Return the settings that differ from those of the usual game of that name."""
+    """Return the game's settings that differ from their defaults."""
     settings = game.settings()
     usual = make_game(settings["game"]).settings()
     return {name: value for name, value in settings.items() if value != usual[name]}
@@ -75,7 +75,7 @@ def rules_in_words(game: Game) -> str:
 
 
 def as_position(name: str, start: State | Game | Moves) -> State:
-    """Return the argument called `name` as a position. Rules give their start, and moves are of the standard game."""
+    """Return a position as given, a game's start, or standard Mijnlieff after moves. Errors call it `name`."""
     if isinstance(start, State):
         return start
     if isinstance(start, Game):

@@ -1,1 +1,1 @@
-"""Mijnlieff: its rules, positions and masks, and the kernels that search and walk it."""
+"""Mijnlieff: its rules and positions, and the compiled code that solves it and counts its games."""

@@ -1,4 +1,4 @@
-"""The boards that the pieces in the box can make."""
+"""The board shapes that can be built from the four 2×2 board pieces that come with the game."""
 
 from functools import cache
 from itertools import product
@@ -28,7 +28,7 @@ def upright(layout: Layout) -> Layout:
 
 @cache
 def boxed_layouts() -> tuple[Layout, ...]:
-    """Return each shape of four 2×2 pieces, up to rotation and reflection, with the most compact first.
+    """Return each board made of four 2×2 pieces, up to rotation and reflection, with the most compact first.
 
     The pieces must connect along at least one square's side.
     """
@@ -39,7 +39,7 @@ def boxed_layouts() -> tuple[Layout, ...]:
 
 
 def pieces_beside(shape: Layout) -> list[list[Cell]]:
-    """Return each place for one more piece that touches the shape along a side and doesn't overlap it."""
+    """Return the cells of each 2×2 piece that would touch the shape along a side and not overlap it."""
     border = {(x + dx, y + dy) for x, y in shape.cells for dx, dy in ORTHOGONALS}
     corners = product(range(-2, shape.width + 1), range(-2, shape.height + 1))
     pieces = ([(x + dx, y + dy) for dx, dy in _PIECE] for x, y in corners)

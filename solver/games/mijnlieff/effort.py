@@ -12,7 +12,7 @@ _NODES_A_SECOND = {"narrow": 10e6, "wide": 5e6}
 
 
 def seconds_to_solve(squares: int, empties: int, tiles: int, allowed: int) -> float:
-    """Guess from four counts: the board's squares, the empty ones, the tiles in both hands, and the allowed squares."""
+    """Estimate the time to solve a position from its numbers of squares, and of tiles that can still be played."""
     left = min(empties, tiles)
     nodes = 100_000 * 3.15 ** (left - 14) * (1 + empties - left) ** 1.4 * (allowed / 6) ** 0.5
     return float(_CALL_SECONDS + nodes / _NODES_A_SECOND[width_for(squares)])

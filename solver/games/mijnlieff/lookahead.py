@@ -9,7 +9,7 @@ from .tiles import kinds_in
 def gains_within(
     masks: Masks, own: int, other: int, own_hand: int, other_hand: int, allowed: int, plies: int
 ) -> list[int]:
-    """Return the lines that each move gains on the opponent within 1 or 2 plies, by square and then by tile."""
+    """Return the mover's new lines less the opponent's within 1 or 2 plies, for each move by square and then tile."""
     empty = masks.board.everywhere & ~(own | other)
     tiles = kinds_in(own_hand)
     made = masks.completions(own, empty)
@@ -26,7 +26,7 @@ def gains_within(
                     if threatened & replies:
                         gain -= lines
                         break
-            elif own_hand != 1 << 2 * tile:  # the opponent passes, and this was not the last tile
+            elif own_hand != 1 << 2 * tile:  # The opponent passes, and the mover has another tile.
                 gain += max(masks.completions(own | 1 << square, left).values(), default=0)
             gains.append(gain)
     return gains

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mijnlieff.core.layout import DIAGONALS, ORTHOGONALS, Layout, mask_of, squares_in
 from mijnlieff.core.masks import Masks
 
-LINE = 3  # a run of n scores n − 2, which is the number of lines of three in it
+LINE = 3  # A run of n tiles scores n − 2, which is the number of lines of three in it.
 
 
 def masks_of(board: Layout, hands: tuple[int, int], *, cross_gaps: bool, opens_anywhere: bool) -> Masks:
@@ -16,7 +16,7 @@ def masks_of(board: Layout, hands: tuple[int, int], *, cross_gaps: bool, opens_a
 
 
 def reach_of(board: Layout, *, cross_gaps: bool) -> tuple[tuple[int, ...], ...]:
-    """Return the squares that each tile, on each square, lets the opponent take. The tiles are in `TILES`' order."""
+    """Return a table whose entry `[tile][square]` is the set of squares on which the opponent may reply."""
     squares = range(len(board))
     return (
         tuple(board.everywhere & ~board.neighbours(each) & ~(1 << each) for each in squares),

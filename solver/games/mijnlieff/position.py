@@ -22,21 +22,21 @@ _LETTERS = "".join(LOOKS[name].letter for name in TILES)
 
 
 class Bits(NamedTuple):
-    """A position as the kernels take it: sets of squares and packed hands, from the side of the player to move."""
+    """A position as integers, for compiled code. `own` and `own_hand` belong to the player to move."""
 
     own: int
     other: int
     own_hand: int
     other_hand: int
-    allowed: int  # empty when the game is over
+    allowed: int  # The player may take these squares. There are none once the game is over.
 
 
 class BaseRules(Game[Any]):
-    """The part of `Rules` that a position uses: tables of moves, which make playing and listing them quick."""
+    """The base class of `Rules`, with the look-up tables that make playing and listing moves quick."""
 
     @cached_property
     def placements(self) -> dict[str, tuple[int, int]]:
-        """The tile and the square of each move in standard notation."""
+        """A map from each move in standard notation, such as `pusher@a1`, to its tile's and its square's numbers."""
         squares = range(len(self.board))
         return {self.move(name, square): (tile, square) for square in squares for tile, name in enumerate(TILES)}
 
@@ -48,7 +48,7 @@ class BaseRules(Game[Any]):
 
 
 class BasePosition(State):
-    """All of `Position` that doesn't need to know the standard rules."""
+    """The base class of `Position`. It has all but the default rules, which would need a circular import."""
 
     __slots__ = ("_bits", "_passed", "_rules", "_side")
 
@@ -57,7 +57,7 @@ class BasePosition(State):
         self._moves = ()
         self._setup = None
         self._bits = Bits(0, 0, *rules.masks.hands, rules.masks.first_squares)
-        self._side = 0  # whose squares `_bits.own` holds: 0 for the first player, and 1 for the second
+        self._side = 0  # This is 0 if `_bits.own` holds the first player's squares, and otherwise 1.
         self._lead = 0
         self._passed: Player | None = None
 
@@ -142,14 +142,14 @@ class BasePosition(State):
         return self.leads_after(gains_within(self._rules.masks, *self._bits, plies))
 
     def leads_after(self, gains: list[int]) -> list[int]:
-        """Return the first player's lead after each of these gains by the player to move."""
+        """Turn each gain, the mover's new lines less the opponent's, into the first player's resulting lead."""
         sign = -1 if self._side else 1
         return [self._lead + sign * gain for gain in gains]
 
     def effort(self) -> float:
         own, other, own_hand, other_hand, allowed = self._bits
         fewer, more = sorted(map(hand_size, (own_hand, other_hand)))
-        tiles = fewer + min(more, fewer + 2)  # the smaller hand ends the game
+        tiles = fewer + min(more, fewer + 2)  # The game ends soon after the smaller hand runs out.
         squares = len(self._rules.board)
         return seconds_to_solve(squares, squares - (own | other).bit_count(), tiles, allowed.bit_count())
 
@@ -162,9 +162,9 @@ class BasePosition(State):
         ]
 
     def _set_turn(self, side: int, placer: tuple[int, int, int, int], tile: int, square: int) -> None:
-        """Set who places next, and where, after a placement by the player on `side`.
+        """Store the state after the player on `side` has placed a tile, making the opponent pass if need be.
 
-        `placer` is the first four numbers of `Bits` after that placement, from the side of the player who made it.
+        `placer` holds that player's squares, the opponent's squares, and their two hands, all after the placement.
         """
         own, other, own_hand, other_hand = placer
         empty = self._rules.board.everywhere & ~(own | other)

@@ -23,13 +23,13 @@ from .tiles import LOOKS, TILE_NUMBERS, TILES, Hands, hand_text, hand_to_fill, h
 from .walk.order import MorleysSearch
 from .widths import MAX_SQUARES, width_for
 
-_SPARE_SQUARES = 4  # if the hands leave this many squares empty, a larger hand is suggested
+_SPARE_SQUARES = 4  # If the hands leave this many squares empty, a larger hand is suggested.
 _CHOICES = {"gaps": ("block", "cross"), "opening": ("outside", "anywhere")}
 
 
 @dataclass(frozen=True, init=False)
 class Rules(BaseRules):
-    """Mijnlieff on one board, with two hands. The defaults are the standard game. Each field is in a standard form."""
+    """The rules of a game of Mijnlieff, by default the standard one. Each setting is stored in canonical spelling."""
 
     layout: str = NAMED_LAYOUTS["square"]
     hand: str = "pusher=2,straight=2,diagonal=2,puller=2"
@@ -47,10 +47,10 @@ class Rules(BaseRules):
         hand = hands_text(parse_hands(hand))
         gaps = _read_choice("gaps", gaps)
         opening = _read_choice("opening", opening)
-        vars(self).update(layout=str(board), hand=hand, gaps=gaps, opening=opening)  # the class is frozen
+        vars(self).update(layout=str(board), hand=hand, gaps=gaps, opening=opening)  # The class is frozen.
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickled, (self.layout, self.hand, self.gaps, self.opening)  # without the derived tables
+        return _unpickled, (self.layout, self.hand, self.gaps, self.opening)  # This leaves the cached tables out.
 
     @cached_property
     def board(self) -> Layout:
@@ -108,7 +108,7 @@ class Rules(BaseRules):
         return f"the {winner_of(margin)} player wins by {counted(abs(margin), 'line')}"
 
     def table_mb(self) -> int:
-        return 4 if width_for(len(self.board)) == "narrow" else 64  # a larger one saves few nodes, and misses the cache
+        return 4 if width_for(len(self.board)) == "narrow" else 64  # A larger table saves few nodes, and is slower.
 
     def searcher(self, table_mb: float | None = None) -> Searcher[Any]:
         from .search.searcher import MarginSearcher
@@ -135,7 +135,7 @@ class Position(BasePosition):
 
     @classmethod
     def parse(cls, text: Moves, rules: Rules | None = None) -> Self:
-        """Return the position after moves such as `pusher@a1 puller@c3`, which may follow a diagram."""
+        """Return the position after moves such as `pusher@a1 puller@c3`. The text may start with a board diagram."""
         return cls(rules).after(text)
 
     @property
@@ -149,7 +149,7 @@ class Position(BasePosition):
 
 @lru_cache(maxsize=64)
 def _unpickled(*fields: str) -> Rules:
-    """Return the rules from a cache. Each task carries its rules, and parsing them would be a third of its cost."""
+    """Rebuild pickled rules through a cache, since parsing them for every task would be a third of a task's cost."""
     return Rules(*fields)
 
 

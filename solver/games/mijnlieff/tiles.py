@@ -30,12 +30,12 @@ Hand = str | Mapping[str, int]
 Hands = Hand | tuple[Hand, Hand] | list[Hand]
 
 _MAX_CHARACTERS = 1000
-_FILLING = ("pusher", "puller", "straight", "diagonal")  # the order in which a larger hand gains tiles
+_FILLING = ("pusher", "puller", "straight", "diagonal")  # A larger hand gains tiles in this order.
 
 
 @cache
 def kinds_in(hand: int) -> tuple[int, ...]:
-    """Return the number of each kind of tile that the hand holds."""
+    """Return the kinds of tile that the hand holds, as indexes into `TILES`."""
     return tuple(tile for tile in range(len(TILES)) if held(hand, tile))
 
 
@@ -54,7 +54,7 @@ def parse_hands(hands: Hands) -> tuple[int, int]:
 
 
 def hand_to_fill(squares: int) -> int:
-    """Return the largest hand of which two fit on so many squares, with its kinds as even as possible."""
+    """Return the largest hand that both players could play out on so many squares, with its kinds evenly mixed."""
     size = min(squares // 2, MAX_OF_A_KIND * len(TILES))
     return sum(1 << 2 * TILES.index(_FILLING[number % len(TILES)]) for number in range(size))
 

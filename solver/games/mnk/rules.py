@@ -66,7 +66,7 @@ class MnkRules(Game):
 
     @cached_property
     def masks(self) -> Masks:
-        """Return the game as one with a single kind of tile, which leaves the opponent free to go anywhere."""
+        """The rules as bit masks. They model one kind of tile, which leaves the opponent free to go anywhere."""
         board = self.board
         anywhere = (board.everywhere,) * len(board)
         return Masks(board, board.lines(self.k), (anywhere,), board.everywhere, (1, 1), is_sudden_death=True)
@@ -116,7 +116,7 @@ class MnkRules(Game):
 
     @property
     def _uses_breaker(self) -> bool:
-        """Breaker's network is fitted for five in a row, and smaller boards are solved sooner than it is compiled."""
+        """Whether to use the Maker–Breaker search, which is tuned for five in a row and pays only on large boards."""
         return self.k == 5 and len(self.board) > 36
 
     @property
@@ -137,17 +137,16 @@ class MnkPosition(State):
         self._rules = rules
         self._moves = ()
         self._setup = None
-        self._own = self._other = 0  # the squares of the player whose turn it is, and of the opponent
+        self._own = self._other = 0  # `_own` holds the squares of the player to move.
         self._lead = 0
 
     @classmethod
     def parse(cls, text: Moves, rules: MnkRules = _TIC_TAC_TOE) -> Self:
-        """Return the position after moves such as `b2 a1`, which may follow a diagram."""
+        """Return the position after moves such as `b2 a1`. The text may start with a board diagram."""
         return cls(rules).after(text)
 
     @property
     def rules(self) -> MnkRules:
-        """Return the rules with a name such as `mnk:4,4,3`."""
         return self._rules
 
     @property
@@ -203,7 +202,7 @@ class MnkPosition(State):
         return position
 
     def leads_within(self, plies: int) -> list[int]:
-        """Look up to two plies ahead without playing the moves, since a match asks this millions of times."""
+        """Return each move's result within `plies` plies: 1 if the first player wins, -1 if the second does, or 0."""
         if plies > 2:
             return super().leads_within(plies)
         side = sign_of(self.to_move)

@@ -13,38 +13,39 @@ import numpy as np
 class _Numbered(IntEnum):
     @staticmethod
     def _generate_next_value_(name: str, start: int, count: int, last_values: list[int]) -> int:
-        return count  # from 0, since each is also a row's number
+        return count  # Numbering starts at 0, since each member indexes a row.
 
 
 class OfSquare(_Numbered):
-    """Features of the square that a move takes. Each counts lines through that square."""
+    """Move-ordering features of the square that a move takes. Each counts some of the lines of three through it."""
 
-    MADE = auto()  # lines that the move completes
-    BLOCKED = auto()  # lines that the opponent would complete there
-    OWN_OPEN = auto()  # lines with none of the opponent's tiles
-    OTHER_OPEN = auto()  # lines with none of the mover's tiles
-    UNTOUCHED = auto()  # lines with no tile
-    ANY_OPEN = auto()  # the sum of OWN_OPEN and OTHER_OPEN, up to two
+    MADE = auto()  # The move completes these lines.
+    BLOCKED = auto()  # The opponent would complete these lines there.
+    OWN_OPEN = auto()  # These lines have none of the opponent's tiles.
+    OTHER_OPEN = auto()  # These lines have none of the mover's tiles.
+    UNTOUCHED = auto()  # These lines have no tile.
+    ANY_OPEN = auto()  # This is the sum of OWN_OPEN and OTHER_OPEN, up to two.
 
 
 class OfMove(_Numbered):
-    """Features of a move's tile, and of its replies: the squares that it leaves the opponent.
+    """Move-ordering features of a move's tile, and of its *replies*: the squares that the opponent may take next.
 
-    A square's *urgency* is the lines made or blocked there. Its *worth* is twice that, plus the open lines through it.
+    A square's *urgency* is the number of lines that it completes for either player. Its *worth* is twice that, plus
+    the lines through it that each player can still make. BEST and MOST are maxima over the replies, and ALL is a sum.
     """
 
     REPLIES = auto()
     FORCES_PASS = auto()
     REPLIES_UP_TO_TWO = auto()
-    TILES_HELD = auto()  # how many the mover holds of the kind played
+    TILES_HELD = auto()  # The mover holds this many tiles of the kind played.
     BEST_URGENCY = auto()
     BEST_WORTH = auto()
     ALL_URGENCY = auto()
-    BEST_TRADE = auto()  # a reply's worth, less that of our best answer to it
-    MOST_ANSWERS = auto()  # the squares that a reply leaves us
+    BEST_TRADE = auto()  # A trade is a reply's worth, less that of the mover's best answer to it.
+    MOST_ANSWERS = auto()  # The answers are the squares that a reply leaves the mover.
     ALL_ANSWERS = auto()
-    BEST_THREAT = auto()  # the lines that a reply completes, plus our open lines that it closes
-    MOST_SQUEEZE = auto()  # how far under three squares a reply leaves us
+    BEST_THREAT = auto()  # A threat counts the lines that a reply completes, and the mover's lines that it spoils.
+    MOST_SQUEEZE = auto()  # A squeeze is how many fewer than three squares a reply leaves the mover.
     ALL_SQUEEZE = auto()
     REPLIES_UP_TO_FOUR = auto()
     IS_PUSHER = auto()
@@ -55,10 +56,10 @@ SQUARE_FEATURES = len(OfSquare)
 MOVE_FEATURES = len(OfMove)
 FEATURES = [feature.name.lower() for feature in (*OfSquare, *OfMove)]
 
-# Each stage of a game has its own row of weights. A stage is a combination of three numbers:
-STAGES_BY_GAIN = 5  # the lines to gain: −2 or less, −1, 0, 1, and 2 or more
-STAGES_BY_LEFT = 17  # the most placements that can still be made: 0 to 16
-STAGES_BY_SPARE = 3  # the squares that are sure to stay empty: 0 or 1, 2 to 4, and more
+# Each stage of a game has its own row of weights. A stage is a combination of three numbers.
+STAGES_BY_GAIN = 5  # The lines to gain are −2 or less, −1, 0, 1, or 2 and more.
+STAGES_BY_LEFT = 17  # The placements that can still be made are 0 to 16.
+STAGES_BY_SPARE = 3  # The squares that are sure to stay empty are 0 or 1, 2 to 4, or more.
 STAGES = STAGES_BY_SPARE, STAGES_BY_LEFT, STAGES_BY_GAIN
 WEIGHT_ROWS = prod(STAGES)
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")

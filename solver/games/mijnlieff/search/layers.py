@@ -10,28 +10,29 @@ from mijnlieff.core.masks import KINDS, MAX_OF_A_KIND
 
 from .features import MOVE_FEATURES, SQUARE_FEATURES
 
-DEPTHS = {"shallow": 1, "deep": 3}  # in blocks
+DEPTHS = {"shallow": 1, "deep": 3}  # Each network has this many blocks of layers.
 # A position's *size* is twice its placements left, plus its empty squares. Below these, a network doesn't pay.
 SHALLOW_FROM = 36
 DEEP_FROM = 42
-MOST_LEFT = 14  # the input for placements left stops here, because few training samples had more
-UNITS = 32  # in every layer
+MOST_LEFT = 14  # The input for placements left is capped at this, because few training samples had more.
+UNITS = 32  # Every layer has this many.
 POSITION_INPUTS = 8 + 2 * KINDS
 SQUARE_INPUTS = SQUARE_FEATURES + KINDS + 1
 MOVE_INPUTS = MOVE_FEATURES + 3
 OUTPUTS = 3
-PREFERENCE, SUCCESS, COST = range(OUTPUTS)  # a move's rank; the log-odds that it succeeds; the log of its nodes
+# The outputs are a move's rank, the log-odds that it reaches the target, and the log of the nodes in its search.
+PREFERENCE, SUCCESS, COST = range(OUTPUTS)
 
 
 def layers_of(depth: int) -> dict[str, int]:
-    """Return how many rows of weights each layer has, in a network of `depth` blocks. A row serves one input."""
-    rounds = 2 * depth + 1  # of looking one move ahead: one for each player in each block, and one for the move ranked
+    """Return the number of rows in each weight matrix of a move-ordering network with `depth` blocks of layers."""
+    rounds = 2 * depth + 1  # Each block looks a move ahead for each player, and a last round judges the move itself.
     return {
         "position": POSITION_INPUTS,
         "square": SQUARE_INPUTS,
         "line_bias": depth,
         **dict.fromkeys(("line_self", "line_own", "line_other", "line_all"), depth * UNITS),
-        "move_tile": rounds * KINDS * (MAX_OF_A_KIND + 1),  # a bias for each round, kind, and number of that kind held
+        "move_tile": rounds * KINDS * (MAX_OF_A_KIND + 1),  # There is a bias for each round, kind and number held.
         "move_self": rounds * UNITS,
         "move_reply": rounds * UNITS,
         "move_inputs": MOVE_INPUTS,

@@ -18,14 +18,14 @@ from .strategy import StrategyWriter
 if TYPE_CHECKING:
     from .kernels.compiled import CompiledSearch
 
-_GUESSED_FROM = 15  # with fewer empty squares, asking the network for a first target doesn't pay
-_ONE_CALL_SECONDS = 0.005  # the most `effort` for which one call solves all of a position's moves
-_MOST_TO_GAIN = 64  # more lines than a board has, and few enough to fit in a lane
+_GUESSED_FROM = 15  # With fewer empty squares, asking the network for a first target doesn't pay.
+_ONE_CALL_SECONDS = 0.005  # Up to this `effort`, one compiled call solves all of a position's moves.
+_MOST_TO_GAIN = 64  # This is more lines than a board has, and few enough to fit in a lane.
 
 
 class MarginSearcher(Searcher[BasePosition]):
     def __init__(self, masks: Masks, table_mb: float, *, is_wide: bool = False) -> None:
-        """With `is_wide`, use the wide form of the search even for a board that the narrow form can hold."""
+        """`is_wide` selects the code for boards of over 16 squares even if the board is smaller."""
         self._masks = masks
         self._squares = len(masks.board)
         self._tiles = sum(map(hand_size, masks.hands))
@@ -49,13 +49,13 @@ class MarginSearcher(Searcher[BasePosition]):
         return (position.to_move == "first") == self.compiled.probe(position.bits, _to_gain(position, target))
 
     def solve_moves(self, position: BasePosition) -> list[int]:
-        if position.effort() > _ONE_CALL_SECONDS:  # then skipping symmetric moves is worth a call for each probe
+        if position.effort() > _ONE_CALL_SECONDS:  # Skipping symmetric moves then pays for the calls from Python.
             return super().solve_moves(position)
         self.clear_table(position=position)
         return position.leads_after(self.compiled.gains(position.bits))
 
     def first_target(self, position: BasePosition) -> int:
-        is_worth_a_guess = 2 <= position.ply <= self._squares - _GUESSED_FROM  # at the start, the lead guesses better
+        is_worth_a_guess = 2 <= position.ply <= self._squares - _GUESSED_FROM  # At the start, the lead guesses better.
         if not is_worth_a_guess or (gain := self.compiled.likely_gain(position.bits)) is None:
             return position.holding_target
         return position.lead + (gain if position.to_move == "first" else 1 - gain)
@@ -66,7 +66,7 @@ class MarginSearcher(Searcher[BasePosition]):
 
     @cached_property
     def _ranker(self) -> CompiledSearch:
-        """A search that only ranks moves. Its table stays empty, so no earlier result hides a move."""
+        """A separate search for ordering moves. Its transposition table stays empty, so it never skips a move."""
         return self._new_search(0)
 
     def strategy(self, position: BasePosition, player: Player, lines: int, most_positions: int) -> Strategy:
@@ -88,7 +88,10 @@ def _move(position: BasePosition, tile: int, square: int) -> str:
 
 
 def _to_gain(position: BasePosition, target: int) -> int:
-    """Return the lines that the player to move must gain on the opponent, to decide the probe in their own favour."""
+    """Return how many more lines than the opponent the mover must make from here, to get their way on `target`.
+
+    The first player wants a final margin of at least `target`, and the second wants less.
+    """
     shortfall = target - position.lead
     to_gain = shortfall if position.to_move == "first" else 1 - shortfall
     return max(-_MOST_TO_GAIN, min(_MOST_TO_GAIN, to_gain))

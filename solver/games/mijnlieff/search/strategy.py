@@ -19,21 +19,22 @@ from ..tiles import kinds_in
 if TYPE_CHECKING:
     from .kernels.compiled import CompiledSearch
 
-Node = tuple[bool, int, int, int, int, int]  # whether the prover is to move, and then the five numbers of `Bits`
-Move = tuple[int, int]  # tile, square
+Node = tuple[bool, int, int, int, int, int]  # It says whether the prover is to move, and then has the five `Bits`.
+Move = tuple[int, int]  # A move is a tile and a square.
 
-_MIRRORED = 4  # with at most so many tiles down, the format merges mirror images
-_MEASURED_SHARE = 1 / 400  # above this share of the tree, each move is searched, and the one with fewest nodes chosen
-_PROJECTED_AFTER = 200_000  # after so many positions, give up early if the projected total is too large
-_PROJECTION_ERROR = 4  # a projection can be this many times too high, since later lines transpose into earlier ones
-_LINE_WEIGHT = 0.5  # in a move's guessed cost, the weight of a line of shortfall against the log of its replies
+_MIRRORED = 4  # With at most so many tiles on the board, the format merges mirror images.
+_MEASURED_SHARE = 1 / 400  # Above this share of the tree, each move is searched, and the cheapest is chosen.
+_PROJECTED_AFTER = 200_000  # After so many positions, give up early if the projected total is too large.
+_PROJECTION_ERROR = 4  # A projection can be this many times too high, since later variations transpose into earlier.
+_LINE_WEIGHT = 0.5  # In a move's guessed cost, this weighs each line of shortfall against the log of its replies.
 
 
 class StrategyWriter:
     def __init__(self, masks: Masks, search: CompiledSearch, meter: CompiledSearch, lead: int, most: int) -> None:
-        """The prover must be able to end `lead` lines ahead. Past `most` positions, `visit` raises `TooLarge`.
+        """Prepare to list the moves by which one player, the prover, ends at least `lead` lines ahead.
 
-        `meter` measures what moves cost to search. Its table is emptied each time, so it should be small.
+        Past `most` positions, `visit` raises `TooLarge`. `meter` is a second search, which measures the nodes that each
+        move costs. Its transposition table is emptied each time, so it should be small.
         """
         self._masks = masks
         self._search = search
@@ -42,14 +43,14 @@ class StrategyWriter:
         self._most = most
         self._everywhere = everywhere = masks.board.everywhere
         self._score = score = lru_cache(1 << 18)(lambda squares: sum(squares & line == line for line in masks.lines))
-        # How far the prover would fall short if the opponent got all the other squares.
+        # The shortfall is how many lines the prover would lack if the opponent got all the other squares.
         self._shortfall = lru_cache(1 << 18)(lambda own: lead - score(own) + score(everywhere & ~own))
-        self._done = 0.0  # a guess at the share of the tree that has been visited
+        self._done = 0.0  # This estimates the share of the tree that has been visited.
         self.seen: set[object] = set()
         self.moves: list[Move] = []
 
     def visit(self, node: Node, share: float = 1) -> None:
-        """Add the prover's moves below this node, which is guessed to hold this share of the whole tree."""
+        """Append the strategy from this node on to `self.moves`. `share` estimates its fraction of the whole tree."""
         is_provers, own, other, _, _, allowed = node
         if not allowed or self._shortfall(own if is_provers else other) <= 0 or (key := self._key(node)) in self.seen:
             self._done += share
@@ -88,7 +89,7 @@ class StrategyWriter:
                     yield (tile, square), (not is_provers, other, mine, other_hand, hand, replies if other_hand else 0)
 
     def _choose(self, node: Node, share: float) -> tuple[Move, Node]:
-        """Return a move that keeps the prover's lead and should have a small proof, and the node after it."""
+        """Return a move that still secures the required lead and looks cheap to prove, and the node after it."""
         ranked = []
         for move, child in self._children(node):
             is_provers, own, other, _, _, allowed = child
@@ -106,7 +107,7 @@ class StrategyWriter:
         return self._meter.nodes
 
     def _holds(self, node: Node, search: CompiledSearch) -> bool:
-        """Return whether the prover can still end far enough ahead from this node."""
+        """Return whether the player whose strategy this is can force the required final lead from this node."""
         is_provers, own, other, _, _, allowed = node
         lead = self._score(own) - self._score(other)
         if not allowed:

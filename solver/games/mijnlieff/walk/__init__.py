@@ -1,3 +1,3 @@
-"""The search behind the published count: its order of moves, where it stops, and a compiled walk of its games."""
+"""Reproduces Kate Morley's published count of games, by *walking* through each game that Morley's solver reaches."""
 
-MAX_SQUARES = 16  # so that a set of moves fits in one word
+MAX_SQUARES = 16  # A set of moves must fit in one word.

@@ -23,7 +23,10 @@ def _final_result(tables: Any, own: int, other: int) -> int:
 
 @kernel(inline=True)
 def _last_placement(tables: Any, own: int, other: int, own_hand: int, allowed: int) -> int:
-    """Score a move that ends the game. All kinds score alike on a square, so each is a game unless the first wins."""
+    """Return WIN, DRAW or LOSS for a player whose move ends the game, and count the games up to the first win.
+
+    Every kind of tile scores alike on a square, so a square that doesn't win counts one game for each kind held.
+    """
     best = LOSS
     while allowed:
         square = lowest(allowed) >> 2
@@ -39,7 +42,7 @@ def _last_placement(tables: Any, own: int, other: int, own_hand: int, allowed: i
 
 @kernel(int64(TABLES, int64, int64, int64, int64, int64, int64))
 def walk(tables: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, empty: int) -> int:
-    """Walk the games below a position in which the player to move has a tile and an allowed square.
+    """Return WIN, DRAW or LOSS for the mover, who must have a legal move, and count the games that the search visits.
 
     `allowed` and `empty` are sets of moves. The result and the counters mean nothing once the stop flag is set.
     """
@@ -48,7 +51,8 @@ def walk(tables: Any, own: int, other: int, own_hand: int, other_hand: int, allo
     if other_hand == 0 or popcount(empty) == 4:
         return _last_placement(tables, own, other, own_hand, allowed)
     size = pointer(tables.size)
-    leaves_four = (popcount(empty) == 4 * 5) & (size[own_hand] + size[other_hand] == 5)  # squares, and as many tiles
+    # This tests whether five squares and five tiles remain.
+    leaves_four = (popcount(empty) == 4 * 5) & (size[own_hand] + size[other_hand] == 5)
     moves = allowed & pointer(tables.playable)[own_hand]
     best = LOSS
     while moves:

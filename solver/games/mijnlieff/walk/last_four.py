@@ -16,25 +16,28 @@ from mijnlieff.jit.lanes import byte_sums, filled, gathered, larger, mask, picke
 
 from .tables import AT_ONCE, HAND_ROWS, LANES, LOSS, ROUNDS, SQUARE_ROWS, OfHand, OfSquares
 
-_UNTRIED = -64  # below every real lead
-_ONE_ROUND = (1 << AT_ONCE) - 1  # a bit for each move of a round
+_UNTRIED = -64  # This is below every real lead.
+_ONE_ROUND = (1 << AT_ONCE) - 1  # This has a bit for each move of a round.
 
 
 class _Four(NamedTuple):
-    own_scores: Any  # the lines that the player to move would have with each subset of the squares
+    own_scores: Any  # The player to move would have these lines with each subset of the squares.
     other_scores: Any
-    links: Any  # for each pair of the squares, the kinds that on one square allow the other
+    links: Any  # For each pair of the squares, these kinds on one square allow the other.
 
 
 @kernel(inline=True)
 def _allows(tables: Any, four: _Four, pair: int, kinds: Any) -> Any:
-    """Return whether one of these kinds, on one square of the pair, lets the opponent go on the other."""
+    """Return, per lane, whether a tile in `kinds` on one square allows a reply on another. Row `pair` names the two."""
     return picked(four.links, row(tables.square_rows, pair)) & kinds != 0
 
 
 @kernel(inline=True)
 def _final_lead(four: _Four, own: Any, other: Any, is_ours: Any, third: Any, fourth: Any) -> Any:
-    """Return the final lead of the player who takes `third`, if the other player takes `fourth`."""
+    """Return, per lane, the final lead of whoever takes the square `third`, if the other player takes `fourth`.
+
+    `is_ours` says whether `third` goes to the player who holds the squares `own`.
+    """
     own_lines = picked(four.own_scores, own | where(is_ours, third, fourth))
     other_lines = picked(four.other_scores, other | where(is_ours, fourth, third))
     lead = own_lines - other_lines
@@ -45,10 +48,10 @@ def _final_lead(four: _Four, own: Any, other: Any, is_ours: Any, third: Any, fou
 def _after_second(
     tables: Any, four: _Four, at: int, is_ours: Any, tile: Any, kept: Any, waiting: Any
 ) -> tuple[Any, Any, Any]:
-    """Play out each lane from the second placement, whose player places `tile` and then holds the kinds `kept`.
+    """Finish each lane's game from the second of the last four placements, which plays `tile`.
 
-    That player's opponent holds the kinds `waiting`. Return the games reached, the unfinished positions reached, and
-    the lead of the player who placed second.
+    Its player then holds the kinds `kept`, and the opponent holds `waiting`. Return, per lane, the games reached, the
+    unfinished positions reached, and the final lead of the player who placed second.
     """
     rows = tables.square_rows
     second = row(rows, at + OfSquares.SECOND)
@@ -63,7 +66,7 @@ def _after_second(
     has_third = third_kinds != 0
     has_fourth = (kept != 0) & _allows(tables, four, at + OfSquares.LOW_HIGH, third_kinds)
 
-    tries_low = opens_low | passes  # a game with no third placement is scored here too
+    tries_low = opens_low | passes  # A game with no third placement is scored here too.
     on_low = _final_lead(four, own, other, third_is_ours, where(has_third, low, 0), where(has_fourth, high, 0))
     on_low = where(tries_low, on_low, _UNTRIED)
     tries_high = (opens_high | passes & has_third) & (on_low < 1)
@@ -82,15 +85,15 @@ def _after_second(
 
 @kernel(inline=True)
 def _by_move(truths: Any) -> Any:
-    """Return a 64-bit lane for each move, with a byte of ones for each of that move's lanes that is true."""
+    """Pack each move's eight truth values into one 64-bit lane, as a byte of all ones or all zeros for each."""
     return regrouped(where(truths, filled(LANES, 8, -1), 0), 64)
 
 
 @kernel(inline=True)
 def _play_round(tables: Any, four: _Four, at: int, own_at: int, other_hand: int, moves: int) -> tuple[int, int]:
-    """Play out and count one round of moves. Return, as bits, the moves that win and those that at least draw.
+    """Search up to four moves at once and count their games. Return bit sets of those that win, and that don't lose.
 
-    `at` and `own_at` are the round's first rows in `square_rows` and `hand_rows`. `moves` has a bit for each real move.
+    `at` and `own_at` are their first rows in `square_rows` and `hand_rows`. `moves` has a bit for each that exists.
     """
     rows = tables.hand_rows
     other_at = other_hand * ROUNDS * HAND_ROWS
@@ -107,11 +110,11 @@ def _play_round(tables: Any, four: _Four, at: int, own_at: int, other_hand: int,
     winning_lanes = _by_move(is_legal & (lead > 0))
     second_wins = mask(winning_lanes != 0)
     second_holds = mask(_by_move(is_legal & (lead >= 0)) != 0)
-    second_is_ours = mask(_by_move(passes) << 56 < 0)  # all of a move's lanes agree, so read the first
+    second_is_ours = mask(_by_move(passes) << 56 < 0)  # All of a move's lanes agree, so read the first.
     wins = (second_is_ours & second_wins | ~second_is_ours & ~second_holds) & moves
     holds = (second_is_ours & second_holds | ~second_is_ours & ~second_wins) & moves
 
-    tried = moves & (wins ^ wins - 1)  # the moves up to the first that wins
+    tried = moves & (wins ^ wins - 1)  # The search tries the moves up to the first that wins.
     after_a_win = (winning_lanes ^ 0 - winning_lanes) << 7
     reached = regrouped(_by_move(is_legal) & ~after_a_win & row(tables.lanes_of_moves, tried), 8)
     set_row(tables.lane_games, 0, row(tables.lane_games, 0) + byte_sums(games & reached))
@@ -131,7 +134,7 @@ def last_four(tables: Any, own: int, other: int, own_hand: int, other_hand: int,
     kinds = popcount(pointer(tables.kinds)[own_hand])
     at = ((kinds - 1) * 16 + squares) * ROUNDS * SQUARE_ROWS
     own_at = own_hand * ROUNDS * HAND_ROWS
-    moves = (1 << popcount(squares) * kinds) - 1  # a bit for each
+    moves = (1 << popcount(squares) * kinds) - 1  # Each move has a bit.
     best = LOSS
     while True:
         wins, holds = _play_round(tables, four, at, own_at, other_hand, moves & _ONE_ROUND)

@@ -9,13 +9,13 @@ from ..box import NAMED_LAYOUTS
 from ..position import BasePosition
 from . import MAX_SQUARES
 
-# From github.com/KateMorley/mijnlieff-solver. The order is part of the count's definition.
+# This order is from github.com/KateMorley/mijnlieff-solver, and is part of the count's definition.
 PUBLISHED_SQUARES = "b2 c2 b3 c3 d1 d4 a4 a1 b1 c1 a2 d2 a3 d3 b4 c4"
-PUBLISHED_GAMES = 1_132_845_697  # `count` compares its own total with this
+PUBLISHED_GAMES = 1_132_845_697  # `count` compares its own total with this.
 
 
 def square_order(masks: Masks) -> tuple[int, ...]:
-    """Return the published order on the standard board, and on any other the squares on most lines first."""
+    """Return the order in which to try squares: Morley's on the standard board, or else those on most lines first."""
     if str(masks.board) == NAMED_LAYOUTS["square"]:
         return tuple(masks.board.by_name[name] for name in PUBLISHED_SQUARES.split())
     return tuple(sorted(range(len(masks.board)), key=lambda square: -len(masks.lines_through[square])))
@@ -29,11 +29,11 @@ class MorleysSearch:
         self._order = square_order(masks)
 
     def moves_in_order(self, position: BasePosition) -> list[str]:
-        """Return the moves that the search would try. The first tile goes only on the lowest of symmetric squares."""
+        """Return the legal moves in the search's order. The first tile goes only on the lowest of symmetric squares."""
         squares = self._order
         if not position.ply:
             squares = tuple(at for at in squares if at == min(images[at] for images in self._masks.board.symmetries))
-        legal = position.legal_moves()  # each square's tiles are in the published order
+        legal = position.legal_moves()  # Each square's tiles are already in the published order.
         return [move for square in squares for move in legal if position.rules.parts(move)[1] == square]
 
     def walker(self) -> Callable[[BasePosition], Walked]:

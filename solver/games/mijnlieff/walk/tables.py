@@ -25,58 +25,58 @@ from ..tiles import kinds_in
 from . import MAX_SQUARES
 
 LOSS, DRAW, WIN = 0, 1, 2
-EVERY_TILE = 15  # the four bits of one square
-AT_ONCE = 4  # the moves in one round of `last_four.py`
-ROUNDS = 3  # enough for four squares with three kinds
-LANES = 8 * AT_ONCE  # for each move: three second squares with two kinds each, and two that are idle
+EVERY_TILE = 15  # These are the four bits of one square.
+AT_ONCE = 4  # One round of `last_four.py` plays this many moves.
+ROUNDS = 3  # This is enough for four squares with three kinds.
+LANES = 8 * AT_ONCE  # Each move has lanes for three second squares with two kinds each, and two idle lanes.
 _MOST_KINDS = 3
 _FOURS = comb(MAX_SQUARES, 4)
 
 
 class OfSquares(IntEnum):
-    """The rows that give each lane its order of the four squares. They depend on the allowed squares and the kinds."""
+    """Row offsets in `square_rows`, which says in what order each SIMD lane fills the last four squares."""
 
-    FIRST, SECOND, LOW, HIGH = range(4)  # each as a subset; LOW and HIGH are the two squares that remain
-    FIRST_SECOND, FIRST_LOW, FIRST_HIGH, SECOND_LOW, SECOND_HIGH, LOW_HIGH = range(4, 10)  # indexes of `links`
+    FIRST, SECOND, LOW, HIGH = range(4)  # Each is a set of one square. LOW and HIGH are the two that remain.
+    FIRST_SECOND, FIRST_LOW, FIRST_HIGH, SECOND_LOW, SECOND_HIGH, LOW_HIGH = range(4, 10)  # These index `links`.
 
 
 class OfHand(IntEnum):
-    """The rows that give each lane its kinds of tile, as bits, for one hand. A lane has 0 if there is no such tile."""
+    """Row offsets in `hand_rows`, which gives the kinds of tile that each SIMD lane plays, as bits, or 0 for none."""
 
-    FIRST, AFTER_FIRST = range(2)  # what the player to move places, and then holds
-    AGAIN, AFTER_AGAIN = range(2, 4)  # what that player places next if the opponent passes, and then holds
-    REPLY, AFTER_REPLY = range(4, 6)  # what the opponent places, and then holds
+    FIRST, AFTER_FIRST = range(2)  # The mover places the first, and then holds the second.
+    AGAIN, AFTER_AGAIN = range(2, 4)  # These are the same for the mover's next tile, if the opponent passes.
+    REPLY, AFTER_REPLY = range(4, 6)  # These are the same for the opponent's reply.
 
 
 SQUARE_ROWS = len(OfSquares)
 HAND_ROWS = len(OfHand)
 _COUNTERS = [
-    ("lane_games", np.int64, (1, AT_ONCE)),  # games that `last_four` reached, to be summed
-    ("lane_unfinished", np.int64, (1, AT_ONCE)),  # unfinished positions after its second and third placements
-    ("first_of_four", np.int64),  # its first placements, which never end the game
-    ("last_placements", np.int64),  # other placements that end the game and are scored without being played
-    ("nodes", np.int64),  # positions entered one by one
-    ("finished_nodes", np.int64),  # those of them in which the game is over
+    ("lane_games", np.int64, (1, AT_ONCE)),  # `last_four` counts its games here, by lane.
+    ("lane_unfinished", np.int64, (1, AT_ONCE)),  # It counts unfinished positions after its later placements here.
+    ("first_of_four", np.int64),  # It counts its first placements here. They never end the game.
+    ("last_placements", np.int64),  # These other placements end the game, and are scored without being played.
+    ("nodes", np.int64),  # These positions are entered one by one.
+    ("finished_nodes", np.int64),  # The game is over in these nodes.
 ]
 _FIELDS = np.dtype(
     [
-        ("score", np.int8, (1 << MAX_SQUARES,)),  # the lines within a set of squares
-        ("reach", np.int64, (KINDS * MAX_SQUARES,)),  # the moves that each move allows
-        ("playable", np.int64, (HANDS,)),  # the moves whose tile is in a hand
-        ("kinds", np.int8, (HANDS,)),  # a bit for each kind that a hand holds
+        ("score", np.int8, (1 << MAX_SQUARES,)),  # Each set of squares holds this many lines.
+        ("reach", np.int64, (KINDS * MAX_SQUARES,)),  # Each move allows these replies.
+        ("playable", np.int64, (HANDS,)),  # The hand holds a tile for these moves.
+        ("kinds", np.int8, (HANDS,)),  # This has a bit for each kind that a hand holds.
         ("size", np.int8, (HANDS,)),
-        # The rest serves `last_four.py`. For each set of four squares:
-        ("four", np.int16, (1 << MAX_SQUARES,)),  # its number
-        ("moves_on", np.int64, (_FOURS, 4)),  # each square's moves
-        ("subsets", np.uint16, (2 * _FOURS, 16)),  # twice over: LLVM would spill one copy to use it for both players
-        ("links", np.int8, (_FOURS, 16)),  # for each pair, the kinds that on one square allow the other
+        # The rest serve `last_four.py`.
+        ("four", np.int16, (1 << MAX_SQUARES,)),  # This numbers the sets of four squares, to index the next three.
+        ("moves_on", np.int64, (_FOURS, 4)),  # These are the moves on each of the four.
+        ("subsets", np.uint16, (2 * _FOURS, 16)),  # Each player has a copy, since LLVM would spill a shared one.
+        ("links", np.int8, (_FOURS, 16)),  # For each pair, these kinds on one square allow the other.
         ("square_rows", np.int8, (_MOST_KINDS * 16 * ROUNDS * len(OfSquares), LANES)),
         ("hand_rows", np.int8, (HANDS * ROUNDS * len(OfHand), LANES)),
-        ("lanes_of_moves", np.int64, (1 << AT_ONCE, AT_ONCE)),  # for a set of a round's moves, ones in all their lanes
+        ("lanes_of_moves", np.int64, (1 << AT_ONCE, AT_ONCE)),  # This has all ones in the lanes of the given moves.
         # Single numbers come last, so that the vectors above stay aligned.
         *_COUNTERS,
         ("everywhere", np.int64),
-        ("stop", np.int64),  # the address of a word that is set to stop the walk
+        ("stop", np.int64),  # The walk stops once the word at this address is set.
     ],
     align=True,
 )
@@ -91,7 +91,7 @@ def tables_of(masks: Masks, order: tuple[int, ...]) -> Any:
     tables = new_record(_FIELDS)
     squares = range(len(order))
     lines = [sum(1 << order.index(square) for square in squares_in(line)) for line in masks.lines]
-    allows = np.array(masks.reach)[:, order, None] >> np.array(order) & 1  # by kind, square and square
+    allows = np.array(masks.reach)[:, order, None] >> np.array(order) & 1  # The axes are kind, square and reply.
     counts = np.arange(HANDS)[:, None] >> 2 * np.arange(KINDS) & MAX_OF_A_KIND
     tables["everywhere"] = masks.board.everywhere
     tables["score"] = lines_within(lines, all_sets(MAX_SQUARES))
@@ -108,14 +108,13 @@ def tables_of(masks: Masks, order: tuple[int, ...]) -> Any:
 
 
 def reset_counters(tables: Any) -> None:
-    """Leave only the root counted."""
     for name, *_ in _COUNTERS:
         tables[name] = 0
     tables["nodes"] = 1
 
 
 def read_counters(tables: Any) -> tuple[int, int, int]:
-    """Return the nodes, games and positions that the walk has reached, as `Walked` defines them."""
+    """Return the counts of positions entered one by one, of finished games, and of all positions reached."""
     games_in_bulk = tables["lane_games"].sum() + tables["last_placements"]
     unfinished_in_bulk = tables["lane_unfinished"].sum() + tables["first_of_four"]
     games = tables["finished_nodes"] + games_in_bulk
@@ -134,14 +133,14 @@ def _fill_fours(tables: Any, fours: Any, allows: Any) -> None:
 
 
 def _lanes() -> Iterator[tuple[int, int, int, int, int]]:
-    """Yield each round and lane that is in use, with the index of its first move, second square and second kind."""
+    """Yield the round and SIMD lane of each way to start the last four squares, then its move, next square and kind."""
     for move, second, kind in product(range(ROUNDS * AT_ONCE), range(3), range(2)):
         yield move // AT_ONCE, 8 * (move % AT_ONCE) + 2 * second + kind, move, second, kind
 
 
 def _fill_square_rows(tables: Any) -> None:
     rows = tables["square_rows"].reshape(_MOST_KINDS, 16, ROUNDS, SQUARE_ROWS, LANES)
-    orders = [each for each in permutations(range(4)) if each[2] < each[3]]  # three for each first square
+    orders = [each for each in permutations(range(4)) if each[2] < each[3]]  # There are three for each first square.
     cells = np.array([[*(1 << at for at in each), *(4 * a + b for a, b in combinations(each, 2))] for each in orders])
     rounds, lanes, moves, seconds, _ = np.transpose(list(_lanes()))
     for kinds, allowed in product(range(_MOST_KINDS), range(1, 16)):
@@ -151,7 +150,7 @@ def _fill_square_rows(tables: Any) -> None:
 
 def _fill_hand_rows(tables: Any) -> None:
     def placing(hand: int, number: int) -> tuple[int, int, int]:
-        """Play the hand's kind with this index. Return that kind as a bit, the kinds left, and the hand left."""
+        """Take the hand's `number`th kind of tile. Return its bit, the kinds left and the hand left, or else zeros."""
         if number >= len(kinds_in(hand)):
             return 0, 0, 0
         kind = kinds_in(hand)[number]

@@ -20,7 +20,7 @@ class Walker:
         self._kernel = bound_to(walk, self._tables)
 
     def walk(self, position: BasePosition) -> Walked:
-        """Walk every game that the published search reaches below a position with a tile on the board."""
+        """Return the winner and the counts that Morley's search gives from this position. The board can't be empty."""
         if position.is_over:
             return Walked(winner_of(position.lead), nodes=1, games=1, positions=1)
         reset_counters(self._tables)

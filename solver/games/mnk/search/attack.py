@@ -16,7 +16,7 @@ from .ordering import best_move, undominated
 from .table import SYMMETRY_PLIES, bucket_of, least_image, look_up, store
 from .threats import forces_win, fork_stoppers, keep_live
 
-NEVER = MAX_SQUARES  # more moves than any player has
+NEVER = MAX_SQUARES  # This is more moves than any player has.
 
 # A table entry packs two bounds: the attacker wins if given `wins_in` moves, and doesn't if given `fails_in`.
 _BOUND_BITS = 8
@@ -24,9 +24,9 @@ _BOUND_BITS = 8
 
 @kernel(boolean(WORDS, WORDS, int64, int64, int64, boolean, int64))
 def _succeeds(memory: Words, table: Words, parent: int, own: int, other: int, attacking: bool, left: int) -> bool:
-    """Return whether the player to move succeeds, when the attacker has `left` moves.
+    """Return whether the mover gets their way: as attacker, a line within `left` moves; as defender, preventing it.
 
-    `parent` is the frame of the position before. The answer is meaningless once the search is stopped.
+    `parent` is the offset in `memory` of the previous ply's frame. The answer is meaningless after a stop.
     """
     memory[NODES] += 1
     frame = parent + FRAME

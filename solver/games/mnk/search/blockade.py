@@ -19,7 +19,10 @@ _ONE = 1 << _MOST_MISSING
 
 @kernel(inline=True)
 def _choose_pair(memory: Words, end: int, twice: int, thrice: int) -> int:
-    """Guess which pair takes least from other lines. `twice` and `thrice` are the squares that so many lines miss."""
+    """Choose two squares to pair off that block one line and are of least use in blocking the others.
+
+    `twice` and `thrice` are the empty squares that lie on at least two, and at least three, of the lines.
+    """
     best = 0
     best_score = -_ONE
     for at in range(MISSING, end):
@@ -44,7 +47,10 @@ def _choose_pair(memory: Words, end: int, twice: int, thrice: int) -> int:
 
 @kernel(inline=True)
 def is_blockaded(memory: Words, lines: int, held: int, attacker_moves: bool) -> bool:
-    """Return True only if the attacker, who has no threat, can complete none of these lines. False proves nothing."""
+    """Return True if blocking alone is sure to stop all the attacker's lines. False proves nothing.
+
+    The lines are listed from `memory[lines]`. The attacker holds `held`, which must not be one square short of any.
+    """
     end = MISSING
     while memory[lines]:
         memory[end] = memory[lines] & ~held

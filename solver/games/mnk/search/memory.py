@@ -21,26 +21,26 @@ LIST_LENGTH = 4 * MAX_SQUARES + 1  # A square starts at most one line in each di
 # These are offsets within a frame.
 OWN_LINES = 0
 OTHER_LINES = OWN_LINES + LIST_LENGTH
-PRIORITY = OTHER_LINES + LIST_LENGTH  # for each square, how good a move there looks
+PRIORITY = OTHER_LINES + LIST_LENGTH  # This says how good a move on each square looks.
 FRAME = PRIORITY + MAX_SQUARES
 
 # These index the array. The search gives up once its nodes pass their limit, or the word at the address in STOP is set.
 NODES, GAMES, NODE_LIMIT, STOP, EVERYWHERE, BUCKETS, AGE, SYMMETRY_COUNT = range(8)
-SYMMETRIES = SYMMETRY_COUNT + 1  # where each square goes under each symmetry but the identity
-WEIGHTS = SYMMETRIES + 7 * MAX_SQUARES  # a row for each of `_ORDERING`, indexed by the number of missing squares
-DOMINATORS = WEIGHTS + 4 * SIZES  # for each square, the empty squares that lie on all its live lines
-MISSING = DOMINATORS + MAX_SQUARES  # the list that `is_blockaded` works in: each line's missing squares
-ALL_LINES = MISSING + LIST_LENGTH  # a frame before the first, with every line in both lists
+SYMMETRIES = SYMMETRY_COUNT + 1  # This says where each square goes under each symmetry but the identity.
+WEIGHTS = SYMMETRIES + 7 * MAX_SQUARES  # Each row of `_ORDERING` has a row here, indexed by the squares missing.
+DOMINATORS = WEIGHTS + 4 * SIZES  # For each square, these empty squares lie on all its live lines.
+MISSING = DOMINATORS + MAX_SQUARES  # `is_blockaded` lists each line's missing squares here.
+ALL_LINES = MISSING + LIST_LENGTH  # This frame comes before the first, and has every line in both lists.
 
 # A line adds a weight to the priority of its squares. Each row has the weight if two squares are missing, that for
 # three, and the divisor for each further one. They come from a random search for the fewest nodes on 6×5, 7×4 and 7×6.
 _ORDERING = (
-    (2400, 1200, 5.0),  # the defender's own lines: only counter-threats matter
-    (1700, 1000, 1.35),  # those that the defender blocks: all must be stopped, the long ones too
-    (3500, 2100, 2.5),  # the attacker's own lines
-    (1700, 850, 5.0),  # those that the attacker blocks
+    (2400, 1200, 5.0),  # Of the defender's own lines, only counter-threats matter.
+    (1700, 1000, 1.35),  # The defender must block all the attacker's lines, even the long ones.
+    (3500, 2100, 2.5),  # The attacker's own lines have these weights.
+    (1700, 850, 5.0),  # The lines that the attacker blocks have these.
 )
-THREAT_WEIGHT = 1 << 20  # for a line that misses one square
+THREAT_WEIGHT = 1 << 20  # A line that misses one square has this weight.
 _WEIGHTS = [
     [0, THREAT_WEIGHT, two, *(1 + int(three / divisor**extra) for extra in range(SIZES - 3))]
     for two, three, divisor in _ORDERING
@@ -53,7 +53,7 @@ def signed(squares: int) -> int:
 
 
 def new_memory(masks: Masks, buckets: int) -> Words:
-    """Return the array for a game, to go with an empty transposition table of so many buckets."""
+    """Return the search's working memory for a game, to go with an empty transposition table of so many buckets."""
     memory = np.zeros(ALL_LINES + (MAX_SQUARES + 2) * FRAME, np.int64)
     memory[BUCKETS] = buckets
     memory[AGE] = 1

@@ -8,7 +8,10 @@ from .memory import DOMINATORS, EVERYWHERE, OTHER_LINES, OWN_LINES, PRIORITY, SI
 
 @kernel(inline=True)
 def _weigh(memory: Words, frame: int, lines: int, held: int, row: int) -> None:
-    """Add each line's weight to the priority of its missing squares, and narrow down their dominators."""
+    """Add the weight of each line listed from `memory[lines]` to the move-ordering priority of its empty squares.
+
+    Also narrow each such square's *dominators*, the empty squares that lie on all its lines, to this line.
+    """
     while memory[lines]:
         rest = missing = memory[lines] & ~held
         lines += 1
@@ -22,10 +25,10 @@ def _weigh(memory: Words, frame: int, lines: int, held: int, row: int) -> None:
 
 @kernel(inline=True)
 def drop_dominated(dominators: Words, moves: int, offset: int = 0) -> int:
-    """Drop each move whose live lines all pass through another of the moves. The dominators start at `offset`.
+    """Return `moves`, less each one whose winnable lines all pass through another of the moves.
 
-    The other move is at least as good: swap the two squares in any game that follows, and the player loses no line
-    and the opponent gains none.
+    `dominators[offset + square]` holds the empty squares on all those lines. The other move is at least as good: swap
+    the two squares in any game that follows, and the player loses no line and the opponent gains none.
     """
     rest = moves
     while rest:
@@ -37,7 +40,7 @@ def drop_dominated(dominators: Words, moves: int, offset: int = 0) -> int:
 
 @kernel(inline=True)
 def undominated(memory: Words, frame: int, own: int, other: int, attacking: bool, moves: int) -> int:
-    """Return the moves that are worth trying, and write their priorities into the frame."""
+    """Return the moves that `drop_dominated` keeps, and store each square's priority in this ply's frame."""
     for square in range(popcount(memory[EVERYWHERE])):
         memory[frame + PRIORITY + square] = 0
         memory[DOMINATORS + square] = -1

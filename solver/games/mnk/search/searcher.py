@@ -47,11 +47,11 @@ class MnkSearcher(Searcher):
         self._memory[AGE] += 1
 
     def begin_task(self, nodes: int) -> None:
-        """Keep the table: moves can come in any order in these games, so tasks meet many of the same positions."""
+        """Reset the counts but keep the transposition table, since tasks here meet many of the same positions."""
         self._memory[NODES] = self._memory[GAMES] = 0
 
     def search(self, position: State, target: int) -> bool:
-        """The margin is at least 1 if the first player wins as the attacker, and at least 0 unless the second does."""
+        """Return whether the margin is at least `target`: 1 if the first player can win, 0 if the second can't."""
         return self._wins(position, attacking=_is_attacking(position, target)) == (target > 0)
 
     def first_target(self, position: State) -> int:

@@ -17,14 +17,15 @@ from mijnlieff.jit.kernel import kernel
 
 from .memory import ALL_LINES, EVERYWHERE, STOP, Words, signed
 
-Ending = tuple[int, int]  # the winner's squares and the loser's
+Ending = tuple[int, int]  # An ending is the winner's squares and the loser's.
 
 
 @kernel(types.UniTuple(int64, 2)(int64[::1], int64, int64, int64, int64, int64))
 def _find_ending(memory: Words, winner: int, loser: int, blank: int, winner_count: int, loser_count: int) -> Ending:
-    """Return an ending with so many squares for each player, or (0, 0) if there is none.
+    """Find a board where the loser, to move, faces two threats and has none. Return each player's squares, or (0, 0).
 
-    `winner`, `loser` and `blank` are the squares that are already settled as the winner's, the loser's and empty.
+    The players must have `winner_count` and `loser_count` squares. `winner`, `loser` and `blank` are the squares that
+    are already settled as the winner's, the loser's and empty.
     """
     undecided = memory[EVERYWHERE] & ~(winner | loser | blank)
     winner_left = winner_count - popcount(winner)
@@ -86,9 +87,9 @@ def longest_win(
     winner_moves: bool,
     still_wins: Callable[[int, int], bool],
 ) -> int:
-    """Return the number of moves left in the longest win.
+    """Return the most moves that a won game can still last, if the winner never gives up the forced win.
 
-    `run` gives a kernel its memory, and `still_wins(winner, loser)` judges a position with the loser to move.
+    `run` calls a kernel, and `still_wins(winner, loser)` says whether the win is forced with the loser to move.
     """
     everywhere = masks.board.everywhere
     dead_ends: set[tuple[int, int]] = set()
@@ -99,7 +100,7 @@ def longest_win(
         return won & everywhere, lost & everywhere
 
     def lasts(winner: int, loser: int, moves: int, ending: Ending) -> bool:
-        """Return whether an ending can come after exactly so many moves. The winner makes the last of them."""
+        """Return whether the winner can keep the win for just `moves` moves, the last of which leaves two threats."""
         if not moves:
             return bool(ending_after(winner, loser, 0)[0])
         if (winner, loser) in dead_ends:

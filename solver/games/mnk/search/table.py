@@ -13,7 +13,7 @@ from mijnlieff.jit.records import aligned_zeros
 from . import MAX_SQUARES
 from .memory import AGE, BUCKETS, SYMMETRIES, SYMMETRY_COUNT, Words
 
-Key = tuple[int, int, int]  # an entry's first three words
+Key = tuple[int, int, int]  # A key is an entry's first three words.
 
 SYMMETRY_PLIES = 6  # After so many plies, mirror images meet too seldom to pay for `least_image`.
 
@@ -21,9 +21,9 @@ _TAG = 2
 _ANSWER = 3
 _ENTRY_WORDS = 4
 BUCKET_WORDS = 2 * _ENTRY_WORDS
-BREAKER_ZONE, BREAKER_COST = 2, 3  # kinds of question; the full search's are 0 if the defender moves, and otherwise 1
+BREAKER_ZONE, BREAKER_COST = 2, 3  # These are kinds of question. The full search's kinds are 0 and 1: `attacking`.
 _KIND_BITS = 2
-_MIX_OWN, _MIX_OTHER = (int(root**0.5 % 1 * 2**63) | 1 for root in (2, 3))  # any odd numbers with no pattern
+_MIX_OWN, _MIX_OTHER = (int(root**0.5 % 1 * 2**63) | 1 for root in (2, 3))  # Any patternless odd numbers would do.
 
 
 def new_table(megabytes: float) -> Words:
@@ -34,7 +34,7 @@ def new_table(megabytes: float) -> Words:
 
 @kernel(inline=True)
 def least_image(memory: Words, own: int, other: int) -> tuple[int, int]:
-    """Return the least of a position's rotations and reflections, which stands for them all."""
+    """Return a position's canonical form: whichever of its rotations and reflections is numerically smallest."""
     best_own, best_other = own, other
     for symmetry in range(memory[SYMMETRY_COUNT]):
         own_image = other_image = 0
@@ -52,7 +52,7 @@ def least_image(memory: Words, own: int, other: int) -> tuple[int, int]:
 
 @kernel(inline=True)
 def bucket_of(memory: Words, own: int, other: int, kind: int) -> tuple[int, Key]:
-    """Return the index of a position's bucket, and its key."""
+    """Return a position's bucket index in the transposition table, and its key. `kind` says what is asked about it."""
     mixed = (own ^ shift_down(own, 32)) * _MIX_OWN + other
     mixed = (mixed ^ shift_down(mixed, 32) ^ kind) * _MIX_OTHER
     number = shift_down(mixed, 32) * memory[BUCKETS] >> 32

@@ -12,9 +12,10 @@ from .memory import NODES, OTHER_LINES, OWN_LINES, WORDS, Words
 def keep_live(
     memory: Words, source: int, target: int, held: int, blocked: int, moves: int
 ) -> tuple[int, int, int, int]:
-    """Copy the lines that a player can still complete within so many moves, from the list at `source` to `target`.
+    """Copy the lines that a player can still complete within so many moves, from `memory[source]` to `memory[target]`.
 
-    Return their squares, the player's threats, the forcing moves, and the moves that force on more than one line.
+    Return four sets of squares: those on the lines, those that complete one, those that leave one a square short, and
+    those that leave more than one a square short.
     """
     squares = threats = forcing = twice = 0
     while memory[source]:
@@ -36,7 +37,7 @@ def keep_live(
 
 @kernel(inline=True)
 def threats_after(memory: Words, lines: int, held: int, blocked: int, move: int) -> int:
-    """Return the threats that a move makes."""
+    """Return the squares on which the player could complete a line next, as a result of `move`."""
     threats = 0
     while memory[lines]:
         line = memory[lines]
@@ -48,7 +49,7 @@ def threats_after(memory: Words, lines: int, held: int, blocked: int, move: int)
 
 @kernel(inline=True)
 def fork_stoppers(memory: Words, lines: int, held: int, candidates: int) -> int:
-    """Return the squares that stop all of a player's forks among the `candidates`; with no fork, -1 for every one."""
+    """Return the squares that prevent every double threat by a move in `candidates`, or -1 if there is no such move."""
     stoppers = -1
     while candidates:
         move = candidates & -candidates
@@ -61,10 +62,10 @@ def fork_stoppers(memory: Words, lines: int, held: int, candidates: int) -> int:
 
 @kernel(boolean(WORDS, int64, int64, int64, int64, int64))
 def forces_win(memory: Words, frame: int, own: int, other: int, last: int, moves: int) -> bool:
-    """Return whether the player to move, who has no threat, wins within so many moves by forcing every reply.
+    """Return whether the mover, who can't win at once, wins within so many moves by threats that force every reply.
 
     Each move must share a line with the one before, `last`. That overlooks some wins, which the full search finds.
-    At the start `last` is -1, and the opponent has no threat either.
+    At the start `last` is -1, and the opponent can't be one square short of a line either.
     """
     memory[NODES] += 1
     forcing = twice = following = must_block = 0

@@ -1,4 +1,4 @@
-"""Alpha-beta with a null window, above the endgame."""
+"""Null-window alpha-beta with a transposition table. It hands the last few moves over to the endgame searches."""
 
 from typing import Any
 
@@ -16,12 +16,12 @@ from .tables import MOVES
 from .transpositions import bucket_of, key_of, look_up, store
 from .width import HAS_LAST_EIGHT, HAS_NETWORK, SQUARES, moves_at, moves_on, through
 
-_SYMMETRY_UP_TO = 4  # with more tiles than this on the board, symmetry is too rare to look for
+_SYMMETRY_UP_TO = 4  # With more tiles than this on the board, symmetry is too rare to look for.
 
 
 @kernel(inline=True)
 def _without_twins(tables: Any, own: int, other: int, allowed: int) -> int:
-    """Return the allowed squares, without each that a symmetry of the position maps to a lower allowed one."""
+    """Return the allowed squares, keeping only the lowest of any that the position's symmetry makes equivalent."""
     distinct = allowed
     for symmetry in range(1, tables.symmetry_count):
         is_symmetric = True
@@ -51,7 +51,7 @@ def negamax(
     if popcount(empty) <= ENDGAME or left <= LAST_TILES:
         return int(endgame_negamax(tables, scratch, own, other, own_hand, other_hand, allowed, to_gain))
     scratch.nodes += 1
-    if HAS_LAST_EIGHT:  # noqa: SIM102  (numba drops a dead branch only if its condition stands alone)
+    if HAS_LAST_EIGHT:  # noqa: SIM102  (numba drops a dead branch only if its condition stands alone.)
         if suits_last_eight(tables, own_hand, other_hand, empty) and not scratch.ranks_only:
             return int(last_eight(tables, scratch, own, other, own_hand, other_hand, allowed, to_gain))
     lines = lines_of(tables, own, other, empty)
@@ -100,14 +100,14 @@ def negamax(
         replies = pointer(tables.reach)[move] & empty
         if replies:
             answer = 1 - negamax(tables, scratch, other, own_after, other_hand, hand, replies, 1 - remaining)
-        else:  # the opponent passes
+        else:  # The opponent passes.
             answer = negamax(tables, scratch, own_after, other, hand, other_hand, empty & ~(1 << square), remaining)
         if scratch.nodes > scratch.node_limit or is_set(scratch.stop):
             return NO
         if answer:
             succeeding |= 1 << square
             untried = mask(least_of_four(where(ranks == NO_MOVE, ranks & 0, -1)) < 0)
-            allowed &= ~(untried | 1 << square)  # this leaves the squares on which every tile has failed
+            allowed &= ~(untried | 1 << square)  # This leaves the squares on which every tile has failed.
             break
         moves &= moves_at(tables.all_but, move)
     store(table, bucket, key, succeeding, failing | allowed)

@@ -23,27 +23,27 @@ from .tables import MOVES, tables_of
 from .transpositions import BUCKET_WORDS
 from .width import HAS_LAST_EIGHT, HAS_NETWORK, SQUARES
 
-_HINTED_FROM = 7  # with fewer placements left, a hint costs the second engine more than it saves
-_NODES_A_BUCKET = 16  # most nodes are in the endgame, which stores nothing
+_HINTED_FROM = 7  # With fewer placements left, a hint costs the second engine more than it saves.
+_NODES_A_BUCKET = 16  # Most nodes are in the endgame, which stores nothing.
 
 _NODES, _NODE_LIMIT, _STOP = (SCRATCH.offset(name) // 8 for name in ("nodes", "node_limit", "stop"))
 
 
 class CompiledSearch:
-    """The kernels of one width, with their memory. Each method takes a position as its `Bits`."""
+    """The compiled search for one set of rules, with its memory. A `bits` argument is a position's `Bits`."""
 
     def __init__(self, masks: Masks, table_mb: float) -> None:
         self.tables = tables_of(masks)
         self.scratch = new_record(SCRATCH_FIELDS)
         if HAS_LAST_EIGHT:
             fill_fixed(self.scratch["local"], self.tables)
-        self._words = self.scratch.base.view(np.int64).data  # ten times as quick to reach as the record's fields
+        self._words = self.scratch.base.view(np.int64).data  # This is ten times as quick as the record's fields.
         self._negamax = bound_to(negamax, self.tables, self.scratch)
         self._most_bits = int(log2(max(2, table_mb * 2**20 / (8 * BUCKET_WORDS))))
         self._table = aligned_zeros(8 * BUCKET_WORDS << self._most_bits).view(np.int64)
         self.scratch["table"] = self._table.ctypes.data
         self.scratch["table_shift"] = 64 - self._most_bits
-        self._lock = threading.RLock()  # the scratch serves one search at a time
+        self._lock = threading.RLock()  # The scratch memory serves one search at a time.
 
     @property
     def nodes(self) -> int:
@@ -54,10 +54,10 @@ class CompiledSearch:
         return int(self.scratch["games"])
 
     def clear(self, plies: int | None = None, nodes: int | None = None) -> None:
-        """Empty the table and reset the counts.
+        """Empty the transposition table, and reset the counts of nodes and games.
 
-        Given the next search's depth or nodes, use only as much of the table as suits it: a small table is quick to
-        clear, and stays in the processor's cache.
+        Given the next search's depth or expected nodes, use only as much of the table as it needs: a small table is
+        quick to clear, and stays in the processor's cache.
         """
         if plies is not None:
             buckets = 2 ** (3 * plies // 2 - 7)
@@ -73,19 +73,19 @@ class CompiledSearch:
         return bool(self._run(self._negamax, *bits, to_gain))
 
     def gains(self, bits: Sequence[int]) -> list[int]:
-        """Return each legal move's exact gain on the opponent, by square and then by tile."""
+        """Return the mover's further lines less the opponent's under best play, for each move by square, then tile."""
         gains = np.empty(MOVES, np.int64)
         count = self._run(self._gains_of_moves, *bits, gains.ctypes.data)
         return gains[:count].tolist()
 
     @cached_property
     def _gains_of_moves(self) -> Callable[..., int]:
-        from .every_move import gains_of_moves  # importing it compiles it, which most commands can do without
+        from .every_move import gains_of_moves  # Importing it compiles it, which most commands can do without.
 
         return bound_to(gains_of_moves, self.tables, self.scratch)
 
     def _run(self, kernel: Callable[..., int], *arguments: int) -> int:
-        """Call a kernel so that the current stop tokens can stop it."""
+        """Call a compiled function, passing it the stop flag and node limit by which this thread can be cancelled."""
 
         def search(stop: int, node_limit: int) -> int:
             self._words[_STOP] = stop
@@ -96,9 +96,9 @@ class CompiledSearch:
             return run_kernel(search, lambda: self._words[_NODES])
 
     def moves_to_try(self, bits: Sequence[int], to_gain: int, *, by_network: bool = False) -> list[int]:
-        """Return the moves that a probe would try, in its order; none if it would answer without ranking them.
+        """Return the moves that `probe` would try, best first, or [] if it would answer before ordering any.
 
-        Their features are left in the scratch, and with `by_network` so are the network's outputs.
+        Their features are left in `self.scratch`, and with `by_network` so are the neural network's outputs.
         """
         ranks = self.scratch["ranks"][0]
         with self._lock:
@@ -114,7 +114,10 @@ class CompiledSearch:
             return [move for move in np.argsort(ranks)[::-1].tolist() if ranks[move] != NO_MOVE]
 
     def estimates(self, bits: Sequence[int], to_gain: int) -> dict[tuple[int, int], Estimate]:
-        """Return the tile and square of each of `moves_to_try`, with the network's guesses if there is one."""
+        """Map the tile and square of each of `moves_to_try` to its estimated chance of success and search size.
+
+        A move succeeds if it gains `to_gain` lines. The estimates are blank on small boards, which use no network.
+        """
         moves = self.moves_to_try(bits, to_gain, by_network=True)
         placements = [divmod(move, SQUARES) for move in moves]
         if not HAS_NETWORK:
@@ -125,7 +128,7 @@ class CompiledSearch:
         return dict(zip(placements, map(Estimate, chances, nodes), strict=True))
 
     def as_hints(self) -> Hints:
-        """Return this search's move ordering, as hints for the second engine. This object can't search afterwards."""
+        """Return this move ordering as a C function for the auditing engine. This object can't search afterwards."""
         from .hints import likeliest_moves
 
         self.scratch["ranks_only"] = True
@@ -133,9 +136,9 @@ class CompiledSearch:
         return Hints(address_of(likeliest_moves), (tables, scratch), _HINTED_FROM, self)
 
     def likely_gain(self, bits: Sequence[int]) -> int | None:
-        """Return the most lines, from −2 to 1, that the network expects the player to move to gain, or None.
+        """Return the neural network's guess, from −2 to 1, at the mover's further lines less the opponent's, or None.
 
-        The range errs low, because a probe that fails has to search every move.
+        The range errs low, because `probe` has to search every move if it is asked for too much.
         """
         for to_gain in range(1, -3, -1) if HAS_NETWORK else ():
             moves = self.moves_to_try(bits, to_gain, by_network=True)
@@ -144,7 +147,7 @@ class CompiledSearch:
         return None
 
     def likeliest_best(self, bits: Sequence[int]) -> tuple[int, int] | None:
-        """Return the tile and square of the move with the network's highest expected gain, or None if it can't say."""
+        """Return the tile and square of the move that the neural network rates best, or None if it rates none."""
         chances = np.zeros(MOVES)
         for to_gain in range(-2, 4) if HAS_NETWORK else ():
             moves = self.moves_to_try(bits, to_gain, by_network=True)

@@ -16,12 +16,12 @@ NO, YES, UNKNOWN = 0, 1, -1
 
 
 class Lines(NamedTuple):
-    """Vectors with a lane for each square, which counts the lines through that square."""
+    """Counts of the lines of three through each square. Each field is a SIMD vector with a lane for each square."""
 
-    made: Any  # lines that the player to move would complete there
-    blocked: Any  # lines that the opponent would complete there
-    own_open: Any  # lines that the player to move can still make
-    other_open: Any  # lines that the opponent can still make
+    made: Any  # The player to move would complete these lines there.
+    blocked: Any  # The opponent would complete these lines there.
+    own_open: Any  # The player to move can still make these lines.
+    other_open: Any  # The opponent can still make these lines.
 
 
 @kernel(inline=True)
@@ -54,9 +54,9 @@ def moves_opening(tables: Any, squares: int) -> Any:
 
 @kernel(inline=True)
 def safe_moves(tables: Any, lines: Lines, own: int, own_hand: int, allowed: int, empty: int, to_gain: int) -> Any:
-    """Return the legal moves, without those that let the opponent take a deciding square (see `quick_answer`).
+    """Return the legal moves, less those that allow a reply after which the mover can't gain `to_gain` lines.
 
-    Any move lowers `to_gain` and the mover's room by the same amount, so those squares are the same for every move.
+    Any move lowers `to_gain` and the mover's `room` by the same amount, so the same replies refute every move.
     """
     losing = mask(lines.blocked + lines.own_open > room(tables, own, empty) - to_gain) & empty
     return moves_on(allowed) & moves_at(tables.playable, own_hand) & ~moves_opening(tables, losing)
@@ -64,7 +64,7 @@ def safe_moves(tables: Any, lines: Lines, own: int, own_hand: int, allowed: int,
 
 @kernel(inline=True)
 def _last_tile(tables: Any, lines: Lines, own_hand: int, allowed: int, empty: int, to_gain: int) -> int:
-    """Answer for a player who holds one tile. The opponent replies once if a square is legal, and the game ends."""
+    """Return YES if the mover's last tile can gain `to_gain` lines more than the opponent's one reply, or else NO."""
     reach = pointer(tables.reach)
     tile = lowest(own_hand) >> 1
     squares = allowed & mask(lines.made >= to_gain)
@@ -89,8 +89,11 @@ def quick_answer(
     empty: int,
     to_gain: int,
 ) -> int:
-    """Return YES or NO if that takes no search, or else UNKNOWN. If UNKNOWN, both players hold tiles after the move."""
-    if other_hand == 0 or empty & (empty - 1) == 0:  # the last placement, scored on all its squares at once
+    """Return YES or NO if it takes no search to tell whether the mover can gain `to_gain` lines, or else UNKNOWN.
+
+    After UNKNOWN, both players will still hold tiles once the move is made.
+    """
+    if other_hand == 0 or empty & (empty - 1) == 0:  # This is the last placement, so score all its squares at once.
         scratch.games += 1
         return int(mask(lines.made >= to_gain) & allowed != 0)
     if to_gain > room(tables, own, empty):

@@ -16,26 +16,29 @@ from .cuts import NO, UNKNOWN, YES, lines_of, moves_opening, quick_answer, safe_
 from .scratch import SEARCH_SIGNATURE
 from .width import SQUARES, first_move, moves_at, moves_on, score
 
-ENDGAME = 6  # this search takes over with so few empty squares
-LAST_TILES = 4  # or with so few tiles in the two hands together
+ENDGAME = 6  # This search takes over when so few squares are empty.
+LAST_TILES = 4  # It also takes over when the two hands together hold so few tiles.
 
 
 @kernel(inline=True)
 def _shutting(tables: Any, tiles: int, square: int, shut: int) -> int:
-    """Return those of `tiles` that, placed on `square`, keep the opponent off `shut`."""
+    """Return those of `tiles` that, placed on `square`, forbid the opponent to reply on the square `shut`."""
     return int(tiles & pointer(tables.shuts)[square * SQUARES + shut])
 
 
 @kernel(inline=True)
 def _last_two(tables: Any, taker: int, rival: int, first: int, last: int, shuts: bool, has_more: bool) -> int:
-    """Return the taker's final lead after taking `first`. The rival holds a tile, and gets `last` unless shut out."""
+    """Return the final lead of the player with the squares `taker`, who takes `first` of the last two squares.
+
+    The rival gets `last`, unless the move `shuts` it out. Then the taker gets it, if the taker `has_more` tiles.
+    """
     takers_lines = score(tables, taker | 1 << first | (shuts & has_more) << last)
     return takers_lines - score(tables, rival | (1 - shuts) << last)
 
 
 @kernel(inline=True)
 def _their_reply(tables: Any, own: int, other: int, theirs: int, reply: int, last: int) -> int:
-    """Return our final lead if the opponent takes `reply`, and shuts us out of `last` if one of its tiles can."""
+    """Return our final lead if the opponent takes `reply` and, if a tile in `theirs` can, forbids us `last`."""
     shuts = _shutting(tables, theirs, reply, last) != 0
     has_more = theirs & (theirs - 1) != 0
     return -int(_last_two(tables, other, own, reply, last, shuts, has_more))
@@ -59,7 +62,7 @@ def _succeeds(tables: Any, own: int, other: int, ours: int, theirs: int, square:
     passing = off_low & off_high
     if not passing:
         return False
-    again = _shutting(tables, ours, low, high)  # a tile that shuts `high` from `low` also shuts `low` from `high`
+    again = _shutting(tables, ours, low, high)  # A tile that forbids `high` from `low` also does the reverse.
     shuts = (again != 0) & (popcount(again | passing) > 1)
     has_more = popcount(ours) > 2
     low_first = _last_two(tables, own_after, other, low, high, shuts, has_more)
@@ -101,10 +104,10 @@ def _prefer(moves: Any, better: Any) -> Any:
 
 @kernel(inline=True)
 def likeliest(moves: Any, passing: Any, quiet: Any, taking: Any) -> Any:
-    """Return the moves to try first. A *scoring* square is one on which either player would complete a line.
+    """Return the most promising of the moves, by narrowing them to each of three sets in turn, if any are in it.
 
-    The order of preference is `passing`, which force a pass; `quiet`, which keep the opponent off the scoring squares;
-    and `taking`, which take one.
+    `passing` moves force a pass. `quiet` moves keep the opponent off the squares that complete a line for either
+    player, and `taking` moves take such a square.
     """
     return _prefer(_prefer(_prefer(moves, passing), quiet), taking)
 

@@ -15,7 +15,7 @@ from .width import SQUARES, score
 def _most_gain(
     tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, guess: int
 ) -> int:
-    """Return the most lines that the player to move can gain on the opponent, by probing outwards from a guess."""
+    """Return the mover's further lines less the opponent's under best play, testing values outwards from `guess`."""
     to_gain = guess
     is_met = negamax(tables, scratch, own, other, own_hand, other_hand, allowed, guess)
     while scratch.nodes <= scratch.node_limit and not is_set(scratch.stop):
@@ -29,10 +29,10 @@ def _most_gain(
 def gains_of_moves(
     tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, address: int
 ) -> int:
-    """Write each move's exact gain on the opponent to `address`, by square and then by tile. Return how many."""
+    """Write each move's further lines less the opponent's to `address`, by square, then tile. Return how many moves."""
     gains = words_at(address)
     count = 0
-    later = 0  # the gain after the move; the previous move's is the guess for the next
+    later = 0  # This is the gain after the move. One move's is the first guess for the next.
     while allowed:
         square = lowest(allowed)
         allowed &= allowed - 1
@@ -45,7 +45,7 @@ def gains_of_moves(
             replies = pointer(tables.reach)[tile * SQUARES + square] & empty
             if other_hand and replies:
                 later = -_most_gain(tables, scratch, other, own_after, other_hand, hand, replies, -later)
-            elif other_hand and hand and empty:  # the opponent passes
+            elif other_hand and hand and empty:  # The opponent passes.
                 later = _most_gain(tables, scratch, own_after, other, hand, other_hand, empty, later)
             else:
                 later = 0

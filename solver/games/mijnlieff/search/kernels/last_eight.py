@@ -22,8 +22,8 @@ from .scratch import SCRATCH
 from .subsets import EIGHT, LEVELS, LOCAL_MOVES, SUBSETS, WORDS, set_up_local
 from .width import HAS_LAST_EIGHT
 
-_RANKED_FROM = 7  # with fewer empty squares, the cheaper ordering of `endgame.py` is used
-_EVERY_TILE = sum(1 << tile * EIGHT for tile in range(KINDS))  # times a subset, it gives all the moves there
+_RANKED_FROM = 7  # With fewer empty squares, the cheaper ordering of `endgame.py` is used.
+_EVERY_TILE = sum(1 << tile * EIGHT for tile in range(KINDS))  # Multiplying a subset by this gives all its moves.
 
 
 @kernel(inline=True)
@@ -33,15 +33,15 @@ def _gain(local: Any, side: int, subset: int) -> int:
 
 @kernel(inline=True)
 def _changes(local: Any, side: int, subset: int) -> Any:
-    """Return, for each square, the change in the side's gain if the square were added to the subset, or removed."""
+    """Return how a player's line count would change if each square were added to their `subset`, or removed from it."""
     return gathered(local.gains, side * SUBSETS, local.flips, subset) - _gain(local, side, subset)
 
 
 @kernel(inline=True)
 def _candidates(local: Any, side: int, own: int, other: int, gain: int) -> Any:
-    """Return the family of subsets that hold `own`, avoid `other`, and give the side at least `gain` lines.
+    """Return the subsets of the last eight squares with which a player could end and make at least `gain` lines.
 
-    A gain past the last level counts as that level. That adds candidates, and so can only miss a cut-off.
+    Each includes `own` and avoids `other`. A `gain` over `LEVELS - 1` is capped, which can only miss a cut-off.
     """
     gaining = part(local.gaining, WORDS, side * LEVELS + min(max(gain, 0), LEVELS - 1))
     return gaining & row(local.holding, own) & row(local.avoiding, other)
@@ -49,9 +49,12 @@ def _candidates(local: Any, side: int, own: int, other: int, gain: int) -> Any:
 
 @kernel(inline=True)
 def _deciding(local: Any, side: int, own: int, other: int, gain: int, made: Any) -> int:
-    """Return the squares on which the rival would leave this side no candidate. `made` is its lines on each."""
+    """Return the squares by taking which the opponent stops this player from making `gain` lines.
+
+    Any lines that the opponent completes there, which `made` counts for each square, are added to `gain`.
+    """
     squares = 0
-    for lines in range(3):  # more than two count as two, which again adds candidates
+    for lines in range(3):  # More than two lines count as two, which can only miss a cut-off.
         candidates = _candidates(local, side, own, other, gain + lines)
         spared = row(local.avoiding_each, 0) & lane(candidates, 0)
         for word in range(1, WORDS):
@@ -68,7 +71,10 @@ def _opening(local: Any, squares: int) -> int:
 
 @kernel(inline=True)
 def _last_tile(local: Any, spare: Any, blocked: Any, hand: int, allowed: int, empty: int) -> int:
-    """Answer for a player who holds one tile. `spare` is the lines that each square makes beyond those required."""
+    """Return YES if the mover's last tile reaches the target despite the opponent's one reply, or else NO.
+
+    For each square, `spare` is the mover's lines there beyond the target, and `blocked` is the opponent's lines.
+    """
     squares = allowed & mask(spare >= 0)
     tile = lowest(hand) >> 1
     while squares:
@@ -83,14 +89,14 @@ def _last_tile(local: Any, spare: Any, blocked: Any, hand: int, allowed: int, em
 def _negamax(
     scratch: Any, side: int, own: int, other: int, own_hand: int, other_hand: int, allowed: int, target: int
 ) -> int:
-    """Return whether the side to move can gain at least `target` lines more than its rival, over all eight squares."""
+    """Return whether the mover can end `target` lines ahead or more, counting lines made on the last eight squares."""
     local = scratch.local
     empty = SUBSETS - 1 & ~(own | other)
     rival = 1 - side
     ours, theirs = _gain(local, side, own), _gain(local, rival, other)
     made = _changes(local, side, own)
     to_gain = target + theirs - ours
-    if other_hand == 0:  # this covers the last square too, since there are no more tiles than squares
+    if other_hand == 0:  # This covers the last square too, since there are no more tiles than squares.
         scratch.games += 1
         return int(mask(made >= to_gain) & allowed != 0)
     blocked = _changes(local, rival, other)
@@ -137,7 +143,7 @@ def _negamax(
 
 @kernel(inline=True)
 def suits_last_eight(tables: Any, own_hand: int, other_hand: int, empty: int) -> bool:
-    """Return whether to use `last_eight`. With more tiles than squares, counting them saves too little to pay."""
+    """Return whether to use `last_eight`. Its cut-offs pay only if the hands hold no more tiles than the squares."""
     sizes = pointer(tables.hand_size)
     return bool(popcount(empty) == EIGHT and sizes[own_hand] + sizes[other_hand] <= EIGHT)
 
@@ -146,7 +152,7 @@ def suits_last_eight(tables: Any, own_hand: int, other_hand: int, empty: int) ->
 def last_eight(
     tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, to_gain: int
 ) -> int:
-    """Do what `alphabeta.negamax` does, without the table: these positions recur too seldom for it to pay."""
+    """Do what `alphabeta.negamax` does, for eight empty squares. These recur too seldom for a transposition table."""
     squares = set_up_local(tables, scratch.local, own, other, own_hand, other_hand, tables.everywhere & ~(own | other))
     subset = 0
     for place in range(EIGHT):

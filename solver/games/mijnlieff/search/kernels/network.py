@@ -83,7 +83,7 @@ def _describe_move(tables: Any, scratch: Any, move: int) -> Any:
     opened = pointer(tables.reach)[move]
     for feature in range(MOVE_FEATURES):
         inputs[feature] = pointer(scratch.move_features)[feature * MOVES + move]
-    inputs[MOVE_FEATURES] = popcount(partners[square] & opened)  # our new threats that they can block at once
+    inputs[MOVE_FEATURES] = popcount(partners[square] & opened)  # The opponent can block these threats at once.
     inputs[MOVE_FEATURES + 1] = popcount(partners[square] & ~opened)
     inputs[MOVE_FEATURES + 2] = popcount(partners[SQUARES + square] & opened)
     return inputs
@@ -92,7 +92,7 @@ def _describe_move(tables: Any, scratch: Any, move: int) -> Any:
 @kernel(inline=True)
 def _weighted(total: Any, weights: Any, first: int, inputs: Any, count: int) -> Any:
     """Return `total` plus the sum of `weights[first + n] * inputs[n]` over the `count` inputs."""
-    odd = zeros(UNITS)  # with two sums, an addition doesn't wait for the one before it
+    odd = zeros(UNITS)  # With two sums, an addition doesn't wait for the one before it.
     for each in range(0, count - 1, 2):
         total = plus_times(total, load(weights, first + each), inputs[each])
         odd = plus_times(odd, load(weights, first + each + 1), inputs[each + 1])
@@ -103,7 +103,7 @@ def _weighted(total: Any, weights: Any, first: int, inputs: Any, count: int) -> 
 
 @kernel(inline=True)
 def _transform(scratch: Any, weights: Any, first: int, results: Any, squares: int) -> None:
-    """Multiply the state of each square by the matrix that starts at row `first`, and save that in `results`."""
+    """Multiply each square's hidden vector by the matrix that starts at `weights[first]`, into `results[square]`."""
     while squares:
         square = lowest(squares)
         squares &= squares - 1
@@ -185,9 +185,9 @@ def rank_by_network(
     allowed: int,
     to_gain: int,
 ) -> Any:
-    """Return ranks like those of `rank_moves`, and leave each move's outputs in the scratch.
+    """Rank the moves with a neural network, in the encoding of `as_ranks`. Call `find_features` first.
 
-    Call `find_features` first.
+    The network's outputs for each move are left in `scratch.outputs`.
     """
     empty = tables.everywhere & ~(own | other)
     last_round = 2 * net.depth

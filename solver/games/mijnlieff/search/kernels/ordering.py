@@ -17,14 +17,14 @@ from .tables import MOVES
 
 _PUSHER = TILES.index("pusher")
 _DIAGONAL = TILES.index("diagonal")
-_MANY = 5  # counts of squares are capped at this, so that their sum fits in a lane
+_MANY = 5  # Counts of squares are capped at this, so that their sum fits in a lane.
 NO_MOVE = -(1 << 15)
 _TOP_RANK = (1 << 15) // MOVES - 1
 
 
 @kernel(inline=True)
 def _over_replies(tables: Any, scratch: Any, empty: int, first: Any, second: Any) -> tuple[Any, Any, Any, Any]:
-    """Summarise two vectors of squares over each move's reply squares.
+    """For each move, summarise two per-square vectors over the squares on which the opponent may reply.
 
     Return the number of those squares, the maximum of `first` on them, and the maximum and the sum of `second`.
     """
@@ -48,7 +48,7 @@ def _over_replies(tables: Any, scratch: Any, empty: int, first: Any, second: Any
 def find_features(
     tables: Any, scratch: Any, lines: Lines, untouched: Any, own_hand: int, other_hand: int, empty: int
 ) -> None:
-    """Fill the scratch's feature rows, looking at the move, the reply, and our move after that."""
+    """Compute every move's ordering features into `scratch.square_features` and `scratch.move_features`."""
     made, blocked, own_open, other_open = lines
     squares = scratch.square_features
     set_row(squares, OfSquare.MADE, made)
@@ -94,7 +94,7 @@ def find_features(
 
 @kernel(inline=True)
 def stage_of(empties: int, left: int, to_gain: int) -> int:
-    """Return the row of weights for a position with so many empty squares and placements left."""
+    """Return which row of move-ordering weights to use, given the empty squares, placements left and lines to gain."""
     spare = int(empties - left > 1) + int(empties - left > 4)
     first_row = (spare * STAGES_BY_LEFT + min(left, STAGES_BY_LEFT - 1)) * STAGES_BY_GAIN
     return first_row + min(max(to_gain + STAGES_BY_GAIN // 2, 0), STAGES_BY_GAIN - 1)
@@ -102,7 +102,7 @@ def stage_of(empties: int, left: int, to_gain: int) -> int:
 
 @kernel(inline=True)
 def rank_moves(tables: Any, scratch: Any, moves: Any, stage: int) -> Any:
-    """Return a rank for each move, as `as_ranks` encodes them. Call `find_features` first."""
+    """Rank the moves by a weighted sum of their features, in the encoding of `as_ranks`. Call `find_features` first."""
     weights = pointer(tables.weights)
     first = stage * (SQUARE_FEATURES + MOVE_FEATURES)
     by_square = widened(row(scratch.square_features, 0)) * weights[first]
@@ -117,6 +117,9 @@ def rank_moves(tables: Any, scratch: Any, moves: Any, stage: int) -> Any:
 
 @kernel(inline=True)
 def as_ranks(tables: Any, moves: Any, worths: Any) -> Any:
-    """Return lanes whose largest is the move to try first. Each has its move's number in the low bits, or NO_MOVE."""
+    """Return a vector of sort keys, in which the largest belongs to the move to try first.
+
+    A key has the move's worth in its high bits and its number in the low ones. It is NO_MOVE if not in `moves`.
+    """
     ranks = smaller(larger(worths, -_TOP_RANK), _TOP_RANK) * MOVES | row(tables.number, 0)
     return where(truths_of(moves), ranks, NO_MOVE)

@@ -11,13 +11,13 @@ from .width import HAS_LAST_EIGHT, HAS_NETWORK, SQUARES
 
 _NETWORK_FIELDS = [
     ("states", np.float32, (SQUARES, UNITS)),
-    ("kept", np.float32, (SQUARES, UNITS)),  # each square's message to itself
-    ("sent", np.float32, (SQUARES, UNITS)),  # each square's message to the others
+    ("kept", np.float32, (SQUARES, UNITS)),  # This is each square's message to itself.
+    ("sent", np.float32, (SQUARES, UNITS)),  # This is each square's message to the others.
     ("position_inputs", np.float32, (POSITION_INPUTS,)),
     ("square_inputs", np.float32, (SQUARES, SQUARE_INPUTS)),
     ("move_inputs", np.float32, (MOVES, MOVE_INPUTS)),
     ("outputs", np.float32, (MOVES, OUTPUTS)),
-    ("partners", np.int64, (2, SQUARES)),  # for the player to move, and for the opponent
+    ("partners", np.int64, (2, SQUARES)),  # The first row is the mover's, and the second the opponent's.
 ]
 SCRATCH_FIELDS = np.dtype(
     [
@@ -27,15 +27,15 @@ SCRATCH_FIELDS = np.dtype(
         *(_NETWORK_FIELDS if HAS_NETWORK else ()),
         ("square_features", np.int8, (SQUARE_FEATURES, SQUARES)),
         ("per_reply", np.int8, (2, SQUARES)),
-        ("table", np.int64),  # the address of the transposition table
-        ("table_shift", np.int64),  # a hash is shifted down by this, which sets how much of the table is used
+        ("table", np.int64),  # This is the address of the transposition table.
+        ("table_shift", np.int64),  # A hash is shifted down by this, which sets how much of the table is used.
         ("nodes", np.int64),
         ("games", np.int64),
-        ("node_limit", np.int64),  # the search gives up once its nodes pass this
-        ("stop", np.int64),  # it also gives up once the word at this address is set
-        ("ranks_only", np.bool_),  # if set, the search stores the root's `ranks` and tries no move
+        ("node_limit", np.int64),  # The search gives up once its nodes pass this.
+        ("stop", np.int64),  # It also gives up once the word at this address is set.
+        ("ranks_only", np.bool_),  # If this is set, the search stores the root's `ranks` and tries no move.
     ],
     align=True,
 )
 SCRATCH = numba.from_dtype(SCRATCH_FIELDS)
-SEARCH_SIGNATURE = numba.int64(TABLES, SCRATCH, *[numba.int64] * 6)  # the five numbers of `Bits`, and one more
+SEARCH_SIGNATURE = numba.int64(TABLES, SCRATCH, *[numba.int64] * 6)  # It takes the five `Bits`, and one more number.

@@ -20,28 +20,28 @@ from .width import SQUARES, through
 EIGHT = 8
 SUBSETS = 1 << EIGHT
 LOCAL_MOVES = KINDS * EIGHT
-WORDS = SUBSETS // 64  # in a family
-LEVELS = 8  # families are kept for gains of at least 0, 1, ... 7 lines
+WORDS = SUBSETS // 64  # A family takes this many words.
+LEVELS = 8  # Families are kept for gains of at least 0, 1, ... 7 lines.
 _MOST_LINES = 64
 
 LOCAL_FIELDS = np.dtype(
     [
         # `set_up_local` fills these for each position.
         ("gains", np.int8, (2, SUBSETS)),
-        ("gaining", np.int64, (2, LEVELS * WORDS)),  # the subsets that a side has tiles for, and that gain each level
-        ("missing", np.uint8, (1, _MOST_LINES)),  # each line's empty squares
+        ("gaining", np.int64, (2, LEVELS * WORDS)),  # These subsets fit a side's hand, and gain each level.
+        ("missing", np.uint8, (1, _MOST_LINES)),  # These are each line's empty squares.
         ("opens", np.int8, (EIGHT, LOCAL_MOVES)),
         ("reach", np.uint8, (1, LOCAL_MOVES)),
         # `fill_fixed` fills these once.
         ("tile_bits", np.int8, (1, LOCAL_MOVES)),
         ("subsets", np.uint8, (1, SUBSETS)),
-        ("affordable", np.int64, (EIGHT + 1, LEVELS * WORDS)),  # `gaining` before any line counts, by size of hand
-        ("holding", np.int64, (SUBSETS, WORDS)),  # the subsets that hold all of these squares
-        ("avoiding", np.int64, (SUBSETS, WORDS)),  # the subsets that hold none of these squares
-        ("avoiding_each", np.int64, (WORDS, EIGHT)),  # the same for each single square, by word
-        ("flips", np.uint8, (SUBSETS, EIGHT)),  # the subset with each square added, or else removed
-        ("on_lines", np.int8, (SQUARES, _MOST_LINES)),  # all ones for the lines through a square of the whole board
-        ("opening_tiles", np.int8, (SQUARES, SQUARES)),  # a bit for each tile that opens the first from the second
+        ("affordable", np.int64, (EIGHT + 1, LEVELS * WORDS)),  # This starts `gaining`, for each size of hand.
+        ("holding", np.int64, (SUBSETS, WORDS)),  # These subsets hold all of the given squares.
+        ("avoiding", np.int64, (SUBSETS, WORDS)),  # These subsets hold none of the given squares.
+        ("avoiding_each", np.int64, (WORDS, EIGHT)),  # This is `avoiding` for single squares, transposed.
+        ("flips", np.uint8, (SUBSETS, EIGHT)),  # This is the subset with each square added, or else removed.
+        ("on_lines", np.int8, (SQUARES, _MOST_LINES)),  # A line has all ones if it crosses that square of the board.
+        ("opening_tiles", np.int8, (SQUARES, SQUARES)),  # These tiles, on the second square, allow the first.
         # These have the same names as in the tables and the scratch, so that `ordering.py` works on this record too.
         ("held", np.int8, (HANDS, LOCAL_MOVES)),
         ("number", np.int16, (1, LOCAL_MOVES)),
@@ -51,8 +51,8 @@ LOCAL_FIELDS = np.dtype(
         ("playable", np.uint32, (HANDS,)),
         ("hand_size", np.int8, (HANDS,)),
         ("weights", np.int16, (WEIGHT_ROWS, len(FEATURES))),
-        ("untouched", np.int8, (1, EIGHT)),  # only a feature, so it isn't kept up as squares fill
-        ("padding", np.int8, (32,)),  # to a whole number of cache lines
+        ("untouched", np.int8, (1, EIGHT)),  # This only orders moves, so it isn't updated as squares fill.
+        ("padding", np.int8, (32,)),  # This fills the last cache line.
     ],
     align=True,
 )
@@ -93,14 +93,14 @@ def _fill_gains(tables: Any, local: Any, side: int, tiles: int, hand: int, empty
         missing = pointer(local.missing)[lowest(lines)]
         lines &= lines - 1
         gains = where(~subsets & missing == 0, gains + 1, gains)
-        gaining |= moved_up(gaining, row(local.holding, missing))  # the subsets that make this line rise a level
+        gaining |= moved_up(gaining, row(local.holding, missing))  # The subsets that make this line rise a level.
     set_row(local.gains, side, gains)
     set_row(local.gaining, side, gaining)
 
 
 @kernel(inline=True)
 def set_up_local(tables: Any, local: Any, own: int, other: int, own_hand: int, other_hand: int, empty: int) -> int:
-    """Set up the local board for a position. Return a word whose bytes are its squares' numbers on the whole board."""
+    """Fill `local` with the tables for the eight empty squares. Return those squares' numbers, one in each byte."""
     squares = 0
     rest = empty
     for place in range(EIGHT):

@@ -16,13 +16,13 @@ from ..layers import DEEP_FROM, DEPTHS, SHALLOW_FROM, UNITS, layers_of, read_net
 from .width import BITS, HAS_NETWORK, LINE_FIELDS, MOVE_SET, SQUARES, fill_lines
 
 MOVES = KINDS * SQUARES
-BYTES = (BITS + 7) // 8  # in a set of squares
+BYTES = (BITS + 7) // 8  # A set of squares takes this many bytes.
 
 _NETWORK = np.dtype(
     [
         *((name, np.float32, (rows, UNITS)) for name, rows in layers_of(max(DEPTHS.values())).items()),
         ("depth", np.int64),
-        ("padding", np.int8, (56,)),  # to a whole number of cache lines
+        ("padding", np.int8, (56,)),  # This fills the last cache line.
     ],
     align=True,
 )
@@ -31,17 +31,17 @@ _FIELDS = np.dtype(
         *LINE_FIELDS,
         *((name, _NETWORK) for name in DEPTHS if HAS_NETWORK),
         ("lines", np.int64, (64,)),
-        ("reach", np.int64, (MOVES,)),  # where each move lets the opponent go
-        ("opening", MOVE_SET, (BYTES * 256,)),  # the moves that open any square of each byte of a set
-        ("playable", MOVE_SET, (HANDS,)),  # the moves whose tile is in the hand
-        ("all_but", MOVE_SET, (MOVES,)),  # every other move
-        ("number", np.int16, (1, MOVES)),  # each move's own number
-        ("opens", np.int8, (SQUARES, MOVES)),  # all ones for the moves that let the opponent go on this square
-        ("held", np.int8, (HANDS, MOVES)),  # how many of each move's tile this hand holds
+        ("reach", np.int64, (MOVES,)),  # Each move lets the opponent go on these squares.
+        ("opening", MOVE_SET, (BYTES * 256,)),  # These moves allow a reply within one byte of a set of squares.
+        ("playable", MOVE_SET, (HANDS,)),  # The hand holds a tile for these moves.
+        ("all_but", MOVE_SET, (MOVES,)),  # Each set has every move but one.
+        ("number", np.int16, (1, MOVES)),  # Each move's lane holds its own number.
+        ("opens", np.int8, (SQUARES, MOVES)),  # A move has all ones if it lets the opponent go on that square.
+        ("held", np.int8, (HANDS, MOVES)),  # The hand holds this many of each move's tile.
         ("hand_size", np.int8, (HANDS,)),
-        ("tiles", np.int16, (HANDS,)),  # the hand again, with a bit for each tile: three bits to a kind
-        ("shuts", np.int16, (SQUARES, SQUARES)),  # the tiles that, placed on one square, forbid the other
-        ("symmetries", np.int8, (8, SQUARES)),  # the image of each square under each symmetry
+        ("tiles", np.int16, (HANDS,)),  # This is the hand with a bit for each tile, and three bits for each kind.
+        ("shuts", np.int16, (SQUARES, SQUARES)),  # These tiles, placed on the first square, forbid the second.
+        ("symmetries", np.int8, (8, SQUARES)),  # Each symmetry maps each square to this one.
         ("weights", np.int16, (WEIGHT_ROWS, len(FEATURES))),
         # Single numbers come last, so that the vectors above stay aligned.
         ("line_count", np.int64),
@@ -56,7 +56,7 @@ TABLES = numba.from_dtype(_FIELDS)
 
 
 def _move_sets(rows: Any) -> Any:
-    """Return, for each row, the set of moves whose entry is not zero."""
+    """Pack each row, which has an entry for each move, into a bit set of the moves whose entry is not zero."""
     return np.packbits(rows != 0, axis=1, bitorder="little").view(MOVE_SET.base).reshape(-1, *MOVE_SET.shape)
 
 

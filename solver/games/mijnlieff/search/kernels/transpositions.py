@@ -23,8 +23,8 @@ from .cuts import Lines
 from .width import BITS, SMALL_BELOW
 
 BUCKET_WORDS = 4
-_SPREAD = (3 << 63) - isqrt(5 << 126) | 1  # Fibonacci hashing: 2**64 over the golden ratio squared
-_SMALL_SHIFT = 64 - 13  # leaves the buckets of the first 256 kB
+_SPREAD = (3 << 63) - isqrt(5 << 126) | 1  # Fibonacci hashing uses 2**64 over the golden ratio squared.
+_SMALL_SHIFT = 64 - 13  # This shift reaches only the buckets of the first 256 kB.
 _SET = (1 << BITS) - 1
 
 Key = tuple[int, int]
@@ -40,7 +40,7 @@ def key_of(lines: Lines, own: int, other: int, own_hand: int, other_hand: int, e
 
 @kernel(inline=True)
 def bucket_of(scratch: Any, key: Key, size: int) -> int:
-    """Return the index of the key's bucket.
+    """Return the index of the key's bucket. `size` is twice the position's placements left, plus its empty squares.
 
     Small positions are the commonest, and recur soon or never. So they use only the start of the table, which stays
     in the processor's cache.
@@ -61,7 +61,7 @@ def _empties(first: int) -> int:
 
 @kernel(inline=True)
 def look_up(table: Any, bucket: int, key: Key) -> tuple[int, int]:
-    """Return the squares on which some tile is known to succeed, and those on which all are known to fail."""
+    """Return the squares on which some tile is known to reach the key's target, and those on which none can."""
     latest = choose(_holds(table, bucket + 2, key), table[bucket + 3], 0)
     facts = choose(_holds(table, bucket, key), table[bucket + 1], latest)
     return facts & _SET, facts >> BITS & _SET
@@ -70,7 +70,7 @@ def look_up(table: Any, bucket: int, key: Key) -> tuple[int, int]:
 @kernel(inline=True)
 def store(table: Any, bucket: int, key: Key, succeeding: int, failing: int) -> None:
     entry = bucket + choose(_empties(table[bucket]) > _empties(key[0]), 2, 0)
-    if not _holds(table, bucket, key):  # the entry that this one may displace moves over
+    if not _holds(table, bucket, key):  # The first entry may be overwritten, so copy it to the second.
         table[bucket + 2], table[bucket + 3] = table[bucket], table[bucket + 1]
     table[entry] = key[0]
     table[entry + 1] = succeeding | failing << BITS | key[1] << 2 * BITS

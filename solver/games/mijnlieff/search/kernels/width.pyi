@@ -2,13 +2,13 @@
 
 from typing import Any
 
-BITS: int  # the bits in a set of squares
-SQUARES: int  # the lanes in a vector of squares
-HAS_NETWORK: bool  # whether `network.py` orders the moves at the top of the tree
-HAS_LAST_EIGHT: bool  # whether `last_eight.py` searches the bottom of the tree
-SMALL_BELOW: int  # a position of a smaller size uses only the start of the table: see `transpositions.bucket_of`
-MOVE_SET: Any  # the numpy type of a set of moves
-LINE_FIELDS: list[Any]  # the tables that `through` and `score` read, and `fill_lines` fills
+BITS: int  # A set of squares has this many bits.
+SQUARES: int  # A vector of squares has this many lanes.
+HAS_NETWORK: bool  # If this is set, `network.py` orders the moves at the top of the tree.
+HAS_LAST_EIGHT: bool  # If this is set, `last_eight.py` searches the bottom of the tree.
+SMALL_BELOW: int  # A position of a smaller size uses only the start of the table: see `transpositions.bucket_of`.
+MOVE_SET: Any  # This is the numpy type of a set of moves.
+LINE_FIELDS: list[Any]  # `fill_lines` fills these tables, and `through` and `score` read them.
 
 def fill_lines(tables: Any, masks: Any) -> None: ...
 def through(tables: Any, squares: int) -> Any:

@@ -17,8 +17,8 @@ from mijnlieff.jit.sets import all_sets, fill_pair_counts, lines_within
 from ...widths import NARROW_SQUARES
 
 BITS = SQUARES = NARROW_SQUARES
-HAS_NETWORK = HAS_LAST_EIGHT = False  # each would take longer to compile than it could save
-SMALL_BELOW = 0  # the whole table is usually small
+HAS_NETWORK = HAS_LAST_EIGHT = False  # Each would take longer to compile than it could save.
+SMALL_BELOW = 0  # The whole table is usually small.
 MOVE_SET = np.dtype(np.int64)
 LINE_FIELDS = [("through", np.int8, (1 << BITS, SQUARES)), ("score", np.int8, (1 << BITS,))]
 

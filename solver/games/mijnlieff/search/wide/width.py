@@ -26,14 +26,14 @@ HAS_NETWORK = HAS_LAST_EIGHT = True
 SMALL_BELOW = 33
 MOVE_SET = np.dtype((np.int32, (KINDS,)))
 
-_PART = 8  # squares; the last part has one more
+_PART = 8  # A part has this many squares, but the last has one more.
 _PARTS = [range(_PART), range(_PART, 2 * _PART), range(2 * _PART, BITS)]
-_BLOCK = 1 << BITS - _PART  # rows for a pair of parts
+_BLOCK = 1 << BITS - _PART  # Each pair of parts has this many rows.
 _HALF = (BITS + 1) // 2
 
 LINE_FIELDS = [
     ("through", np.int8, (len(_PARTS) * _BLOCK, SQUARES)),
-    ("untouched", np.int64, (2, 1 << _HALF)),  # for each half of a set, the lines that lack no square in that half
+    ("untouched", np.int64, (2, 1 << _HALF)),  # These lines lack no square in the given half of a set.
 ]
 
 
@@ -44,7 +44,7 @@ def fill_lines(tables: Any, masks: Masks) -> None:
         pairs = [(square, places[low], places[high]) for square, low, high in waiting if {low, high} <= places.keys()]
         waiting = [(square, low, high) for square, low, high in waiting if not {low, high} <= places.keys()]
         fill_pair_counts(block[: 1 << len(places)], pairs)
-    assert len(masks.lines) < 64  # 5×5 has 48
+    assert len(masks.lines) < 64  # The 5×5 board has 48.
     for half in range(2):
         for number, line in enumerate(masks.lines):
             is_within = lines_within([line >> half * _HALF & (1 << _HALF) - 1], all_sets(_HALF))
@@ -53,9 +53,9 @@ def fill_lines(tables: Any, masks: Masks) -> None:
 
 @kernel(inline=True)
 def through(tables: Any, squares: int) -> Any:
-    lower = squares & (1 << 2 * _PART) - 1  # the first and second parts
-    upper = squares >> _PART  # the second and third
-    outer = upper & -1 << _PART | squares & (1 << _PART) - 1  # the first and third
+    lower = squares & (1 << 2 * _PART) - 1  # These are the first and second parts.
+    upper = squares >> _PART  # These are the second and third.
+    outer = upper & -1 << _PART | squares & (1 << _PART) - 1  # These are the first and third.
     return row(tables.through, lower) + row(tables.through, _BLOCK + outer) + row(tables.through, 2 * _BLOCK + upper)
 
 

@@ -19,12 +19,12 @@ from .reductions import undominated
 from .scratch import AXES, REPLIES, SCRATCH, SIGHT, UNITS, VIEWS
 
 E_FOLD = 256  # Costs are logarithms: this much more means a proof that is e times as large.
-LOST = 1000 * E_FOLD  # the cost once all the replies that are considered have failed
+LOST = 1000 * E_FOLD  # This is the cost once all the replies that are considered have failed.
 
 
 @kernel(inline=True)
 def _look(scratch: Any, direction: int, square: int, squares: int, empty: int) -> None:
-    """Compute a square's view in a direction, from the view of the next square in that direction."""
+    """Encode what stands on the next few squares in a direction (the square's *view*), from its neighbour's view."""
     views = row_pointer(scratch.views, direction)
     near = row_pointer(scratch.beyond, direction)[square] & squares
     view = views[lowest(near)] << 1 | (near & empty == 0) if near else 1
@@ -33,7 +33,7 @@ def _look(scratch: Any, direction: int, square: int, squares: int, empty: int) -
 
 @kernel(inline=True)
 def look_around(scratch: Any, squares: int, empty: int) -> None:
-    """Compute the views of `squares`, which are those on live lines. Any other square ends a view."""
+    """Encode what each of `squares` sees in all eight directions. A view ends at the first square not in `squares`."""
     rising = falling = squares
     while rising:
         low, high = lowest(rising), highest(falling)
@@ -46,7 +46,7 @@ def look_around(scratch: Any, squares: int, empty: int) -> None:
 
 @kernel(inline=True)
 def _pool(scratch: Any, empty: int) -> Any:
-    """Store each empty square's sum of weights, and return the total of the rectified sums."""
+    """Run the network's first layer: store each empty square's sums, and return their total after a ReLU."""
     pooled = zeros(UNITS)
     while empty:
         square = lowest(empty)
@@ -62,7 +62,7 @@ def _pool(scratch: Any, empty: int) -> Any:
 
 @kernel(inline=True)
 def _cost_after(scratch: Any, pooled: Any, reply: int, squares: int, empty: int) -> int:
-    """Return the network's cost once Breaker has taken square number `reply`. `pooled` is from before that."""
+    """Estimate the log of the proof's size once the defender takes square `reply`, by updating `_pool`'s result."""
     pooled = plus_times(pooled, rectified(load(scratch.sums, reply)), -1)
     for direction in range(2 * AXES):
         ahead = row_pointer(scratch.views, direction)
@@ -94,7 +94,7 @@ def _cost_after(scratch: Any, pooled: Any, reply: int, squares: int, empty: int)
 
 @kernel(int64(SCRATCH, int64, int64, int64, int64))
 def list_replies(scratch: Any, depth: int, squares: int, empty: int, threats: int) -> int:
-    """List Breaker's likeliest replies to the lines at this depth, with their costs. Return how many there are."""
+    """Store the defender's best replies and their estimated costs in row `depth` of `scratch`. Return how many."""
     replies = row_pointer(scratch.replies, depth)
     costs = row_pointer(scratch.costs, depth)
     moves = threats or undominated(scratch, depth, empty)

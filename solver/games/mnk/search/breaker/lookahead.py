@@ -14,13 +14,13 @@ from .pairing import find_pairing
 from .reductions import keep_minimal, simplify, undominated
 from .scratch import SCRATCH
 
-HOPELESS = 28 * E_FOLD  # the cost of a position that Breaker loses
+HOPELESS = 28 * E_FOLD  # This is the cost of a position that Breaker loses.
 _UNSHARED = 0.4  # Each move but the costliest adds this share of its proof: zones and the table save the rest.
 
 
 @kernel(inline=True)
 def _cheapest_reply(scratch: Any, depth: int, empty: int, blocked: int) -> int:
-    """Return the cost of Breaker's cheapest reply to the lines at `depth - 1`."""
+    """Return the lowest estimated proof cost among the defender's moves against `scratch.lines[depth - 1]`."""
     squares, threats = keep_minimal(scratch, depth - 1, depth, empty, blocked)
     cost = HOPELESS if squares else 0
     if squares and popcount(threats) < 2:
@@ -31,9 +31,9 @@ def _cheapest_reply(scratch: Any, depth: int, empty: int, blocked: int) -> int:
 
 @kernel(int64(SCRATCH, int64, int64, int64))
 def look_ahead(scratch: Any, depth: int, empty: int, blocked: int) -> int:
-    """Return the cost of the lines at `depth - 1`, with the attacker to move.
+    """Estimate the cost of proving that `scratch.lines[depth - 1]` can all be blocked, with the attacker to move.
 
-    It also fills `move_costs` with the cost of each move, or 0 for a move that takes no search.
+    Also fill `scratch.move_costs` with the cost after each of the attacker's moves, or 0 if it takes no search.
     """
     move_costs = pointer(scratch.move_costs)
     for square in range(MAX_SQUARES):
@@ -56,7 +56,10 @@ def look_ahead(scratch: Any, depth: int, empty: int, blocked: int) -> int:
 
 @kernel(int64(SCRATCH, int64, int64, boolean))
 def guess_cost(scratch: Any, empty: int, blocked: int, attacking: bool) -> int:
-    """Return the cost of a position. The attacker holds all squares but `empty` and `blocked`, and has no line yet."""
+    """Estimate the log of the size of a proof that the defender can block every line.
+
+    The attacker holds all squares but `empty` and `blocked`, and has no line yet.
+    """
     if attacking:
         return int(look_ahead(scratch, int64(1), empty, blocked))
     return int(_cheapest_reply(scratch, 1, empty, blocked))

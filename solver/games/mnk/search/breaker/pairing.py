@@ -16,7 +16,7 @@ _MOST_SPLITS = 10
 
 @kernel(inline=True)
 def _shared(lines: Words, first: int, end: int, empty: int) -> int:
-    """Return the empty squares that lie on all the lines from `first` up to `end`."""
+    """Return the empty squares that lie on every one of `lines[first:end]`."""
     for at in range(first, end):
         empty &= lines[at]
     return empty
@@ -24,9 +24,9 @@ def _shared(lines: Words, first: int, end: int, empty: int) -> int:
 
 @kernel(inline=True)
 def _augment(scratch: Any, group: int, free: int, preferred: int) -> tuple[int, int, int]:
-    """Give a group one more square along an augmenting path, and return the free square that this used up, 0 and 0.
+    """Match one more square to a group of lines, by an augmenting path. Return (the free square used, as a set, 0, 0).
 
-    If there is no path, return 0, the number of groups reached, and their squares. Those groups stay in the queue.
+    If there is no path, return (0, the number of groups reached, their squares), and leave them in `scratch.queue`.
     """
     choices = pointer(scratch.choices)
     pair = pointer(scratch.pair)
@@ -67,7 +67,7 @@ def _augment(scratch: Any, group: int, free: int, preferred: int) -> tuple[int, 
 
 @kernel(inline=True)
 def _best_split(scratch: Any, lines: Words, empty: int, reached: int, seen: int) -> tuple[int, int]:
-    """Return the group, and the line to split it at, that bring in most squares; line 0 if none brings over two."""
+    """Return the (group of lines, line to cut it at) that adds most squares to `seen`, or (0, 0) if none adds three."""
     first, end = pointer(scratch.first), pointer(scratch.end)
     most_gained = 2
     best = 0, 0
@@ -83,7 +83,10 @@ def _best_split(scratch: Any, lines: Words, empty: int, reached: int, seen: int)
 
 @kernel(inline=True)
 def find_pairing(scratch: Any, depth: int, empty: int, preferred: int) -> int:
-    """Return the squares of a pairing of the lines at this depth, or 0. Every line must miss two squares or more."""
+    """Find disjoint pairs of empty squares, with a pair on each of `scratch.lines[depth]`. Return their squares, or 0.
+
+    Every line must have two empty squares or more. Squares in `preferred` are tried first.
+    """
     lines = row_pointer(scratch.lines, depth)
     first, end = pointer(scratch.first), pointer(scratch.end)
     choices = pointer(scratch.choices)

@@ -17,11 +17,11 @@ from .search import defend
 _COST_LIMITS = range(6 * E_FOLD, HOPELESS, 2 * E_FOLD)
 _DOUBTFUL = 20 * E_FOLD  # Breaker is likely to lose a position that costs more, and then the search's size is unknown.
 _GROWTH = 1.1  # The logarithm of a proof's nodes is about so many times its cost.
-_SURE = 0.998  # the chance that the defender holds a position that is not doubtful
+_SURE = 0.998  # This is the chance that the defender holds a position that is not doubtful.
 
 
 class Breaker:
-    """Breaker's search of one board. Its methods take each player's squares, and whether the attacker is to move."""
+    """The Maker–Breaker search, which tries to prove that the defender (Breaker) can stop every line by blocking."""
 
     def __init__(self, masks: Masks, memory: Words, table: Words) -> None:
         self._everywhere = masks.board.everywhere
@@ -39,10 +39,10 @@ class Breaker:
         defender: int,
         attacking: bool,
     ) -> bool | None:
-        """Return whether the attacker wins, or None once Breaker has given up.
+        """Alternate this search with the full one. Return whether the attacker wins, or None if this one gives up.
 
-        Breaker is the quicker at draws, but only the full search can find a win. So the full search has a turn each
-        time that Breaker's cost passes a rising limit. `run` runs a kernel, and `full_search` takes a budget of nodes.
+        This one is the quicker at draws, but only the full search can find a win. So that has a turn each time the
+        proof's estimated cost passes a rising limit. `run` calls a kernel, and `full_search` takes a budget of nodes.
         """
         for limit in _COST_LIMITS:
             before = int(self._memory[NODES])
@@ -57,7 +57,10 @@ class Breaker:
         return None
 
     def estimates(self, moves: dict[str, int], attacker: int, defender: int, attacking: bool) -> dict[str, Estimate]:
-        """Estimate the moves, which map names to squares, likeliest to work first. Return {} if Breaker may lose."""
+        """Estimate each move's chance of success and search size, best first. `moves` maps names to squares.
+
+        Return {} if blocking alone looks unlikely to stop the attacker.
+        """
         costs = {}
         for name, square in moves.items():
             after = (attacker | 1 << square, defender) if attacking else (attacker, defender | 1 << square)
@@ -72,5 +75,5 @@ class Breaker:
         }
 
     def _position(self, attacker: int, defender: int) -> tuple[int, int]:
-        """Return the empty squares and the blocked ones, as the kernels take them."""
+        """Return the empty squares and the defender's, as signed 64-bit words."""
         return signed(self._everywhere & ~(attacker | defender)), signed(defender)

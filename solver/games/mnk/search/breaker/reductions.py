@@ -8,14 +8,15 @@ from mijnlieff.jit.kernel import kernel
 from ..memory import THREAT_WEIGHT, Words
 from ..ordering import drop_dominated
 
-_WEIGHTS = (0, THREAT_WEIGHT, 81, 54, 36, 24)  # what a line adds to its squares' priority, by how many are missing
+_WEIGHTS = (0, THREAT_WEIGHT, 81, 54, 36, 24)  # A line adds this to its squares' priority, by how many it misses.
 
 
 @kernel(inline=True)
 def keep_minimal(scratch: Any, from_depth: int, depth: int, empty: int, blocked: int) -> tuple[int, int]:
-    """Copy the lines that aren't blocked from one depth's list to another's. Return their squares, and the threats.
+    """Copy the unblocked lines from row `from_depth` of `scratch.lines` to row `depth`, dropping redundant ones.
 
-    A line is left out if it misses every square that its neighbour in the list does: stopping that stops it too.
+    A line is redundant if its empty squares include all of its neighbour's in the list: blocking that blocks it too.
+    Return the squares of the lines kept, and the squares that would complete one.
     """
     source = row_pointer(scratch.lines, from_depth)
     lines = row_pointer(scratch.lines, depth)
@@ -38,9 +39,9 @@ def keep_minimal(scratch: Any, from_depth: int, depth: int, empty: int, blocked:
 
 @kernel(inline=True)
 def _free_pairs(lines: Words, empty: int, crossings: int) -> int:
-    """Return pairs of squares that lie on exactly the same lines. Pairing them stops those lines, and affects no other.
+    """Return the squares of pairs that lie on exactly the same lines. Pairing them blocks those and affects no others.
 
-    `crossings` are the squares whose lines aren't all in one run of the list.
+    `crossings` are the squares whose lines aren't consecutive in `lines`. They are left out.
     """
     pairs = at = before = 0
     while lines[at]:
@@ -53,7 +54,7 @@ def _free_pairs(lines: Words, empty: int, crossings: int) -> int:
                 pair = shared & ~lines[last]
                 at = last - 1
             shared &= lines[last]
-        pairs |= pair ^ without_lowest(without_lowest(pair))  # its lowest two squares
+        pairs |= pair ^ without_lowest(without_lowest(pair))  # This adds its lowest two squares.
         before = lines[at]
         at += 1
     return pairs
@@ -61,9 +62,10 @@ def _free_pairs(lines: Words, empty: int, crossings: int) -> int:
 
 @kernel(inline=True)
 def simplify(scratch: Any, depth: int, empty: int, blocked: int) -> tuple[bool, int, int]:
-    """Copy the lines at `depth - 1` to `depth`, less those that Breaker can pair off for free. The attacker is to move.
+    """Copy `scratch.lines[depth - 1]` to row `depth`, less the lines that a pair of squares can block at no cost.
 
-    Return whether the attacker wins at once or by a fork, the squares of the lines that remain, and the paired squares.
+    The attacker is to move. Return whether the attacker wins at once or by a double threat, the squares of the lines
+    that remain, and the paired squares.
     """
     lines = row_pointer(scratch.lines, depth)
     from_depth = depth - 1
@@ -99,7 +101,10 @@ def simplify(scratch: Any, depth: int, empty: int, blocked: int) -> tuple[bool, 
 
 @kernel(inline=True)
 def undominated(scratch: Any, depth: int, empty: int) -> int:
-    """Return the squares that are worth playing for either player, and store their priorities and dominators."""
+    """Return the empty squares, less any whose lines all pass through another one that is kept (its *dominator*).
+
+    Also store each square's move-ordering priority and its dominators in row `depth` of `scratch`.
+    """
     lines = row_pointer(scratch.lines, depth)
     priorities = row_pointer(scratch.priorities, depth)
     dominators = row_pointer(scratch.dominators, depth)

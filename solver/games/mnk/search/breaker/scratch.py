@@ -14,29 +14,30 @@ from .. import MAX_SQUARES
 from ..memory import LIST_LENGTH, signed
 
 WEIGHTS_FILE = Path(__file__).with_name("cost.npz")
-UNITS = 32  # in each layer of the network
-SIGHT = 4  # how many squares the network sees in each direction
+UNITS = 32  # Each layer of the network has this many.
+SIGHT = 4  # The network sees this many squares in each direction.
 VIEWS = 2 << SIGHT  # A view has a bit for each square in sight, set if the attacker holds it, and then a 1 to end it.
-STEPS = ((-1, 0), (0, -1), (-1, -1), (1, -1), (1, 0), (0, 1), (1, 1), (-1, 1))  # four to lower squares, then opposites
+# The first four steps lead to lower squares, and the rest are their opposites.
+STEPS = ((-1, 0), (0, -1), (-1, -1), (1, -1), (1, 0), (0, 1), (1, 1), (-1, 1))
 AXES = len(STEPS) // 2
-REPLIES = 10  # how many replies are considered after each move
-LAYERS = {"patterns": VIEWS * VIEWS, "hidden": UNITS, "hidden_bias": 1, "outputs": 2}  # the rows of weights in each
+REPLIES = 10  # This many replies are considered after each move.
+LAYERS = {"patterns": VIEWS * VIEWS, "hidden": UNITS, "hidden_bias": 1, "outputs": 2}  # These count rows of weights.
 
 _DEPTHS = MAX_SQUARES + 4  # A move goes one deeper, and a look ahead two more.
 _FIELDS = np.dtype(
     [
         *((name, np.float32, (rows, UNITS)) for name, rows in LAYERS.items()),
-        ("sums", np.float32, (MAX_SQUARES, UNITS)),  # for each empty square, the weights of its patterns
+        ("sums", np.float32, (MAX_SQUARES, UNITS)),  # Each empty square sums the weights of its patterns here.
         ("pooled", np.float32, (1, UNITS)),
-        ("beyond", np.int64, (len(STEPS), MAX_SQUARES)),  # the next square in each direction, as a set
+        ("beyond", np.int64, (len(STEPS), MAX_SQUARES)),  # This is the next square in each direction, as a set.
         ("views", np.int64, (len(STEPS), MAX_SQUARES)),
-        ("lines", np.int64, (_DEPTHS, LIST_LENGTH)),  # the attacker's live lines, and then a zero
+        ("lines", np.int64, (_DEPTHS, LIST_LENGTH)),  # A row lists the attacker's live lines, and then a zero.
         ("priorities", np.int64, (_DEPTHS, MAX_SQUARES)),
-        ("dominators", np.int64, (_DEPTHS, MAX_SQUARES)),  # the empty squares that lie on all the lines of each
+        ("dominators", np.int64, (_DEPTHS, MAX_SQUARES)),  # These empty squares lie on all of a square's lines.
         ("replies", np.int64, (_DEPTHS, REPLIES)),
         ("costs", np.int64, (_DEPTHS, REPLIES)),
         ("move_costs", np.int64, MAX_SQUARES),
-        ("unanswered", np.int64, _DEPTHS),  # the attacker's moves that are still to be tried
+        ("unanswered", np.int64, _DEPTHS),  # These moves of the attacker's are still to be tried.
         # `find_pairing` uses the rest. A group is the lines from `first` to `end`, and `choices` their shared squares.
         *((name, np.int64, LIST_LENGTH) for name in ("first", "end", "choices", "pair", "queue", "taken_from")),
         *((name, np.int64, MAX_SQUARES) for name in ("owner", "wanted_by")),
@@ -46,7 +47,7 @@ SCRATCH = numba.from_dtype(_FIELDS)
 
 
 def new_scratch(masks: Masks) -> Any:
-    """Return the memory for one board, with the network's weights, and every line in the list at depth 0."""
+    """Return the search's working memory for one board, with the network's weights and all winning lines loaded."""
     scratch = new_record(_FIELDS)
     cells = masks.board.cells
     for direction, step in enumerate(STEPS):

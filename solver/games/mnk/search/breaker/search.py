@@ -16,11 +16,11 @@ from .pairing import find_pairing
 from .reductions import keep_minimal, simplify, undominated
 from .scratch import SCRATCH
 
-Outcome = tuple[int, int]  # a zone and 0, for a proof; or else 0 and a cost, which is over the limit
+Outcome = tuple[int, int]  # A proof gives (its zone, 0). A failure gives (0, a cost that is over the limit).
 
 # These are all costs.
-_PATIENCE = E_FOLD  # how far a reply's cost may pass the next best's before the search turns to that
-_STEP = 2 * E_FOLD // 3  # how much more a position costs than its costliest move
+_PATIENCE = E_FOLD  # The search turns to the next best reply once this one costs so much more.
+_STEP = 2 * E_FOLD // 3  # A position costs this much more than its costliest move.
 _CLOSE = E_FOLD // 2  # A reply so near the cheapest is worth a look in the table, and for a pairing.
 _LOOK_AHEAD_FROM = 6 * E_FOLD  # Below this, looking ahead takes longer than it saves.
 
@@ -38,7 +38,10 @@ def _two_cheapest(costs: Words, count: int) -> tuple[int, int]:
 
 @kernel(inline=True)
 def _with_dominators(dominators: Words, moves: int, dominated: int, zone: int) -> int:
-    """Add to the zone one of `moves` that dominates each dominated move, since it does so only while it is empty."""
+    """Return `zone`, the squares that a proof relies on, plus one of `moves` that dominates each `dominated` move.
+
+    Skipping a dominated move is sound only while the square that dominates it is empty.
+    """
     while dominated:
         better = dominators[lowest(dominated)] & moves
         dominated = without_lowest(dominated)
@@ -51,12 +54,13 @@ def _defend(
     scratch: Any, memory: Words, table: Words, depth: int, empty: int, blocked: int, attacking: bool, cost: int,
     limit: int,
 ) -> Outcome:  # fmt: skip
-    """Try to prove that Breaker stops the lines at `depth - 1`, until the cost passes `limit`.
+    """Try to prove that the defender can block all of `scratch.lines[depth - 1]`. Return what `defend` does.
 
-    `blocked` holds Breaker's newest squares, `attacking` says whether the attacker is to move, and `cost` is a guess.
+    `blocked` holds the defender's newest squares, `attacking` says whether the attacker is to move, and `cost` is the
+    estimate so far of the proof's cost.
     """
     deeper = depth + 1
-    then = not attacking  # This is no literal, for which numba would compile the function again.
+    then = not attacking  # A literal here would make numba compile the function again.
     if not attacking:
         squares, threats = keep_minimal(scratch, depth - 1, depth, empty, blocked)
         if not squares or popcount(threats) > 1:
@@ -126,5 +130,9 @@ def _defend(
 
 @kernel(types.UniTuple(int64, 2)(SCRATCH, int64[::1], int64[::1], int64, int64, boolean, int64))
 def defend(scratch: Any, memory: Words, table: Words, empty: int, blocked: int, attacking: bool, limit: int) -> Outcome:
-    """Try to prove that Breaker wins. The attacker holds all squares but `empty` and `blocked`, and has no line yet."""
+    """Try to prove that the defender can block every line, giving up once the proof's estimated cost passes `limit`.
+
+    Return (the empty squares that the proof relies on, 0), or else (0, that cost). The attacker holds all squares but
+    `empty` and `blocked`, and has no line yet.
+    """
     return _defend(scratch, pointer(memory), pointer(table), int64(1), empty, blocked, attacking, int64(0), limit)
