@@ -81,5 +81,5 @@ def is_set(builder: Builder, address: Any) -> Any:
 def prefetch(builder: Builder, data: Any, index: Any) -> None:
     """Start to load `data[index]` into the processor's cache. `data` is a pointer."""
     address = builder.bitcast(builder.gep(data, [index]), cgutils.voidptr_t)
-    options = I32(0), I32(3), I32(1)  # for reading, into every level of the cache, as data
+    options = I32(0), I32(3), I32(1)  # These ask for a read, into every level of the cache, of data.
     builder.call_intrinsic("llvm.prefetch.p0", ir.VoidType(), address, *options)

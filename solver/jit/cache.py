@@ -20,7 +20,7 @@ from mijnlieff.base.locks import file_lock
 from mijnlieff.display.status import warn
 
 CACHE_VARIABLE = "MIJNLIEFF_CACHE"
-# The names in `numba.config` that change the code which numba generates.
+# These names in `numba.config` change the code that numba generates.
 CODE_SETTINGS = (
     *("CPU_NAME", "CPU_FEATURES", "ENABLE_AVX", "DISABLE_INTEL_SVML"),
     *("OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "LLVM_REFPRUNE_PASS", "LLVM_REFPRUNE_FLAGS"),
@@ -45,7 +45,7 @@ def source_digest(package: Path = _PACKAGE) -> str:
 
 
 def _target_digest() -> str:
-    """Return a hash of the processor's kind and numba's environment variables. Unlike machines may share a home."""
+    """Return a hash of the processor's kind and numba's variables, since different machines may share one cache."""
     variables = (f"NUMBA_{name.removesuffix('_DEFAULT')}" for name in CODE_SETTINGS)
     facts = [platform.machine(), *(os.environ.get(name, "") for name in variables)]
     try:
@@ -73,7 +73,7 @@ def warn_unsaved(reason: str) -> None:
 
 
 def _possible_roots(user: int | None) -> Iterator[Path]:
-    with contextlib.suppress(RuntimeError):  # which platformdirs raises if the user has no home
+    with contextlib.suppress(RuntimeError):  # platformdirs raises this if the user has no home folder.
         yield Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("mijnlieff", appauthor=False))
     yield Path(tempfile.gettempdir(), f"mijnlieff-{user}")
 
@@ -82,14 +82,14 @@ def _possible_roots(user: int | None) -> Iterator[Path]:
 def cache_folder() -> Path | None:
     """Return a writable folder for compiled code, or None if there is none.
 
-    Its name covers all the source, because numba itself notices a change only in a kernel's own file.
+    Its name has a hash of all the kernels' source, because numba notices a change only in a kernel's own file.
     """
     user = os.getuid() if hasattr(os, "getuid") else None
     for root in _possible_roots(user):
         with contextlib.suppress(OSError):
             root.mkdir(mode=0o700, parents=True, exist_ok=True)
             if user is not None and root.stat().st_uid != user:
-                continue  # the cache is code: never load another user's
+                continue  # The cache is code, so never load another user's.
             folder = root / f"kernels-{source_digest()}-{_target_digest()}"
             folder.mkdir(exist_ok=True)
             tempfile.TemporaryFile(dir=folder).close()
@@ -103,7 +103,7 @@ def _marker(kernels: str) -> Path | None:
 
 
 def is_compiled(kernels: str) -> bool:
-    """Return whether `compiling_once` has finished for these kernels. A wrong answer costs only time."""
+    """Return whether `compiling_once` has marked this named group of kernels as cached on disk. It is only a hint."""
     marker = _marker(kernels)
     return marker is not None and marker.exists()
 

@@ -23,7 +23,7 @@ _LOCK_SECONDS = 10
 
 
 def _code_settings() -> str:
-    """Return the values that numba is using, whether they came from the environment, its YAML file or a program."""
+    """Return the current values of numba's settings that affect the generated code, wherever they were set."""
     return repr([getattr(config, name) for name in CODE_SETTINGS])
 
 
@@ -35,7 +35,7 @@ class CheckedCache(FunctionCache):
         super().__init__(function)
         self._folder = folder
         self._allocates = allocates
-        # The folder's name covers the source. With no time stamp, each copy of the source that Ray ships can use it.
+        # The folder's name has a hash of the source. With no time stamp, each copy that Ray ships can use it.
         self._cache_file = _CheckedFiles(str(folder), self._impl.filename_base, source_stamp=None)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
@@ -48,7 +48,7 @@ class CheckedCache(FunctionCache):
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if _code_settings() != _FIRST_SETTINGS:
-            return  # the code may include functions that were compiled before the settings changed
+            return  # The code may include functions that were compiled before the settings changed.
         try:
             with file_lock(self._folder / "writing.lock", _LOCK_SECONDS):
                 super().save_overload(signature, compiled)
@@ -60,10 +60,10 @@ class CheckedCache(FunctionCache):
 
 
 class _CheckedFiles(IndexDataCacheFile):
-    """Ends each file with its SHA-256, and checks it. Loading code with one wrong bit could crash the process."""
+    """Cache files that end with their SHA-256, checked on loading: code with one wrong bit could crash the process."""
 
     def save(self, key: Any, data: Any) -> None:
-        super().save(key, (key, data))  # a new index may name a file that an old one left
+        super().save(key, (key, data))  # The key is stored too, since a new index may name an old index's file.
 
     def load(self, key: Any) -> Any:
         stored_key, data = super().load(key) or (None, None)

@@ -28,13 +28,13 @@ class VectorModel(models.PrimitiveModel):
 
 
 class Builder:
-    """llvmlite's `IRBuilder`, with the types of the operation being built and some methods for vectors."""
+    """A wrapper of llvmlite's `IRBuilder` that adds vector helpers, and the operation's argument and result types."""
 
     def __init__(self, context: Any, builder: Any, signature: Any) -> None:
         self._context = context
         self._builder = builder
-        self.argument_types = signature.args  # numba's
-        self.result_type = context.get_value_type(signature.return_type)  # LLVM's
+        self.argument_types = signature.args  # These are numba's types.
+        self.result_type = context.get_value_type(signature.return_type)  # This is LLVM's type.
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._builder, name)

@@ -36,7 +36,7 @@ def kernel(
             compiling.set()
         if signature is not None:
             try:
-                with register_dispatcher(dispatcher):  # as `njit` does, so that it can call itself
+                with register_dispatcher(dispatcher):  # This lets the function call itself, as in `njit`.
                     dispatcher.compile(signature)
             finally:
                 compiling.clear()
@@ -50,29 +50,29 @@ def _keep_on_disk(dispatcher: Any, function: Any, allocates: bool) -> str | None
     """Give the dispatcher a cache on disk. Return the reason if that can't be done."""
     if (root := cache_folder()) is None:
         return "no folder for it can be written"
-    folder = root / function.__module__  # one file may be two modules, compiled differently
+    folder = root / function.__module__  # One file may be two modules, compiled differently.
     users_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder)  # numba reads this as it makes a cache
+    numba.config.CACHE_DIR = str(folder)  # numba reads this as it makes a cache.
     try:
         dispatcher._cache = CheckedCache(function, folder, allocates=allocates)
     except (OSError, RuntimeError):
         return f"{folder} can't be written"
     finally:
-        numba.config.CACHE_DIR = users_folder  # for the user's own numba functions
+        numba.config.CACHE_DIR = users_folder  # The user's own numba functions keep their folder.
     return None
 
 
 def address_of(compiled: Any) -> int:
-    """Return the C address of a kernel that `is_called_from_c`. That function takes each record by its address."""
+    """Return a C function pointer to a kernel made with `is_called_from_c`. It takes NumPy records as pointers."""
     (result,) = compiled.overloads.values()
     return int(numba.types.CompileResultWAP(result).address)
 
 
 def bound_to(compiled: Any, *records: Any) -> Callable[..., Any]:
-    """Return `partial(compiled, *records)` for a kernel that has one signature, but quicker to call.
+    """Return `partial(compiled, *records)`, but quicker to call, for NumPy records and a kernel with one signature.
 
-    The usual call works out each record's type and buffer format again, in 60 µs. This one goes straight to the
-    compiled code, which takes from a record only the address of its `data`.
+    numba's usual call works out each record's type and buffer format again, in 60 µs. This one goes straight to the
+    compiled code, which needs only each record's address.
     """
     (signature,) = compiled.signatures
     assert [numba.typeof(record) for record in records] == list(signature[: len(records)])

@@ -155,9 +155,9 @@ def mask(builder: Builder, truths: Any) -> Any:
 
 @instruction(lambda bits: Lanes(bits.count * bits.bits if isinstance(bits, Lanes) else 64, 1)(bits))
 def truths_of(builder: Builder, bits: Any) -> Any:
-    """Return a truth value for each bit of a word or a vector.
+    """Unpack an integer or a vector into a vector of truth values, one for each bit.
 
-    Keep a set as bits across branches, and convert it late, because LLVM spills truth values one by one.
+    Call this as late as possible: across a branch, LLVM saves truth values to memory one by one.
     """
     count = builder.result_type.count
     if count == 64:
@@ -222,20 +222,20 @@ def gathered(builder: Builder, array: Any, base: Any, offsets: Any, index: Any) 
 
 @instruction(lambda lanes: Lanes(4 * lanes.count, lanes.bits)(lanes))
 def fourfold(builder: Builder, lanes: Any) -> Any:
-    """Return the lanes four times over. That turns a lane for each square into a lane for each move."""
+    """Return the vector repeated four times, which copies each square's value to the four tiles' moves there."""
     return builder.shuffle(lanes, list(range(lanes.type.count)) * 4)
 
 
 @instruction(lambda lanes: Lanes(lanes.count // 4, lanes.bits)(lanes))
 def least_of_four(builder: Builder, lanes: Any) -> Any:
-    """Return the minimum of the four quarters. That turns a lane for each move into a lane for each square."""
+    """Cut the vector into quarters and return their lane-wise minimum: for each square, the least of its four moves."""
     least_of_two = _minimum(builder, *builder.halves(lanes))
     return _minimum(builder, *builder.halves(least_of_two))
 
 
 @instruction(lambda lanes, kept: lanes(lanes, kept))
 def moved_up(builder: Builder, lanes: Any, kept: Any) -> Any:
-    """Cut the lanes into groups as long as `kept`, and return `kept & groups[max(n - 1, 0)]` for each group n."""
+    """Shift the lanes up by the length of `kept`, leaving the first group as it is, and AND each group with `kept`."""
     group = kept.type.count
     places = range(lanes.type.count)
     below = builder.shuffle(lanes, (max(each - group, each % group) for each in places))

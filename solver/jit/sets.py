@@ -16,7 +16,7 @@ def all_sets(squares: int) -> Integers:
 def lines_within(lines: Iterable[int], sets: NDArray[Any]) -> NDArray[np.int8]:
     """Return how many of the lines lie within each set."""
     counts = np.zeros(len(sets), np.int8)
-    sets = sets.astype(np.uint32, copy=False)  # 32-bit numbers are quicker
+    sets = sets.astype(np.uint32, copy=False)  # Numbers of 32 bits are quicker.
     for line in lines:
         counts += sets & line == line
     return counts
@@ -29,7 +29,7 @@ def fill_pair_counts(table: NDArray[np.int8], pairs: Iterable[tuple[int, int, in
     for column, low, high in pairs:
         links[high, low, column] += 1
     table[0] = 0
-    for high in range(squares):  # a set with this highest square has the pairs of the rest, and those with it
+    for high in range(squares):  # A set has the pairs that include its highest square, and the pairs of the rest.
         gained = table[1 << high : 2 << high]
         gained[0] = 0
         for low in range(high):
