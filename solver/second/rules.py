@@ -8,14 +8,14 @@ from itertools import combinations, product
 from typing import Literal, NamedTuple
 
 TILES = ("pusher", "straight", "diagonal", "puller")
-_LETTERS = "PSDL"  # in a diagram, where lower case is the second player's
+_LETTERS = "PSDL"  # A diagram shows the tiles by these letters, in lower case for the second player.
 
-Cell = tuple[int, int]  # column and row, from the bottom left
-Hand = tuple[int, ...]  # how many of each of TILES
+Cell = tuple[int, int]  # A cell is a column and a row, counted from the bottom left.
+Hand = tuple[int, ...]  # A hand has a count for each of TILES.
 
 
 class Board:
-    """The rules of one game. The arguments are its settings, as the text that a run stores."""
+    """The rules of one game of Mijnlieff. The arguments are the text of its settings, from `Rules.settings`."""
 
     def __init__(self, layout: str, hand: str, gaps: str, opening: str) -> None:
         self.cells = [cell for cell, mark in _read_rows(layout).items() if mark == "x"]
@@ -34,7 +34,7 @@ class Board:
         self._parsed = {"": self._start}
 
     def parse(self, text: str) -> Position:
-        """Return the position after moves in standard notation, which may follow a diagram.
+        """Return the position after moves such as `pusher@a1 puller@c3`. The text may start with a board diagram.
 
         Any other text raises `ValueError` or `LookupError`.
         """
@@ -49,7 +49,7 @@ class Board:
         return self._parsed[before].play(word)
 
     def score(self, squares: int) -> int:
-        """Return the score of these squares. A run of n scores n - 2, which is the number of lines of three in it."""
+        """Return the number of lines of three within these squares, so that n squares in a row score n - 2."""
         return sum(squares & line == line for line in self.lines)
 
     def _set_of(self, cells: Iterable[Cell]) -> int:
@@ -81,7 +81,7 @@ class Board:
         return [sum(1 << symmetry[square] for square in members) for symmetry in self._symmetries]
 
     def _set_up(self, text: str, marks: dict[Cell, str], last: int) -> Position:
-        """Return the position that a diagram shows, by laying out every tile but the last and then placing that."""
+        """Return the position in a board diagram, by laying out the other tiles and then playing the one on `last`."""
         held = [0, 0]
         hands = [self._start.own_hand, self._start.other_hand]
         for square, cell in enumerate(self.cells):
@@ -98,13 +98,13 @@ class Board:
 
 class Position(NamedTuple):
     board: Board
-    text: str  # what `Board.parse` takes to give this position
-    side: int  # who is to move: 0 for the first player, 1 for the second
-    own: int  # that player's squares
-    other: int  # the opponent's squares
+    text: str  # `Board.parse` gives this position from this text.
+    side: int  # This is 0 if the first player is to move, and 1 if the second is.
+    own: int  # The player to move holds these squares.
+    other: int  # The opponent holds these.
     own_hand: Hand
     other_hand: Hand
-    allowed: int  # the squares that the player may take; none if the game is over
+    allowed: int  # The player may take these squares. There are none once the game is over.
 
     @property
     def to_move(self) -> Literal["first", "second"] | None:
@@ -120,7 +120,7 @@ class Position(NamedTuple):
 
     @property
     def key(self) -> tuple[object, ...]:
-        """Return a value that only mirror images share. They have one margin, since no rule tells left from right."""
+        """A value that positions share only if they are rotations or reflections of each other, and so score alike."""
         images = self.board.images
         least_image = min(zip(images(self.own), images(self.other), images(self.allowed), strict=True))
         return least_image, self.side, self.own_hand, self.other_hand
@@ -135,7 +135,7 @@ class Position(NamedTuple):
         return self.place(TILES.index(tile), self.board.names.index(name), f"{self.text} {move}".strip())
 
     def place(self, tile: int, square: int, text: str) -> Position:
-        """Return the position after a move and any pass that it forces. `text` is that of the new position."""
+        """Return the position after a move and any pass that it forces, with `text` as its notation."""
         board, _, side, own, other, own_hand, other_hand, allowed = self
         if not allowed >> square & 1:
             raise ValueError(f"{board.names[square]} is not allowed")

@@ -23,7 +23,7 @@ from .rules import TILES, Board, Hand, Position
 
 NO, YES, STOPPED = 0, 1, -1
 
-# It takes the two `Hints.words`; own, other, own_hand, other_hand and allowed; and the lines that the player must still
+# A hint function takes the two `Hints.words`; own, other, own_hand, other_hand and allowed; and the lines still to
 # gain on the opponent. It returns four moves, a byte each, with the most promising in the lowest byte.
 HINT_FUNCTION = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 9)
 _NO_HINTS = -1
@@ -31,19 +31,19 @@ _NO_HINTS = -1
 _MAX_SQUARES = 25
 _HALF_BITS = 13  # A set of squares is scored in two halves, so that the look-up tables stay small.
 _LOW_HALF = (1 << _HALF_BITS) - 1
-_TABLE_ROWS = 1_048_573  # a prime
+_TABLE_ROWS = 1_048_573  # This is a prime.
 _TABLE_FROM = 9  # With fewer placements left, the table costs more than it saves.
 
 _MEMORY = np.dtype(
     [
         ("everywhere", np.int64),
-        ("reach", np.int64, 32 * len(TILES)),  # for each move, where it lets the opponent go
+        ("reach", np.int64, 32 * len(TILES)),  # Each move lets the opponent go on these squares.
         ("hand_sizes", np.int64, 256),
-        ("covered", np.int64, (2, 1 << _HALF_BITS)),  # for each half of a set, the lines that lack nothing in that half
+        ("covered", np.int64, (2, 1 << _HALF_BITS)),  # These lines lack no square in the given half of a set.
         ("table", np.int64, (_TABLE_ROWS, 2)),
-        ("moves", np.int64, (_MAX_SQUARES + 1, _MAX_SQUARES * len(TILES))),  # a list for each number of placements left
+        ("moves", np.int64, (_MAX_SQUARES + 1, _MAX_SQUARES * len(TILES))),  # The placements left choose a row.
         ("hint_words", np.int64, 2),
-        ("hints_from", np.int64),  # the fewest placements left at which to ask for a hint
+        ("hints_from", np.int64),  # Hints are asked for with at least so many placements left.
         ("nodes", np.int64),
     ]
 )
@@ -62,7 +62,7 @@ def _count(bits: int) -> int:
 
 @_inlined
 def _score(memory: Any, squares: int) -> int:
-    """Return the number of lines within a set of squares: those that lack nothing in either half of it."""
+    """Return the number of lines of three within a set of squares, by looking up its low and high bits separately."""
     low = squares & _LOW_HALF
     high = np.uint64(squares >> _HALF_BITS)  # An unsigned index spares numba's test for a negative one.
     return int(_count(memory.covered[0, low] & memory.covered[1, high]))
@@ -81,7 +81,7 @@ def _priority(move: int, square: int, replies: int, urgent: int, hints: int) -> 
 
 @_inlined
 def _take_best(memory: Any, left: int, count: int) -> int:
-    """Remove and return the move with the highest priority, from the `count` moves in list number `left`."""
+    """Remove and return the move with the highest priority among the first `count` in `memory.moves[left]`."""
     best = 0
     for index in range(1, count):
         best = index if memory.moves[left, index] > memory.moves[left, best] else best
@@ -98,7 +98,10 @@ def _take_best(memory: Any, left: int, count: int) -> int:
 def _search(
     memory: Any, hint: Any, stop: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, target: int
 ) -> int:
-    """Return YES or NO, or STOPPED once `stop` is set. The player to move must have a tile and an allowed square."""
+    """Return YES if the mover can end at least `target` lines ahead, NO if not, or STOPPED once `stop` is set.
+
+    The mover must have a tile and an allowed square.
+    """
     memory.nodes += 1
     empty = memory.everywhere & ~(own | other)
     own_score = _score(memory, own)
@@ -109,8 +112,8 @@ def _search(
         return NO
 
     # Shortcut 2: find each player's decisive squares.
-    dangers = 0  # the opponent's decisive squares
-    urgent = 0  # the squares that make or block a line
+    dangers = 0  # These are the opponent's decisive squares.
+    urgent = 0  # These squares make or block a line.
     rest = empty
     while rest:
         square = rest & -rest
@@ -124,7 +127,8 @@ def _search(
             dangers |= square
         if own_score_there > own_score or other_score_there > other_score:
             urgent |= square
-    left = min(_count(empty), memory.hand_sizes[own_hand] + memory.hand_sizes[other_hand])  # placements, at most
+    # At most this many placements remain.
+    left = min(_count(empty), memory.hand_sizes[own_hand] + memory.hand_sizes[other_hand])
     if not other_hand or left == 1:
         return NO  # This placement is the last, and no square was decisive.
 
@@ -183,8 +187,8 @@ def _search(
 class Hints(Protocol):
     """Compiled code that suggests which moves to try first."""
 
-    address: int  # of a HINT_FUNCTION
-    words: tuple[int, int]  # its first two arguments
+    address: int  # A HINT_FUNCTION is at this address.
+    words: tuple[int, int]  # These are its first two arguments.
     least_left: int  # It is not asked about a position with fewer placements left.
 
 
@@ -216,7 +220,7 @@ class SecondEngine:
         return int(self._memory["nodes"])
 
     def probe(self, position: Position, target: int, stop_address: int = 0) -> bool | None:
-        """Return whether the first player's margin is at least `target`; None once the word at that address is set."""
+        """Return whether the first player's margin is at least `target`, or None if `stop_address`'s flag is set."""
         is_beyond_any_margin = abs(target) > len(position.board.lines)
         if not position.allowed or is_beyond_any_margin:
             return position.lead >= target
