@@ -12,21 +12,22 @@ from ..census.take import take_census
 from . import MAX_SQUARES
 
 BUDGET = 50_000_000
-_MAX_SLOTS = 1 << 26  # 1 GB
+_MAX_SLOTS = 1 << 26  # So many slots take 1 GB.
 
 
 class Row(NamedTuple):
-    """The measurements of a search with one technique and all those before it. What wasn't measured is None.
+    """The measurements of a search that uses `technique` and all earlier ones. What wasn't measured is None.
 
-    A "counted" search wasn't run, but its nodes are exact. One that is "cut off" has the budget for its nodes.
+    If `method` is "counted", the exact nodes were calculated without searching. If it is "cut off", the search ran
+    out of its node budget, and `nodes` is that budget.
     """
 
     rules: Game
     technique: str
     method: Literal["searched", "counted", "cut off"]
     nodes: int
-    stored: int | None = None  # positions in the table at the end
-    evicted: int | None = None  # positions that the table dropped for lack of room
+    stored: int | None = None  # The transposition table held this many positions at the end.
+    evicted: int | None = None  # It dropped this many for lack of room.
     seconds: float | None = None
     margin: int | None = None
 

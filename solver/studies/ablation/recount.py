@@ -28,7 +28,7 @@ def count_alpha_beta(masks: Masks) -> tuple[int, int]:
 def _subtree(
     known: Words, has_line: NDArray[np.bool], own: int, other: int, empty: int, alpha: int, beta: int
 ) -> tuple[int, int]:
-    """Return the margin of the player to move within the window, and the nodes that alpha-beta visits for it."""
+    """Return the mover's alpha-beta value and the nodes that finding it would visit, memoising both in `known`."""
     if has_line[other]:
         return -1, 1
     if not empty:

@@ -24,7 +24,7 @@ Shorts = NDArray[np.uint16]
 
 ALPHA_BETA, TABLE, SYMMETRY, ORDERING = 1, 2, 4, 8
 TECHNIQUES = {"minimax": 0, "alpha-beta": ALPHA_BETA, "table": TABLE, "symmetry": SYMMETRY, "ordering": ORDERING}
-UNBOUNDED = 63  # beyond any margin
+UNBOUNDED = 63  # This is beyond any margin.
 
 # `state` holds counters and settings, then `reach[tile][square]`, then a list of moves for each number of tiles placed.
 NODES, BUDGET, STOP, STORED, EVICTED, SWITCHES, IS_SUDDEN_DEATH, EVERYWHERE, SYMMETRY_COUNT, SLOTS = range(10)
@@ -37,7 +37,7 @@ _STATE_SIZE = _MOVES + MAX_SQUARES * KINDS * MAX_SQUARES
 ROW = 1 << MAX_SQUARES
 
 # A slot of `table` is two words: the key, and then the number of empty squares and the two bounds in a byte each.
-_BUCKET = 8  # how many neighbouring slots a key may take
+_BUCKET = 8  # A key may take any of this many neighbouring slots.
 _MIX = int(2**0.5 % 1 * 2**63) | 1
 
 
@@ -52,7 +52,7 @@ def _key(state: Words, sets: Shorts, own: int, other: int, allowed: int) -> int:
 
 @kernel(inline=True)
 def _find_slot(state: Words, table: Words, key: int) -> int:
-    """Return the key's slot, or else a free one, or else that of the position nearest the end of the game."""
+    """Return the key's slot in the table, or else a free one, or else the one to evict: that with fewest empties."""
     mixed = key * _MIX
     start = cheapest = 2 * (shift_down((mixed ^ shift_down(mixed, 32)) * _MIX, 32) * state[SLOTS] >> 32)
     for slot in range(start, start + 2 * _BUCKET, 2):
@@ -115,7 +115,7 @@ def _value(
     state: Words, sets: Shorts, table: Words, own: int, other: int, hand: int, other_hand: int, allowed: int,
     alpha: int, beta: int,
 ) -> int:  # fmt: skip
-    """Return the mover's margin: exact inside the window, a bound outside it, and meaningless once over the budget."""
+    """Return the mover's margin, or a bound if it is outside `alpha` to `beta`. Past the node budget it is invalid."""
     empty = state[EVERYWHERE] & ~(own | other)
     if state[IS_SUDDEN_DEATH] and sets[other]:
         state[NODES] += 1
@@ -169,17 +169,17 @@ def _value(
 def margin_at_start(
     state: Words, sets: Shorts, table: Words, hand: int, other_hand: int, allowed: int, most: int
 ) -> int:
-    """Return the margin of the empty board. `most` is the largest margin that the rules allow."""
+    """Solve the game from the empty board, and return the first player's margin, which must be within ±`most`."""
     nobody = int64(0)
     return _value(pointer(state), pointer(sets), pointer(table), nobody, nobody, hand, other_hand, allowed, -most, most)
 
 
 class Measurement(NamedTuple):
-    nodes: int  # more than the budget, if the search was cut off
+    nodes: int  # This is over the budget if the search was cut off.
     stored: int
     evicted: int
     seconds: float
-    margin: int  # meaningless if the search was cut off
+    margin: int  # This is meaningless if the search was cut off.
 
 
 def measure(masks: Masks, switches: int, budget: int, slots: int) -> Measurement:

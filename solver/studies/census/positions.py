@@ -19,7 +19,7 @@ def count_positions(masks: Masks, plies: int) -> Census:
     has_line = lines_within(masks.lines, all_sets(size)) > 0
     results: dict[Winner, int] = {"first": 0, "second": 0, "draw": 0}
     rows: list[tuple[int, int, int, int]] = []
-    own = other = np.zeros(1, np.int64)  # for each position, the squares of the player to move and of the opponent
+    own = other = np.zeros(1, np.int64)  # `own` holds the mover's squares in each position.
     ways = np.ones(1, np.int64)
     while len(rows) < plies and len(ways):
         keys, ways = _children(image_of, size, own, other, ways)
@@ -39,7 +39,7 @@ def count_positions(masks: Masks, plies: int) -> Census:
 def _children(
     image_of: np.ndarray, size: int, own: Integers, other: Integers, ways: Integers
 ) -> tuple[Integers, Integers]:
-    """Return the keys of the distinct children, and the ways to each. A key has the next mover's squares on top."""
+    """Return the next ply's positions up to symmetry, as `(own << size) + other`, and the ways to reach each."""
     swapped = image_of[:, other] << size | image_of[:, own]
     taken = own | other
     parents = np.arange(len(ways))

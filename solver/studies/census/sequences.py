@@ -18,7 +18,7 @@ from mijnlieff.jit.sets import Integers, all_sets, images
 
 from .counts import Census
 
-Ways = NDArray[Any]  # of int64, or of Python's integers once that might overflow
+Ways = NDArray[Any]  # The counts are int64, or Python's integers once that might overflow.
 
 # An array takes from at most 8 others (4 tiles, with a pass or without), each by at most 16 squares. So if each of
 # those sums to less than this, it can't reach 2^63, even when summed itself.
@@ -26,14 +26,14 @@ _SAFE_TOTAL = 1 << 56
 
 
 class _Steps(NamedTuple):
-    """Each spot in `sources` leads to the next ply's spot at the same index in `targets`."""
+    """The transitions between two plies' numbered states (`_Spots`): `sources[n]` leads to `targets[n]`."""
 
     sources: NDArray[np.int32]
     targets: NDArray[np.int32]
 
 
 class _Spots:
-    """A numbering of each ply's spots, from 0."""
+    """Numbers each ply's *spots* from 0. A spot is the set of squares taken and the latest one, up to symmetry."""
 
     def __init__(self, masks: Masks) -> None:
         self._reach = np.array(masks.reach, np.int64)
@@ -41,8 +41,8 @@ class _Spots:
         self._everywhere = masks.board.everywhere
         sets = all_sets(len(masks.board))
         image_of = images(masks.board.symmetries)
-        self._least = image_of.min(axis=0)  # each set's least image
-        self._symmetry = image_of.argmin(axis=0)  # and the symmetry that gives it
+        self._least = image_of.min(axis=0)  # This is each set's numerically smallest rotation or reflection.
+        self._symmetry = image_of.argmin(axis=0)  # This symmetry gives it.
         self._symmetries = np.array(masks.board.symmetries)
         distinct = sets[self._least == sets]
         self._taken = [distinct[np.bitwise_count(distinct) == ply] for ply in range(len(masks.board) + 2)]
@@ -59,7 +59,7 @@ class _Spots:
         return self._rank[least] * ply + np.bitwise_count(least & ((1 << square) - 1))
 
     def after(self, ply: int, tile: int) -> tuple[_Steps, _Steps, Integers]:
-        """Return a tile's steps to the opponent's replies, its steps after a pass, and the spots that force a pass."""
+        """Return a tile's transitions if the opponent replies, those if it passes, and the states that force a pass."""
         rank, square = self._members(self._taken[ply])
         taken = self._taken[ply][rank]
         empty = self._everywhere & ~taken
@@ -73,7 +73,7 @@ class _Spots:
         return steps(allowed), steps(np.where(allowed, 0, empty)), np.flatnonzero(allowed == 0)
 
     def _members(self, sets: Integers) -> tuple[Integers, ...]:
-        """Return two arrays, which together list each set's index with each of its squares."""
+        """Return parallel arrays of indexes and squares, with an entry for each square in each of the sets."""
         return np.nonzero(sets[:, None] >> self._squares & 1)
 
 
@@ -120,7 +120,7 @@ def count_sequences(masks: Masks, plies: int) -> Census:
 
 
 def _spread(ways: Ways, steps: _Steps, layer: dict[tuple[int, int], Ways], hands: tuple[int, int], size: int) -> None:
-    """Add the ways along these steps to the layer's array for these hands, which has `size` spots."""
+    """Add each step's count of sequences, `ways[source]`, to `layer[hands][target]`. A new array has `size` entries."""
     if not len(steps.sources):
         return
     if hands not in layer:
