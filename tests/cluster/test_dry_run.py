@@ -1,3 +1,5 @@
+from statistics import geometric_mean
+
 import pytest
 from commands import answer, mijnlieff
 from games import SMALL, SMALL_FLAGS
@@ -18,18 +20,25 @@ def with_no_ray_and_no_folder(tmp_path, monkeypatch):
     assert not (tmp_path / "runs").exists()
 
 
-@pytest.mark.parametrize("path", [*PROOFS, *ATLASES.values()], ids=lambda path: path.stem)
-def test_the_ranges_hold_what_the_shipped_runs_cost(path):
-    run = read_run(path)
-    guess = dry_run(prove, *run.job.boards) if path in PROOFS else dry_run(atlas, run.job.boards, run.job.depth)
-    assert (
-        guess.nodes[0]
-        < sum(row.nodes for row in run.subtrees)
-        < guess.nodes[1]
-        < (901 if "mnk" in path.stem else 26) * guess.nodes[0]
-    )
-    assert guess.core_hours[0] < sum(row.seconds for row in run.subtrees) / 3600 < guess.core_hours[1]
-    assert guess.subtrees == (None if path in PROOFS else run.expected)
+def test_the_ranges_hold_what_the_shipped_runs_cost_and_are_centred_on_it():
+    node_errors = []  # Each error is a run's cost divided by the middle of its range.
+    hour_errors = []
+    for path in [*PROOFS, *ATLASES.values()]:
+        run = read_run(path)
+        guess = dry_run(prove, *run.job.boards) if path in PROOFS else dry_run(atlas, run.job.boards, run.job.depth)
+        nodes = sum(run.table["nodes"].to_pylist())
+        hours = sum(run.table["seconds"].to_pylist()) / 3600
+        width = 900 if "mnk" in path.stem else 25
+        for cost, (low, high), errors in (nodes, guess.nodes, node_errors), (hours, guess.core_hours, hour_errors):
+            assert low < cost < high, path.stem
+            assert high / low == pytest.approx(width, rel=1e-3), path.stem
+            errors.append(cost / geometric_mean([low, high]))
+        assert 1 / 5 < node_errors[-1] < 5, (
+            path.stem
+        )  # An m,n,k game's wide range would hold a poor guess too.
+        assert guess.subtrees == (None if path in PROOFS else run.expected), path.stem
+    assert 0.8 < geometric_mean(node_errors) < 1.25
+    assert 0.8 < geometric_mean(hour_errors) < 1.25
 
 
 def test_it_counts_what_is_stored_and_changes_nothing(tmp_path):

@@ -313,9 +313,6 @@ def test_a_finished_audit_that_has_lost_an_answer_does_not_pass(tmp_path):
     assert "don't prove" in fails(run.path, tmp_path / "audit")
 
 
-def test_the_stored_samples_open(tmp_path):
-    for name in ("finished", "unfinished-proof"):
-        assert dry_run(audit, DATA / "format-1" / name).nodes[1] > 0
-    shutil.copytree(DATA / "format-1" / "unfinished-audit", tmp_path / "audit")
-    found = in_full(DATA / "format-1" / "proof", tmp_path / "audit")
-    assert found.run.cost.reused and found.run.margin == read_run(DATA / "format-1" / "audit").margin == 0
+@pytest.mark.parametrize("name", ["finished", "unfinished-proof"])
+def test_an_audit_has_a_dry_run(name):
+    assert dry_run(audit, DATA / "format-1" / name).nodes[1] > 0

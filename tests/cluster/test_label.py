@@ -1,5 +1,4 @@
 import random
-import shutil
 from unittest import mock
 
 import plain_rules
@@ -142,10 +141,3 @@ def test_an_edited_file_is_refused(edit, message, tmp_path):
     pq.write_table(edit(pq.read_table(DATA / "format-1" / "label" / "subtrees.parquet")), tmp_path / "edited.parquet")
     with pytest.raises(InputError, match=message):
         read_run(tmp_path / "edited.parquet")
-
-
-def test_stored_labels_of_format_1_open_and_resume(tmp_path):
-    shutil.copytree(DATA / "format-1" / "unfinished-label", tmp_path / "run")
-    resumed = label(DATA / "labelled.txt", SMALL, tmp_path / "run", **QUIETLY)
-    kept = read_run(DATA / "format-1" / "label")
-    assert resumed.cost.reused and resumed.table.drop_columns("nodes") == kept.table.drop_columns("nodes")

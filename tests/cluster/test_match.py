@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -15,9 +16,10 @@ from math import sqrt
 import plain_rules
 import pytest
 from commands import THREADS, answer, mijnlieff
-from games import SMALL, SMALL_FLAGS, plain_start, random_game, random_rules
+from games import SMALL, plain_start, random_game, random_rules
 from nodes import wait_until
 from paths import DATA
+from rivals import url_of
 from runs import interrupted
 
 from mijnlieff import LEVELS, IllegalMove, InputError, MijnlieffError, MnkRules, Rules, analyse, review
@@ -25,6 +27,9 @@ from mijnlieff.analysis import match as arena
 from mijnlieff.cluster import dry_run, label, match
 from mijnlieff.core.state import State
 from mijnlieff.results import compare_runs, read_run, write_report
+from mijnlieff.results.store import ownership
+from mijnlieff.results.store.folder import RunFolder
+from mijnlieff.results.store.url_folder import UrlFolder
 
 QUIETLY = {"executor": "threads", "progress": False}
 RANDOM_TICTACTOE = {"first": Fraction(737, 1260), "second": Fraction(121, 420), "draw": Fraction(8, 63)}
@@ -195,6 +200,35 @@ def test_an_own_players_games_are_reused_only_on_the_callers_word(tmp_path):
     assert again.cost.reused == 6 and again.table == stored.table
 
 
+def test_two_own_players_of_one_name_that_begin_together_at_a_url_never_mix_their_games(tmp_path, monkeypatch):
+    url = url_of(tmp_path / "run")
+    both_found_it_empty = threading.Barrier(2, timeout=60)
+    begin = UrlFolder.begin
+
+    def begin_together(*args):
+        both_found_it_empty.wait()
+        begin(*args)
+
+    monkeypatch.setattr(UrlFolder, "begin", begin_together)
+    monkeypatch.setattr(ownership, "CLAIM_PAUSE_SECONDS", 0.05)
+    monkeypatch.setattr(ownership, "CLAIM_TRIES", 100)
+    write = RunFolder._write
+
+    def write_slowly(*args):
+        time.sleep(0.2)  # This gives a rival that the claim fails to keep out the time to get as far.
+        write(*args)
+
+    monkeypatch.setattr(RunFolder, "_write", write_slowly)
+    players = [partial(nth_move, 0), partial(nth_move, -1)]
+    with ThreadPoolExecutor(2) as threads:
+        matches = {threads.submit(own_match, player, url): player for player in players}
+    winner, loser = sorted(matches, key=lambda each: bool(each.exception()))
+    assert isinstance(loser.exception(), InputError)
+    own_games = own_match(matches[winner], tmp_path / "winner").table
+    assert read_run(url).table == winner.result().table == own_games
+    assert own_games != own_match(matches[loser], tmp_path / "loser").table
+
+
 def test_a_level_never_takes_the_games_of_an_own_player_with_its_name(tmp_path):
     def casual(position):
         return nth_move(0, position)
@@ -345,13 +379,6 @@ def test_the_report_has_each_opening_and_keeps_a_players_name_as_text(tmp_path):
 )
 def test_bad_settings_are_refused(flags, message, tmp_path):
     assert message in mijnlieff("match", *flags.split(), cwd=tmp_path, status=2).stderr
-
-
-def test_a_stored_match_of_format_1_opens_and_resumes(tmp_path):
-    shutil.copytree(DATA / "format-1" / "unfinished-match", tmp_path / "run")
-    facts = answer("match", "--games", 4, "--depth", 1, "--resume", "--out", tmp_path / "run", *SMALL_FLAGS, *THREADS)
-    kept = read_run(DATA / "format-1" / "match")
-    assert facts["reused"] and read_run(tmp_path / "run").table["moves"] == kept.table["moves"]
 
 
 def test_results_show_themselves_in_a_notebook():

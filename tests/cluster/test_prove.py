@@ -2,13 +2,11 @@
 
 import contextlib
 import random
-import shutil
 from collections import Counter
 
 import pytest
 from commands import THREADS, answer, mijnlieff
 from games import SMALL, SMALL_FLAGS, random_rules, random_wide_rules
-from paths import DATA
 from runs import add_rows, make_proof, repeated_probes
 
 from benchmarks.simulation import Overheads, SimulatedExecutor
@@ -114,14 +112,6 @@ def test_compare_reads_it_finished_or_not_and_checks_it_against_a_solve(tmp_path
     answer("solve", "--depth", 1, *THREADS, "--out", tmp_path / "solve")
     facts = answer("compare", tmp_path / "part", tmp_path / "solve")
     assert (facts["checked"], facts["disagreements"]) == (9, [])
-
-
-@pytest.mark.slow
-def test_stored_proofs_of_format_1_still_open(tmp_path):
-    assert read_run(DATA / "format-1" / "proof").margin == 0
-    shutil.copytree(DATA / "format-1" / "unfinished-proof", tmp_path / "run")
-    facts = answer("prove", *SMALL_FLAGS, *THREADS, "--out", tmp_path / "run")
-    assert facts["reused"] >= 10 and facts["margin"] == 0
 
 
 def test_more_simulated_cores_give_the_answer_sooner(tmp_path):

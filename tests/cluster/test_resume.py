@@ -3,7 +3,6 @@
 import os
 import random
 import shlex
-import shutil
 import signal
 import time
 
@@ -12,7 +11,6 @@ import pytest
 from commands import THREADS, answer, begin, mijnlieff, parts, stored, wait_for_new_rows
 from games import SMALL, SMALL_FLAGS
 from nodes import wait_until
-from paths import DATA
 from processes import alive, in_private_mounts
 from runs import make_run, without_timing
 
@@ -139,13 +137,3 @@ def test_a_read_only_folder(tmp_path):
     prefix = in_private_mounts(f'mount --bind -o ro {tmp_path} {tmp_path}; "$@"')
     assert "read-only" in mijnlieff("solve", *SMALL_FLAGS, "--out", tmp_path, prefix=prefix, status=1).stderr
     assert len(stored(tmp_path)) == 3
-
-
-@pytest.mark.slow
-def test_stored_folders_of_format_1_still_open(tmp_path):
-    kept = DATA / "format-1"
-    assert read_run(kept / "finished").tree().value() == 0
-    shutil.copytree(kept / "unfinished", tmp_path / "run")
-    facts = answer("solve", *SMALL_FLAGS, *THREADS, "--out", tmp_path / "run")
-    assert (facts["reused"], facts["margin"]) == (5, 0)
-    assert answer("analyse", *SMALL_FLAGS, "--brief", "--book", kept / "book.parquet")["book"]

@@ -4,7 +4,7 @@ import shutil
 
 import pyarrow.parquet as pq
 import pytest
-from commands import THREADS, answer
+from commands import THREADS, answer, mijnlieff
 from games import SMALL, SMALL_FLAGS
 from paths import DATA
 
@@ -23,7 +23,7 @@ JOBS = {
     "prove": ("proof", "unfinished-proof", ["prove", *SMALL_FLAGS]),
     "audit": ("audit", "unfinished-audit", ["verify", SAMPLES / "proof", "--all"]),
     "label": ("label", "unfinished-label", ["label", DATA / "labelled.txt", *SMALL_FLAGS]),
-    "match": ("match", "unfinished-match", ["match", "--games", 4, "--depth", 1, *SMALL_FLAGS]),
+    "match": ("match", "unfinished-match", ["match", "--games", 4, "--depth", 1, "--resume", *SMALL_FLAGS]),
 }
 FINISHED = sorted({finished for finished, _, _ in JOBS.values()})
 UNFINISHED = sorted({unfinished for _, unfinished, _ in JOBS.values()})
@@ -39,12 +39,16 @@ def stored_table(name):
 
 def run_again(job, folder):
     _, _, command = JOBS[job]
-    answer(*command, *THREADS, "--out", folder, status=2 if job == "label" else 0)  # its list has bad rows
+    return answer(*command, *THREADS, "--out", folder, status=2 if job == "label" else 0)  # its list has bad rows
 
 
 def rows_of(table, columns):
     """Return these columns of each row as text, sorted, so that the order of the rows doesn't matter."""
     return sorted(map(str, table.select(sorted(columns)).to_pylist()))
+
+
+def lines_with_errors(table):
+    return [error and error.partition(":")[0] for error in table["error"].to_pylist()]
 
 
 @pytest.mark.parametrize("name", [*FINISHED, *UNFINISHED, "proof-snapshot.parquet"])
@@ -68,11 +72,11 @@ def test_the_finished_runs_give_their_results():
 def test_an_unfinished_run_keeps_its_rows_and_resumes_to_the_same_result(job, tmp_path):
     finished, unfinished, _ = JOBS[job]
     folder = shutil.copytree(SAMPLES / unfinished, tmp_path / "run")
-    run_again(job, folder)
+    begun = stored_table(unfinished)
+    assert run_again(job, folder)["reused"] == begun.num_rows
     resumed = read_run(folder)
     assert resumed.is_finished
 
-    begun = stored_table(unfinished)
     kept_columns = set(begun.column_names) - {"needed"}  # which is filled in when a proof finishes
     assert set(rows_of(begun, kept_columns)) <= set(rows_of(resumed.table, kept_columns))
 
@@ -84,6 +88,10 @@ def test_an_unfinished_run_keeps_its_rows_and_resumes_to_the_same_result(job, tm
         if job != "count":
             result_columns.discard("games")
         assert rows_of(resumed.table, result_columns) == rows_of(expected, result_columns)
+        if "index" in result_columns:
+            assert resumed.table["index"] == expected["index"]
+        if job == "label":  # The wording may change, but not which lines are named.
+            assert lines_with_errors(resumed.table) == lines_with_errors(expected)
 
 
 @pytest.mark.parametrize("job", JOBS)
@@ -94,7 +102,17 @@ def test_repeating_the_command_of_a_finished_run_changes_nothing(job, tmp_path):
     assert (folder / "subtrees.parquet").read_bytes() == (SAMPLES / finished / "subtrees.parquet").read_bytes()
 
 
+@pytest.mark.parametrize("sample", ["count", "unfinished-count"])
+def test_a_count_that_was_stored_without_positions_gives_none_and_says_so(sample, tmp_path):
+    command = ["count", *SMALL_FLAGS, *THREADS, "--out", shutil.copytree(SAMPLES / sample, tmp_path / "run")]
+    facts = answer(*command)
+    assert (facts["games"], facts["positions"], facts["first_move_positions"]) == (28_933, None, None)
+    printed = mijnlieff(*command).stdout
+    assert "This run was stored without its positions." in printed and "It visits" not in printed
+
+
 def test_the_book_answers_for_each_of_its_rows():
+    assert answer("analyse", *SMALL_FLAGS, "--brief", "--book", SAMPLES / "book.parquet")["book"]
     book = opening_book(SAMPLES / "book.parquet")
     for row in stored_table("book.parquet").to_pylist():
         analysis = analyse(SMALL.parse(row["moves"]), brief=True, book=book)

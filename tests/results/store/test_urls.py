@@ -89,7 +89,13 @@ def test_a_password_is_never_shown(no_store, spell, password):
     assert "hunter2" not in "".join(traceback.format_exception(refusal.value))
 
 
-@pytest.mark.parametrize("command", ["solve --out", "solve --dry-run --out", "compare", "report", "verify", "label"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("solve --out", "solve --dry-run --out", "compare", "report", "verify", "label"),
+        *("analyse --book", "solve --config", "count", "solve --unrecognised"),  # `count` takes no positional argument
+    ],
+)
 def test_no_command_shows_a_password(no_store, tmp_path, command):
     done = mijnlieff(*command.split(), "s3://me:hunter2?@bucket/run", status=2, cwd=tmp_path)
     assert "holds credentials" in done.stderr and "hunter2" not in done.stderr + done.stdout
