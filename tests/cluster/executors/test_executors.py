@@ -11,17 +11,19 @@ import pytest
 from games import SMALL
 
 from mijnlieff import MnkRules, Rules
-from mijnlieff.cluster.engines import PROBING, SOLVING, WALKING
 from mijnlieff.cluster.executors import make_executor
 from mijnlieff.cluster.tasks import Worker
+from mijnlieff.jobs.count import Walking
+from mijnlieff.jobs.prove import Probing
+from mijnlieff.jobs.solve import Solving
 from mijnlieff.jobs.task import Task
 from mijnlieff.proof.probe import Question
 
 ENDLESS = [
-    Task(SOLVING, MnkRules(12, 4, 4), 1, ["a1"] * 1000),
-    Task(SOLVING, Rules(), 0.0001, [""] * 1000),
-    Task(WALKING, Rules(), None, ["diagonal@b1"] * 1000),
-    Task(PROBING, MnkRules(12, 4, 4), 1, ["a1"] * 2, question=Question(1, 10**12, True)),
+    Task(Solving, MnkRules(12, 4, 4), 1, ["a1"] * 1000, [None] * 1000),
+    Task(Solving, Rules(), 0.0001, [""] * 1000, [None] * 1000),
+    Task(Walking, Rules(), None, ["diagonal@b1"] * 1000, [None] * 1000),
+    Task(Probing, MnkRules(12, 4, 4), 1, ["a1"] * 2, [Question(1, 10**12, True)] * 2),
 ]
 
 
@@ -52,15 +54,15 @@ def test_a_running_task_can_be_stopped_and_its_core_used_again(name, request):
             executor.stop(waiting)
             executor.stop(endless)
             stopped = {each.task: each.done for each in (result_of(executor, 10), result_of(executor, 10))}
-            assert set(stopped) == {waiting, endless} and len(stopped[endless].subtrees) < len(endless.lines)
-            if endless.question:  # its work is told, though it found nothing
-                ((probed, _, _),) = stopped[endless].subtrees
-                assert probed.outcome == "stopped" and probed.nodes
+            assert set(stopped) == {waiting, endless} and len(stopped[endless].results) < len(endless.lines)
+            if endless.routine is Probing:  # It reports its work, though it found nothing.
+                (probed,) = stopped[endless].results
+                assert probed.value.outcome == "stopped" and probed.value.nodes
             executor.submit(quick)
             again = result_of(executor, 10)
             assert again.task is first.task is quick
-            assert again.done.results[0][0] == first.done.results[0][0]
-        executor.submit(Task(SOLVING, SMALL, None, ["pusher@z9"]))
+            assert again.done.results[0].value == first.done.results[0].value
+        executor.submit(Task(Solving, SMALL, None, ["pusher@z9"], [None]))
         assert "subtree 'pusher@z9' failed on" in str(result_of(executor, 60).error)
 
 
@@ -73,6 +75,6 @@ def test_an_error_that_escapes_a_thread_is_its_tasks_result(monkeypatch):
 
 def test_a_worker_derives_a_games_masks_once_and_not_for_each_copy_that_arrives():
     assert copy.deepcopy(SMALL) is copy.deepcopy(SMALL) == SMALL
-    worker, tasks = Worker(), [copy.deepcopy(Task(SOLVING, MnkRules(), 1, ["a1"])) for _ in range(2)]
-    first, second = (worker.run(task).subtrees[0][0] for task in tasks)
+    worker, tasks = Worker(), [copy.deepcopy(Task(Solving, MnkRules(), 1, ["a1"], [None])) for _ in range(2)]
+    first, second = (worker.run(task).results[0].value for task in tasks)
     assert first == second and ["masks" in vars(task.game) for task in tasks] == [True, False]

@@ -12,13 +12,13 @@ from nodes import busy_worker_of, named, processes_of, raylet_of, wait_until
 from paths import ROOT
 
 from mijnlieff import Rules
-from mijnlieff.cluster.engines import SOLVING
 from mijnlieff.cluster.executors import make_executor
+from mijnlieff.jobs.solve import Solving
 from mijnlieff.jobs.task import Task
 from mijnlieff.results import read_run
 
 pytestmark = pytest.mark.ray
-A_FEW_SECONDS = Task(SOLVING, Rules(), None, [""] * 20, is_long=True)
+A_FEW_SECONDS = Task(Solving, Rules(), None, [""] * 20, [None] * 20, is_long=True)
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def executor(bare_cluster):
 
 def margins_from(executor, seconds):
     result = wait_until(lambda: executor.next_result(0.1), "the result", seconds)
-    return [found.bounds.margin for found, _, _ in result.done.results], result.done.host
+    return [found.value.margin for found in result.done.results], result.done.results[0].host
 
 
 def test_a_task_outlives_more_polite_shutdowns_and_lost_nodes_than_it_has_tries(bare_cluster, executor):
