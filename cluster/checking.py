@@ -81,7 +81,8 @@ def audit_of(subject: Subject, claims: list[Claim]) -> Audit:
 
 def examine(name: str, file: Source) -> Subject | Verification:
     """Read a file and check it without searching. Return what is left to audit, or a certificate's `Verification`."""
-    expect(name, file, Run | str | os.PathLike | Url | io.IOBase, "a run, a path, or a file open for bytes")
+    kinds = Run | str | os.PathLike | Url | io.BufferedIOBase | io.RawIOBase
+    expect(name, file, kinds, "a run, a path, or a file open for bytes")
     source = file.path if isinstance(file, Run) else locate(file) if isinstance(file, str | os.PathLike | Url) else file
     if isinstance(source, Location) and not source.exists():
         raise InputError(f"{source} does not exist")
@@ -108,11 +109,11 @@ def _read(source: Location | IO[bytes]) -> tuple[Run | OpeningBook | bytes, str 
     if isinstance(source, Location) and source.is_dir():
         return load_run(source), None
     path = source if isinstance(source, Location) else Path("-")
-    with source.open("rb") if isinstance(source, Location) else source as file:
+    with source.open("rb") if isinstance(source, Location) else contextlib.nullcontext(source) as file:
         start = file.read(check.MAX_BYTES + 1)
         if not start.startswith(_PARQUET):
             return start, None
-        data = None if path.is_file() else start + file.read()
+        data = None if path is source and path.is_file() else start + file.read()
     stored = OpeningBook(path, data) if is_book(path, data) else load_run(path, data)
     return stored, None if data is None else hashlib.sha256(data).hexdigest()
 

@@ -61,7 +61,7 @@ def _peak_mb() -> float:
     try:
         with open("/proc/self/status") as status:
             return next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) / 2**10
-    except OSError:
+    except (OSError, StopIteration):
         import psutil
 
         return float(psutil.Process().memory_info().rss / 2**20)

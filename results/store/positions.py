@@ -121,6 +121,8 @@ def _from_path(path: Location, rules: Game | None, column: str | None) -> Positi
     if path.is_dir():
         if not any((path / name).exists() for name in (MANIFEST_FILE, RESULT_FILE)):
             return _from_parquet(path, path, rules, column)
+        if not (path / RESULT_FILE).exists():
+            raise InputError(f"positions: {printable(str(path))} is an unfinished run; finish it first")
         path = path / RESULT_FILE
     if not path.exists():
         raise InputError(f"positions: {shortened(printable(str(path)), 200)} does not exist; give a file of them")

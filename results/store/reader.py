@@ -4,12 +4,14 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from mijnlieff.base.errors import InputError, expect
 from mijnlieff.base.wording import printable
 from mijnlieff.jobs.job import Job
+from mijnlieff.jobs.listed import MAX_ROWS
 from mijnlieff.jobs.rows import Rows
 
 from .files import description_of, has_content, open_parquet, read_start
@@ -50,8 +52,6 @@ def load_run(path: Location, data: bytes | None = None) -> Run:
     for number, fault in enumerate(run.job.faults(run.rows), 1):
         if fault:
             raise InputError(f"{path} is damaged: in row {number}, {fault}")
-    if "index" in run.job.columns and not all(0 <= index < run.expected for index in run.column("index")):
-        raise InputError(f"{path} is damaged: an index is not from 0 to {run.expected - 1:,}")
     return run
 
 
@@ -104,11 +104,10 @@ def _read(path: Location, tries: int = 5) -> Run:
 def _read_finished(file: Location, data: bytes | None = None) -> Run:
     with open_parquet(file, data) as parquet:
         job, expected, version = Manifest.from_json(description_of(parquet), file)
-        rows = _collect(job, [(file, parquet)])
+        rows = _collect(job, expected, [(file, parquet)])
         if sum(map(len, rows.values())) < parquet.metadata.num_rows:
-            raise InputError(
-                f"{file} is damaged: two of its rows have the same {'index' if 'index' in job.columns else 'moves'}"
-            )
+            key = "index" if "index" in job.columns else "moves"
+            raise InputError(f"{file} is damaged: two of its rows have the same {key}")
     path = file.parent if file.name == RESULT_FILE else file
     # Only a snapshot of an unfinished proof is one file that doesn't state its size.
     return Run(job, rows, expected, is_stored_as_finished=expected > 0, path=path, version=version)
@@ -117,19 +116,26 @@ def _read_finished(file: Location, data: bytes | None = None) -> Run:
 def _read_unfinished(folder: Location, description: bytes) -> Run:
     file = folder / MANIFEST_FILE
     job, expected, version = Manifest.from_json(description, file)
-    rows = _collect(job, _own_parts(folder, identities_in(description, file)))
+    rows = _collect(job, expected, _own_parts(folder, identities_in(description, file)))
     return Run(job, rows, expected, is_stored_as_finished=False, path=folder, version=version)
 
 
-def _collect(job: Job, files: Iterable[tuple[Location, pq.ParquetFile]]) -> Rows:
+def _collect(job: Job, expected: int, files: Iterable[tuple[Location, pq.ParquetFile]]) -> Rows:
     collector = Collector(job, no_rows(job))
     for file, parquet in files:
         try:
             for batch in parquet.iter_batches(_ROWS_AT_ONCE, use_threads=False):
+                if "index" in job.columns:  # This comes first, since scattered indexes would take much memory.
+                    _check_indexes(batch["index"].cast(pa.int64()).to_numpy(), min(expected, MAX_ROWS))
                 collector.add(pa.table(batch))
         except (pa.ArrowException, KeyError, OSError, OverflowError, ValueError) as error:
             raise InputError(f"{file} is damaged: {str(error).strip()}") from None
     return collector.rows
+
+
+def _check_indexes(indexes: np.ndarray, expected: int) -> None:
+    if indexes.min() < 0 or indexes.max() >= expected:
+        raise ValueError(f"an index is not from 0 to {expected - 1:,}")
 
 
 def _own_parts(folder: Location, identities: list[Identity]) -> Iterator[tuple[Location, pq.ParquetFile]]:

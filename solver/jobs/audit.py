@@ -17,7 +17,7 @@ from mijnlieff.base.wording import counted
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.game import Game
 from mijnlieff.core.verdicts import verdict
-from mijnlieff.proof.audit import AuditFailed, Claim, Coverage, probes_of, where
+from mijnlieff.proof.audit import AuditFailed, Claim, Coverage, position_after, probes_of, where
 from mijnlieff.proof.guesses import guesses_after
 from mijnlieff.proof.probe import Probed
 from mijnlieff.proof.referee import Position, Referee
@@ -122,7 +122,7 @@ class AuditPlan(Plan):
         super().begin(stored, warm_up)
         for game, rows in stored.items():
             for row in rows:
-                key = game, referee_of(game).parse(row.moves).key, row.asked
+                key = game, position_after(referee_of(game), row.moves).key, row.asked
                 if row.asked is not None and self._answers.get(key) is None:
                     self._answers[key] = row.bounds.answer(row.asked)
             splits = {row.moves for row in rows if row.outcome == "split"}

@@ -33,9 +33,7 @@ def test_the_ranges_hold_what_the_shipped_runs_cost_and_are_centred_on_it():
             assert low < cost < high, path.stem
             assert high / low == pytest.approx(width, rel=1e-3), path.stem
             errors.append(cost / geometric_mean([low, high]))
-        assert 1 / 5 < node_errors[-1] < 5, (
-            path.stem
-        )  # An m,n,k game's wide range would hold a poor guess too.
+        assert 1 / 5 < node_errors[-1] < 5, path.stem  # An m,n,k game's wide range would hold a poor guess too.
         assert guess.subtrees == (None if path in PROOFS else run.expected), path.stem
     assert 0.8 < geometric_mean(node_errors) < 1.25
     assert 0.8 < geometric_mean(hour_errors) < 1.25
