@@ -18,7 +18,7 @@ def cells_of(game: Game) -> list[tuple[int, int, str]]:
 
 
 def looks_of(game: Game) -> dict[str, dict[str, str]]:
-    """Return the letter, icon and rule of each kind of tile."""
+    """Return each kind of tile's letter and icon, and the sentence on where it makes the opponent play."""
     return {name: tile._asdict() for name, tile in game.tiles.items()}
 
 

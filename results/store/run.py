@@ -31,7 +31,7 @@ _MOST_SHIPPED_BYTES = 1 << 20
 
 
 class Cost(NamedTuple):
-    """What one call spent on a run."""
+    """The time, memory and searches that one start or resumption of a job took."""
 
     reused: int = 0  # It found this many rows stored.
     seconds: float = 0

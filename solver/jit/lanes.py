@@ -119,7 +119,7 @@ def _row_type(array: Any) -> Lanes:
 
 @instruction(lambda array, index: _row_type(array)(array, int64))
 def row(builder: Builder, array: Any, index: Any) -> Any:
-    """Return `array[index]` as lanes, for an array of fixed shape inside a record."""
+    """Load `array[index]` as a SIMD vector. The array is a fixed-shape field of a NumPy structured value."""
     return builder.load(builder.row_address(array, index, builder.result_type), align=1)
 
 

@@ -52,7 +52,7 @@ class Tree:
         return self.bounds(position).winner
 
     def value(self, position: State | None = None) -> int:
-        """Return a position's margin, by default the root's. Raise `InputError` if the rows don't prove it."""
+        """Return the first player's final lead from a position or the root. Raise if the run doesn't prove it."""
         margin = self.margin(position or self.root)
         if margin is None:
             raise InputError("the run is damaged: its rows don't cover every move")

@@ -69,7 +69,7 @@ class BorrowedRay(Link):
 
 
 class DriverProcess(Link):
-    """Runs the submitter in another process.
+    """Runs the code that submits tasks to Ray in another process.
 
     `address` is HOST:PORT, `auto` for the cluster that this machine is in, or None for a private Ray with `cores`.
     """

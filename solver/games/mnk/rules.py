@@ -66,7 +66,7 @@ class MnkRules(Game):
 
     @cached_property
     def masks(self) -> Masks:
-        """The rules as bit masks. They model one kind of tile, which leaves the opponent free to go anywhere."""
+        """The board and its winning lines as bit masks. After any move, every square is open to the opponent."""
         board = self.board
         anywhere = (board.everywhere,) * len(board)
         return Masks(board, board.lines(self.k), (anywhere,), board.everywhere, (1, 1), is_sudden_death=True)

@@ -51,7 +51,7 @@ class MnkSearcher(Searcher):
         self._memory[NODES] = self._memory[GAMES] = 0
 
     def search(self, position: State, target: int) -> bool:
-        """Return whether the margin is at least `target`: 1 if the first player can win, 0 if the second can't."""
+        """Return whether the first player can win, if `target` is 1, or can at least draw, if it is 0."""
         return self._wins(position, attacking=_is_attacking(position, target)) == (target > 0)
 
     def first_target(self, position: State) -> int:

@@ -48,7 +48,7 @@ def _their_reply(tables: Any, own: int, other: int, theirs: int, reply: int, las
 def _succeeds(tables: Any, own: int, other: int, ours: int, theirs: int, square: int, rest: int, lead: int) -> bool:
     """Return whether we end at least `lead` ahead if we take `square`. `rest` has the other two empty squares.
 
-    We must hold at least two tiles.
+    `own` and `other` are the players' squares, and `ours` and `theirs` their hands. We must hold at least two tiles.
     """
     low, high = lowest(rest), highest(rest)
     own_after = own | 1 << square

@@ -61,7 +61,7 @@ def _empties(first: int) -> int:
 
 @kernel(inline=True)
 def look_up(table: Any, bucket: int, key: Key) -> tuple[int, int]:
-    """Return the squares on which some tile is known to reach the key's target, and those on which none can."""
+    """Return the squares where some move is known to gain as many lines as `key` asks, and those where none can."""
     latest = choose(_holds(table, bucket + 2, key), table[bucket + 3], 0)
     facts = choose(_holds(table, bucket, key), table[bucket + 1], latest)
     return facts & _SET, facts >> BITS & _SET

@@ -54,10 +54,11 @@ def _defend(
     scratch: Any, memory: Words, table: Words, depth: int, empty: int, blocked: int, attacking: bool, cost: int,
     limit: int,
 ) -> Outcome:  # fmt: skip
-    """Try to prove that the defender can block all of `scratch.lines[depth - 1]`. Return what `defend` does.
+    """Try to prove that the defender can block all of `scratch.lines[depth - 1]`.
 
-    `blocked` holds the defender's newest squares, `attacking` says whether the attacker is to move, and `cost` is the
-    estimate so far of the proof's cost.
+    Return (the empty squares that the proof relies on, 0), or (0, its cost) once that passes `limit`. A cost is the
+    estimated logarithm of a proof's nodes, and `cost` is the estimate so far. `blocked` holds the squares that the
+    defender has taken since those lines were listed, and `attacking` says whether the attacker is to move.
     """
     deeper = depth + 1
     then = not attacking  # A literal here would make numba compile the function again.
