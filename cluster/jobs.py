@@ -30,6 +30,7 @@ from .settings import Settings
 
 Start = State | Game | Moves | None
 Depth = int | Literal["auto"]
+_Work = TypeVar("_Work")
 _Result = TypeVar("_Result")
 
 
@@ -76,6 +77,11 @@ def atlas_job(boards: Game | Iterable[Game] | None = None, depth: Depth = 0) -> 
     if not games:
         raise InputError("boards: there are none")
     return Atlas.starting_at([game.start() for game in dict.fromkeys(games)], depth)
+
+
+def audit_source(run: Source) -> Source:
+    """Check every row of a run or a book by a new search, and raise at a fault. `out` stores the audit's searches."""
+    return run
 
 
 def audit_job(run: Source) -> Audit:
@@ -160,7 +166,9 @@ def _drawn(rules: Game, count: int, plies: tuple[int, int] | None, seed: int) ->
     return Positions((Entry(text, row) for row, text in enumerate(drawn, 1)), rules)
 
 
-def _with_settings(make_job: Callable[..., Job], then: Callable[[Job, Settings], _Result]) -> Callable[..., _Result]:
+def _with_settings(
+    make_job: Callable[..., _Work], then: Callable[[_Work, Settings], _Result]
+) -> Callable[..., _Result]:
     """Return a function with the parameters of both `make_job` and `Settings`, which calls `then(job, settings)`."""
     own = inspect.signature(make_job).parameters
     parameters = [*own.values(), *inspect.signature(Settings).parameters.values()]
@@ -171,7 +179,7 @@ def _with_settings(make_job: Callable[..., Job], then: Callable[[Job, Settings],
         settings = Settings(**{name: value for name, value in given.items() if name not in own})
         return then(make_job(**{name: value for name, value in given.items() if name in own}), settings)
 
-    function.__name__ = function.__qualname__ = make_job.__name__.removesuffix("_job")
+    function.__name__ = function.__qualname__ = make_job.__name__.partition("_")[0]
     function.__doc__ = make_job.__doc__
     function.__signature__ = signature  # type: ignore[attr-defined]
     return function
@@ -183,12 +191,7 @@ count = _with_settings(count_job, run_job)
 atlas = _with_settings(atlas_job, run_job)
 label = _with_settings(label_job, run_job)
 match = _with_settings(match_job, run_job)
-
-
-def audit(run: Source, *settings: Any, **keywords: Any) -> Verification:
-    """Check every row of a run or a book by a new search, and raise at a fault. `out` stores the audit's searches."""
-    return verify_all(run, Settings(*settings, **keywords))
-
+audit = _with_settings(audit_source, verify_all)
 
 _MAKERS: dict[object, Callable[..., Job]] = {
     solve: solve_job,
