@@ -108,6 +108,15 @@ def fault_job(request):
     return request.getfixturevalue(f"fault_{request.param}")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--real-schedulers", action="store_true", help="also test on a real Slurm and Ray's autoscaler")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("real_scheduler") and not item.config.getoption("--real-schedulers"):
+        pytest.skip("needs --real-schedulers")
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Tests that share a costly fixture run in one process."""
