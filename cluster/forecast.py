@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mijnlieff.jobs.job import Job
 from mijnlieff.results.store.tables import no_rows
 
-from .executors.interface import usable_cores
+from .executors.limits import usable_cores
 from .executors.on_ray.executor import CORES_TO_COME
 from .places import open_folder
 from .settings import Settings

@@ -1,6 +1,5 @@
 """The interface between a job and whatever runs its tasks."""
 
-import os
 import time
 from abc import ABC, abstractmethod
 from typing import NamedTuple
@@ -74,8 +73,3 @@ class Executor(ABC):
     @abstractmethod
     def close(self) -> None:
         """Stop every task, and end every thread or process that the executor started."""
-
-
-def usable_cores() -> int:
-    """Return how many cores this process's affinity allows."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

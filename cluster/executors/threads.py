@@ -5,21 +5,20 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-import psutil
-
 from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.base.stopping import StopToken
 from mijnlieff.jobs.task import Done, Task
 
 from ..tasks import SubtreeFailed, Worker
-from .interface import Capacity, Executor, Failed, Finished, usable_cores
+from .interface import Capacity, Executor, Failed, Finished
+from .limits import usable_cores, usable_mb
 
 
 class ThreadExecutor(Executor):
     def __init__(self, workers: int | None) -> None:
         self._cores = workers or usable_cores()
         self._pool = ThreadPoolExecutor(self._cores, "mijnlieff-worker")
-        self._memory_mb = psutil.virtual_memory().total >> 20
+        self._memory_mb = usable_mb()
         self._thread_local = threading.local()
         self._tokens: dict[Task, StopToken] = {}
         self._results: queue.SimpleQueue[Finished | Failed] = queue.SimpleQueue()

@@ -14,7 +14,7 @@ from typing import IO, NoReturn
 
 from mijnlieff.base.errors import MijnlieffError
 
-from ..interface import usable_cores
+from ..limits import mb_for_ray_tasks, usable_cores
 from .autoscaling import MARKER, request_cores
 from .messages import Event, Request
 from .shortcuts import take_shortcuts
@@ -71,19 +71,19 @@ def _read(pipe: IO[bytes]) -> Iterator[Request]:
         raise unknown_game(error) from None
 
 
-def private_cores() -> int:
-    """Return how many cores a private Ray gets. Ray's count ignores affinity, and may round a CPU quota down to 0."""
-    from ray._private.utils import get_num_cpus
-
-    return max(1, min(usable_cores(), int(get_num_cpus())))
-
-
 def _start_private(cores: int | None) -> None:
     import ray
 
     take_shortcuts()
-    cores = cores or private_cores()
-    ray.init("local", num_cpus=cores, num_gpus=0, include_dashboard=False, object_store_memory=100 << 20, **_QUIETLY)
+    ray.init(
+        "local",
+        num_cpus=cores or usable_cores(),
+        num_gpus=0,
+        _memory=mb_for_ray_tasks() << 20,
+        object_store_memory=100 << 20,
+        include_dashboard=False,
+        **_QUIETLY,
+    )
 
 
 def _join(address: str) -> None:

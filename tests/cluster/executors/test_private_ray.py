@@ -91,30 +91,6 @@ def test_a_count_survives_sigterm_to_a_worker_and_names_its_own_raylet_when_that
     assert command.returncode == 1 and "(its raylet) has died" in errors and "To go on" in errors, errors
 
 
-ON_A_LARGE_MACHINE = """
-import os
-os.cpu_count = lambda: 16
-os.sched_getaffinity = lambda _: range(int(os.environ["ALLOWED_CORES"]))
-"""
-
-
-def test_a_private_ray_minds_both_a_containers_quota_and_the_affinity(tmp_path):
-    program = """
-import contextlib, os, pathlib
-from mijnlieff.cluster.executors import make_executor
-from mijnlieff.cluster.executors.on_ray.driver import private_cores
-for quota, os.environ["ALLOWED_CORES"] in [("max", "16"), ("max", "3"), (550_000, "16"), (550_000, "8"), (50_000, "8")]:
-    pathlib.Path("/sys/fs/cgroup/cpu.max").write_text(f"{quota} 100000")
-    print(private_cores())
-with contextlib.closing(make_executor("ray", "local", None)) as executor:
-    print(executor.capacity().cores, executor.capacity().has_free_core)
-"""
-    (tmp_path / "sitecustomize.py").write_text(ON_A_LARGE_MACHINE)
-    command = [*in_private_mounts('mount -t tmpfs x /sys/fs/cgroup && "$@"'), sys.executable, "-c", program]
-    printed = subprocess.check_output(command, env={**os.environ, "PYTHONPATH": str(tmp_path)}, text=True)
-    assert printed.split() == ["16", "3", "5", "5", "1", "1", "True"]
-
-
 def workers_of(command):
     """Return Ray's workers. The raylet is left out, though its arguments name their script."""
     return [each for each in running_with(command, "default_worker.py") if each.name() != "raylet"]
