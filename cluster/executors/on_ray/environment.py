@@ -1,16 +1,20 @@
-"""Builds the environment of the driver's process, from which Ray reads most of its settings when it is imported."""
+"""Prepares a folder and an environment for Ray, which reads most of its settings when it is imported."""
 
 import ipaddress
 import os
 import secrets
+import shutil
 import site
 import sys
+import tempfile
 from pathlib import Path
 
+from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.jit.cache import CACHE_VARIABLE, cache_folder
 
 from .address import check_reachable
 
+LEAST_FREE_MB = 5  # for Ray's sockets and logs
 QUIET_ENVIRONMENT = {
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_USAGE_STATS_REPORT_URL": "http://127.0.0.1:9/",  # `ray start` sends one report even when told not to
@@ -20,6 +24,26 @@ QUIET_ENVIRONMENT = {
     "RAY_task_oom_retries": "3",  # else a task that is killed for memory is retried for ever
 }
 LOOPBACK_ENVIRONMENT = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}  # listen on loopback, and don't look for a route out
+
+
+def make_scratch() -> Path:
+    """Make a temporary folder for Ray's files, which only this user can read."""
+    # Ray puts sockets in here, and a socket's path may have only about 100 characters.
+    use_tmpdir = len(tempfile.gettempdir()) < 16 or not os.access("/tmp", os.W_OK)
+    parent = Path(tempfile.gettempdir() if use_tmpdir else "/tmp")
+    if full := lack_of_space(parent):
+        raise MijnlieffError(f"Ray can't start: {full}")
+    return Path(tempfile.mkdtemp(prefix="mijn-", dir=parent))
+
+
+def lack_of_space(folder: Path) -> str | None:
+    """Return a complaint if the folder's disk has no room for Ray's files."""
+    if shutil.disk_usage(folder).free >= LEAST_FREE_MB << 20:
+        return None
+    return (
+        f"the disk of the temporary folder, {folder}, is full. Free {LEAST_FREE_MB} MB there, "
+        "set TMPDIR to a short path elsewhere, or use `executor=threads`"
+    )
 
 
 def environment_for(address: str | None, scratch: Path) -> dict[str, str]:
@@ -34,6 +58,17 @@ def environment_for(address: str | None, scratch: Path) -> dict[str, str]:
     return environment
 
 
+def slurm_node_environment(scratch: Path) -> dict[str, str]:
+    """Return the variables to set for a node of a Slurm job, which is told its address and inherits the job's token."""
+    return {
+        **QUIET_ENVIRONMENT,
+        **LOOPBACK_ENVIRONMENT,  # A node that is told an address still listens on it.
+        **_self_contained(scratch),
+        CACHE_VARIABLE: os.path.abspath(os.environ.get(CACHE_VARIABLE) or scratch),  # A shared home may lack locks.
+        "RAY_memory_monitor_refresh_ms": "0",  # else Ray kills our workers when other jobs fill the machine
+    }
+
+
 def _import_path() -> list[str]:
     """Return the folders that the caller has added to `sys.path`, except the current one, whose files must not run."""
     standard = [Path(each).resolve() for each in (sys.prefix, sys.base_prefix, site.getuserbase())]
@@ -43,18 +78,25 @@ def _import_path() -> list[str]:
 
 
 def _private(scratch: Path) -> dict[str, str]:
-    # Should Ray's dashboard start, this file in its home keeps it from asking cloud metadata addresses where it is.
-    (scratch / "ray_bootstrap_config.yaml").write_text("{}")
     compiled = cache_folder()
     return {
+        **_self_contained(scratch),
+        CACHE_VARIABLE: os.path.abspath(compiled.parent if compiled else scratch),  # else it moves with HOME
+        "RAY_AUTH_TOKEN": secrets.token_hex(32),  # keeps other users of this machine out
+        "RAY_worker_register_timeout_seconds": "30",  # a worker that dies as it starts is replaced after this
+    }
+
+
+def _self_contained(scratch: Path) -> dict[str, str]:
+    """Return the variables for a Ray that serves one job, and keeps its files in the scratch folder."""
+    # Should Ray's dashboard start, this file in its home keeps it from asking cloud metadata addresses where it is.
+    (scratch / "ray_bootstrap_config.yaml").write_text("{}")
+    return {
         "HOME": str(scratch),
-        "PYTHONUSERBASE": site.getuserbase(),  # this and the cache would otherwise move with HOME
-        CACHE_VARIABLE: os.path.abspath(compiled.parent if compiled else scratch),
+        "PYTHONUSERBASE": site.getuserbase(),  # else it moves with HOME
         "RAY_TMPDIR": str(scratch),
         "RAY_AUTH_MODE": "token",
-        "RAY_AUTH_TOKEN": secrets.token_hex(32),  # keeps other users of this machine out
         "RAY_prestart_worker_first_driver": "0",  # else `ray.init` waits for ever on a worker that dies as it starts
-        "RAY_worker_register_timeout_seconds": "30",  # a worker that dies as it starts is replaced after this
         "RAY_enable_metrics_collection": "0",  # without a dashboard nobody could read them
         "RAY_event_stats": "0",
     }

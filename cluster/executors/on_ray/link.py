@@ -17,14 +17,13 @@ from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.base.wording import printable
 
 from .address import check_reachable, parse_address
-from .environment import environment_for
+from .environment import environment_for, lack_of_space, make_scratch
 from .messages import Event, Request
 from .submitter import serve, unknown_game
 from .supervisor import WITHDRAW_SECONDS, end_session
 
 JOIN_SECONDS = 12
 START_SECONDS = 120
-LEAST_FREE_MB = 5  # for Ray's sockets and logs
 _CLOSE_SECONDS = 3
 _SUPERVISOR = f"from {__package__}.supervisor import main; main()"
 
@@ -86,15 +85,10 @@ class DriverProcess(Link):
         self._supervisor: subprocess.Popen[bytes] | None = None
 
     def open(self) -> None:
-        # Ray puts sockets in here, and a socket's path may have only about 100 characters.
-        use_tmpdir = len(tempfile.gettempdir()) < 16 or not os.access("/tmp", os.W_OK)
-        parent = Path(tempfile.gettempdir() if use_tmpdir else "/tmp")
-        if full := _lack_of_space(parent):
-            raise MijnlieffError(f"Ray can't start: {full}")
-        self._scratch = Path(tempfile.mkdtemp(prefix="mijn-", dir=parent))
+        self._scratch = make_scratch()
         environment = environment_for(self._address, self._scratch)
         arguments = os.getpid(), self._scratch, self._address or "", self._cores or ""
-        log = tempfile.TemporaryFile(dir=parent)  # noqa: SIM115  (`_receive` closes it)
+        log = tempfile.TemporaryFile(dir=self._scratch.parent)  # noqa: SIM115  (`_receive` closes it)
         self._supervisor = subprocess.Popen(
             [sys.executable, "-P", "-c", _SUPERVISOR, *map(str, arguments)],
             stdin=subprocess.PIPE,
@@ -157,15 +151,5 @@ class DriverProcess(Link):
 
     def _explained(self, failure: str) -> MijnlieffError:
         """Return the failure as an error that says if the disk is full, which Ray's own errors never do."""
-        full = self._scratch and _lack_of_space(self._scratch.parent)
+        full = self._scratch and lack_of_space(self._scratch.parent)
         return MijnlieffError(f"{failure}; {full}" if full else failure)
-
-
-def _lack_of_space(folder: Path) -> str | None:
-    """Return a complaint if the folder's disk has no room for Ray's files."""
-    if shutil.disk_usage(folder).free >= LEAST_FREE_MB << 20:
-        return None
-    return (
-        f"the disk of the temporary folder, {folder}, is full. Free {LEAST_FREE_MB} MB there, "
-        "set TMPDIR to a short path elsewhere, or use `executor=threads`"
-    )
