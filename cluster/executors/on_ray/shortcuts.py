@@ -1,21 +1,55 @@
 """Makes a private Ray start sooner, by replacing Ray's private functions that start what a job doesn't use."""
 
 import contextlib
+import os
 import pkgutil
+from collections.abc import Callable
 from typing import Any
 
-# Each entry is an owner, a function's name and its replacement. The first three start the processes for the dashboard,
-# autoscaling and forwarded logs. The last makes an agent believe that it can't load the libraries for metrics.
-SHORTCUTS: list[tuple[str, str, Any]] = [
-    ("ray._private.node:Node", "start_api_server", lambda *_, **__: None),
-    ("ray._private.node:Node", "start_monitor", lambda *_, **__: None),
-    ("ray._private.node:Node", "start_log_monitor", lambda *_, **__: None),
-    ("ray._private.utils", "get_dashboard_dependency_error", ImportError),
+# The raylet insists on two agents, one for the dashboard and one for runtime environments, and ends if either does. A
+# private Ray needs neither, so each is a process that only waits for the raylet to close its pipe. Given their ports,
+# the raylet doesn't wait for them to start.
+_IDLE_AGENT = 'sh -c "exec cat" agent'
+_RAYLET_FLAGS = {
+    "--dashboard_agent_command": _IDLE_AGENT,
+    "--runtime_env_agent_command": _IDLE_AGENT,
+    "--metrics-agent-port": -1,
+    "--metrics_export_port": -1,
+    "--dashboard_agent_listen_port": -1,
+    "--runtime_env_agent_port": -1,
+}
+# Each of these would give the job a runtime environment, which needs the real agent.
+_RUNTIME_ENV_VARIABLES = ("RAY_JOB_CONFIG_JSON_ENV_VAR", "RAY_RUNTIME_ENV_HOOK")
+
+
+def _skipped(_: Callable[..., Any]) -> Callable[..., None]:
+    return lambda *_, **__: None
+
+
+def _without_agents(start_process: Callable[..., Any]) -> Callable[..., Any]:
+    def start(command: list[str], process_type: str, *args: Any, **options: Any) -> Any:
+        if process_type == "raylet":  # Of two flags with one name, the later one counts.
+            command = [*command, *(f"{flag}={value}" for flag, value in _RAYLET_FLAGS.items())]
+        return start_process(command, process_type, *args, **options)
+
+    return start
+
+
+# Each entry is an owner, a function's name, and what makes its replacement. The first three start the processes for the
+# dashboard, autoscaling and forwarded logs.
+SHORTCUTS: list[tuple[str, str, Callable[[Any], Any]]] = [
+    ("ray._private.node:Node", "start_api_server", _skipped),
+    ("ray._private.node:Node", "start_monitor", _skipped),
+    ("ray._private.node:Node", "start_log_monitor", _skipped),
+    ("ray._private.services", "start_ray_process", _without_agents),
 ]
 
 
 def take_shortcuts() -> None:
-    for owner, name, stand_in in SHORTCUTS:
-        with contextlib.suppress(ImportError, AttributeError):  # if a name has moved, Ray only starts more slowly
-            if hasattr(found := pkgutil.resolve_name(owner), name):
-                setattr(found, name, stand_in)
+    os.environ["RAY_enable_pipe_based_agent_to_parent_health_check"] = "1"
+    for variable in _RUNTIME_ENV_VARIABLES:
+        os.environ.pop(variable, None)
+    for owner, name, replacing in SHORTCUTS:
+        with contextlib.suppress(ImportError, AttributeError):  # If a name has moved, Ray only starts more slowly.
+            found = pkgutil.resolve_name(owner)
+            setattr(found, name, replacing(getattr(found, name)))

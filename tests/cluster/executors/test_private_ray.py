@@ -48,7 +48,8 @@ def test_it_stays_on_loopback_and_out_of_the_users_home(tmp_path, has_short_cuts
     addresses = set(re.findall(r'(?:inet_addr\(|inet_pton\(AF_INET6, )"([^"]+)"', calls))
     assert facts["margin"] == 0 and list(home.iterdir()) == []
     assert addresses and addresses <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
-    assert ("dashboard/dashboard.py" in calls) != has_short_cuts
+    for program in ("dashboard/dashboard.py", "dashboard/agent.py", "agent/main.py"):
+        assert (f'{program}", "--' in calls) != has_short_cuts
 
 
 @pytest.mark.parametrize(
