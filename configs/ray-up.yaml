@@ -16,27 +16,35 @@ auth:
 docker:  # so that every node has the same Python and Ray
   image: rayproject/ray:2.61.0-py311
   container_name: ray
+  run_options: ["--ulimit nofile=65536:65536"]  # open files: Ray holds a connection to every worker
 
 max_workers: 8
 idle_timeout_minutes: 2
 
+# For `latest_dlami` the launcher looks up the region in its own table of AWS's Deep Learning images, which have Docker.
+# Ray 2.61 lists an Ubuntu 18.04 there; the id of any newer Ubuntu image with Docker can take its place.
 head_node_type: head
 available_node_types:
   head:
     resources: {CPU: 0}  # the head drives and stores; the workers search
     node_config:
       InstanceType: m7a.xlarge
+      ImageId: latest_dlami
+      BlockDeviceMappings:
+        - {DeviceName: /dev/sda1, Ebs: {VolumeSize: 256}}  # GB, as in Ray's defaults: the images are large
   searcher:
     min_workers: 0
     max_workers: 8
     resources: {CPU: 32}
     node_config:
       InstanceType: c7a.8xlarge
+      ImageId: latest_dlami
+      BlockDeviceMappings:
+        - {DeviceName: /dev/sda1, Ebs: {VolumeSize: 256}}
       InstanceMarketOptions: {MarketType: spot}
 
-# Make the token first with `ray get-auth-token --generate`, and run `ray up` from the project's root.
+# Run `ray up` from the project's root. It also copies your Ray token to the nodes, and makes one if you have none.
 file_mounts:
-  ~/.ray/auth_token: ~/.ray/auth_token
   ~/mijnlieff: .
 rsync_exclude: ["**/.git", "**/.venv", "**/build", "**/runs"]
 rsync_filter: []
@@ -45,7 +53,7 @@ rsync_filter: []
 setup_commands:
   - pip install 'cloudpickle>=3.0' 'filelock>=4.7' 'markupsafe>=3.0' 'numba>=0.68,<0.69' 'numpy>=2.0' 'platformdirs>=4.0' 'psutil>=5.9' ray==2.61.0
 head_setup_commands:
-  - pip install ~/mijnlieff
+  - pip install ~/mijnlieff boto3  # the autoscaler calls AWS through boto3
 
 # Give a second `ray up` the flag --no-restart, or it fails here because Ray is already running.
 head_start_ray_commands:
