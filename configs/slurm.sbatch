@@ -4,7 +4,6 @@
 # first. Flags to sbatch win over the lines below. See docs/slurm.md.
 #SBATCH --job-name=mijnlieff
 #SBATCH --nodes=2
-#SBATCH --ntasks-per-node=1
 #SBATCH --cpus-per-task=8
 #SBATCH --mem-per-cpu=2G
 #SBATCH --time=4:00:00

@@ -66,7 +66,7 @@ def _start(ip: str, head: str | None) -> Any:
         num_gpus=0,
         memory=memory_mb << 20,
         object_store_memory=100 << 20,
-        temp_dir=os.getcwd(),  # Otherwise a worker uses the head's path.
+        temp_dir=os.path.abspath("ray"),  # Ray opens this to all users, so it must be inside our own folder.
         include_dashboard=False,
         dashboard_agent_listen_port=0,
     )

@@ -111,7 +111,7 @@ def hosts_after(folder, rows):
 def test_each_node_offers_its_share_of_an_uneven_allocation(slurm):
     blocker = slurm.run("sbatch", "--parsable", "--nodelist=two", "-c3", "--mem=100", "--wrap=sleep 600")
     slurm.wait_for(blocker, "RUNNING")
-    job = slurm.submit("--ntasks=3 --ntasks-per-node=2 --cpus-per-task=1 --mem-per-cpu=1500", "solve", *SMALL_FLAGS)
+    job = slurm.submit("--ntasks=3 --cpus-per-task=1 --mem-per-cpu=1500", "solve", *SMALL_FLAGS)
     slurm.wait_for(job, "COMPLETED")
     assert f"one (127.0.0.2) offers CPUs: 2, memory: {3000 - RAY_MB:,} MB" in slurm.log(job)
     assert f"two (127.0.0.3) offers CPUs: 1, memory: {1500 - RAY_MB:,} MB" in slurm.log(job)
