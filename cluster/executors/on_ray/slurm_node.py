@@ -20,7 +20,6 @@ from mijnlieff.base.errors import MijnlieffError
 
 from ..limits import mb_for_ray_tasks, usable_cores
 from .environment import make_scratch, slurm_node_environment
-from .shortcuts import take_shortcuts
 
 _ENDING_SECONDS = 3
 
@@ -53,10 +52,12 @@ def _own_ip(other_host: str) -> str:
 
 def _start(ip: str, head: str | None) -> Any:
     """Start a node whose ports are all chosen by the system. It joins `head`, or if that is None, becomes the head."""
+    from ray._private import utils
     from ray._private.node import Node
     from ray._private.parameter import RayParams
 
-    take_shortcuts()
+    Node.start_api_server = lambda *_, **__: None  # `include_dashboard=False` would still start its process.
+    utils.get_dashboard_dependency_error = ImportError  # This keeps the dashboard's agent from opening ports.
     cores = usable_cores()
     memory_mb = mb_for_ray_tasks()
     settings = RayParams(
@@ -67,8 +68,9 @@ def _start(ip: str, head: str | None) -> Any:
         memory=memory_mb << 20,
         object_store_memory=100 << 20,
         temp_dir=os.path.abspath("ray"),  # Ray opens this to all users, so it must be inside our own folder.
-        include_dashboard=False,
         dashboard_agent_listen_port=0,
+        no_monitor=True,
+        include_log_monitor=False,
     )
     node = Node(settings, head=head is None, shutdown_at_exit=False)
     print(f"{socket.gethostname()} ({ip}) offers CPUs: {cores}, memory: {memory_mb:,} MB", file=sys.stderr)
