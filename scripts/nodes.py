@@ -19,8 +19,10 @@ from mijnlieff.cluster.executors.on_ray.environment import LOOPBACK_ENVIRONMENT,
 FOLDER_PREFIX = "nodes-"
 RAY = [sys.executable, "-m", "ray.scripts.scripts"]
 # `ray start` refuses to join a cluster in the mode that keeps Ray on loopback, so this hides the mode from that check.
+# It also leaves out the server for `ray://` addresses and the forwarding of logs, which no job uses.
 _START = (
-    "import types, ray.scripts.scripts as cli; "
+    "import types, ray.scripts.scripts as cli; from ray._private.node import Node; "
+    "Node.start_ray_client_server = Node.start_log_monitor = lambda *_, **__: None; "
     "cli.ray_constants = types.SimpleNamespace(**{**vars(cli.ray_constants), 'ENABLE_RAY_CLUSTER': True}); cli.main()"
 )
 # A node without a dashboard skips the same processes as a private Ray, and so starts in half the time.
@@ -123,6 +125,9 @@ class Cluster:
         return self
 
     def __exit__(self, *_):
+        self.close()
+
+    def close(self):
         if self._monitor:
             with self._monitor:
                 self._monitor.kill()

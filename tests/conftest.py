@@ -1,5 +1,8 @@
 import os
 import signal
+import subprocess
+import sys
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +15,7 @@ from runs import make_run, repeated_probes, without_timing
 
 from mijnlieff import Rules
 from mijnlieff.cluster.executors.on_ray.requirements import DRIVER_ONLY
-from mijnlieff.jit.cache import CACHE_VARIABLE, cache_folder
+from mijnlieff.jit.cache import CACHE_VARIABLE, cache_folder, compiling_once, is_compiled
 from mijnlieff.jobs import Solve
 from mijnlieff.results.store.reader import read_run
 
@@ -23,6 +26,13 @@ if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_I
 os.environ.pop("RAY_ADDRESS", None)  # the tests must never join a user's cluster
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts compiles our source again
 os.environ[CACHE_VARIABLE] = str(cache_folder().parent)  # nodes with a private home share our compiled code
+
+SESSION_RAYS = ("cluster", "lone_head", "standard_solve")  # Each of these fixtures starts Ray, on one worker only.
+# These two programs compile the kernels side by side, and take about as long as each other.
+COMPILING = (
+    "Rules('5x5').searcher()",
+    "Rules().searcher(); Rules().published_search().walker(); MnkRules(8, 8, 5).searcher()",
+)
 
 
 @pytest.fixture(scope="session")
@@ -117,13 +127,51 @@ def pytest_runtest_setup(item):
         pytest.skip("needs --real-schedulers")
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes(config):
+    """Fill an empty cache before a run of the whole suite. Otherwise every worker would compile every kernel."""
+    if config.args_source == pytest.Config.ArgsSource.TESTPATHS and not is_compiled("tests"):
+        with compiling_once("tests"):
+            programs = [f"from mijnlieff import *; {each}" for each in COMPILING]
+            for compiler in [subprocess.Popen([sys.executable, "-c", each]) for each in programs]:
+                assert compiler.wait() == 0
+
+
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """Tests that share a costly fixture run in one process."""
+def pytest_collection_modifyitems(config, items):
     for item in items:
-        costly = ("cluster", "lone_head", "standard_solve", "browser")
-        shared = next((name for name in costly if name in item.fixturenames), None)
-        if shared:
+        if shared := next((name for name in SESSION_RAYS if name in item.fixturenames), None):
             item.add_marker(pytest.mark.xdist_group(shared))
-        if shared or item.get_closest_marker("ray"):
+        if shared or "browser" in item.fixturenames or item.get_closest_marker("ray"):
             item.add_marker(pytest.mark.slow)
+    if is_xdist_worker(config):
+        arrange_for_workers(items)
+
+
+def arrange_for_workers(items):
+    """Keep a file's tests on one worker, to build its fixtures once. Start long groups first, so that all end together.
+
+    A test with a private Ray shares nothing, and so may go to any worker.
+    """
+    slow_tests = Counter(item.path for item in items if item.get_closest_marker("slow"))
+
+    def rank(item):
+        starts_ray = item.get_closest_marker("ray")
+        return not item.get_closest_marker("xdist_group"), not starts_ray, -slow_tests[item.path]
+
+    items.sort(key=rank)
+    for item in items:
+        if not (item.get_closest_marker("xdist_group") or item.get_closest_marker("ray")):
+            item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}/{item.path.stem}"))
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_teardown(item, nextitem):
+    """End a shared cluster after its group's last test, since even an idle one uses the processor."""
+    if is_xdist_worker(item.config) and nextitem:
+        for name in {"cluster", "lone_head"}.intersection(item.funcargs).difference(nextitem.fixturenames):
+            item.funcargs[name].close()
+
+
+def is_xdist_worker(config):
+    return hasattr(config, "workerinput")

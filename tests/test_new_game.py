@@ -98,6 +98,6 @@ def test_it_is_solved_compared_and_reported(tmp_path, monkeypatch, capsys):
 
 
 @pytest.mark.ray
-def test_on_ray_a_game_that_the_workers_cannot_import_gets_a_remedy(tmp_path):
+def test_on_ray_a_game_that_the_workers_cannot_import_gets_a_remedy(on_cluster, tmp_path):
     with pytest.raises(MijnlieffError, match=r"Define it in a module that every node can import, .*`executor=threads`"):
         solve(Coins("3912"), out=tmp_path)

@@ -98,7 +98,7 @@ def test_calls_on_a_private_ray_equal_those_on_threads_and_leave_the_caller_alon
     timer = threading.Timer(0.5, lambda: children.append(psutil.Popen(["sleep", "300"])))
     timer.start()
     for job in (solve, count):
-        assert without_timing(job(SMALL)) == without_timing(job(SMALL, executor="threads"))
+        assert without_timing(job(SMALL, workers=1)) == without_timing(job(SMALL, executor="threads"))
     timer.join()
     assert alive(children)
     children[0].kill()

@@ -55,7 +55,7 @@ def proof(tmp_path_factory):
 
 
 @pytest.mark.ray
-def test_a_proof_is_checked_on_ray_and_is_left_as_it_was(proof, tmp_path):
+def test_a_proof_is_checked_on_ray_and_is_left_as_it_was(on_cluster, proof, tmp_path):
     before = contents(proof.path)
     facts = answer("verify", proof.path, "--all", "--out", tmp_path)
     found = [facts[key] for key in ("verified", "complete", "engine", "rows_trusted", "margin", "reused")]
@@ -235,7 +235,8 @@ def test_a_fault_planted_in_a_cut_is_caught(tmp_path):
 
     def faulty(*args):
         command = [sys.executable, "-m", "mijnlieff.cli", *args, *THREADS]
-        return subprocess.run(command, cwd=tmp_path, env={"MIJNLIEFF_CACHE": "cache"}, capture_output=True, text=True)
+        environment = {"MIJNLIEFF_CACHE": "cache", "NUMBA_OPT": "0"}  # Optimising would take longer than searching.
+        return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
 
     assert faulty("solve", OPENING.text, "--depth", "2", "--out", "run").returncode == 0
     done = faulty("verify", "run", "--all")

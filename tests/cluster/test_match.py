@@ -145,7 +145,7 @@ label(rules=small, random=200, plies=(2, 6), out="label-ray")
 
 
 @pytest.mark.ray
-def test_ray_gives_the_same_rows_as_threads_even_with_the_callers_own_module(tmp_path):
+def test_ray_gives_the_same_rows_as_threads_even_with_the_callers_own_module(on_cluster, tmp_path):
     (tmp_path / "agent.py").write_text(OWN_MODULE)
     subprocess.run([sys.executable, "-c", ON_RAY], cwd=tmp_path, check=True, timeout=300)
     assert read_run(tmp_path / "match-ray").table == read_run(tmp_path / "match-threads").table
@@ -299,7 +299,7 @@ def test_a_player_that_fails_or_hangs_ends_the_match_with_its_name_position_and_
 
 @pytest.mark.ray
 @pytest.mark.parametrize("name, evidence", [("exits", "SystemExit: 3"), ("spins", "no move within")])
-def test_a_player_that_fails_or_hangs_on_ray_is_reported_alike(name, evidence, tmp_path, monkeypatch):
+def test_a_player_that_fails_or_hangs_on_ray_is_reported_alike(on_cluster, name, evidence, tmp_path, monkeypatch):
     (tmp_path / f"agent_{name}.py").write_text(OWN_MODULE)
     monkeypatch.syspath_prepend(tmp_path)
     assert_blamed(getattr(__import__(f"agent_{name}"), name), evidence, tmp_path, workers=1, progress=False)

@@ -26,7 +26,7 @@ def contents(folder):
 
 
 @pytest.mark.ray
-def test_sigkill_at_seeded_moments(fault_job, tmp_path):
+def test_sigkill_at_seeded_moments(on_cluster, fault_job, tmp_path):
     args, is_right = fault_job
     for count in random.Random(4).sample(range(1, 12), 2):
         driver = begin(*args, "--workers", 1, "--out", tmp_path)

@@ -91,17 +91,23 @@ def test_the_published_count(tmp_path):
     assert "It visits 2,890,554,151 positions." in printed
 
 
-@pytest.mark.parametrize(
-    ("depth", "workers", "executor"),
-    [(1, 3, "threads"), (3, 2, "threads"), pytest.param(3, 2, "ray", marks=pytest.mark.ray)],
-)
-def test_a_parallel_solve_equals_a_sequential_one(tmp_path, depth, workers, executor):
+def assert_equals_a_sequential_solve(tmp_path, depth, *flags):
     rules = Rules("xxxx/xxxx/xxxx", "pusher=2,straight=2,puller=2")
-    flags = ["--layout", rules.layout, "--hand", rules.hand, "--depth", depth, "--workers", workers]
-    facts = answer("solve", "pusher@a1", *flags, "--executor", executor, "--out", tmp_path / "ray")
+    game = ["pusher@a1", "--layout", rules.layout, "--hand", rules.hand]
+    facts = answer("solve", *game, "--depth", depth, *flags, "--out", tmp_path / "parallel")
     sequential = make_run(tmp_path / "alone", Solve((rules,), "pusher@a1", depth))
     assert without_timing(read_run(facts["out"])) == without_timing(sequential)
     assert facts["margin"] == rules.parse("pusher@a1").margin()
+
+
+@pytest.mark.parametrize(("depth", "workers"), [(1, 3), (3, 2)])
+def test_a_solve_on_threads_equals_a_sequential_one(tmp_path, depth, workers):
+    assert_equals_a_sequential_solve(tmp_path, depth, *THREADS, "--workers", workers)
+
+
+@pytest.mark.ray
+def test_a_solve_on_ray_equals_a_sequential_one(on_cluster, tmp_path):
+    assert_equals_a_sequential_solve(tmp_path, 3, "--workers", 2)
 
 
 @pytest.mark.parametrize("depth", range(8))
@@ -181,10 +187,10 @@ def test_an_atlas_of_listed_rules(tmp_path):
 
 
 @pytest.mark.ray
-def test_tic_tac_toe_solves_on_ray_with_a_progress_bar(tmp_path):
+def test_tic_tac_toe_solves_on_ray_with_a_progress_bar(on_cluster, tmp_path):
     screen, terminal = os.openpty()
     pytest.importorskip("termios").tcsetwinsize(terminal, (24, 80))
-    command = [*COMMAND, "solve", "--game", "tictactoe", "--json"]
+    command = [*COMMAND, "solve", "--game", "tictactoe", "--workers", "1", "--json"]
     facts = json.loads(subprocess.check_output(command, stderr=terminal, cwd=tmp_path))
     assert (facts["margin"], facts["subtrees"]) == (0, 12)
     assert re.search(r"0%\|.*\| 0 of 12 subtrees", os.read(screen, 65536).decode())

@@ -97,8 +97,9 @@ def test_a_table_larger_than_any_node(on_cluster, tmp_path):
 
 @pytest.mark.parametrize(("job", "moves"), [("solve", "pusher@a1"), ("prove", r"pusher@a1 \S+")])
 def test_a_task_that_keeps_killing_its_worker_names_its_subtree(on_cluster, tmp_path, job, moves):
+    two_replies = ["pusher@a1", "--layout", "xxxx", "--hand", "pusher=2"]  # Each halving of a task costs four workers.
     with on_cluster.shadowing(on_cluster.worker, {"numba": "import os; os._exit(9)"}):
-        message = mijnlieff(job, "pusher@a1", "--depth", 0, "--workers", 1, "--out", tmp_path, status=1).stderr
+        message = mijnlieff(job, *two_replies, "--depth", 0, "--workers", 1, "--out", tmp_path, status=1).stderr
     assert re.search(f"subtree '{moves}' keeps failing: WorkerCrashedError", message)
 
 

@@ -43,7 +43,8 @@ def test_it_stays_on_loopback_and_out_of_the_users_home(tmp_path, has_short_cuts
             "    cuts[:] = [(owner, 'gone', x) if ':' in owner else ('ray.gone', name, x) for owner, name, x in cuts]"
         )
         environment["PYTHONPATH"] = str(tmp_path)
-    facts = answer("solve", *SMALL_FLAGS, "--out", tmp_path / "run", prefix=traced_on_loopback(trace), env=environment)
+    flags = [*SMALL_FLAGS, "--workers", 1, "--out", tmp_path / "run"]
+    facts = answer("solve", *flags, prefix=traced_on_loopback(trace), env=environment)
     calls = trace.read_text()
     addresses = set(re.findall(r'(?:inet_addr\(|inet_pton\(AF_INET6, )"([^"]+)"', calls))
     assert facts["margin"] == 0 and list(home.iterdir()) == []
@@ -59,7 +60,7 @@ def test_it_stays_on_loopback_and_out_of_the_users_home(tmp_path, has_short_cuts
 )
 def test_no_signal_leaves_a_process_a_folder_or_a_log_line(fault_solve, temporary, tmp_path, signals, is_starting):
     folder, environment = temporary
-    command = begin(*fault_solve.args, "--out", tmp_path, env=environment, start_new_session=True)
+    command = begin(*fault_solve.args, "--workers", 1, "--out", tmp_path, env=environment, start_new_session=True)
     wait_until(lambda: running_with(command, "raylet") if is_starting else parts(tmp_path), "the moment")
     started = descendants(command)
     assert len(started) > 3 and list(folder.iterdir())
@@ -75,11 +76,16 @@ def test_no_signal_leaves_a_process_a_folder_or_a_log_line(fault_solve, temporar
     assert [line for line in errors.splitlines() if not re.match("mijnlieff: |Whatever|[0-9]+ of", line)] == []
 
 
-def test_the_first_worker_is_killed_while_ray_starts(tmp_path):
-    command = begin("solve", *SMALL_FLAGS, "--out", tmp_path, "--json")
+def test_it_runs_no_file_in_the_current_folder_and_survives_losing_its_first_worker_as_it_starts(tmp_path):
+    for name in ("timeit", "mijnlieff", "ray", "numba", "sitecustomize"):
+        (tmp_path / f"{name}.py").write_text(f"open({str(tmp_path / 'was-run')!r}, 'w'); raise SystemExit(3)")
+    script = Path(sys.executable).with_name("mijnlieff")  # `python -m` would itself look in the current folder
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    command = subprocess.Popen([script, "solve", *SMALL_FLAGS, "--json"], cwd=tmp_path, **pipes)
     wait_until(lambda: workers_of(command), "a worker")[0].kill()
     output, errors = command.communicate(timeout=100)
     assert command.returncode == 0 and json.loads(output)["margin"] == 0, errors
+    assert not (tmp_path / "was-run").exists()
 
 
 def test_a_count_survives_sigterm_to_a_worker_and_names_its_own_raylet_when_that_dies(tmp_path):
@@ -105,14 +111,6 @@ def test_a_driver_that_hangs_meets_the_deadline(tmp_path, monkeypatch):
     with pytest.raises(MijnlieffError, match="Ray did not start within 2 s"):
         solve(SMALL, out=tmp_path / "run")
     assert descendants(psutil.Process()) == before and not (tmp_path / "run").exists()
-
-
-def test_no_file_in_the_current_folder_is_run(tmp_path):
-    for name in ("timeit", "mijnlieff", "ray", "numba", "sitecustomize"):
-        (tmp_path / f"{name}.py").write_text(f"open({str(tmp_path / 'was-run')!r}, 'w'); raise SystemExit(3)")
-    script = Path(sys.executable).with_name("mijnlieff")  # `python -m` would itself look in the current folder
-    printed = subprocess.check_output([script, "solve", *SMALL_FLAGS, "--json"], cwd=tmp_path)
-    assert json.loads(printed)["margin"] == 0 and not (tmp_path / "was-run").exists()
 
 
 def test_a_full_temporary_folder_is_named(tmp_path):
