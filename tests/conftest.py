@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import subprocess
@@ -40,6 +41,13 @@ def standard_solve(tmp_path_factory):
     """The full solve, run once on Ray: its JSON and its run."""
     facts = answer("solve", "--out", tmp_path_factory.mktemp("solve"))
     return facts, read_run(facts["out"])
+
+
+@pytest.fixture(scope="module")
+def coarse_counts():
+    """Split this module's counts into fewer subtrees. A small game's usual thousands take seconds to list."""
+    with mock.patch("mijnlieff.jobs.count.ENOUGH_SUBTREES", 200):
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -163,6 +171,10 @@ def arrange_for_workers(items):
     for item in items:
         if not (item.get_closest_marker("xdist_group") or item.get_closest_marker("ray")):
             item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}/{item.path.stem}"))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Otherwise each full garbage collection walks through all of numba, JAX and the tests.
 
 
 @pytest.hookimpl(trylast=True)

@@ -26,6 +26,8 @@ from mijnlieff.games import GAME_SETTINGS
 from mijnlieff.results import compare_runs, read_run, write_book, write_certificate, write_report
 from mijnlieff.results.data import ATLASES
 
+pytestmark = pytest.mark.usefixtures("coarse_counts")
+
 
 @pytest.fixture(autouse=True)
 def in_a_new_folder(tmp_path, monkeypatch):

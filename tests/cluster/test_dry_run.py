@@ -11,6 +11,8 @@ from mijnlieff.jobs import Solve
 from mijnlieff.results import read_run
 from mijnlieff.results.data import ATLASES, PROOFS
 
+pytestmark = pytest.mark.usefixtures("coarse_counts")
+
 
 @pytest.fixture(autouse=True)
 def with_no_ray_and_no_folder(tmp_path, monkeypatch):

@@ -31,7 +31,7 @@ from mijnlieff.jobs.audit import AuditPlan
 from mijnlieff.results import opening_book, read_run, write_book
 from mijnlieff.results.data import PROOFS
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("coarse_counts")]
 
 OPENING = Rules().parse("straight@a1 pusher@c1")
 RING = Rules("xxx/x.x/xxx", "pusher=2,diagonal=1/straight=2,puller=2", "cross", "anywhere")

@@ -18,6 +18,8 @@ from mijnlieff.jobs import Count, Solve
 from mijnlieff.results.store.folder import DiskFolder
 from mijnlieff.results.store.reader import read_run
 
+pytestmark = pytest.mark.usefixtures("coarse_counts")
+
 A_SOLVE, A_COUNT = Solve((SMALL,), "", 2), Count((SMALL,))
 
 
@@ -43,7 +45,7 @@ def test_sigkill_at_seeded_moments(on_cluster, fault_job, tmp_path):
 @pytest.mark.ray
 def test_ctrl_c_leaves_no_process_and_prints_the_command_that_resumes(fault_job, tmp_path):
     args, is_right = fault_job
-    driver = begin(*args, "--json", cwd=tmp_path, start_new_session=True)
+    driver = begin(*args, "--workers", 1, "--json", cwd=tmp_path, start_new_session=True)
     wait_until(lambda: any(map(parts, tmp_path.glob("runs/*"))), "a result")
     children = psutil.Process(driver.pid).children(recursive=True)
     os.killpg(driver.pid, signal.SIGINT)  # as a terminal does

@@ -136,6 +136,7 @@ def test_a_split_count_equals_the_sequential_search(enough, tmp_path, monkeypatc
 
 @pytest.mark.slow
 def test_a_walk_that_disagrees_with_the_solver_is_an_error(tmp_path, monkeypatch):
+    monkeypatch.setattr("mijnlieff.jobs.count.ENOUGH_SUBTREES", 200)
     rows = make_run(tmp_path, Count((SMALL,))).subtrees
     plan = begun(Count((SMALL,)))
     plan.finish({SMALL: rows})

@@ -26,6 +26,8 @@ from mijnlieff.jobs import Atlas, Count, Solve
 from mijnlieff.results.compare.verdicts import change_between
 from mijnlieff.results.store.reader import read_run
 
+pytestmark = pytest.mark.usefixtures("coarse_counts")
+
 HAND = "pusher=1,straight=1,diagonal=1,puller=1"
 SMALL = Rules("xxx/xxx/xxx", HAND)
 BOARDS = ("xxx/xxx/xxx", "xxx/.../xxx", "xxxx/xxx.")

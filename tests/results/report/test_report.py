@@ -25,6 +25,8 @@ from mijnlieff.results.data import ATLASES, PROOFS
 from mijnlieff.results.report.page import page as page_of
 from mijnlieff.results.store.reader import read_run
 
+pytestmark = pytest.mark.usefixtures("coarse_counts")
+
 HAND = "pusher=1,straight=1,diagonal=1,puller=1"
 SMALL = Rules("xxx/xxx/xxx", HAND)
 BOARDS = (SMALL, Rules("xxx/.../xxx", HAND), Rules("xxxxxxxx", "pusher=1,diagonal=2"))

@@ -23,6 +23,8 @@ from mijnlieff.results.store.files import open_parquet
 from mijnlieff.results.store.locations import locate
 from mijnlieff.results.store.url_folder import UrlFolder
 
+pytestmark = pytest.mark.usefixtures("coarse_counts")
+
 JOB = Solve((SMALL,), "", 2)
 
 

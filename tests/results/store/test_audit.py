@@ -24,6 +24,8 @@ from mijnlieff.proof.referee import Referee
 from mijnlieff.results import read_run
 from mijnlieff.results.store.files import UNFINISHED_SUFFIX
 
+pytestmark = pytest.mark.usefixtures("coarse_counts")
+
 OPENING = Rules().parse("straight@a1 pusher@c1")
 
 
