@@ -219,11 +219,19 @@ def test_two_own_players_of_one_name_that_begin_together_at_a_url_never_mix_thei
         write(*args)
 
     monkeypatch.setattr(RunFolder, "_write", write_slowly)
-    players = [partial(nth_move, 0), partial(nth_move, -1)]
+    have_moved = set()
+
+    def agent(number, position):
+        have_moved.add(number)
+        return nth_move(number, position)
+
+    players = [partial(agent, 0), partial(agent, -1)]
     with ThreadPoolExecutor(2) as threads:
         matches = {threads.submit(own_match, player, url): player for player in players}
     winner, loser = sorted(matches, key=lambda each: bool(each.exception()))
     assert isinstance(loser.exception(), InputError)
+    assert have_moved == set(matches[winner].args)  # The loser was refused before it had any game to store.
+    monkeypatch.undo()
     own_games = own_match(matches[winner], tmp_path / "winner").table
     assert read_run(url).table == winner.result().table == own_games
     assert own_games != own_match(matches[loser], tmp_path / "loser").table
