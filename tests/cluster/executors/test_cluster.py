@@ -59,7 +59,7 @@ def test_it_waits_for_a_cpu_then_survives_nodes_joining_and_workers_and_nodes_dy
 
 def test_a_shipped_proof_is_audited_on_nodes_that_come_and_go(bare_cluster, tmp_path):
     cluster = bare_cluster
-    proof = next(path for path in PROOFS if path.stem == "cup-ten")
+    proof = next(path for path in PROOFS if path.stem == "plus-ten")
     first = cluster.add_node(1, modules=named("one"))
     with solving(cluster, tmp_path, "verify", proof, "--all") as driver:
         wait_for_new_rows(tmp_path)
