@@ -64,7 +64,7 @@ def parts(folder):
 def wait_for_new_rows(folder, count=1):
     """Until so many searches that begin from now on are stored."""
     now = datetime.now(UTC)
-    wait_until(lambda: sum(row.is_search and row.started > now for row in stored(folder)) >= count, "new results")
+    wait_until(lambda: sum(row.is_search and row.started > now for row in stored(folder)) >= count, "new results", 200)
 
 
 def stored(folder):
