@@ -235,8 +235,7 @@ def test_a_fault_planted_in_a_cut_is_caught(tmp_path):
 
     def faulty(*args):
         command = [sys.executable, "-m", "mijnlieff.cli", *args, *THREADS]
-        environment = {"MIJNLIEFF_CACHE": "cache", "NUMBA_OPT": "0"}  # Optimising would take longer than searching.
-        return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+        return subprocess.run(command, cwd=tmp_path, env={"MIJNLIEFF_CACHE": "cache"}, capture_output=True, text=True)
 
     assert faulty("solve", OPENING.text, "--depth", "2", "--out", "run").returncode == 0
     done = faulty("verify", "run", "--all")
