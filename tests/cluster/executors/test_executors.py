@@ -61,7 +61,11 @@ def test_a_running_task_can_be_stopped_and_its_core_used_again(name, request):
             executor.submit(quick)
             again = result_of(executor, 10)
             assert again.task is first.task is quick
-            assert again.done.results[0].value == first.done.results[0].value
+            before, after = (each.done.results[0].value for each in (first, again))
+            if endless.routine is Probing:  # An m,n,k game's probes keep their table, so their work may differ.
+                assert (after.outcome, after.answer) == ("answered", before.answer)
+            else:
+                assert after == before
         executor.submit(Task(Solving, SMALL, None, ["pusher@z9"], [None]))
         assert "subtree 'pusher@z9' failed on" in str(result_of(executor, 60).error)
 
