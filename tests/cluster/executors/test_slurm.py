@@ -50,8 +50,12 @@ def slurm(running_slurm):
     assert running_slurm.temporary_files() == []
 
 
-def hosts(folder):
-    return {row.host.split()[0] for row in stored(folder) if row.is_search}
+def searches(folder):
+    return {(row.host, row.started, row.moves, row.nodes) for row in stored(folder) if row.is_search}
+
+
+def hosts(folder, besides=frozenset()):
+    return {host.split()[0] for host, *_ in searches(folder) - besides}
 
 
 def folder_of(slurm, job):
@@ -70,14 +74,14 @@ def test_a_proof_uses_both_nodes_and_carries_on_after_the_time_limit(slurm):
     slurm.wait_for(job, "PENDING")
     assert "the time limit is near" in slurm.log(job) and "Whatever finished is stored" in slurm.log(job)
     assert not read_run(folder).is_finished and slurm.temporary_files() == []
-    saved = {row for row in stored(folder) if row.is_search}
+    saved = searches(folder)
 
     slurm.run("scontrol", "update", f"job={job}", "StartTime=now", "TimeLimit=30")  # Slurm would hold it two minutes.
     assert slurm.wait_for(job, "COMPLETED", 900)["Restarts"] == "1"
     run = read_run(folder)
     assert run.is_finished and run.margin == PROOF.margin == 1 and not repeated_probes(run)
-    assert saved < set(run.subtrees) and "reused" in slurm.log(job)
-    assert {row.host.split()[0] for row in set(run.subtrees) - saved if row.is_search} == {"one", "two"}
+    assert saved < searches(folder) and "reused" in slurm.log(job)
+    assert hosts(folder, besides=saved) == {"one", "two"}
 
 
 @on_real_slurm
@@ -99,12 +103,9 @@ def test_two_jobs_share_the_nodes_and_one_is_cancelled(slurm):
     slurm.run("scancel", cancelled)
     assert slurm.wait_for(cancelled, "CANCELLED")["Restarts"] == "0"
     assert "Whatever finished is stored" in slurm.log(cancelled)
-    rows = len(stored(folder_of(slurm, survivor)))
-    wait_until(lambda: hosts_after(folder_of(slurm, survivor), rows) == {"one", "two"}, "more rows", 120)
-
-
-def hosts_after(folder, rows):
-    return {row.host.split()[0] for row in sorted(stored(folder), key=lambda row: row.started)[rows:]}
+    folder = folder_of(slurm, survivor)
+    earlier = searches(folder)
+    wait_until(lambda: hosts(folder, besides=earlier) == {"one", "two"}, "more rows from both nodes", 120)
 
 
 @on_real_slurm
