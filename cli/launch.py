@@ -50,6 +50,8 @@ def show_forecast(job: Job, settings: Settings, args: argparse.Namespace) -> int
         ("core-hours left", " to ".join(hours)),
         ("MB for each worker", " to ".join(f"{each:,}" for each in guess.worker_mb)),
     ]
+    if guess.most_cores is not None:
+        rows.append(("cores to ask for", f"up to {guess.most_cores:,}, or the cluster's maximum"))
     print("Nothing was run. The ranges are rough guesses, not limits.", table(rows[0], rows[1:]), sep="\n\n")
     return 0
 

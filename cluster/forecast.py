@@ -23,6 +23,7 @@ class Forecast(NamedTuple):
     nodes: tuple[int, int]
     core_hours: tuple[float, float]
     worker_mb: tuple[int, int]
+    most_cores: int | None  # The job would ask a cluster for up to this many. This is None for a local job.
 
 
 def forecast(job: Job, settings: Settings) -> Forecast:
@@ -42,4 +43,6 @@ def forecast(job: Job, settings: Settings) -> Forecast:
     table_mb = max(int(job.table_mb or game.table_mb()) for game in job.boards)
     worker_mb = WORKER_MB // 2, WORKER_MB + table_mb  # A small search touches little of its table.
     nodes = round(low * rate), round(high * rate)
-    return Forecast(plan.expected or None, plan.reused, nodes, (low / 3600, high / 3600), worker_mb)
+    useful = plan.cores_for(efforts[1]) if high else 0
+    most_cores = None if is_local else min(useful, settings.workers or useful)
+    return Forecast(plan.expected or None, plan.reused, nodes, (low / 3600, high / 3600), worker_mb, most_cores)

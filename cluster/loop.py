@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from mijnlieff.base.errors import InputError, MijnlieffError
+from mijnlieff.base.wording import counted
 from mijnlieff.jit.cache import is_compiled, require_jit
 from mijnlieff.jobs.job import Job
 from mijnlieff.jobs.plan import Plan
@@ -134,6 +135,7 @@ class _Dispatch:
         self._last_end = -math.inf
         self._worker_mb = 0.0
         self._searches = 0
+        self._announced_cores = 0
 
     def run(self) -> Cost:
         try:
@@ -153,10 +155,11 @@ class _Dispatch:
             has_more = self._submit()  # This comes first, so that no core waits for the disk.
             if (began := clock()) >= storing_due:
                 self._store_new_rows()
-                self._executor.ask_for(self._plan.useful_cores)
+                self._ask_for_cores()
                 nodes_in_flight = self._executor.nodes_in_flight()
                 storing_due = began + min((clock() - began) / _STORING_SHARE, _MOST_UNSTORED_SECONDS)
-            self._collect(_POLL_SECONDS if self._queue.in_flight and not has_more else 0)
+            must_wait = self._queue.in_flight or not self._executor.capacity().window
+            self._collect(_POLL_SECONDS if must_wait and not has_more else 0)
             self._progress.show(nodes_in_flight if self._queue.in_flight else 0)
         deadline = clock() + _WIND_UP_SECONDS
         while self._queue.in_flight and clock() < deadline:  # Wait briefly for stopped tasks, to record their work.
@@ -176,6 +179,16 @@ class _Dispatch:
                 return False
             self._executor.submit(task)
         return True
+
+    def _ask_for_cores(self) -> None:
+        """Ask for the cores that the work left can use, and say so if the request is new or has doubled."""
+        cores = self._executor.ask_for(self._plan.useful_cores)
+        if cores and cores >= 2 * self._announced_cores:
+            self._announced_cores = cores
+            self._progress.tell(
+                f"Asking the cluster to grow to {counted(cores, 'core')}, or to its maximum if that is less. "
+                "The request follows the work that is left, and ends with the job."
+            )
 
     def _store_new_rows(self) -> None:
         while rows := self._plan.take_new_rows():

@@ -42,9 +42,9 @@ import sys
 from ray.autoscaler.v2.sdk import get_cluster_status
 for _ in sys.stdin:
     status = get_cluster_status(sys.argv[1])
-    requests = status.resource_demands.cluster_constraint_demand
+    requests = status.resource_demands.ray_task_actor_demand
     bundles = [each for request in requests for each in request.bundles_by_count]
-    demand = int(sum(each.count * each.bundle["CPU"] for each in bundles))
+    demand = int(sum(each.count * each.bundle.get("CPU", 0) for each in bundles))
     print(demand, len(status.active_nodes + status.idle_nodes), flush=True)
 """
 
@@ -183,7 +183,7 @@ class Cluster:
         subprocess.run(command, env=self.environment, check=True, capture_output=True, timeout=60)
 
     def demand(self):
-        """Return how many cores are requested of the autoscaler, as Ray reports it."""
+        """Return how many cores the waiting tasks ask of the autoscaler, as Ray reports it."""
         return self._status()[0]
 
     def wait_for_dead_nodes_to_be_missed(self):

@@ -48,8 +48,12 @@ class Executor(ABC):
     def capacity(self) -> Capacity:
         """Start if necessary, wait until the executor is ready, and return its capacity."""
 
-    def ask_for(self, cores: int) -> None:  # noqa: B027
-        """Tell an autoscaler, if there is one, how many cores the job could use. `close` withdraws the request."""
+    def ask_for(self, cores: int) -> int:
+        """Tell any autoscaler that the job could use `cores`, until the next call or `close`.
+
+        Return how many cores the cluster is asked to grow to, or 0 if it isn't asked to grow.
+        """
+        return 0
 
     def clock(self) -> float:
         """Return the time in seconds, on the clock that the tasks run by. A simulation has its own."""

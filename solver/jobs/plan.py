@@ -62,7 +62,11 @@ class Plan(ABC):
     @property
     def useful_cores(self) -> int:
         """How many cores the work that is left could keep busy."""
-        cores = min(ceil(self.effort_left / _SECONDS_PER_CORE), _MOST_CORES)
+        return self.cores_for(self.effort_left)
+
+    def cores_for(self, effort: float) -> int:
+        """Return how many cores the work that is left could keep busy, if it took this effort."""
+        cores = min(ceil(effort / _SECONDS_PER_CORE), _MOST_CORES)
         return max(1, min(cores, self.expected - self.size) if self.expected else cores)
 
     @property

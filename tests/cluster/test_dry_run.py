@@ -45,7 +45,7 @@ def test_it_counts_what_is_stored_and_changes_nothing(tmp_path):
     make_run(tmp_path / "part", Solve((SMALL,), "", 2), stop_after=30)
     before = sorted(tmp_path.rglob("*"))
     new, part = (answer("solve", *SMALL_FLAGS, "--out", out, "--dry-run") for out in ("new", "part"))
-    assert set(new) == {"subtrees", "reused", "nodes", "core_hours", "worker_mb"}
+    assert set(new) == {"subtrees", "reused", "nodes", "core_hours", "worker_mb", "most_cores"}
     assert (new["reused"], part["reused"]) == (0, 30) and 0 < part["nodes"][1] < new["nodes"][1]
     assert "holds another run" in mijnlieff("solve", "--out", "part", "--dry-run", status=2).stderr
     assert sorted(tmp_path.rglob("*")) == before
@@ -58,3 +58,16 @@ def test_every_job_has_it():
         assert "rough guesses" in mijnlieff(job, *SMALL_FLAGS, "--address", "127.0.0.1:1", "--dry-run").stdout
     assert dry_run(count, SMALL).subtrees == count(SMALL, out="count", executor="threads").expected
     assert dry_run(prove, read_run(PROOFS[0]).job.game, shipped=True).nodes == (0, 0)
+
+
+def test_it_says_how_many_cores_a_cluster_would_be_asked_for():
+    def most_cores(*args):
+        return answer(*args, "--dry-run")["most_cores"]
+
+    large = "prove", "--layout", "5x5", "--hand", "pusher=3,straight=3,diagonal=3,puller=3"
+    cluster = "--address", "127.0.0.1:1"
+    assert most_cores(*large) is None
+    assert most_cores(*large, *cluster) == 1024
+    assert most_cores(*large, *cluster, "--workers", 300) == 300
+    assert most_cores("solve", *SMALL_FLAGS, *cluster, "--workers", 300) == 1
+    assert "up to 1,024, or the cluster's maximum" in mijnlieff(*large, *cluster, "--dry-run").stdout

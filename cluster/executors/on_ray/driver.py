@@ -15,7 +15,6 @@ from typing import IO, NoReturn
 from mijnlieff.base.errors import MijnlieffError
 
 from ..limits import mb_for_ray_tasks, usable_cores
-from .autoscaling import MARKER, request_cores
 from .messages import Event, Request
 from .shortcuts import take_shortcuts
 from .submitter import serve, unknown_game
@@ -45,20 +44,9 @@ def drive(address: str | None, cores: int | None) -> NoReturn:
     except Exception as error:
         tell(MijnlieffError(_explain(error, address)))
     else:
-        serve(_read(requests), tell, Path(MARKER))
+        serve(_read(requests), tell)
     finally:
         os._exit(0)  # the supervisor does the cleaning up
-
-
-def withdraw_demand(address: str) -> NoReturn:
-    """Join the cluster, withdraw the request for cores that a killed driver has left, and exit."""
-    try:
-        import ray
-
-        ray.init(address, **_QUIETLY)
-        request_cores(0)
-    finally:
-        os._exit(0)
 
 
 def _read(pipe: IO[bytes]) -> Iterator[Request]:

@@ -8,6 +8,7 @@ from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.jobs.task import Done, Task
 
 from ..interface import Capacity, Executor, Failed, Finished
+from .autoscaling import window
 from .link import Link
 from .messages import Demand, Reply, Status, Stop, Submit
 
@@ -42,18 +43,18 @@ class RayExecutor(Executor):
             if self._silence > self._link.patience:
                 raise self._link.too_slow()
         status = self._status
-        limit = self._most_in_flight
-        cores = max(1, status.cores)
-        if limit:
-            return Capacity(min(cores, limit), limit, status.most_mb, status.has_free_core, hoped_for=limit)
-        window = 2 * max(4, cores)  # a task in reserve for each core hides the round trip
-        return Capacity(cores, window, status.most_mb, status.has_free_core, 0 if status.cores else CORES_TO_COME)
+        if self.is_local:  # a task in reserve for each core hides the round trip
+            return Capacity(status.cores or 1, 2 * max(4, status.cores), status.most_mb, status.has_free_core)
+        cores = self._within_limit(status.cores)
+        hoped_for = self._most_in_flight or (0 if cores else CORES_TO_COME)
+        return Capacity(cores or 1, window(cores, self._demand), status.most_mb, status.has_free_core, hoped_for)
 
-    def ask_for(self, cores: int) -> None:
-        cores = min(cores, self._most_in_flight or cores)
-        if cores != self._demand and not self.is_local:
+    def ask_for(self, cores: int) -> int:
+        cores = 0 if self.is_local else self._within_limit(cores)
+        if cores != self._demand:
             self._demand = cores
             self._link.requests.put(Demand(cores))
+        return cores if self._status and cores > self._status.cores else 0
 
     def submit(self, task: Task) -> None:
         task_id = self._task_ids[task] = next(self._numbers)
@@ -81,6 +82,9 @@ class RayExecutor(Executor):
 
     def close(self) -> None:
         self._link.close()
+
+    def _within_limit(self, cores: int) -> int:
+        return min(cores, self._most_in_flight or cores)
 
     def _listen(self, timeout: float) -> Reply | None:
         """Wait for one event, and return it if it is a task's reply."""

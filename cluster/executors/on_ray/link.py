@@ -20,7 +20,7 @@ from .address import check_reachable, parse_address
 from .environment import environment_for, lack_of_space, make_scratch
 from .messages import Event, Request
 from .submitter import serve, unknown_game
-from .supervisor import WITHDRAW_SECONDS, end_session
+from .supervisor import end_session
 
 JOIN_SECONDS = 12
 START_SECONDS = 120
@@ -64,7 +64,7 @@ class BorrowedRay(Link):
     def close(self) -> None:
         super().close()
         if self._thread:
-            self._thread.join(_CLOSE_SECONDS)  # or the program could exit before its request for cores is withdrawn
+            self._thread.join(_CLOSE_SECONDS)  # so that its tasks are stopped before the program goes on
 
 
 class DriverProcess(Link):
@@ -107,7 +107,7 @@ class DriverProcess(Link):
         if self._supervisor:
             self._supervisor.terminate()
             with contextlib.suppress(subprocess.TimeoutExpired):
-                self._supervisor.wait(_CLOSE_SECONDS + (0 if self.is_private else WITHDRAW_SECONDS))
+                self._supervisor.wait(_CLOSE_SECONDS)
             if self._supervisor.returncode != 0:  # it was killed, or had not begun to watch
                 end_session(self._supervisor.pid)
                 self._supervisor.wait()

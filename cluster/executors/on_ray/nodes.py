@@ -26,6 +26,10 @@ class NodeWatch:
         self.silent: frozenset[str] = frozenset()  # the nodes that Ray takes to be alive, but that failed the last ping
         self.losses = 0  # how many times a node has died or gone silent
 
+    @property
+    def ids(self) -> frozenset[str]:
+        return frozenset(self._alive)
+
     def update(self, *, ping: bool) -> None:
         """Fetch Ray's list of nodes. With `ping`, also wait some seconds for each to answer."""
         usable_before = self._alive.keys() - self.silent
@@ -42,12 +46,13 @@ class NodeWatch:
         self.silent = silent
         self.losses += len(usable_before - (self._alive.keys() - silent))
 
-    def status(self, has_free_core: bool, searched: dict[int, int]) -> Status:
+    def status(self, task_mb: int, has_free_core: bool, searched: dict[int, int]) -> Status:
+        """Return the cluster's status. A core counts only if its node has `task_mb` of memory for it."""
         usable = (node["Resources"] for name, node in self._alive.items() if name not in self.silent)
         nodes = [resources for resources in usable if resources.get("CPU", 0) >= 1]
-        cores = sum(int(node["CPU"]) for node in nodes)
-        most_mb = max((int(node.get("memory", 0)) >> 20 for node in nodes), default=None)
-        return Status(cores, most_mb, has_free_core and cores > 0, searched, time.time())
+        memory_mb = [int(node.get("memory", 0)) >> 20 for node in nodes]
+        cores = sum(min(int(node["CPU"]), mb // task_mb) for node, mb in zip(nodes, memory_mb, strict=True))
+        return Status(cores, max(memory_mb, default=None), has_free_core and cores > 0, searched, time.time())
 
 
 def _ping(node: dict[str, Any]) -> OSError | None:

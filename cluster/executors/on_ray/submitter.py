@@ -12,14 +12,13 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cache, partial
-from pathlib import Path
 from typing import Any
 
 from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.cluster.tasks import SubtreeFailed, task_mb
 from mijnlieff.jobs.task import Done, Task
 
-from .autoscaling import CoreRequest
+from .autoscaling import CoreRequest, avoiding
 from .messages import Demand, Event, Reply, Request, Stop, Submit
 from .nodes import LocalNodeDied, NodeWatch
 from .remote import ProgressActor, run_task
@@ -44,9 +43,9 @@ class _Sent:
     is_cancelled: bool = False
 
 
-def serve(requests: Iterable[Request], tell: Callable[[Event], None], marker: Path | None = None) -> None:
+def serve(requests: Iterable[Request], tell: Callable[[Event], None]) -> None:
     """Serve the requests on a connected Ray. When they end, stop every task and withdraw the request for cores."""
-    submitter = _Submitter(tell, marker)
+    submitter = _Submitter(tell)
     threading.Thread(target=submitter.survey, daemon=True).start()
     with submitter.reporting_errors():
         for request in requests:
@@ -56,14 +55,15 @@ def serve(requests: Iterable[Request], tell: Callable[[Event], None], marker: Pa
 
 
 class _Submitter:
-    def __init__(self, tell: Callable[[Event], None], marker: Path | None) -> None:
+    def __init__(self, tell: Callable[[Event], None]) -> None:
         import ray
 
         self._ray = ray
         self._tell = tell
         self._nodes = NodeWatch(ray)
-        self._core_request = CoreRequest(marker)
+        self._core_request = CoreRequest(ray)
         self._wanted_cores = 0
+        self._task_mb = 1  # how much memory the latest task reserved
         self._running: dict[int, _Sent] = {}
         self._sending = threading.RLock()  # the survey's thread sends tasks too
         self._actor: Any = None
@@ -114,9 +114,10 @@ class _Submitter:
                 self._nodes.update(ping=must_ping)
                 last_ping = now if must_ping else last_ping
 
-                status = self._nodes.status(has_free_core, self._searched())
+                status = self._nodes.status(self._task_mb, has_free_core, self._searched())
                 self._tell(status)
-                self._core_request.update(self._wanted_cores, status.cores)
+                covered = max(status.cores, len(self._running))  # a real task that waits asks for a core itself
+                self._core_request.update(self._wanted_cores - covered, self._nodes.ids)
                 # Ray doesn't say where a task is, so any that has not reported may be waiting on a silent node.
                 unheard = self._running.copy().keys() - status.searched
                 for task_id in failed | unheard if self._nodes.silent != silent_before else failed:
@@ -135,7 +136,8 @@ class _Submitter:
         if task.is_long and self._actor is None:  # the actor takes a process, so short jobs go without it
             here = {"ray.io/node-id": self._nodes.own}  # it would keep any other node from being released
             self._actor = self._ray.remote(num_cpus=0, max_restarts=-1, label_selector=here)(ProgressActor).remote()
-        function = self._remote_function(task_mb(task.game, task.table_mb), self._nodes.silent)
+        self._task_mb = task_mb(task.game, task.table_mb)
+        function = self._remote_function(self._task_mb, self._nodes.silent)
         sent.since = time.monotonic()
         sent.ref = function.remote(task, task_id, self._actor if task.is_long else None)
         self._running[task_id] = sent
@@ -177,9 +179,7 @@ def _remote_function(memory_mb: int, avoided_nodes: frozenset[str]) -> Any:
     import ray
 
     options: dict[str, Any] = {"max_retries": RETRIES, "retry_exceptions": True, "enable_task_events": False}
-    if avoided_nodes:
-        options["label_selector"] = {"ray.io/node-id": f"!in({','.join(sorted(avoided_nodes))})"}
-    return ray.remote(num_cpus=1, memory=memory_mb << 20, **options)(run_task)
+    return ray.remote(num_cpus=1, memory=memory_mb << 20, label_selector=avoiding(avoided_nodes), **options)(run_task)
 
 
 def _plain_error(error: BaseException, ray_version: str) -> MijnlieffError:

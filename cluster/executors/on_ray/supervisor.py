@@ -11,10 +11,8 @@ import signal
 import sys
 import time
 
-from .autoscaling import MARKER
-from .driver import drive, withdraw_demand
+from .driver import drive
 
-WITHDRAW_SECONDS = 10
 _POLL_SECONDS = 0.1
 _DYING_SECONDS = 2
 
@@ -36,24 +34,9 @@ def main() -> None:
         with contextlib.suppress(queue.Empty):
             signals.get(timeout=_POLL_SECONDS)
             break
-    _await_withdrawal(driver, address)
     end_session(os.getpid())
     shutil.rmtree(scratch, ignore_errors=True)
     os._exit(0)
-
-
-def _await_withdrawal(driver: int, address: str) -> None:
-    """Wait for the driver to withdraw its request for cores. If it was killed, fork another to do that."""
-    deadline = time.monotonic() + WITHDRAW_SECONDS
-    has_forked = False
-    while os.path.exists(MARKER) and time.monotonic() < deadline:
-        if not _is_running(driver):
-            if has_forked:
-                return
-            if (driver := os.fork()) == 0:
-                withdraw_demand(address)
-            has_forked = True
-        time.sleep(0.01)
 
 
 def _is_running(child: int) -> bool:

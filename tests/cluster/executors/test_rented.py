@@ -2,13 +2,16 @@
 
 import contextlib
 import os
+import re
 import signal
+import subprocess
+import sys
 from unittest import mock
 
 import psutil
 import pytest
 from commands import running
-from nodes import busy_worker_of, named, processes_of, raylet_of, wait_until
+from nodes import busy_worker_of, kill_tree, named, processes_of, raylet_of, wait_until
 from paths import ROOT
 
 from mijnlieff import Rules
@@ -70,25 +73,58 @@ def test_a_silent_node_holds_up_no_task(bare_cluster, executor):
 
 def test_a_job_asks_for_the_cores_that_it_can_use_and_withdraws_that_however_it_ends(bare_cluster, tmp_path):
     cluster = bare_cluster
-    demand = cluster.demand
-    large = ["--config", ROOT / "configs/large/5x5-twelve.toml", "--out", tmp_path / "proof"]
+    large = ["prove", "--config", ROOT / "configs/large/5x5-twelve.toml"]
 
-    def drivers_of(command):
-        return psutil.Process(command.pid).children()[0].children()
+    def wait_for_demand(cores):
+        wait_until(lambda: cluster.demand() == cores, f"a demand for {cores} cores", 30)
 
-    with running(cluster, "solve", "--depth", "auto", "--out", tmp_path / "solve") as command:
-        assert "no free CPU" in command.stderr.readline()
+    def announced_by(command):
+        line = next(line for line in command.stderr if line.startswith("Asking the cluster to grow to"))
+        return int(re.search(r"[\d,]+", line)[0].replace(",", ""))
+
+    with (
+        running(cluster, "solve", "--depth", "auto", "--out", tmp_path / "solve") as solve,
+        running(cluster, *large, "--out", tmp_path / "large") as proof,
+        running(cluster, *large, "--workers", 2, "--out", tmp_path / "limited") as limited,
+    ):
+        cores = announced_by(proof)
+        assert 50 < cores <= 1024
+        assert (announced_by(solve), announced_by(limited)) == (1, 2)
         assert read_run(tmp_path / "solve").job.depth == 3  # for 64 cores: one would get 2
-        assert wait_until(demand, "a demand") == 1
-        command.kill()
-        wait_until(lambda: not demand(), "no demand", 20)
-    with running(cluster, "prove", *large) as command:
-        assert 50 < wait_until(demand, "a demand") <= 1024
-        drivers_of(command)[0].kill()
-        assert command.wait(30) == 1 and not demand()
-    with running(cluster, "prove", *large, "--workers", 2) as command:
-        nodes = [cluster.add_node(1) for _ in range(wait_until(demand, "a demand"))]
-        assert len(nodes) == 2 and all(map(busy_worker_of, nodes))
+        wait_for_demand(cores + 3)  # The requests of several jobs add up.
+        kill_tree(proof.pid)  # None of its processes is left to withdraw anything.
+        wait_for_demand(3)
+        solve.kill()
+        wait_for_demand(2)
+        nodes = [cluster.add_node(1) for _ in range(2)]
+        assert all(map(busy_worker_of, nodes))
+        wait_for_demand(0)
         wait_until(lambda: processes_of(cluster.nodes[0], "ray::ProgressActor"), "the actor, on the driver's node")
-        command.send_signal(signal.SIGTERM)
-        assert command.wait(30) == 130 and not demand()
+        cluster.kill(nodes[0])
+        wait_for_demand(1)
+        limited.send_signal(signal.SIGTERM)
+        assert limited.wait(30) == 130
+        wait_for_demand(0)
+
+
+def test_a_program_that_keeps_its_own_ray_withdraws_the_request_when_a_job_is_interrupted(bare_cluster, tmp_path):
+    program = f"""
+import ray, sys
+from mijnlieff.cluster import solve
+ray.init({bare_cluster.address!r})
+try:
+    solve(out={str(tmp_path)!r})
+except KeyboardInterrupt:
+    print("interrupted", flush=True)
+    sys.stdin.read()
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", program], env=bare_cluster.environment, **pipes) as process:
+        try:
+            wait_until(bare_cluster.demand, "a demand")
+            process.send_signal(signal.SIGINT)
+            assert "interrupted\n" in process.stdout
+            wait_until(lambda: not bare_cluster.demand(), "no demand", 20)
+            assert process.poll() is None
+        finally:
+            process.kill()
