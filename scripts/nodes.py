@@ -13,7 +13,6 @@ from pathlib import Path
 
 import psutil
 
-from mijnlieff.cluster.executors.on_ray import shortcuts
 from mijnlieff.cluster.executors.on_ray.environment import LOOPBACK_ENVIRONMENT, QUIET_ENVIRONMENT
 
 FOLDER_PREFIX = "nodes-"
@@ -25,9 +24,12 @@ _START = (
     "Node.start_ray_client_server = Node.start_log_monitor = lambda *_, **__: None; "
     "cli.ray_constants = types.SimpleNamespace(**{**vars(cli.ray_constants), 'ENABLE_RAY_CLUSTER': True}); cli.main()"
 )
-# A node without a dashboard skips the same processes as a private Ray, and so starts in half the time.
-_SHORTCUTS = f"import runpy; runpy.run_path({shortcuts.__file__!r})['take_shortcuts'](); "
-
+# A node with no dashboard or metrics starts in half the time. It keeps its agents, which set up the shipped code.
+SHORTCUTS = (
+    "import ray._private.utils; from ray._private.node import Node; "
+    "Node.start_api_server = Node.start_monitor = lambda *_, **__: None; "
+    "ray._private.utils.get_dashboard_dependency_error = ImportError; "
+)
 
 # With these settings Ray notices a dead node within seconds, and never gives up on a silent one.
 QUICK_TO_MISS = {
@@ -142,7 +144,7 @@ class Cluster:
         modules that shadow the installed ones. Unless `with_project`, the node runs only the code that a driver ships.
         """
         head_ip, port = self.address.split(":")
-        command = [*prefix, sys.executable, "-c", _START if dashboard else _SHORTCUTS + _START, "start", "--block"]
+        command = [*prefix, sys.executable, "-c", _START if dashboard else SHORTCUTS + _START, "start", "--block"]
         if self.nodes:
             command += [f"--address={self.address}"]
         else:

@@ -9,9 +9,7 @@ import socket
 import subprocess
 import sys
 
-from nodes import QUICK_TO_MISS, Cluster, hidden, processes_of
-
-from mijnlieff.cluster.executors.on_ray import shortcuts
+from nodes import QUICK_TO_MISS, SHORTCUTS, Cluster, hidden, processes_of
 
 _MONITORS = {1: "ray.autoscaler._private.monitor", 2: "ray.autoscaler.v2.monitor"}
 _HEAD_ID = "f" * 51 + "00000"  # The provider expects this id and this type of the head.
@@ -20,10 +18,8 @@ _SETUP_STEPS = "initialization", "setup", "head_setup", "worker_setup", "head_st
 
 # The type `fake_multinode` needs a file that Ray's wheel lacks, and can't start a node whose type declares its memory.
 _PROVIDER = f"""
-import runpy
+{SHORTCUTS}
 from ray.autoscaler._private.fake_multi_node.node_provider import FakeMultiNodeProvider
-
-runpy.run_path({shortcuts.__file__!r})["take_shortcuts"]()  # Nodes then start in half the time.
 
 class Provider(FakeMultiNodeProvider):
     def create_node_with_resources_and_labels(self, config, tags, count, resources, labels):
