@@ -82,7 +82,7 @@ requeue() {
     say "the time limit is near"
     interrupt
     end_ray
-    ((${SLURM_RESTART_COUNT:-0} < most_requeues)) || fail "MIJNLIEFF_REQUEUES allows no more than $most_requeues requeues"
+    ((${SLURM_RESTART_COUNT:-0} < most_requeues)) || fail "no requeue is left of MIJNLIEFF_REQUEUES=$most_requeues"
     scontrol requeue "$SLURM_JOB_ID" || fail "Slurm won't requeue this job; submit it again with the same --out"
     exit
 }
