@@ -174,6 +174,8 @@ class _Dispatch:
             if not capacity.has_free_core and (self._capacity is None or self._capacity.has_free_core):
                 self._progress.tell("The cluster has no free CPU yet; waiting for one.")
             self._capacity = capacity
+        if not capacity.window:  # The cluster has no cores, and the plan's guess decides how many to ask for.
+            self._queue.plan_ahead(capacity.cores)
         for _ in range(_TASKS_PER_ROUND):
             if self._queue.in_flight >= capacity.window or not (task := self._queue.next_task(capacity.cores)):
                 return False

@@ -48,6 +48,12 @@ class TaskQueue:
         self._task_of.update(dict.fromkeys(batch.items, batch.task))
         return batch.task
 
+    def plan_ahead(self, cores: int) -> None:
+        """Choose the first task without handing it out. A proof's guess of the work left is poor until then."""
+        is_empty = not self._running and not self._handed_back
+        if is_empty and (batch := self._plan.next_batch(task_seconds(self._plan, cores), backlog=-1)):
+            self._handed_back.append(batch)
+
     def record(self, task: Task, done: Done) -> None:
         rest = self._plan.record(self._end(task), done)
         if rest.items:

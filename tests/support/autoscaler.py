@@ -5,6 +5,7 @@ for such a cluster calls `ray stop`, which ends every Ray on the machine, so thi
 """
 
 import json
+import re
 import socket
 import subprocess
 import sys
@@ -19,10 +20,13 @@ _SETUP_STEPS = "initialization", "setup", "head_setup", "worker_setup", "head_st
 # The type `fake_multinode` needs a file that Ray's wheel lacks, and can't start a node whose type declares its memory.
 _PROVIDER = f"""
 {SHORTCUTS}
+import threading
 from ray.autoscaler._private.fake_multi_node.node_provider import FakeMultiNodeProvider
 
 class Provider(FakeMultiNodeProvider):
     def create_node_with_resources_and_labels(self, config, tags, count, resources, labels):
+        if self.provider_config["never_boots"]:
+            threading.Event().wait()
         resources = {{name: amount for name, amount in resources.items() if name != "memory"}}
         super().create_node_with_resources_and_labels(config, tags, count, resources, labels)
 """
@@ -31,7 +35,7 @@ class Provider(FakeMultiNodeProvider):
 class AutoscaledCluster(Cluster):
     """A head with no CPU, and up to `most_nodes` workers with these `resources`, which go after 12 s of idleness."""
 
-    def __init__(self, version, most_nodes, resources):
+    def __init__(self, version, most_nodes, resources, *, never_boots=False):
         assert [name for _, name in socket.if_nameindex()] == ["lo"], "this needs a network with only loopback"
         super().__init__(settings=QUICK_TO_MISS)
         self.environment["RAY_enable_autoscaler_v2"] = str(int(version == 2))
@@ -42,6 +46,7 @@ class AutoscaledCluster(Cluster):
                 "type": "external",
                 "module": "provider.Provider",
                 "gcs_address": self.address,
+                "never_boots": never_boots,
                 "launch_multiple": True,
                 "use_node_id_as_ip": True,
                 "disable_node_updaters": True,
@@ -89,6 +94,11 @@ class AutoscaledCluster(Cluster):
     def workers(self):
         """Return the raylet of each worker node."""
         return processes_of(self.autoscaler, "raylet")
+
+    def orders(self):
+        """Return how many worker nodes the second autoscaler has decided to add, as its log tells."""
+        log = self.folder / "monitor.log"
+        return sum(map(int, re.findall(r"Adding (\d+) node", log.read_text()))) if log.exists() else 0
 
     def launches(self):
         """Return how many worker nodes have ever been started."""

@@ -15,20 +15,18 @@ from mijnlieff.cluster.executors.on_ray.nodes import NodeWatch
 
 @pytest.mark.real_scheduler
 @pytest.mark.xdist_group("autoscaler")
-@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize(
-    "case",
+    "test",
     [
-        "test_a_solve_grows_the_cluster_and_outlives_a_node[{}]",
-        "test_a_request_above_the_maximum_brings_the_maximum_and_dies_with_the_job[default-{}]",
-        "test_a_request_above_the_maximum_brings_the_maximum_and_dies_with_the_job[workers-{}]",
-        "test_no_more_nodes_come_than_the_job_can_use[work-{}]",
-        "test_no_more_nodes_come_than_the_job_can_use[limit-{}]",
+        "test_a_solve_grows_the_cluster_and_outlives_a_node[1]",
+        "test_a_solve_grows_the_cluster_and_outlives_a_node[2]",
+        "test_a_request_above_the_maximum_brings_the_maximum_and_dies_with_the_job",
+        "test_no_more_nodes_come_than_the_job_can_use",
+        "test_every_node_is_ordered_before_the_first_has_booted",
     ],
-    ids=["solve", "above-default", "above-workers", "within-work", "within-workers"],
 )
-def test_under_an_autoscaler(case, version):
-    pass_on_loopback_alone(f"{Path(__file__).with_name('under_an_autoscaler.py')}::{case.format(version)}")
+def test_under_an_autoscaler(test):
+    pass_on_loopback_alone(f"{Path(__file__).with_name('under_an_autoscaler.py')}::{test}")
 
 
 def test_real_tasks_fill_the_cores_and_never_ask_for_all_that_is_missing():

@@ -84,15 +84,20 @@ def test_a_job_asks_for_the_cores_that_it_can_use_and_withdraws_that_however_it_
 
     with (
         running(cluster, "solve", "--depth", "auto", "--out", tmp_path / "solve") as solve,
+        running(cluster, "solve", "--workers", 500, "--out", tmp_path / "short") as short,
         running(cluster, *large, "--out", tmp_path / "large") as proof,
         running(cluster, *large, "--workers", 2, "--out", tmp_path / "limited") as limited,
     ):
         cores = announced_by(proof)
-        assert 50 < cores <= 1024
-        assert (announced_by(solve), announced_by(limited)) == (1, 2)
+        assert 50 < cores < 200  # The shipped proof took 20 seconds of each of 112 cores.
+        assert (announced_by(solve), announced_by(short), announced_by(limited)) == (1, 1, 2)
         assert read_run(tmp_path / "solve").job.depth == 3  # for 64 cores: one would get 2
-        wait_for_demand(cores + 3)  # The requests of several jobs add up.
+        wait_for_demand(cores + 4)  # The requests of several jobs add up.
         kill_tree(proof.pid)  # None of its processes is left to withdraw anything.
+        wait_for_demand(4)
+        (supervisor,) = psutil.Process(short.pid).children()
+        supervisor.children()[0].kill()  # This is the driver.
+        assert short.wait(30) == 1
         wait_for_demand(3)
         solve.kill()
         wait_for_demand(2)
