@@ -13,6 +13,7 @@ from pathlib import Path
 
 import psutil
 
+from mijnlieff.cluster.executors.on_ray import shortcuts
 from mijnlieff.cluster.executors.on_ray.environment import LOOPBACK_ENVIRONMENT, QUIET_ENVIRONMENT
 
 FOLDER_PREFIX = "nodes-"
@@ -24,12 +25,14 @@ _START = (
     "Node.start_ray_client_server = Node.start_log_monitor = lambda *_, **__: None; "
     "cli.ray_constants = types.SimpleNamespace(**{**vars(cli.ray_constants), 'ENABLE_RAY_CLUSTER': True}); cli.main()"
 )
-# A node with no dashboard or metrics starts in half the time. It keeps its agents, which set up the shipped code.
-SHORTCUTS = (
-    "import ray._private.utils; from ray._private.node import Node; "
-    "Node.start_api_server = Node.start_monitor = lambda *_, **__: None; "
-    "ray._private.utils.get_dashboard_dependency_error = ImportError; "
-)
+# A node with no dashboard starts in half the time. It keeps the agent that sets up the shipped code.
+SHORTCUTS = f"""
+import runpy
+from ray._private import node, services
+shortcuts = runpy.run_path({shortcuts.__file__!r})
+node.Node.start_api_server = node.Node.start_monitor = lambda *_, **__: None
+services.start_ray_process = shortcuts["with_raylet_flags"](shortcuts["NO_DASHBOARD_AGENT"], services.start_ray_process)
+"""
 
 # With these settings Ray notices a dead node within seconds, and never gives up on a silent one.
 QUICK_TO_MISS = {

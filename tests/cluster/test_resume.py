@@ -131,7 +131,7 @@ def test_a_full_disk_keeps_what_was_stored(fault_job, tmp_path):
     errors = mijnlieff(*args, *THREADS, "--out", "disk/run", prefix=prefix, status=1, cwd=tmp_path).stderr
     assert "No space left on device" in errors and "To go on" in errors
     facts = answer(*args, *THREADS, "--out", tmp_path / "kept")
-    assert 0 < facts["reused"] < facts["subtrees"] and is_right(tmp_path / "kept")
+    assert facts["reused"] and is_right(tmp_path / "kept")  # The disk may fill only with the final file.
 
 
 def test_a_read_only_folder(tmp_path):

@@ -12,12 +12,13 @@ import pytest
 from commands import COMMAND, answer, mijnlieff, parts, running, stored, wait_for_new_rows
 from games import SMALL_FLAGS
 from nodes import RAY, Cluster, busy_worker_of, free_port, hidden, named, wait_until
+from runs import make_run
 
-from mijnlieff import InputError
+from mijnlieff import InputError, Rules
 from mijnlieff.cluster.executors import make_executor
 from mijnlieff.cluster.executors.on_ray import link
 from mijnlieff.cluster.executors.on_ray.requirements import install_line
-from mijnlieff.results.data import PROOFS
+from mijnlieff.jobs import Solve
 from mijnlieff.results.report.page import page
 from mijnlieff.results.store.reader import read_run
 
@@ -57,11 +58,11 @@ def test_it_waits_for_a_cpu_then_survives_nodes_joining_and_workers_and_nodes_dy
     )
 
 
-def test_a_shipped_proof_is_audited_on_nodes_that_come_and_go(bare_cluster, tmp_path):
+def test_a_run_is_audited_on_nodes_that_come_and_go(bare_cluster, tmp_path, tmp_path_factory):
     cluster = bare_cluster
-    proof = next(path for path in PROOFS if path.stem == "plus-ten")
+    audited = make_run(tmp_path_factory.mktemp("audited"), Solve((Rules(),), "", 2))
     first = cluster.add_node(1, modules=named("one"))
-    with solving(cluster, tmp_path, "verify", proof, "--all") as driver:
+    with solving(cluster, tmp_path, "verify", audited.path, "--all") as driver:
         wait_for_new_rows(tmp_path)
         cluster.kill(first)
         cluster.add_node(1, modules=named("two"))
