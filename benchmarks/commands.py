@@ -118,6 +118,7 @@ def time_bulk() -> Section:
     announce("label and match")
     positions = list(random_positions(Rules(), LABELLED_POSITIONS, (6, 12), seed=0))
     time_command(ANALYSE)  # so that no timed command has to compile
+    time_command(["label", "--random", "1", *ON_THREADS])
     with tempfile.TemporaryDirectory() as folder:
         labelled = Path(folder, "labelled.txt")
         labelled.write_text("\n".join(positions))
@@ -126,6 +127,7 @@ def time_bulk() -> Section:
         with analysed.open() as lines:
             section = {"analyse_lines": time_command(["analyse", "-"], stdin=lines)}
         section["label_one_core"] = time_command(["label", str(labelled), *ON_THREADS, *ONE_WORKER])
+        section["label_two_threads"] = time_command(["label", str(labelled), *ON_THREADS, "--workers", "2"])
         section["label"] = time_command(["label", str(labelled), *ON_RAY])
     section["match"] = time_command(["match", "--games", str(MATCH_GAMES), *ON_RAY])
     for figures in section.values():

@@ -35,6 +35,8 @@ def ratios(sections: dict[str, Section]) -> dict[str, float]:
         for name, cores in (("label_one_core", "one core"), ("label", "every core")):
             rate_ratio = bulk[name]["rows_per_second"] / bulk["analyse_lines"]["rows_per_second"]
             found[f"label on {cores}, against analyse -"] = rate_ratio
+        rates = [bulk[name]["rows_per_second"] for name in ("label_one_core", "label_two_threads")]
+        found["label on two threads, against one"] = rates[1] / rates[0]
     return found | (_of_proofs(sections) if "small_proof" in sections else {})
 
 

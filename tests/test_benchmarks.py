@@ -58,7 +58,7 @@ def test_label_and_match_are_timed_beside_analyse(monkeypatch):
     monkeypatch.setattr(commands, "ANALYSED_POSITIONS", 5)
     monkeypatch.setattr(commands, "MATCH_GAMES", 1)
     monkeypatch.setattr(commands, "ON_RAY", commands.ON_THREADS)
-    assert [figures["rows"] for figures in commands.time_bulk().values()] == [5, 20, 20, 156]
+    assert [figures["rows"] for figures in commands.time_bulk().values()] == [5, 20, 20, 20, 156]
 
 
 def test_the_baseline_keeps_each_sides_least_time(monkeypatch):
@@ -120,6 +120,7 @@ def test_each_ratio_is_how_many_times_as_fast():
         "bulk": {
             "analyse_lines": {"rows_per_second": 10},
             "label_one_core": {"rows_per_second": 80},
+            "label_two_threads": {"rows_per_second": 140},
             "label": {"rows_per_second": 120},
             "match": {"seconds": 35},
         },
@@ -137,6 +138,7 @@ def test_each_ratio_is_how_many_times_as_fast():
         "prove, against the baseline": 1.5,
         "count's search, on every core against one": 2,
         "label on one core, against analyse -": 8,
+        "label on two threads, against one": 1.75,
         "prove's search on 2 real cores, against the sequential search": 1.5,
         "prove's search on 64 SIMULATED cores, against the sequential search": 48,
         "a short prove without Ray's start, against analyse --brief": 0.5,

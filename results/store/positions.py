@@ -8,8 +8,10 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise
+from operator import add
 from typing import IO, Any, NamedTuple, TextIO
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.json
 import pyarrow.parquet as pq
@@ -62,18 +64,25 @@ class Positions:
         self.unit = unit
         digest = hashlib.sha256()
         chunks = []
-        while chunk := [(_storable(text), place, fault) for text, place, fault in islice(entries, _CHUNK_ROWS)]:
-            digest.update("".join(f"{text}\0{bool(fault):d}" for text, _, fault in chunk).encode())
-            chunks.append(pa.table(list(map(list, zip(*chunk, strict=True))), schema=_SCHEMA))
+        while chunk := list(islice(entries, _CHUNK_ROWS)):
+            written, places, faults = zip(*chunk, strict=True)
+            texts = list(map(_storable, written))
+            endings = ["\0" + ("1" if fault else "0") for fault in faults]
+            digest.update("".join(map(add, texts, endings)).encode())
+            chunks.append(pa.table([texts, places, faults], schema=_SCHEMA))
             _limit_rows(sum(map(len, chunks)))
         if not chunks:
             raise InputError("positions: there are none")
         self.sha256 = digest.hexdigest()
         self._table = pa.concat_tables(chunks)
-        self._texts = self._table["text"]
+        self.has_fault = self._table["fault"].is_valid().to_numpy()
 
-    def text(self, index: int) -> str:
-        return str(self._texts[index].as_py())
+    def texts(self, indexes: np.ndarray) -> list[str]:
+        """Return the texts at these indexes, which must ascend."""
+        column = self._table["text"]  # Its own `take` would first copy all the chunks into one.
+        chunks, offsets = np.divmod(indexes, _CHUNK_ROWS)
+        taken = (column.chunk(chunk).take(offsets[chunks == chunk]) for chunk in np.unique(chunks))
+        return list(chain.from_iterable(each.to_pylist() for each in taken))
 
     def __len__(self) -> int:
         return len(self._table)

@@ -6,9 +6,9 @@ A move is a string in the game's notation. Every margin is the first player's, u
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from mijnlieff.base.errors import InputError
 from mijnlieff.notation.positions import Moves
@@ -129,6 +129,10 @@ class Game(ABC, Generic[_Position]):
         """Return the position that the text describes: moves, a board diagram, or a diagram and then moves."""
         return self.start().after(text)
 
+    def parse_many(self, texts: Sequence[str]) -> ManyPositions | None:
+        """Return those of these positions that the game can handle quicker together. The rest need `parse`."""
+        return None
+
     def move(self, tile: str | None, square: int) -> str:
         """Return the standard notation for placing this tile on this square."""
         name = self.board.names[square]
@@ -138,6 +142,19 @@ class Game(ABC, Generic[_Position]):
         """Return the tile and the square of a move in standard notation."""
         tile, _, name = move.rpartition("@")
         return tile or None, self.board.by_name[name]
+
+
+class ManyPositions(Protocol):
+    """Positions that are handled together. Each member has an entry for each position, in the same order."""
+
+    texts: list[str]  # These are in standard notation.
+    efforts: list[float]
+
+    def keys(self) -> Iterator[Hashable]:
+        """Yield each position's `State.key`."""
+
+    def solve(self, searcher: Any, *, brief: bool) -> Iterator[tuple[Any, ...]]:
+        """Yield each position's diagram, mover, margin, best moves, options and nodes, as the job `label` has them."""
 
 
 class Walked(NamedTuple):

@@ -1,9 +1,9 @@
 """The job `label`: exact values for a list of positions. A position's repeats and mirror images share its search."""
 
 import textwrap
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import islice
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -24,10 +24,13 @@ from .job import Job, Results, Summary
 from .listed import ListPlan
 from .plan import Plan
 from .rows import Margin, Rows, column, winner_fault
-from .task import Routine, Timed
+from .task import Routine, Task, Timed
 
-_ROW_SECONDS = 1e-4  # Python spends about this long on each row.
+_ROW_SECONDS = 1e-4  # Python spends up to about this long on each row.
 _MOVES_EFFORT = 4  # Every move's margin takes about this many times as long as the position's.
+_GROUP_SECONDS = 0.4  # A group has about this much effort, so that its fixed cost is a small share.
+_LEAST_GROUPS = 64  # A short list is cut into smaller groups, so that every core gets some.
+_READ_AT_ONCE = 4096
 _BAD = -1
 _BAD_ROWS_AT_ONCE = 20_000
 _ROWS_SHOWN = 10
@@ -105,52 +108,91 @@ class Label(Job):
         return f"{table(header, rows, '><<><')}\nThe margins are the first player's{more}."
 
 
+class Group(NamedTuple):
+    """Some rows of the input, which one worker labels together. Each repeat is in the same group as its original."""
+
+    brief: bool
+    indexes: list[int]  # These ascend.
+    originals: list[int]  # Each is the index of the first row with the same position.
+    texts: list[str]
+
+
 class Labelling(Routine):
     kernels = "labelling"
 
     def __init__(self, game: Game, table_mb: float | None) -> None:
         super().__init__(game, table_mb)
-        # `solve_moves` has a kernel of its own. Using it once here compiles it while the other workers wait.
+        # Labelling has kernels of its own. Using them once here compiles them while the other workers wait.
         last = game.start()
         while not (child := last.play(last.legal_moves()[0])).is_over:
             last = child
-        self.searcher.solve_moves(last)
+        self._label(Group(False, [0], [0], [last.text]))
 
-    def search(self, position: State, question: tuple[bool, list[str]]) -> list[tuple[Any, ...]]:
-        """Return the `LabelRow` fields from `moves` to `nodes`, for the position and then for each duplicate of it."""
+    def run(self, task: Task) -> Iterator[list[LabelRow]]:
+        return map(self._label, task.questions)
+
+    def _label(self, group: Group) -> list[LabelRow]:
+        searched = {}
+        repeats = defaultdict(list)
+        for index, original, text in zip(group.indexes, group.originals, group.texts, strict=True):
+            if index == original:
+                searched[index] = text
+            else:
+                repeats[original].append((index, text))
+        many = self.game.parse_many(list(searched.values()))
+        solved = dict(zip(many.texts, many.solve(self.searcher, brief=group.brief), strict=True)) if many else {}
+        rows = []
+        for index, text in searched.items():
+            if text in solved:
+                diagram, to_move, margin, best, options, nodes = solved[text]
+                row = LabelRow(index, text, diagram, to_move, margin, winner_of(margin), best, options, nodes)
+            else:
+                row = self._search(index, self.game.parse(text), group.brief)
+            rows.append(row)
+            if index in repeats:
+                rows += self._repeat(row, repeats[index])
+        return rows
+
+    def _repeat(self, original: Any, repeats: list[tuple[int, str]]) -> Iterator[LabelRow]:
+        """Yield a row for the index and text of each repeat of a position, given that position's own row."""
+        rows = {original.moves: original._replace(nodes=0)}
+        by_key: dict[Hashable, int] = {}
+        for index, text in repeats:
+            if text not in rows:
+                raise_if_stopped()
+                twin = self.game.parse(text)
+                margins = None
+                if original.options is not None:
+                    # A repeat may be turned or mirrored, so its moves are matched by the positions that they lead to.
+                    if not by_key:
+                        position = self.game.parse(original.moves)
+                        by_key = {position.play(move).key: margin for move, margin in original.options}
+                    margins = [by_key[twin.play(move).key] for move in twin.legal_moves()]
+                rows[text] = _row(index, twin, original.margin, margins)
+            yield rows[text]._replace(index=index, same_as=original.index)
+
+    def _search(self, index: int, position: State, brief: bool) -> LabelRow:
         raise_if_stopped()
-        brief, repeats = question
-        margins: list[int] = []
         if brief or position.is_over:
             margin, nodes, _ = self.searcher.solve(position)
-        else:
-            margins = self.searcher.solve_moves(position)
-            nodes = self.searcher.nodes
-            margin = max(margins) if position.to_move == "first" else min(margins)
+            return _row(index, position, margin, None if brief else [], nodes)
+        margins = self.searcher.solve_moves(position)
+        margin = max(margins) if position.to_move == "first" else min(margins)
+        return _row(index, position, margin, margins, self.searcher.nodes)
 
-        def cells(each: State, margins: list[int], nodes: int) -> tuple[Any, ...]:
-            best = options = None
-            if not brief:
-                after = zip(each.legal_moves(), margins, strict=True)
-                options = sorted(after, key=itemgetter(1), reverse=each.to_move == "first")
-                best = [move for move, value in options if value == margin]
-            return each.text, each.diagram, each.to_move, margin, winner_of(margin), best, options, nodes
 
-        if not repeats:
-            return [cells(position, margins, nodes)]
-        # A repeat may be turned or mirrored, so its moves are matched by the positions that they lead to.
-        by_key = {position.play(move).key: value for move, value in zip(position.legal_moves(), margins, strict=False)}
-
-        @cache
-        def repeat(text: str) -> tuple[Any, ...]:
-            twin = self.game.parse(text)
-            return cells(twin, [] if brief else [by_key[twin.play(move).key] for move in twin.legal_moves()], 0)
-
-        return [cells(position, margins, nodes), *map(repeat, repeats)]
+def _row(index: int, position: State, margin: int, margins: list[int] | None, nodes: int = 0) -> LabelRow:
+    """Return a position's row. `margins` are those of its legal moves, or None in a brief job."""
+    row = LabelRow(index, position.text, position.diagram, position.to_move, margin, winner_of(margin), nodes=nodes)
+    if margins is None:
+        return row
+    after = map(MoveMargin, position.legal_moves(), margins)
+    options = sorted(after, key=itemgetter(1), reverse=position.to_move == "first")
+    return row._replace(best=[str(move) for move, value in options if value == margin], options=options)
 
 
 class LabelPlan(ListPlan[Label]):
-    """Schedules one search for each distinct position. A work item is the index of the first row that has it."""
+    """Schedules one search for each distinct position. A work item is the number of a `Group` of rows."""
 
     routine = Labelling
 
@@ -159,25 +201,34 @@ class LabelPlan(ListPlan[Label]):
         super().begin(stored, warm_up)
         self.expected = len(self.job.positions)
         self._is_missing = self.missing_rows(stored)
-        originals, efforts = with_status(self._find_originals)
-        is_good = originals != _BAD
-        self._by_original = np.argsort(originals, kind="stable")
-        self._sorted_originals = originals[self._by_original]
-        self._is_repeated = np.bincount(originals[is_good], minlength=self.expected) > 1
+        self._originals, efforts = with_status(self._find_originals)
+        is_good = self._originals != _BAD
         self._bad_rows = self._rows_in_error(~is_good & self._is_missing)
-        self.line_up(np.unique(originals[is_good & self._is_missing]), efforts)
+
+        wanted = np.unique(self._originals[is_good & self._is_missing])
+        efforts = efforts[wanted]
+        seconds = min(_GROUP_SECONDS, efforts.sum() / _LEAST_GROUPS)
+        # A new group begins whenever the running total of effort passes a multiple of `seconds`.
+        _, firsts = np.unique((np.cumsum(efforts) - efforts) // seconds, return_index=True)
+        rows = np.flatnonzero(np.isin(self._originals, wanted))
+        rows = rows[np.argsort(self._originals[rows], kind="stable")]
+        self._groups = np.split(rows, self._originals[rows].searchsorted(wanted[firsts[1:]]))
+        self.line_up(np.arange(len(firsts)), np.add.reduceat(efforts, firsts))
 
     def line_of(self, item: int) -> str:
-        return str(self.job.positions.text(item))
+        """Return the words by which a message names the group. The worker takes its texts from the question."""
+        rows = self._groups[item]
+        (text,) = self.job.positions.texts(rows[:1])
+        return text if len(rows) == 1 else f"{text}, or one of {len(rows) - 1:,} more"
 
-    def question_of(self, item: int) -> tuple[bool, list[str]]:
-        return self.job.brief, list(map(self.line_of, self._repeats(item)))
+    def question_of(self, item: int) -> Group:
+        rows = np.sort(self._groups[item])
+        return Group(self.job.brief, rows.tolist(), self._originals[rows].tolist(), self.job.positions.texts(rows))
 
     def learn(self, item: int, result: Timed) -> None:
-        for index, cells in zip([item, *self._repeats(item)], result.value, strict=True):
-            if self._is_missing[index]:
-                row = LabelRow(index, *cells)
-                self.add(self.job.game, row if index == item else row._replace(same_as=item))
+        for row in result.value:
+            if self._is_missing[row.index]:
+                self.add(self.job.game, row)
 
     def take_new_rows(self) -> Rows:
         """Return the rows to store, with a limited number of the unreadable inputs' rows, which need no search."""
@@ -194,32 +245,37 @@ class LabelPlan(ListPlan[Label]):
         originals = np.full(self.expected, _BAD)
         efforts = np.zeros(self.expected)
         search_factor = 1 if self.job.brief else _MOVES_EFFORT
-        for index, entry in enumerate(self.job.positions):
-            if index % 1000 == 0:
-                raise_if_stopped()
-                say(f"{index:,} of {self.expected:,} positions are read")
-            position = self._parsed(entry)
-            if isinstance(position, State):
-                original = seen.setdefault(repr(position.key), index)  # As text, a key takes a third of the memory.
-                originals[index] = original
-                efforts[original] += _ROW_SECONDS + (position.effort() * search_factor if original == index else 0)
-        return originals, efforts
+        readable = np.flatnonzero(~self.job.positions.has_fault)
+        for start in range(0, len(readable), _READ_AT_ONCE):
+            raise_if_stopped()
+            say(f"{start:,} of {self.expected:,} positions are read")
+            indexes = readable[start : start + _READ_AT_ONCE]
+            texts = self.job.positions.texts(indexes)
+            many = self.job.game.parse_many(texts)
+            known = dict(zip(many.texts, zip(many.keys(), many.efforts, strict=True), strict=True)) if many else {}
+            for index, text in zip(indexes.tolist(), texts, strict=True):
+                if text in known:
+                    key, effort = known[text]
+                elif isinstance(position := self._parsed(text), State):
+                    key = position.key
+                    effort = position.effort()
+                else:
+                    continue
+                originals[index] = seen.setdefault(repr(key), index)  # As text, a key takes a third of the memory.
+                efforts[index] = effort
+        copies = np.bincount(originals[originals != _BAD], minlength=self.expected)
+        return originals, efforts * search_factor + copies * _ROW_SECONDS
 
     def _rows_in_error(self, is_wanted: np.ndarray) -> Iterator[LabelRow]:
         for index, entry in enumerate(self.job.positions if is_wanted.any() else ()):
             if is_wanted[index]:
-                error = f"{self.job.positions.unit} {entry.place}: {shortened(str(self._parsed(entry)))}"
+                fault = entry.fault or str(self._parsed(entry.text))
+                error = f"{self.job.positions.unit} {entry.place}: {shortened(fault)}"
                 yield LabelRow(index, input=shortened(entry.text), error=error)
 
-    def _parsed(self, entry: Any) -> State | str:
-        """Return an entry's position, or what is wrong with it."""
+    def _parsed(self, text: str) -> State | str:
+        """Return the text's position, or what is wrong with it."""
         try:
-            return str(entry.fault) if entry.fault else self.job.game.parse(entry.text)
+            return self.job.game.parse(text)
         except InputError as error:
             return str(error)
-
-    def _repeats(self, original: int) -> list[int]:
-        if not self._is_repeated[original]:
-            return []
-        first, end = self._sorted_originals.searchsorted((original, original + 1))
-        return list(self._by_original[first + 1 : end].tolist())

@@ -12,8 +12,10 @@ from runs import interrupted
 
 from mijnlieff import InputError, MnkRules, Rules, analyse
 from mijnlieff.cluster import dry_run, label
+from mijnlieff.jobs import label as label_jobs
 from mijnlieff.results import read_run
 from mijnlieff.results.store import pages
+from mijnlieff.results.store import positions as position_lists
 
 QUIETLY = {"executor": "threads", "progress": False}
 
@@ -67,6 +69,28 @@ def test_repeats_and_mirror_images_are_searched_once_and_keep_their_own_squares(
     assert [(row["margin"], row["best"], row["options"]) for row in brief] == [
         (row["margin"], None, None) for row in rows
     ]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_positions_that_are_solved_together_get_the_rows_that_they_get_alone(seed, tmp_path):
+    rng = random.Random(seed)
+    rules = Rules() if seed < 2 else random_rules(rng)
+    games = (position for _ in range(30) for position, _ in random_game(rng, rules))
+    positions = [position for position in games if position.effort() < 3e-3]
+    lines = [each.text for each in positions]
+    for position in rng.choices(positions, k=30):
+        lines += [position.text.upper(), position.diagram, position.text, f"{position.text} pusher@a1"]
+    rng.shuffle(lines)
+    assert rules.parse_many(lines).texts
+    options = {"brief": seed % 2 == 1, "table_mb": rng.choice([None, 1])}
+    with mock.patch.object(position_lists, "_CHUNK_ROWS", 50), mock.patch.object(label_jobs, "_LEAST_GROUPS", 5):
+        together = labelled(tmp_path / "together", lines, rules, workers=2, **options)
+    with mock.patch.object(Rules, "parse_many", return_value=None):
+        assert together == labelled(tmp_path / "alone", lines, rules, workers=1, **options)
+
+
+def test_a_list_of_only_bad_rows_is_stored(tmp_path):
+    assert [row["error"][:5] for row in labelled(tmp_path, ["nonsense", None])] == ["row 1", "row 2"]
 
 
 def test_a_bad_row_gets_its_own_error_and_the_others_are_answered(tmp_path):

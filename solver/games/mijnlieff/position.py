@@ -148,10 +148,9 @@ class BasePosition(State):
 
     def effort(self) -> float:
         own, other, own_hand, other_hand, allowed = self._bits
-        fewer, more = sorted(map(hand_size, (own_hand, other_hand)))
-        tiles = fewer + min(more, fewer + 2)  # The game ends soon after the smaller hand runs out.
         squares = len(self._rules.board)
-        return seconds_to_solve(squares, squares - (own | other).bit_count(), tiles, allowed.bit_count())
+        empties = squares - (own | other).bit_count()
+        return seconds_to_solve(squares, empties, hand_size(own_hand), hand_size(other_hand), allowed.bit_count())
 
     def notes(self) -> list[str]:
         names = ("first (UPPER CASE):", "second (lower case):")

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 
 from mijnlieff.base.errors import InputError, expect, suggest
 from mijnlieff.base.wording import counted
-from mijnlieff.core.game import PublishedSearch, Tile
+from mijnlieff.core.game import ManyPositions, PublishedSearch, Tile
 from mijnlieff.core.layout import Layout
 from mijnlieff.core.masks import Masks, hand_size
 from mijnlieff.core.players import winner_of
@@ -101,6 +101,11 @@ class Rules(BaseRules):
 
     def parse(self, text: Moves) -> Position:
         return self.start().after(text)
+
+    def parse_many(self, texts: Sequence[str]) -> ManyPositions | None:
+        from .arrays import PositionArray  # It loads numpy.
+
+        return PositionArray(self, texts) if width_for(len(self.board)) == "narrow" else None
 
     def in_words(self, margin: int) -> str:
         if margin == 0:

@@ -6,10 +6,13 @@ from functools import cached_property, partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from mijnlieff.core.masks import Masks, hand_size
 from mijnlieff.core.players import Player
 from mijnlieff.core.searcher import Estimate, Hints, Searcher, Strategy
 
+from ..effort import ONE_CALL_SECONDS
 from ..position import BasePosition
 from ..tiles import TILES
 from ..widths import width_for
@@ -19,7 +22,6 @@ if TYPE_CHECKING:
     from .kernels.compiled import CompiledSearch
 
 _GUESSED_FROM = 15  # With fewer empty squares, asking the network for a first target doesn't pay.
-_ONE_CALL_SECONDS = 0.005  # Up to this `effort`, one compiled call solves all of a position's moves.
 _MOST_TO_GAIN = 64  # This is more lines than a board has, and few enough to fit in a lane.
 
 
@@ -28,7 +30,7 @@ class MarginSearcher(Searcher[BasePosition]):
         """`is_wide` selects the code for boards of over 16 squares even if the board is smaller."""
         self._masks = masks
         self._squares = len(masks.board)
-        self._tiles = sum(map(hand_size, masks.hands))
+        self._most_plies = min(self._squares, sum(map(hand_size, masks.hands)) + 2)
         width = "wide" if is_wide else width_for(self._squares)
         self._new_search = partial(import_module(f".{width}.compiled", __package__).CompiledSearch, masks)
         self.compiled: CompiledSearch = self._new_search(table_mb)
@@ -42,17 +44,21 @@ class MarginSearcher(Searcher[BasePosition]):
         return self.compiled.games
 
     def clear_table(self, *, nodes: int | None = None, position: BasePosition | None = None) -> None:
-        plies = min(self._squares, self._tiles + 2) - position.ply if position else None
-        self.compiled.clear(plies, nodes)
+        self.compiled.clear(self._most_plies - position.ply if position else None, nodes)
 
     def search(self, position: BasePosition, target: int) -> bool:
         return (position.to_move == "first") == self.compiled.probe(position.bits, _to_gain(position, target))
 
     def solve_moves(self, position: BasePosition) -> list[int]:
-        if position.effort() > _ONE_CALL_SECONDS:  # Skipping symmetric moves then pays for the calls from Python.
+        if position.effort() > ONE_CALL_SECONDS:  # Skipping symmetric moves then pays for the calls from Python.
             return super().solve_moves(position)
         self.clear_table(position=position)
         return position.leads_after(self.compiled.gains(position.bits))
+
+    def gains_of_many(self, bits: np.ndarray, *, each_move: bool) -> tuple[np.ndarray, np.ndarray]:
+        """Solve each row of `Bits` afresh. Return the positions' gains or their moves' gains, and each one's nodes."""
+        plies = self._most_plies - np.bitwise_count(bits[:, 0] | bits[:, 1])
+        return self.compiled.gains_of_many(bits, plies, each_move=each_move)
 
     def first_target(self, position: BasePosition) -> int:
         is_worth_a_guess = 2 <= position.ply <= self._squares - _GUESSED_FROM  # At the start, the lead guesses better.

@@ -59,14 +59,17 @@ class CompiledSearch:
         Given the next search's depth or expected nodes, use only as much of the table as it needs: a small table is
         quick to clear, and stays in the processor's cache.
         """
+        bits = self._table_bits(plies, nodes)
+        self._table[: BUCKET_WORDS << bits] = 0
+        self.scratch["table_shift"] = 64 - bits
+        self.scratch["nodes"] = self.scratch["games"] = 0
+
+    def _table_bits(self, plies: int | None, nodes: int | None = None) -> int:
         if plies is not None:
             buckets = 2 ** (3 * plies // 2 - 7)
         else:
             buckets = nodes / _NODES_A_BUCKET if nodes else 1 << self._most_bits
-        bits = min(self._most_bits, int(log2(max(2, buckets))))
-        self._table[: BUCKET_WORDS << bits] = 0
-        self.scratch["table_shift"] = 64 - bits
-        self.scratch["nodes"] = self.scratch["games"] = 0
+        return min(self._most_bits, int(log2(max(2, buckets))))
 
     def probe(self, bits: Sequence[int], to_gain: int) -> bool:
         """Return whether the player to move can make at least `to_gain` lines more than the opponent from here on."""
@@ -77,6 +80,19 @@ class CompiledSearch:
         gains = np.empty(MOVES, np.int64)
         count = self._run(self._gains_of_moves, *bits, gains.ctypes.data)
         return gains[:count].tolist()
+
+    def gains_of_many(self, bits: np.ndarray, plies: np.ndarray, *, each_move: bool) -> tuple[np.ndarray, np.ndarray]:
+        """Run the kernel `gains_of_many` on rows of `Bits`, given each search's depth. Return its gains and nodes."""
+        from .many import gains_of_many  # Importing it compiles it.
+
+        count = len(bits)
+        sizes = np.array([self._table_bits(depth) for depth in range(SQUARES + 1)], np.int64)[plies]
+        gains = np.empty(count * MOVES, np.int64)
+        nodes = np.empty(count, np.int64)
+        arrays = np.ascontiguousarray(bits, np.int64), sizes, gains, nodes
+        kernel = bound_to(gains_of_many, self.tables, self.scratch)
+        written = self._run(kernel, count, each_move, *(array.ctypes.data for array in arrays))
+        return gains[:written], nodes
 
     @cached_property
     def _gains_of_moves(self) -> Callable[..., int]:

@@ -12,7 +12,7 @@ from .width import SQUARES, score
 
 
 @kernel(inline=True)
-def _most_gain(
+def most_gain(
     tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, guess: int
 ) -> int:
     """Return the mover's further lines less the opponent's under best play, testing values outwards from `guess`."""
@@ -44,9 +44,9 @@ def gains_of_moves(
             hand = own_hand - (1 << 2 * tile)
             replies = pointer(tables.reach)[tile * SQUARES + square] & empty
             if other_hand and replies:
-                later = -_most_gain(tables, scratch, other, own_after, other_hand, hand, replies, -later)
+                later = -most_gain(tables, scratch, other, own_after, other_hand, hand, replies, -later)
             elif other_hand and hand and empty:  # The opponent passes.
-                later = _most_gain(tables, scratch, own_after, other, hand, other_hand, empty, later)
+                later = most_gain(tables, scratch, own_after, other, hand, other_hand, empty, later)
             else:
                 later = 0
             gains[count] = score(tables, own_after) - score(tables, own) + later
