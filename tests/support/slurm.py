@@ -104,7 +104,7 @@ class Slurm:
         states = (state, "COMPLETED", "FAILED", "CANCELLED", "TIMEOUT")
         wait_until(lambda: self.job(job_id)["JobState"] in states, f"job {job_id} to be {state}", seconds)
         record = self.job(job_id)
-        assert record["JobState"] == state, self.log(job_id)
+        assert record["JobState"] == state, f"{record}\n{self.log(job_id)}"
         return record
 
     def job_processes(self):

@@ -76,7 +76,8 @@ def test_a_proof_uses_both_nodes_and_carries_on_after_the_time_limit(slurm):
     assert not read_run(folder).is_finished and slurm.temporary_files() == []
     saved = searches(folder)
 
-    slurm.run("scontrol", "update", f"job={job}", "StartTime=now", "TimeLimit=30")  # Slurm would hold it two minutes.
+    # Slurm would hold the job for two minutes, so that its next start can't meet the end of the last.
+    slurm.run("scontrol", "update", f"job={job}", "StartTime=now+10", "TimeLimit=30")
     assert slurm.wait_for(job, "COMPLETED", 900)["Restarts"] == "1"
     run = read_run(folder)
     assert run.is_finished and run.margin == PROOF.margin == 1 and not repeated_probes(run)
