@@ -125,8 +125,9 @@ class Slurm:
         return [path for name in NODES for path in (self.folder / f"tmp-{name}").iterdir()]
 
     def _start(self):
+        """Start each daemon in a session of its own, so that after Ctrl-C they are there to end their jobs."""
         script = ["unshare", "--net", "sh", "-ec", _NETWORK.format(**NODES)]
-        network = subprocess.Popen(script, stdout=subprocess.PIPE, text=True)
+        network = subprocess.Popen(script, stdout=subprocess.PIPE, text=True, start_new_session=True)
         assert network.stdout.readline() == "ready\n"
         self._daemons["network"] = network
 
@@ -154,5 +155,9 @@ class Slurm:
         enter = ["nsenter", f"--target={self._daemons['network'].pid}", "--net", "unshare", "--uts", "--mount"]
         with (self.folder / f"{name}.log").open("w") as log:
             self._daemons[name] = subprocess.Popen(
-                [*enter, "sh", "-ec", "\n".join(map(shlex.join, steps))], env=self._environment, stdout=log, stderr=log
+                [*enter, "sh", "-ec", "\n".join(map(shlex.join, steps))],
+                env=self._environment,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
             )
