@@ -70,7 +70,9 @@ class Prove(ProbingJob):
         tree = results.trees[self.game]
         if tree.best_move is None:
             return []
-        rows = with_needed(tree, results.rows[self.game])
+        rows = results.rows[self.game]
+        if rows[0].needed is None:  # Only the finished file stores that column.
+            rows = with_needed(tree, rows)
         share = sum(row.nodes for row in rows if row.needed) / results.nodes if results.nodes else 1
         return [f"A best move: {tree.best_move}. The proof needed {share:.0%} of the nodes that were searched."]
 
