@@ -13,7 +13,7 @@ from benchmarks.summary import as_text, ratios
 from mijnlieff import Rules
 from mijnlieff.cli.main import command_parser
 
-NODE_SIGNATURE = 7_702_636  # changes with the search, and with nothing else
+NODE_SIGNATURE = 9_912_792  # changes with the search, and with nothing else
 SEARCHES = {"who_wins": {"seconds": 2}, "middle_5x5": {"nodes_per_second": 3}, "opening": {"nodes_per_second": 6}}
 TIMED = {name: args for _, group in commands.TIMED for name, args in group.items()}
 

@@ -15,9 +15,8 @@ from mijnlieff.core.masks import KINDS, MAX_OF_A_KIND, hand_size
 from mijnlieff.core.players import PLAYERS, sign_of
 from mijnlieff.games.mijnlieff.box import boxed_layouts, pieces_beside
 from mijnlieff.games.mijnlieff.search.wide.compiled import CompiledSearch
-from mijnlieff.games.mijnlieff.search.wide.endgame import ENDGAME, LAST_TILES
 from mijnlieff.games.mijnlieff.search.wide.tables import MOVES
-from mijnlieff.games.mijnlieff.search.wide.width import SQUARES
+from mijnlieff.games.mijnlieff.search.wide.width import ENDGAME_SIZE, SQUARES
 from mijnlieff.games.mijnlieff.tiles import TILES
 
 UNTRIED, FAILS, SUCCEEDS, TOO_COSTLY = range(4)
@@ -71,7 +70,7 @@ def size_of(position):
     own, other, own_hand, other_hand, _ = position.bits
     empties = len(position.rules.board) - (own | other).bit_count()
     left = min(empties, hand_size(own_hand) + hand_size(other_hand))
-    return 0 if position.is_over or empties <= ENDGAME or left <= LAST_TILES else left + round((empties - left) / 3)
+    return 0 if position.is_over or 2 * left + empties <= ENDGAME_SIZE else left + round((empties - left) / 3)
 
 
 class Sampler:

@@ -13,6 +13,15 @@ def all_sets(squares: int) -> Integers:
     return np.arange(1 << squares, dtype=np.int64)
 
 
+def first_sets_by_size(squares: int, largest: int, count: int) -> NDArray[np.int32]:
+    """Return a row for each size up to `largest`, with the `count` lowest sets of that size, or all and then zeros."""
+    by_size = [np.zeros(int(size == 0), np.int32) for size in range(largest + 1)]
+    for square in range(squares):
+        for size in range(largest, 0, -1):
+            by_size[size] = np.concatenate([by_size[size], by_size[size - 1] | 1 << square])[:count]
+    return np.array([np.pad(sets, (0, count - len(sets))) for sets in by_size])
+
+
 def lines_within(lines: Iterable[int], sets: NDArray[Any]) -> NDArray[np.int8]:
     """Return how many of the lines lie within each set."""
     counts = np.zeros(len(sets), np.int8)

@@ -12,8 +12,8 @@ from .features import MOVE_FEATURES, SQUARE_FEATURES
 
 DEPTHS = {"shallow": 1, "deep": 3}  # Each network has this many blocks of layers.
 # A position's *size* is twice its placements left, plus its empty squares. Below these, a network doesn't pay.
-SHALLOW_FROM = 36
-DEEP_FROM = 42
+SHALLOW_FROM = 39
+DEEP_FROM = 45
 MOST_LEFT = 14  # The input for placements left is capped at this, because few training samples had more.
 UNITS = 32  # Every layer has this many.
 POSITION_INPUTS = 8 + 2 * KINDS

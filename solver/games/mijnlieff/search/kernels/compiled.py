@@ -18,10 +18,9 @@ from ..layers import COST, SUCCESS
 from .alphabeta import negamax
 from .ordering import NO_MOVE
 from .scratch import SCRATCH, SCRATCH_FIELDS
-from .subsets import fill_fixed
 from .tables import MOVES, tables_of
 from .transpositions import BUCKET_WORDS
-from .width import HAS_LAST_EIGHT, HAS_NETWORK, SQUARES
+from .width import HAS_NETWORK, SQUARES
 
 _HINTED_FROM = 7  # With fewer placements left, a hint costs the second engine more than it saves.
 _NODES_A_BUCKET = 16  # Most nodes are in the endgame, which stores nothing.
@@ -35,8 +34,6 @@ class CompiledSearch:
     def __init__(self, masks: Masks, table_mb: float) -> None:
         self.tables = tables_of(masks)
         self.scratch = new_record(SCRATCH_FIELDS)
-        if HAS_LAST_EIGHT:
-            fill_fixed(self.scratch["local"], self.tables)
         self._words = self.scratch.base.view(np.int64).data  # This is ten times as quick as the record's fields.
         self._negamax = bound_to(negamax, self.tables, self.scratch)
         self._most_bits = int(log2(max(2, table_mb * 2**20 / (8 * BUCKET_WORDS))))
@@ -73,7 +70,7 @@ class CompiledSearch:
 
     def probe(self, bits: Sequence[int], to_gain: int) -> bool:
         """Return whether the player to move can make at least `to_gain` lines more than the opponent from here on."""
-        return bool(self._run(self._negamax, *bits, to_gain))
+        return bool(self._run(self._negamax, *bits, to_gain, False))
 
     def gains(self, bits: Sequence[int]) -> list[int]:
         """Return the mover's further lines less the opponent's under best play, for each move by square, then tile."""

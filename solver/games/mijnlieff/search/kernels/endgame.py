@@ -1,4 +1,4 @@
-"""The search of the last few squares, where a table and careful move ordering cost more than they save.
+"""The search of the last few squares, where a table and the fitted move ordering cost more than they save.
 
 The last three squares are worked out without a search. There a tile matters only for the squares that it shuts the
 opponent out of, and shutting out more is never worse. That code takes a hand as one bit for each tile.
@@ -8,16 +8,17 @@ from typing import Any
 
 from numba import int64
 
-from mijnlieff.jit.bits import choose, highest, lowest, pointer, popcount
+from mijnlieff.jit.bits import highest, lowest, pointer, popcount
 from mijnlieff.jit.kernel import kernel
 from mijnlieff.jit.lanes import lane, mask
 
+from .candidates import hopeful_moves
 from .cuts import NO, UNKNOWN, YES, lines_of, moves_opening, quick_answer, safe_moves
-from .scratch import SEARCH_SIGNATURE
+from .rough import likeliest, rough_worths, worthiest
+from .scratch import NEGAMAX_SIGNATURE
 from .width import SQUARES, first_move, moves_at, moves_on, score
 
-ENDGAME = 6  # This search takes over when so few squares are empty.
-LAST_TILES = 4  # It also takes over when the two hands together hold so few tiles.
+_CAREFUL_FROM = 6  # With fewer empty squares, neither `hopeful_moves` nor `rough_worths` pays.
 
 
 @kernel(inline=True)
@@ -97,24 +98,17 @@ def _last_three(
     return NO
 
 
-@kernel(inline=True)
-def _prefer(moves: Any, better: Any) -> Any:
-    return choose(bool(moves & better), moves & better, moves)
-
-
-@kernel(inline=True)
-def likeliest(moves: Any, passing: Any, quiet: Any, taking: Any) -> Any:
-    """Return the most promising of the moves, by narrowing them to each of three sets in turn, if any are in it.
-
-    `passing` moves force a pass. `quiet` moves keep the opponent off the squares that complete a line for either
-    player, and `taking` moves take such a square.
-    """
-    return _prefer(_prefer(_prefer(moves, passing), quiet), taking)
-
-
-@kernel(SEARCH_SIGNATURE)
+@kernel(NEGAMAX_SIGNATURE)
 def endgame_negamax(
-    tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, to_gain: int
+    tables: Any,
+    scratch: Any,
+    own: int,
+    other: int,
+    own_hand: int,
+    other_hand: int,
+    allowed: int,
+    to_gain: int,
+    expects_no: bool,
 ) -> int:
     """Do what `alphabeta.negamax` does, without the transposition table."""
     scratch.nodes += 1
@@ -124,12 +118,18 @@ def endgame_negamax(
     if answer != UNKNOWN:
         return int(answer)
     moves = safe_moves(tables, lines, own, own_hand, allowed, empty, to_gain)
+    is_careful = popcount(empty) >= _CAREFUL_FROM
+    if is_careful and expects_no:
+        moves = hopeful_moves(tables, scratch, lines, moves, own, own_hand, allowed, empty, to_gain)
     scoring = mask((lines.made | lines.blocked) > 0) & empty
     passing = ~moves_opening(tables, empty)
     quiet = ~moves_opening(tables, scoring)
     taking = moves_on(scoring)
     while moves:
-        move = first_move(likeliest(moves, passing, quiet, taking))
+        if is_careful and not expects_no:
+            move = first_move(worthiest(moves, rough_worths(tables, scratch, lines, own_hand, empty)))
+        else:
+            move = first_move(likeliest(moves, passing, quiet, taking))
         moves &= moves_at(tables.all_but, move)
         square = move & SQUARES - 1
         own_after = own | 1 << square
@@ -146,9 +146,12 @@ def endgame_negamax(
             else:
                 answer = _last_three(tables, scratch, own_after, other, hand, other_hand, rest, rest, remaining)
         elif replies:
-            answer = 1 - endgame_negamax(tables, scratch, other, own_after, other_hand, hand, replies, 1 - remaining)
+            answer = 1 - endgame_negamax(
+                tables, scratch, other, own_after, other_hand, hand, replies, 1 - remaining, not expects_no
+            )
         else:
-            answer = endgame_negamax(tables, scratch, own_after, other, hand, other_hand, rest, remaining)
+            answer = endgame_negamax(tables, scratch, own_after, other, hand, other_hand, rest, remaining, expects_no)
         if answer:
             return YES
+        expects_no = True
     return NO

@@ -17,10 +17,10 @@ def most_gain(
 ) -> int:
     """Return the mover's further lines less the opponent's under best play, testing values outwards from `guess`."""
     to_gain = guess
-    is_met = negamax(tables, scratch, own, other, own_hand, other_hand, allowed, guess)
+    is_met = negamax(tables, scratch, own, other, own_hand, other_hand, allowed, guess, False)
     while scratch.nodes <= scratch.node_limit and not is_set(scratch.stop):
         to_gain += 1 if is_met else -1
-        if negamax(tables, scratch, own, other, own_hand, other_hand, allowed, to_gain) != is_met:
+        if negamax(tables, scratch, own, other, own_hand, other_hand, allowed, to_gain, is_met) != is_met:
             break
     return to_gain - 1 if is_met else to_gain
 

@@ -23,7 +23,7 @@ def likeliest_moves(
     Each move is a byte, `32 * tile + square`, from the lowest byte up. The unused bytes are all ones.
     """
     set_row(scratch.ranks, 0, row(tables.number, 0) & 0 | NO_MOVE)
-    negamax(tables, scratch, own, other, own_hand, other_hand, allowed, to_gain)
+    negamax(tables, scratch, own, other, own_hand, other_hand, allowed, to_gain, False)
     ranks = row(scratch.ranks, 0)
     hints = -1
     for place in range(_MOST_HINTS):

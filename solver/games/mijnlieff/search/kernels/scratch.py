@@ -5,9 +5,8 @@ import numpy as np
 
 from ..features import MOVE_FEATURES, SQUARE_FEATURES
 from ..layers import MOVE_INPUTS, OUTPUTS, POSITION_INPUTS, SQUARE_INPUTS, UNITS
-from .subsets import LOCAL_FIELDS
-from .tables import MOVES, TABLES
-from .width import HAS_LAST_EIGHT, HAS_NETWORK, SQUARES
+from .tables import LEVELS, MOVES, PAGE_WORDS, TABLES
+from .width import HAS_NETWORK, SQUARES
 
 _NETWORK_FIELDS = [
     ("states", np.float32, (SQUARES, UNITS)),
@@ -21,12 +20,17 @@ _NETWORK_FIELDS = [
 ]
 SCRATCH_FIELDS = np.dtype(
     [
-        *([("local", LOCAL_FIELDS)] if HAS_LAST_EIGHT else ()),
+        # `candidates.py` describes the first four.
+        ("having", np.int64, (SQUARES, PAGE_WORDS)),
+        ("gaining", np.int64, (1, LEVELS * PAGE_WORDS)),
+        ("despite", np.int64, (SQUARES, PAGE_WORDS)),  # These candidates are left after a reply on each square.
+        ("hopes", np.int32, (1, SQUARES)),
         ("move_features", np.int8, (MOVE_FEATURES, MOVES)),
         ("ranks", np.int16, (1, MOVES)),
         *(_NETWORK_FIELDS if HAS_NETWORK else ()),
         ("square_features", np.int8, (SQUARE_FEATURES, SQUARES)),
         ("per_reply", np.int8, (2, SQUARES)),
+        ("levels", np.int8, (1, SQUARES)),  # The mover needs this many lines after a reply on each square.
         ("table", np.int64),  # This is the address of the transposition table.
         ("table_shift", np.int64),  # A hash is shifted down by this, which sets how much of the table is used.
         ("nodes", np.int64),
@@ -39,3 +43,4 @@ SCRATCH_FIELDS = np.dtype(
 )
 SCRATCH = numba.from_dtype(SCRATCH_FIELDS)
 SEARCH_SIGNATURE = numba.int64(TABLES, SCRATCH, *[numba.int64] * 6)  # It takes the five `Bits`, and one more number.
+NEGAMAX_SIGNATURE = numba.int64(TABLES, SCRATCH, *[numba.int64] * 6, numba.boolean)

@@ -11,13 +11,14 @@ from mijnlieff.core.masks import KINDS, Masks
 from mijnlieff.games.mijnlieff.masks import completing_pairs
 from mijnlieff.jit.bits import lowest, pointer
 from mijnlieff.jit.kernel import kernel
-from mijnlieff.jit.lanes import row
+from mijnlieff.jit.lanes import mask, row
 from mijnlieff.jit.sets import all_sets, fill_pair_counts, lines_within
 
 from ...widths import NARROW_SQUARES
 
 BITS = SQUARES = NARROW_SQUARES
-HAS_NETWORK = HAS_LAST_EIGHT = False  # Each would take longer to compile than it could save.
+HAS_NETWORK = False  # It would take longer to compile than it could save.
+ENDGAME_SIZE = 24
 SMALL_BELOW = 0  # The whole table is usually small.
 MOVE_SET = np.dtype(np.int64)
 LINE_FIELDS = [("through", np.int8, (1 << BITS, SQUARES)), ("score", np.int8, (1 << BITS,))]
@@ -50,4 +51,5 @@ def moves_on(squares: int) -> Any:
     return squares * _EVERY_TILE
 
 
+moves_where = mask
 first_move = lowest

@@ -1,7 +1,7 @@
 """Boards of up to 25 squares: a set of moves is a lane for each tile, and lines are counted by parts of the board.
 
 A line through a square has two other squares, which lie in at most two of the board's three *parts*. So `through` sums
-a look-up for each pair of parts. `score` counts the lines that no square outside the set touches, a bit to each line.
+a look-up for each pair of parts.
 
 `kernels/width.pyi` describes each name.
 """
@@ -13,28 +13,26 @@ import numpy as np
 
 from mijnlieff.core.masks import KINDS, Masks
 from mijnlieff.games.mijnlieff.masks import completing_pairs
-from mijnlieff.jit.bits import pointer, popcount
+from mijnlieff.jit.bits import popcount
 from mijnlieff.jit.kernel import kernel
-from mijnlieff.jit.lanes import filled, lowest_bit, row
-from mijnlieff.jit.sets import all_sets, fill_pair_counts, lines_within
+from mijnlieff.jit.lanes import filled, lowest_bit, regrouped, row
+from mijnlieff.jit.sets import fill_pair_counts
 
 from ...widths import MAX_SQUARES
+from ..kernels.lines import lines_of_set
 
 BITS = MAX_SQUARES
 SQUARES = 32
-HAS_NETWORK = HAS_LAST_EIGHT = True
+HAS_NETWORK = True
+ENDGAME_SIZE = 28
 SMALL_BELOW = 33
 MOVE_SET = np.dtype((np.int32, (KINDS,)))
 
 _PART = 8  # A part has this many squares, but the last has one more.
 _PARTS = [range(_PART), range(_PART, 2 * _PART), range(2 * _PART, BITS)]
 _BLOCK = 1 << BITS - _PART  # Each pair of parts has this many rows.
-_HALF = (BITS + 1) // 2
 
-LINE_FIELDS = [
-    ("through", np.int8, (len(_PARTS) * _BLOCK, SQUARES)),
-    ("untouched", np.int64, (2, 1 << _HALF)),  # These lines lack no square in the given half of a set.
-]
+LINE_FIELDS = [("through", np.int8, (len(_PARTS) * _BLOCK, SQUARES))]
 
 
 def fill_lines(tables: Any, masks: Masks) -> None:
@@ -44,11 +42,6 @@ def fill_lines(tables: Any, masks: Masks) -> None:
         pairs = [(square, places[low], places[high]) for square, low, high in waiting if {low, high} <= places.keys()]
         waiting = [(square, low, high) for square, low, high in waiting if not {low, high} <= places.keys()]
         fill_pair_counts(block[: 1 << len(places)], pairs)
-    assert len(masks.lines) < 64  # The 5×5 board has 48.
-    for half in range(2):
-        for number, line in enumerate(masks.lines):
-            is_within = lines_within([line >> half * _HALF & (1 << _HALF) - 1], all_sets(_HALF))
-            tables["untouched"][half] |= is_within.astype(np.int64) << number
 
 
 @kernel(inline=True)
@@ -57,12 +50,6 @@ def through(tables: Any, squares: int) -> Any:
     upper = squares >> _PART  # These are the second and third.
     outer = upper & -1 << _PART | squares & (1 << _PART) - 1  # These are the first and third.
     return row(tables.through, lower) + row(tables.through, _BLOCK + outer) + row(tables.through, 2 * _BLOCK + upper)
-
-
-@kernel(inline=True)
-def lines_of_set(tables: Any, squares: int) -> int:
-    untouched = pointer(tables.untouched)
-    return int(untouched[squares & (1 << _HALF) - 1] & untouched[(1 << _HALF) + (squares >> _HALF)])
 
 
 @kernel(inline=True)
@@ -76,6 +63,11 @@ moves_at = row
 @kernel(inline=True)
 def moves_on(squares: int) -> Any:
     return filled(KINDS, SQUARES, squares)
+
+
+@kernel(inline=True)
+def moves_where(truths: Any) -> Any:
+    return regrouped(truths, SQUARES)
 
 
 first_move = lowest_bit
