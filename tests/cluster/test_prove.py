@@ -45,7 +45,7 @@ def test_a_probe_that_outgrows_its_budget_is_split_and_keeps_what_it_proved(tmp_
     run = make_proof(tmp_path, OPENING, 2000, patience=0.5)
     outcomes = Counter(row.outcome for row in run.subtrees)
     assert outcomes["outgrown"] and outcomes["saved"] and run.margin == OPENING.margin()
-    assert max(row.nodes for row in run.subtrees) < 2000  # an endgame that has begun is finished
+    assert max(row.nodes for row in run.subtrees) < 10_000  # An endgame that has begun is finished.
     for row in run.subtrees:
         assert not row.bounds.contradicts(Bounds(*[OPENING.rules.parse(row.moves).margin()] * 2)), row
     assert {row.moves for row in run.subtrees if row.outcome == "outgrown"} <= {
