@@ -29,7 +29,7 @@ CODE_SETTINGS = (
 )
 
 _PACKAGE = Path(__file__).parent.parent
-_PACKAGES_WITHOUT_KERNELS = ("analysis", "display", "notation", "jobs", "proof", "second", "results", "cluster", "cli")
+_PACKAGES_WITHOUT_KERNELS = ("analysis", "display", "notation", "jobs", "proof", "results", "cluster", "cli")
 _PROCESSOR_FACTS = ("vendor_id", "model", "flags", "Features", "CPU implementer", "CPU part", "isa")
 _unsaved = threading.Event()
 

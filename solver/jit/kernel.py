@@ -6,6 +6,7 @@ from typing import Any
 
 import numba
 import numpy as np
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.typeinfer import register_dispatcher
 
 from mijnlieff.display.status import compiling
@@ -31,7 +32,21 @@ def kernel(
         if inline:
             return numba.njit(signature, forceinline=True, no_cpython_wrapper=True, **options)(function)
         dispatcher = numba.njit(**options)(function)
-        if trouble := _keep_on_disk(dispatcher, function, allocates):
+        cache_on_disk(dispatcher, signature, allocates=allocates)
+        return dispatcher
+
+    return decorate
+
+
+def cache_on_disk(dispatcher: Any, signature: Any, *, allocates: bool) -> None:
+    """Keep a numba function's code on disk, and load or compile it at once if it has a signature.
+
+    This does nothing to a function that is compiled already.
+    """
+    with global_compiler_lock:  # Several threads may ask for the same function.
+        if dispatcher.signatures:
+            return
+        if trouble := _keep_on_disk(dispatcher, dispatcher.py_func, allocates):
             warn_unsaved(trouble)
             compiling.set()
         if signature is not None:
@@ -41,9 +56,6 @@ def kernel(
             finally:
                 compiling.clear()
             dispatcher.disable_compile()
-        return dispatcher
-
-    return decorate
 
 
 def _keep_on_disk(dispatcher: Any, function: Any, allocates: bool) -> str | None:

@@ -65,8 +65,10 @@ class Referee:
         if (board := self._board) is None:
             searcher = self.game.plain_searcher(table_mb)
             return Prober(lambda moves, target: searcher.probe(self.game.parse(moves), target), lambda: searcher.nodes)
-        from mijnlieff.second.search import SecondEngine
+        from mijnlieff.jit.kernel import cache_on_disk
+        from mijnlieff.second.search import SIGNATURE, SecondEngine, search
 
+        cache_on_disk(search, SIGNATURE, allocates=True)  # It keeps numba's reference counts.
         engine = SecondEngine(board, self.game.searcher(0).hints())
 
         def probe(moves: str, target: int) -> bool:

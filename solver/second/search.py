@@ -90,12 +90,12 @@ def _take_best(memory: Any, left: int, count: int) -> int:
     return move
 
 
-@numba.njit(
-    int64(numba.from_dtype(_MEMORY), numba.typeof(HINT_FUNCTION()), numba.from_dtype(_STOP_FLAG), *[int64] * 6),
-    nogil=True,
-    error_model="numpy",
-)
-def _search(
+# numba compiles `search` when it is first called, unless the caller has compiled or loaded it for these types already.
+SIGNATURE = int64(numba.from_dtype(_MEMORY), numba.typeof(HINT_FUNCTION()), numba.from_dtype(_STOP_FLAG), *[int64] * 6)
+
+
+@numba.njit(nogil=True, error_model="numpy")
+def search(
     memory: Any, hint: Any, stop: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, target: int
 ) -> int:
     """Return YES if the mover can end at least `target` lines ahead, NO if not, or STOPPED once `stop` is set.
@@ -171,10 +171,10 @@ def _search(
         hand_after = own_hand - (1 << 2 * tile)
         replies = memory.reach[move] & empty
         if replies:  # The player reaches the target unless the opponent can end at least `1 - target` ahead.
-            reply = _search(memory, hint, stop, other, own | square, other_hand, hand_after, replies, 1 - target)
+            reply = search(memory, hint, stop, other, own | square, other_hand, hand_after, replies, 1 - target)
             answer = STOPPED if reply == STOPPED else 1 - reply
         elif hand_after:  # The opponent passes, and the player may place anywhere.
-            answer = _search(memory, hint, stop, own | square, other, hand_after, other_hand, empty - square, target)
+            answer = search(memory, hint, stop, own | square, other, hand_after, other_hand, empty - square, target)
         else:  # The opponent passes, and the player has no tile left, so the game is over.
             answer = YES if _score(memory, own | square) - other_score >= target else NO
 
@@ -229,7 +229,7 @@ class SecondEngine:
         hands = _packed(position.own_hand), _packed(position.other_hand)
         is_first = position.to_move == "first"
         own_target = target if is_first else 1 - target
-        answer = _search(
+        answer = search(
             self._memory, self._hint, stop, position.own, position.other, *hands, position.allowed, own_target
         )
         if answer == STOPPED:

@@ -36,12 +36,13 @@ with compiling_once("test"):
 
 def test_compiled_code_goes_stale_with_any_source_of_the_solver(tmp_path):
     digests = []
-    for name in ("top.py", "games/one/search/deep.py", "games/one/results/deep.py", "results/store/other.py"):
+    names = "top.py games/one/search/deep.py games/one/results/deep.py second/search.py results/store/other.py"
+    for name in names.split():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         for text in ("1", "2"):
             (tmp_path / name).write_text(text)
             digests.append(source_digest(tmp_path))
-    assert len(set(digests[:6])) == 6 and len(set(digests[5:])) == 1
+    assert len(set(digests[:8])) == 8 and len(set(digests[7:])) == 1
 
 
 TINY_KERNEL = """

@@ -3,6 +3,8 @@
 import ast
 import ctypes
 import random
+import subprocess
+import sys
 
 import plain_rules
 import pytest
@@ -15,6 +17,11 @@ from mijnlieff.core.searcher import Hints
 from mijnlieff.proof.referee import Referee
 from mijnlieff.second.rules import Board
 from mijnlieff.second.search import HINT_FUNCTION, SecondEngine
+
+
+@pytest.fixture(scope="module", autouse=True)
+def loaded_as_an_audit_loads_it():
+    Referee(Rules()).prober()
 
 
 def board_of(rules):
@@ -43,6 +50,18 @@ def has_margin(probe, position, margin):
 def hints_from(function):
     compiled = HINT_FUNCTION(function)
     return Hints(ctypes.cast(compiled, ctypes.c_void_p).value, (0, 0), 0, compiled)
+
+
+@pytest.mark.slow
+def test_a_fresh_process_runs_it_from_the_cache():
+    program = """
+from mijnlieff import Rules
+from mijnlieff.proof.referee import Referee
+from mijnlieff.second.search import search
+probe = Referee(Rules()).prober().probe
+print([probe("pusher@a1 pusher@c3 diagonal@a3 pusher@b2", target) for target in (-2, -1)], len(search.stats.cache_hits))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[True, False] 1\n"
 
 
 def test_it_imports_nothing_from_the_package():
