@@ -20,31 +20,41 @@ def side(game):
     return 1 if game.marks.count("X") == game.marks.count("O") else -1
 
 
+@cache
+def lines_through(columns, rows, k, at):
+    """Each k squares in a row that include this one."""
+    x, y = at % columns, at // columns
+    directions = (1, 0), (0, 1), (1, 1), (1, -1)
+    lines = [[(x + (i - n) * dx, y + (i - n) * dy) for i in range(k)] for dx, dy in directions for n in range(k)]
+    on_board = [line for line in lines if all(0 <= x < columns and 0 <= y < rows for x, y in line)]
+    return [{y * columns + x for x, y in line} for line in on_board]
+
+
 def place(game, at):
-    mark = "X" if side(game) > 0 else "O"
+    columns, rows, k, marks, _ = game
+    mover = side(game)
+    mark = "X" if mover > 0 else "O"
+    marks = marks[:at] + mark + marks[at + 1 :]
+    own = {square for square, each in enumerate(marks) if each == mark}
+    wins = any(map(own.issuperset, lines_through(columns, rows, k, at)))
+    return Plain(columns, rows, k, marks, mover * wins)
 
-    def run(dx, dy):
-        x, y, length = at % game.columns + dx, at // game.columns + dy, 0
-        while 0 <= x < game.columns and 0 <= y < game.rows and game.marks[y * game.columns + x] == mark:
-            x, y, length = x + dx, y + dy, length + 1
-        return length
 
-    wins = any(1 + run(dx, dy) + run(-dx, -dy) >= game.k for dx, dy in ((1, 0), (0, 1), (1, 1), (1, -1)))
-    return game._replace(marks=game.marks[:at] + mark + game.marks[at + 1 :], won=side(game) * wins)
+def moves(game):
+    return [] if game.won else [at for at, mark in enumerate(game.marks) if mark == "."]
 
 
 def children(game):
-    empty = [] if game.won else [at for at, mark in enumerate(game.marks) if mark == "."]
-    return {f"{chr(ord('a') + at % game.columns)}{at // game.columns + 1}": place(game, at) for at in empty}
+    return {f"{chr(ord('a') + at % game.columns)}{at // game.columns + 1}": place(game, at) for at in moves(game)}
 
 
 @cache
 def minimax(game):
     """The margin, and the moves left when the loser delays: with the winner hurrying, and with the winner dawdling."""
-    results = [minimax(child) for child in children(game).values()]
+    results = [minimax(place(game, at)) for at in moves(game)]
     if not results:
         return game.won, 0, 0
-    margin = side(game) * max(side(game) * result[0] for result in results)
+    margin = (max if side(game) > 0 else min)(result[0] for result in results)
     best = [result for result in results if result[0] == margin]
     hurried = (min if margin == side(game) else max)(result[1] for result in best)
     return margin, 1 + hurried, 1 + max(result[2] for result in best)
@@ -52,7 +62,7 @@ def minimax(game):
 
 def random_game(rng, columns, rows, k, empties):
     """Moves that leave about so many empty squares, and their game. They avoid leaving a win in one where they can."""
-    game, moves = start(columns, rows, k), []
+    game, played = start(columns, rows, k), []
     while game.marks.count(".") > empties:
         going = [(move, child) for move, child in children(game).items() if not child.won]
         if not going:
@@ -60,5 +70,5 @@ def random_game(rng, columns, rows, k, empties):
         rng.shuffle(going)
         quiet = (each for each in going if not any(reply.won for reply in children(each[1]).values()))
         move, game = next(quiet, going[0])
-        moves.append(move)
-    return " ".join(moves), game
+        played.append(move)
+    return " ".join(played), game

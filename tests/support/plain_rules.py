@@ -1,7 +1,7 @@
 """Mijnlieff and minimax in plain Python. It shares no code with the solver, which the tests hold to it."""
 
 from functools import cache
-from itertools import groupby
+from itertools import groupby, product
 from typing import NamedTuple
 
 KINDS = ("pusher", "straight", "diagonal", "puller")
@@ -10,11 +10,10 @@ KINDS = ("pusher", "straight", "diagonal", "puller")
 class Plain(NamedTuple):
     squares: frozenset
     cross: bool
-    anywhere: bool
     placed: tuple  # each player's squares
     hands: tuple  # each player's tiles, sorted
     player: int
-    last: tuple | None  # the tile and square that limit this move
+    allowed: frozenset  # the squares for this move, which are none once the game is over
 
 
 def start(layout, hand, gaps="block", opening="outside"):
@@ -24,9 +23,9 @@ def start(layout, hand, gaps="block", opening="outside"):
         tuple(sorted(kind for kind, n in (part.split("=") for part in each.split(",")) for _ in range(int(n))))
         for each in hand.split("/")
     ]
-    return Plain(
-        squares, gaps == "cross", opening == "anywhere", (frozenset(), frozenset()), (hands[0], hands[-1]), 0, None
-    )
+    outside = {(x, y) for x, y in squares if not {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)} <= squares}
+    allowed = (squares if opening == "anywhere" else frozenset(outside)) if hands[0] else frozenset()
+    return Plain(squares, gaps == "cross", (frozenset(), frozenset()), (hands[0], hands[-1]), 0, allowed)
 
 
 def empty(game):
@@ -34,14 +33,7 @@ def empty(game):
 
 
 def is_over(game):
-    return not game.hands[game.player] or not empty(game)
-
-
-def allowed(game):
-    free = empty(game)
-    if free == game.squares and not game.anywhere:
-        return {(x, y) for x, y in free if not {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)} <= game.squares}
-    return free if game.last is None else free & reach(game.squares, game.cross, *game.last)
+    return not game.allowed
 
 
 @cache
@@ -61,24 +53,31 @@ def reach(squares, cross, tile, origin):
     return {square for square in squares - {origin} if allows(*square)}
 
 
+def moves(game):
+    return product(set(game.hands[game.player]), game.allowed)
+
+
 def children(game):
     """Each legal move, by name, and the game after it and any forced pass."""
-    if is_over(game):
-        return {}
-    tiles = set(game.hands[game.player])
-    legal = [(tile, square) for square in allowed(game) for tile in tiles]
-    return {f"{tile}@{chr(ord('a') + x)}{y + 1}": place(game, tile, (x, y)) for tile, (x, y) in legal}
+    return {f"{tile}@{chr(ord('a') + x)}{y + 1}": place(game, tile, (x, y)) for tile, (x, y) in moves(game)}
 
 
 def place(game, tile, square):
-    placed, hands = list(game.placed), list(game.hands)
-    placed[game.player] |= {square}
-    at = hands[game.player].index(tile)
-    hands[game.player] = hands[game.player][:at] + hands[game.player][at + 1 :]
-    after = Plain(game.squares, game.cross, game.anywhere, tuple(placed), tuple(hands), 1 - game.player, (tile, square))
-    if not is_over(after) and not allowed(after):
-        return after._replace(player=game.player, last=None)
-    return after
+    squares, cross, placed, hands, player, _ = game
+    at = hands[player].index(tile)
+    hand = hands[player][:at] + hands[player][at + 1 :]
+    if player == 0:
+        placed = placed[0] | {square}, placed[1]
+        hands = hand, hands[1]
+    else:
+        placed = placed[0], placed[1] | {square}
+        hands = hands[0], hand
+    free = squares - placed[0] - placed[1]
+    if not hands[1 - player] or not free:
+        return Plain(squares, cross, placed, hands, 1 - player, frozenset())
+    if replies := free & reach(squares, cross, tile, square):
+        return Plain(squares, cross, placed, hands, 1 - player, replies)
+    return Plain(squares, cross, placed, hands, player, free if hand else frozenset())  # The opponent passes.
 
 
 @cache
@@ -98,7 +97,7 @@ def lead(game):
 
 @cache
 def minimax(game):
-    margins = [minimax(child) for child in children(game).values()]
+    margins = [minimax(place(game, *move)) for move in moves(game)]
     return (min if game.player else max)(margins) if margins else lead(game)
 
 
