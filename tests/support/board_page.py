@@ -1,11 +1,21 @@
 """The analysis board in a browser, as its tests handle it."""
 
+from functools import partial
+
 from nodes import wait_until
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 
 LAPTOP, PHONE = (1280, 800), (390, 720)
+# This returns the middle of an element, once it is enabled and no other would get a click there.
+AIM = """
+const element = document.querySelector(arguments[0]);
+element?.scrollIntoView({block: "nearest", inline: "nearest"});
+const box = element?.getClientRects()[0];
+const middle = box && {x: box.left + box.width / 2, y: box.top + box.height / 2};
+return middle && element.contains(document.elementFromPoint(middle.x, middle.y)) ? middle : null;
+"""
 
 
 class Page:
@@ -44,8 +54,13 @@ class Page:
         return self.browser.find_element(By.CSS_SELECTOR, selector)
 
     def click(self, *names):
+        """Click with the mouse. Selenium's own click checks the same, with scripts that cost twice as much."""
         for name in names:
-            self.one(f'[data-focus="{name}"]:not([aria-disabled="true"])').click()
+            selector = f'[data-focus="{name}"]:not([aria-disabled="true"])'
+            middle = self.wait(partial(self.browser.execute_script, AIM, selector))
+            for step in ("mouseMoved", "mousePressed", "mouseReleased"):
+                button = {} if step == "mouseMoved" else {"button": "left", "clickCount": 1}
+                self.browser.execute_cdp_cmd("Input.dispatchMouseEvent", {"type": step, **middle, **button})
 
     def tab(self, name):
         self.click(name)

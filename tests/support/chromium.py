@@ -12,6 +12,12 @@ QUIET = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync"
 )
+# These spare the processor: no history or cache on disk, fewer processes, and no pages for the browser's own controls.
+FRUGAL = (
+    "--incognito --disable-extensions --in-process-gpu --enable-features=NetworkServiceInProcess2 --disable-features="
+    "RenderDocument,SpareRendererForSitePerProcess,BackForwardCache,"
+    "InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton"
+)
 
 
 @contextlib.contextmanager
@@ -28,7 +34,7 @@ def chromium(*, reaches_loopback=False):
         "--remote-debugging-pipe",
         "--host-resolver-rules=MAP * ^NOTFOUND" + ", EXCLUDE 127.0.0.1" * reaches_loopback,
     ]
-    for flag in [*QUIET.split(), *no_names, *["--no-sandbox"] * (os.geteuid() == 0)]:
+    for flag in [*QUIET.split(), *FRUGAL.split(), *no_names, *["--no-sandbox"] * (os.geteuid() == 0)]:
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     with pytest.MonkeyPatch.context() as patch:  # given a driver's path, selenium runs no manager; these make sure
