@@ -25,14 +25,28 @@ _START = (
     "Node.start_ray_client_server = Node.start_log_monitor = lambda *_, **__: None; "
     "cli.ray_constants = types.SimpleNamespace(**{**vars(cli.ray_constants), 'ENABLE_RAY_CLUSTER': True}); cli.main()"
 )
+_QUICK_WORKERS = f"""
+from ray._private import node, ray_constants, services
+ray_constants.SETUP_WORKER_FILENAME = {str(Path(__file__).with_name("setup_worker.py"))!r}
+"""
 # A node with no dashboard starts in half the time. It keeps the agent that sets up the shipped code.
-SHORTCUTS = f"""
+SHORTCUTS = f"""{_QUICK_WORKERS}
 import runpy
-from ray._private import node, services
 shortcuts = runpy.run_path({shortcuts.__file__!r})
 node.Node.start_api_server = node.Node.start_monitor = lambda *_, **__: None
 services.start_ray_process = shortcuts["with_raylet_flags"](shortcuts["NO_DASHBOARD_AGENT"], services.start_ray_process)
 """
+# Each part of the dashboard is a process, and `ray job submit` needs only two of them.
+_JOBS_ONLY = f"""{_QUICK_WORKERS}
+def start(command, kind, *args, start_process=services.start_ray_process, **options):
+    flags = ["--modules-to-load=JobHead,NodeHead"] if kind == "dashboard" else []
+    return start_process(command + flags, kind, *args, **options)
+services.start_ray_process = start
+node.Node.start_monitor = lambda *_, **__: None
+"""
+
+# Collecting garbage as often as usual makes importing Ray and numba slower, in each of a node's processes.
+_SITE_CUSTOMIZE = "import gc; gc.set_threshold(100_000)"
 
 # With these settings Ray notices a dead node within seconds, and never gives up on a silent one.
 QUICK_TO_MISS = {
@@ -61,7 +75,7 @@ def hidden(*packages):
 
 def named(host):
     """Return the `modules` that give a node this host name."""
-    return {"sitecustomize": f"import socket; socket.gethostname = lambda: {host!r}"}
+    return {"sitecustomize": f"{_SITE_CUSTOMIZE}; import socket; socket.gethostname = lambda: {host!r}"}
 
 
 def free_port():
@@ -71,11 +85,14 @@ def free_port():
 
 
 def wait_until(condition, what, seconds=60):
+    """Return the condition's first true value. A costly condition is tried less often, to spare the processor."""
     deadline = time.monotonic() + seconds
+    began = time.thread_time()
     while not (found := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"gave up waiting for {what}")
-        time.sleep(0.04)
+        time.sleep(min(0.04 + 10 * (time.thread_time() - began), 0.15))
+        began = time.thread_time()
     return found
 
 
@@ -122,6 +139,8 @@ class Cluster:
             **(settings or {}),
             "RAY_enable_metrics_collection": "0",
             "RAY_enable_autoscaler_v2": "1",
+            "RAY_enable_worker_prestart": "0",  # Such workers lack the shipped code, so no job could use them.
+            "RAY_prestart_worker_first_driver": "0",
             "HOME": str(self.folder),
             "RAY_AUTH_TOKEN": secrets.token_hex(32),
         }
@@ -141,13 +160,14 @@ class Cluster:
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def add_node(self, cpus, ip=None, *, prefix=(), dashboard=None, environment=None, modules=None, with_project=False):
-        """Start a node and return its process. The first node is the head, which may serve a `dashboard` on that port.
+        """Start a node and return its process. The first node is the head, which takes jobs at the port `dashboard`.
 
         `prefix` goes before the command, for example to put it in a network namespace. `modules` has the source of
         modules that shadow the installed ones. Unless `with_project`, the node runs only the code that a driver ships.
         """
         head_ip, port = self.address.split(":")
-        command = [*prefix, sys.executable, "-c", _START if dashboard else SHORTCUTS + _START, "start", "--block"]
+        program = (_JOBS_ONLY if dashboard else SHORTCUTS) + _START
+        command = [*prefix, sys.executable, "-c", program, "start", "--block"]
         if self.nodes:
             command += [f"--address={self.address}"]
         else:
@@ -158,7 +178,8 @@ class Cluster:
         command += ["--disable-usage-stats"]
         site = self.folder / f"site-{len(self.nodes)}"
         site.mkdir()
-        _write_modules(site, ({} if with_project else hidden("mijnlieff")) | (modules or {}))
+        absent = {} if with_project else hidden("mijnlieff")
+        _write_modules(site, {"sitecustomize": _SITE_CUSTOMIZE} | absent | (modules or {}))
         environment = {**self.environment, "PYTHONUNBUFFERED": "1", "PYTHONPATH": str(site), **(environment or {})}
         log = self.folder / f"node-{len(self.nodes)}.log"
         with log.open("w") as output:
