@@ -22,7 +22,16 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(scope="module")
 def samples():
-    return collect(2e6, range(8, 10), seed=0)
+    return collect(4e5, range(8, 10), seed=0)
+
+
+@pytest.fixture
+def models(monkeypatch):
+    """The models, with one width of sample and a quicker compiler, since compiling takes longer than these fits."""
+    models = pytest.importorskip("ordering.models", reason="needs the fit extra")
+    monkeypatch.setattr("ordering.batches.WIDTHS", (25,))
+    models.jax.config.update("jax_disable_most_optimizations", True)
+    return models
 
 
 def test_the_benchmarks_games_are_never_sampled():
@@ -40,29 +49,26 @@ def test_a_samples_moves_succeed_exactly_when_its_position_does(samples):
 
 
 @pytest.mark.parametrize("ordering", DEPTHS)
-def test_the_kernel_and_the_model_are_the_same_network(samples, ordering):
-    models = pytest.importorskip("ordering.models", reason="needs the fit extra")
+def test_the_kernel_and_the_model_are_the_same_network(samples, models, ordering):
+    network = models.jax.jit(models.network)
     weights = {name: each.astype(np.float32) for name, each in read_network(ordering).items()}
     for sample in samples[:: len(samples) // 8]:
         search = CompiledSearch(sample.rules.masks, 0)
         search.tables["deep_from"] = 0 if ordering == "deep" else 99
-        in_jax = models.network(
-            weights, {name: models.jnp.asarray(each) for name, each in describe(search, sample)[1].items()}
-        )
+        in_jax = network(weights, describe(search, sample)[1])
         in_kernel = search.scratch["outputs"][sample.outcomes != 0]
         assert np.abs(in_kernel).max() > 0.1
-        assert np.asarray(in_jax[: len(in_kernel)]) == pytest.approx(in_kernel, abs=1e-3)
+        assert np.asarray(in_jax)[: len(in_kernel)] == pytest.approx(in_kernel, abs=1e-3)
 
 
 @pytest.mark.parametrize("ordering", ["quick", "shallow"])
-def test_a_fit_from_nothing_gains_and_writes_its_file(samples, ordering, tmp_path, capsys, monkeypatch):
-    pytest.importorskip("optax", reason="needs the fit extra")
-    monkeypatch.setattr("ordering.batches.WIDTHS", (25,))  # each takes seconds to compile
+def test_a_fit_from_nothing_gains_and_writes_its_file(samples, models, ordering, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("ordering.training.BATCH", 32)
     (tmp_path / "samples").write_bytes(pickle.dumps(samples))
     rng, shapes = np.random.default_rng(0), {name: each.shape for name, each in read_network("shallow").items()}
     untaught = {name: rng.normal(0, 0.02, shape) for name, shape in shapes.items()}
     monkeypatch.setattr("ordering.models.read_network", lambda _: untaught)
-    fit_ordering.main(["fit", ordering, str(tmp_path / "samples"), "--epochs", "10", "--out", str(tmp_path)])
+    fit_ordering.main(["fit", ordering, str(tmp_path / "samples"), "--epochs", "4", "--out", str(tmp_path)])
     after, before = map(float, re.findall(r"\d+\.\d+", capsys.readouterr().out))
     assert after < before
     if ordering == "quick":
