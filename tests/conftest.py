@@ -26,6 +26,7 @@ if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_I
     signal.signal(signal.SIGHUP, lambda *_: None)
 os.environ.pop("RAY_ADDRESS", None)  # the tests must never join a user's cluster
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts compiles our source again
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # or NumPy starts threads in each of those, which spin as they wait
 os.environ[CACHE_VARIABLE] = str(cache_folder().parent)  # nodes with a private home share our compiled code
 
 SESSION_RAYS = ("cluster", "lone_head", "standard_solve")  # Each of these fixtures starts Ray, on one worker only.
@@ -121,8 +122,9 @@ def fault_proof():
     return FaultJob(["prove", "--hand", rules.hand, "--depth", "4"], is_right)
 
 
-@pytest.fixture(params=["solve", "proof"])
+@pytest.fixture
 def fault_job(request):
+    """The job that the test's indirect parameter names."""
     return request.getfixturevalue(f"fault_{request.param}")
 
 
@@ -175,6 +177,7 @@ def arrange_for_workers(items):
 
 def pytest_collection_finish():
     gc.freeze()  # Otherwise each full garbage collection walks through all of numba, JAX and the tests.
+    gc.set_threshold(50_000)  # Plain minimax and the compilers make millions of objects, and few cycles.
 
 
 @pytest.hookimpl(trylast=True)

@@ -1,11 +1,11 @@
 """Whatever needs no Ray works without Ray, and without the modules and calls that only a Unix has."""
 
+import json
 import os
 import subprocess
 import sys
 
 import pytest
-from commands import mijnlieff
 from games import SMALL_FLAGS
 
 HIDING = """
@@ -14,6 +14,13 @@ sys.modules.update(dict.fromkeys("fcntl resource termios tty pty pwd grp curses 
 for name in "fork getuid geteuid getsid killpg sched_getaffinity O_DIRECTORY".split():
     delattr(os, name)
 del signal.SIGHUP, signal.SIGKILL
+"""
+COMMANDS = """
+import json, sys
+from mijnlieff.cli.main import main
+for command in json.loads(sys.argv[1]):
+    assert main(command) == 0, command
+    print(end="\\0")
 """
 
 
@@ -26,7 +33,7 @@ def hidden(tmp_path):
 @pytest.mark.slow
 def test_the_commands(hidden, tmp_path):
     threads = ["--executor", "threads"]
-    for command, expected in [
+    expectations = [
         (["solve", *SMALL_FLAGS, *threads, "--out", "run"], "a draw"),
         (["count", *SMALL_FLAGS, *threads], "a draw"),
         (["atlas", "--game", "tictactoe", *threads], "1 is drawn"),
@@ -37,9 +44,12 @@ def test_the_commands(hidden, tmp_path):
         (["census", "--game", "tictactoe"], "255,168"),
         (["ablation", "--game", "tictactoe"], "549,946"),
         (["play", "--game", "tictactoe", "--side", "second"], "The computer plays"),
-    ]:
-        done = mijnlieff(*command, **hidden, input="")
-        assert expected in done.stdout and "Warning" not in done.stderr
+    ]
+    program = [sys.executable, "-c", COMMANDS, json.dumps([command for command, _ in expectations])]
+    done = subprocess.run(program, input="", capture_output=True, text=True, **hidden)
+    assert done.returncode == 0 and "Warning" not in done.stderr and "Traceback" not in done.stderr, done.stderr
+    for (_, expected), printed in zip(expectations, done.stdout.split("\0")[:-1], strict=True):
+        assert expected in printed
     assert sorted(path.name for path in (tmp_path / "run").iterdir()) == ["subtrees.parquet"]
 
 

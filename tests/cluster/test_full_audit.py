@@ -223,7 +223,7 @@ def test_a_move_that_the_first_engines_rules_forget_is_caught(tmp_path, monkeypa
 
 
 def test_a_fault_planted_in_a_cut_is_caught(tmp_path):
-    """The faulty copy solves, and then audits itself."""
+    """The faulty copy solves, and then audits itself. Its source differs, so the cache keeps its code apart."""
     ignore = shutil.ignore_patterns("__pycache__", "proofs")
     shutil.copytree(Path(package.__file__).parent, tmp_path / "mijnlieff", ignore=ignore)
     for name in ("cli", "cluster", "results"):
@@ -235,7 +235,7 @@ def test_a_fault_planted_in_a_cut_is_caught(tmp_path):
 
     def faulty(*args):
         command = [sys.executable, "-m", "mijnlieff.cli", *args, *THREADS]
-        return subprocess.run(command, cwd=tmp_path, env={"MIJNLIEFF_CACHE": "cache"}, capture_output=True, text=True)
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
     assert faulty("solve", OPENING.text, "--depth", "2", "--out", "run").returncode == 0
     done = faulty("verify", "run", "--all")

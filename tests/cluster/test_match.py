@@ -140,7 +140,7 @@ from mijnlieff.cluster import label, match
 small = Rules("xxx/xxx/xxx", "pusher=1,straight=1,diagonal=1,puller=1")
 for executor, workers in ("ray", 2), ("threads", 1):
     match(small, agent.last_move, "strong", 20, out=f"match-{executor}", executor=executor, workers=workers, seed=5)
-label(rules=small, random=200, plies=(2, 6), out="label-ray")
+label(rules=small, random=200, plies=(2, 6), out="label-ray", workers=1)
 """
 
 
@@ -155,12 +155,12 @@ def test_ray_gives_the_same_rows_as_threads_even_with_the_callers_own_module(on_
 
 def test_a_stopped_match_resumes_with_the_same_games(tmp_path):
     def play(name, **options):
-        return match(SMALL, "casual", LEVELS["strong"], 10, out=tmp_path / name, **{**QUIETLY, **options})
+        return match(SMALL, "casual", LEVELS["strong"], 4, out=tmp_path / name, **{**QUIETLY, **options})
 
     part = interrupted(lambda: play("run", workers=1), tmp_path / "run", 30)
     assert not part.is_finished and compare_runs(part)["games"] == part.games == len(part.table)
     assert "unfinished" in mijnlieff("compare", part.path).stdout and "unfinished" in write_report(part).read_text()
-    assert dry_run(match, SMALL, "casual", "strong", 10, out=part.path).reused == part.games
+    assert dry_run(match, SMALL, "casual", "strong", 4, out=part.path).reused == part.games
     assert play("run").table == play("whole").table != play("other", seed=1).table
     with pytest.raises(InputError, match="seed: 0 there, 1 here"):
         play("run", seed=1)

@@ -27,11 +27,10 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-@pytest.mark.ray
-def test_sigkill_at_seeded_moments(on_cluster, fault_job, tmp_path):
+def assert_survives_sigkill_at_seeded_moments(fault_job, tmp_path, *flags):
     args, is_right = fault_job
     for count in random.Random(4).sample(range(1, 12), 2):
-        driver = begin(*args, "--workers", 1, "--out", tmp_path)
+        driver = begin(*args, *flags, "--workers", 1, "--out", tmp_path)
         wait_for_new_rows(tmp_path, count)
         driver.kill()
         assert driver.wait() == -signal.SIGKILL
@@ -43,9 +42,23 @@ def test_sigkill_at_seeded_moments(on_cluster, fault_job, tmp_path):
 
 
 @pytest.mark.ray
-def test_ctrl_c_leaves_no_process_and_prints_the_command_that_resumes(fault_job, tmp_path):
+def test_a_proof_on_ray_survives_sigkill(on_cluster, fault_proof, tmp_path):
+    assert_survives_sigkill_at_seeded_moments(fault_proof, tmp_path)
+
+
+@pytest.mark.slow
+def test_a_solve_on_threads_survives_sigkill(fault_solve, tmp_path):
+    assert_survives_sigkill_at_seeded_moments(fault_solve, tmp_path, *THREADS)
+
+
+@pytest.mark.parametrize(
+    ("fault_job", "flags"),
+    [pytest.param("solve", THREADS, marks=pytest.mark.slow), pytest.param("proof", [], marks=pytest.mark.ray)],
+    indirect=["fault_job"],
+)
+def test_ctrl_c_leaves_no_process_and_prints_the_command_that_resumes(fault_job, flags, tmp_path):
     args, is_right = fault_job
-    driver = begin(*args, "--workers", 1, "--json", cwd=tmp_path, start_new_session=True)
+    driver = begin(*args, *flags, "--workers", 1, "--json", cwd=tmp_path, start_new_session=True)
     wait_until(lambda: any(map(parts, tmp_path.glob("runs/*"))), "a result")
     children = psutil.Process(driver.pid).children(recursive=True)
     os.killpg(driver.pid, signal.SIGINT)  # as a terminal does
@@ -122,6 +135,7 @@ def test_a_folder_in_use_is_refused(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("fault_job", ["solve", "proof"], indirect=True)
 def test_a_full_disk_keeps_what_was_stored(fault_job, tmp_path):
     args, is_right = fault_job
     (tmp_path / "disk").mkdir()

@@ -6,6 +6,7 @@ import re
 import subprocess
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 import plain_rules
 import pyarrow.parquet as pq
@@ -106,8 +107,11 @@ def test_a_solve_on_threads_equals_a_sequential_one(tmp_path, depth, workers):
 
 
 @pytest.mark.ray
-def test_a_solve_on_ray_equals_a_sequential_one(on_cluster, tmp_path):
-    assert_equals_a_sequential_solve(tmp_path, 3, "--workers", 2)
+def test_a_solve_at_ray_address_equals_a_sequential_one_and_workers_caps_the_tasks_in_flight(on_cluster, tmp_path):
+    assert_equals_a_sequential_solve(tmp_path, 3, "--workers", 1)
+    rows = sorted(read_run(tmp_path / "parallel").subtrees, key=lambda row: row.started)
+    assert all(row.host == "one" for row in rows)
+    assert all((later.started - row.started).total_seconds() > row.seconds - 1e-3 for row, later in pairwise(rows))
 
 
 @pytest.mark.parametrize("depth", range(8))

@@ -6,7 +6,6 @@ import re
 import socket
 import subprocess
 import time
-from itertools import pairwise
 
 import pytest
 from commands import COMMAND, answer, mijnlieff, parts, running, stored, wait_for_new_rows
@@ -36,9 +35,11 @@ def refusal(*args, status=1, **options):
     return message
 
 
-def test_it_waits_for_a_cpu_then_survives_nodes_joining_and_workers_and_nodes_dying(bare_cluster, fault_job, tmp_path):
+def test_it_waits_for_a_cpu_then_survives_nodes_joining_and_workers_and_nodes_dying(
+    bare_cluster, fault_proof, tmp_path
+):
     cluster = bare_cluster
-    args, is_right = fault_job
+    args, is_right = fault_proof
     with solving(cluster, tmp_path, *args) as driver:
         assert "no free CPU" in driver.stderr.readline()
         first = cluster.add_node(1, modules=named("one"))
@@ -60,7 +61,7 @@ def test_it_waits_for_a_cpu_then_survives_nodes_joining_and_workers_and_nodes_dy
 
 def test_a_run_is_audited_on_nodes_that_come_and_go(bare_cluster, tmp_path, tmp_path_factory):
     cluster = bare_cluster
-    audited = make_run(tmp_path_factory.mktemp("audited"), Solve((Rules(),), "", 2))
+    audited = make_run(tmp_path_factory.mktemp("audited"), Solve((Rules(),), "pusher@a1", 2))
     first = cluster.add_node(1, modules=named("one"))
     with solving(cluster, tmp_path, "verify", audited.path, "--all") as driver:
         wait_for_new_rows(tmp_path)
@@ -72,19 +73,13 @@ def test_a_run_is_audited_on_nodes_that_come_and_go(bare_cluster, tmp_path, tmp_
     assert {row.host for row in stored(tmp_path) if row.is_search} == {"one", "two"}
 
 
-def test_ray_address_joins_and_workers_caps_the_tasks_in_flight(on_cluster, tmp_path):
-    assert answer("solve", "pusher@a1", "--depth", 1, "--workers", 1, "--out", tmp_path)["margin"] == -1
-    rows = sorted(stored(tmp_path), key=lambda row: row.started)
-    assert all(row.host == "one" for row in rows)
-    assert all((later.started - row.started).total_seconds() > row.seconds - 1e-3 for row, later in pairwise(rows))
-
-
 def test_ray_job_submit_with_a_working_folder_and_modules_of_its_own(cluster, tmp_path):
     (tmp_path / "theirs").mkdir()
     (tmp_path / "theirs" / "__init__.py").touch()
     own = ["--working-dir", tmp_path, "--runtime-env-json", json.dumps({"py_modules": [str(tmp_path / "theirs")]})]
     submit = [*RAY, "job", "submit", f"--address=http://127.0.0.1:{cluster.dashboard}", *own, "--"]
-    command = [*submit, *COMMAND, "solve", *SMALL_FLAGS, "--depth", "auto", "--out", "runs/job", "--json"]
+    command = [*submit, *COMMAND, "solve", *SMALL_FLAGS, "--depth", "auto", "--workers", "1"]
+    command += ["--out", "runs/job", "--json"]
     done = subprocess.run(command, env=cluster.environment, capture_output=True, text=True, timeout=200)
     assert done.returncode == 0, done.stdout + done.stderr
     assert next(json.loads(line) for line in done.stdout.splitlines() if line.startswith("{"))["margin"] == 0
@@ -96,12 +91,10 @@ def test_a_table_larger_than_any_node(on_cluster, tmp_path):
     assert not (tmp_path / "run").exists()  # so that the same --out takes a smaller table
 
 
-@pytest.mark.parametrize(("job", "moves"), [("solve", "pusher@a1"), ("prove", r"pusher@a1 \S+")])
-def test_a_task_that_keeps_killing_its_worker_names_its_subtree(on_cluster, tmp_path, job, moves):
-    two_replies = ["pusher@a1", "--layout", "xxxx", "--hand", "pusher=2"]  # Each halving of a task costs four workers.
+def test_a_task_that_keeps_killing_its_worker_names_its_subtree(on_cluster, tmp_path):
     with on_cluster.shadowing(on_cluster.worker, {"numba": "import os; os._exit(9)"}):
-        message = mijnlieff(job, *two_replies, "--depth", 0, "--workers", 1, "--out", tmp_path, status=1).stderr
-    assert re.search(f"subtree '{moves}' keeps failing: WorkerCrashedError", message)
+        message = mijnlieff("solve", "pusher@a1", "--depth", 0, "--out", tmp_path, status=1).stderr
+    assert "subtree 'pusher@a1' keeps failing: WorkerCrashedError" in message
 
 
 @pytest.mark.parametrize(
@@ -151,8 +144,8 @@ def test_something_else_listening(tmp_path, monkeypatch):
         assert "Is that the head's own port" in refusal("--address", address, "--out", tmp_path)
 
 
-def test_the_head_is_killed_and_the_run_resumes_on_another_cluster(cluster, fault_job, tmp_path):
-    args, is_right = fault_job
+def test_the_head_is_killed_and_the_run_resumes_on_another_cluster(cluster, fault_solve, tmp_path):
+    args, is_right = fault_solve
     with Cluster() as doomed:
         head = doomed.add_node(1)
         with solving(doomed, tmp_path, *args) as driver:

@@ -2,12 +2,14 @@
 
 import contextlib
 import copy
+import re
 import signal
 import sys
 import time
 from dataclasses import replace
 
 import pytest
+from commands import THREADS, mijnlieff
 from games import SMALL
 
 from mijnlieff import MnkRules, Rules
@@ -75,6 +77,13 @@ def test_an_error_that_escapes_a_thread_is_its_tasks_result(monkeypatch):
     with contextlib.closing(make_executor("threads", None, 1)) as executor:
         executor.submit(ENDLESS[0])
         assert str(result_of(executor, 10).error) == "SystemExit: 3"
+
+
+def test_a_proofs_task_that_keeps_ending_its_worker_names_its_subtree(monkeypatch, tmp_path):
+    monkeypatch.setattr(Worker, "run", lambda *_: sys.exit(3))
+    two_replies = ["pusher@a1", "--layout", "xxxx", "--hand", "pusher=2", "--depth", 0]
+    message = mijnlieff("prove", *two_replies, *THREADS, "--workers", 1, "--out", tmp_path, status=1).stderr
+    assert re.search(r"subtree 'pusher@a1 \S+' keeps failing: SystemExit: 3", message)
 
 
 def test_a_worker_derives_a_games_masks_once_and_not_for_each_copy_that_arrives():

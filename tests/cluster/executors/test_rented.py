@@ -6,8 +6,10 @@ import re
 import signal
 import subprocess
 import sys
+from pathlib import Path
 from unittest import mock
 
+import gate
 import psutil
 import pytest
 from commands import running
@@ -16,12 +18,11 @@ from paths import ROOT
 
 from mijnlieff import Rules
 from mijnlieff.cluster.executors import make_executor
-from mijnlieff.jobs.solve import Solving
 from mijnlieff.jobs.task import Task
 from mijnlieff.results import read_run
 
 pytestmark = pytest.mark.ray
-A_FEW_SECONDS = Task(Solving, Rules(), None, [""] * 20, [None] * 20, is_long=True)
+LINES = ["pusher@a1", "puller@b1"]
 
 
 @pytest.fixture
@@ -34,41 +35,51 @@ def executor(bare_cluster):
         yield executor
 
 
-def margins_from(executor, seconds):
-    result = wait_until(lambda: executor.next_result(0.1), "the result", seconds)
-    return [found.value.margin for found in result.done.results], result.done.results[0].host
+def task_that_waits_for(file):
+    return Task(gate.Waiting, Rules(), None, LINES, [str(file)] * len(LINES), is_long=True)
 
 
-def test_a_task_outlives_more_polite_shutdowns_and_lost_nodes_than_it_has_tries(bare_cluster, executor):
+def add_node(cluster, host):
+    return cluster.add_node(1, modules=named(host) | {"gate": Path(gate.__file__).read_text()})
+
+
+def answers_from(executor):
+    results = wait_until(lambda: executor.next_result(0.1), "the result").done.results
+    return [(found.value, found.host) for found in results]
+
+
+def test_a_task_outlives_more_polite_shutdowns_and_lost_nodes_than_it_has_tries(bare_cluster, executor, tmp_path):
     def end_worker(node):
         worker = busy_worker_of(node)
         worker.terminate()
         wait_until(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE, "the worker to end")
 
-    executor.submit(A_FEW_SECONDS)
-    node = bare_cluster.add_node(1)
+    executor.submit(task_that_waits_for(tmp_path / "go"))
+    node = add_node(bare_cluster, "terminated")
     end_worker(node)
     end_worker(node)
     busy_worker_of(node)
     raylet_of(node).terminate()
-    node = bare_cluster.add_node(1)
-    busy_worker_of(node).suspend()  # so that it can't finish first
+    node = add_node(bare_cluster, "drained")
+    busy_worker_of(node)
     bare_cluster.drain(node)
     bare_cluster.kill(node)
-    node = bare_cluster.add_node(1, modules=named("last"))
+    node = add_node(bare_cluster, "last")
     end_worker(node)
     end_worker(node)
-    assert margins_from(executor, 60) == ([-1] * 20, "last")
+    (tmp_path / "go").touch()
+    assert answers_from(executor) == [(line, "last") for line in LINES]
 
 
-def test_a_silent_node_holds_up_no_task(bare_cluster, executor):
-    frozen = bare_cluster.add_node(1)
-    executor.submit(A_FEW_SECONDS)
+def test_a_silent_node_holds_up_no_task(bare_cluster, executor, tmp_path):
+    frozen = add_node(bare_cluster, "frozen")
+    executor.submit(task_that_waits_for(tmp_path / "go"))
     busy_worker_of(frozen)
     for process in psutil.Process(frozen.pid).children(recursive=True):
         process.suspend()
-    bare_cluster.add_node(1, modules=named("sound"))
-    assert margins_from(executor, 60) == ([-1] * 20, "sound")
+    (tmp_path / "go").touch()
+    add_node(bare_cluster, "sound")
+    assert answers_from(executor) == [(line, "sound") for line in LINES]
 
 
 def test_a_job_asks_for_the_cores_that_it_can_use_and_withdraws_that_however_it_ends(bare_cluster, tmp_path):
@@ -102,7 +113,8 @@ def test_a_job_asks_for_the_cores_that_it_can_use_and_withdraws_that_however_it_
         solve.kill()
         wait_for_demand(2)
         nodes = [cluster.add_node(1) for _ in range(2)]
-        assert all(map(busy_worker_of, nodes))
+        for node in nodes:
+            busy_worker_of(node).suspend()  # It keeps its task, and leaves the processor to other tests.
         wait_for_demand(0)
         wait_until(lambda: processes_of(cluster.nodes[0], "ray::ProgressActor"), "the actor, on the driver's node")
         cluster.kill(nodes[0])
