@@ -18,9 +18,11 @@ from mijnlieff.cluster.executors.on_ray.environment import LOOPBACK_ENVIRONMENT,
 
 FOLDER_PREFIX = "nodes-"
 RAY = [sys.executable, "-m", "ray.scripts.scripts"]
+_OTHER_COMMANDS = ["ray.serve.scripts", "ray.dashboard.modules.job.cli", "ray.util.state.state_cli"]
 # `ray start` refuses to join a cluster in the mode that keeps Ray on loopback, so this hides the mode from that check.
-# It also leaves out the server for `ray://` addresses and the forwarding of logs, which no job uses.
+# It also leaves out what no job uses: other commands, the server for `ray://` addresses and the forwarding of logs.
 _START = (
+    f"import sys; sys.modules.update(dict.fromkeys({_OTHER_COMMANDS})); "
     "import types, ray.scripts.scripts as cli; from ray._private.node import Node; "
     "Node.start_ray_client_server = Node.start_log_monitor = lambda *_, **__: None; "
     "cli.ray_constants = types.SimpleNamespace(**{**vars(cli.ray_constants), 'ENABLE_RAY_CLUSTER': True}); cli.main()"
