@@ -8,7 +8,10 @@ from mijnlieff.jobs.task import Routine
 
 
 class Waiting(Routine):
-    """Its question is the path of a file. Once that exists, it answers with the position's moves."""
+    """Its question is the path of a file. Once that exists, it answers with the position's moves.
+
+    As it begins to wait, it makes a file beside that one, named with its process's id.
+    """
 
     kernels = "waiting"
 
@@ -16,7 +19,8 @@ class Waiting(Routine):
         self.game = game
 
     def search(self, position, gate):
-        while not os.path.exists(gate):
+        gate.with_name(str(os.getpid())).touch()
+        while not gate.exists():
             raise_if_stopped()
             time.sleep(0.05)
         return position.text

@@ -36,7 +36,7 @@ def executor(bare_cluster):
 
 
 def task_that_waits_for(file):
-    return Task(gate.Waiting, Rules(), None, LINES, [str(file)] * len(LINES), is_long=True)
+    return Task(gate.Waiting, Rules(), None, LINES, [file] * len(LINES), is_long=True)
 
 
 def add_node(cluster, host):
@@ -51,6 +51,7 @@ def answers_from(executor):
 def test_a_task_outlives_more_polite_shutdowns_and_lost_nodes_than_it_has_tries(bare_cluster, executor, tmp_path):
     def end_worker(node):
         worker = busy_worker_of(node)
+        wait_until((tmp_path / str(worker.pid)).exists, "the search")  # Before it, the signal meets only Ray's code.
         worker.terminate()
         wait_until(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE, "the worker to end")
 
