@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from mijnlieff.base.errors import InputError, MijnlieffError
+from mijnlieff.base.errors import InputError, MijnlieffError, SubtreeFailed
 from mijnlieff.base.wording import counted
 from mijnlieff.jit.cache import is_compiled, require_jit
 from mijnlieff.jobs.job import Job
@@ -27,7 +27,7 @@ from .places import open_folder
 from .progress import Progress
 from .settings import Settings
 from .task_queue import TaskQueue
-from .tasks import WORKER_MB, SubtreeFailed, Worker, task_mb
+from .tasks import WORKER_MB, Worker, task_mb
 
 _POLL_SECONDS = 0.25
 _STORING_SHARE = 1 / 20  # The driver spends about this share of its time on storing rows.

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from functools import lru_cache
 
-from mijnlieff.base.errors import MijnlieffError
+from mijnlieff.base.errors import SubtreeFailed
 from mijnlieff.base.stopping import Stopped
 from mijnlieff.core.game import Game
 from mijnlieff.jit.cache import compiling_once
@@ -16,10 +16,6 @@ WORKER_MB = 300  # A worker needs about this much memory besides its table.
 
 def task_mb(game: Game, table_mb: float | None) -> int:
     return int(WORKER_MB + (table_mb or game.table_mb()))
-
-
-class SubtreeFailed(MijnlieffError):
-    """A search raised an exception on a worker, as opposed to crashing it."""
 
 
 class Worker:

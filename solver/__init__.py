@@ -1,15 +1,20 @@
 """Exact answers about Mijnlieff and tic-tac-toe. The names in `__all__` are the public API; the modules are not."""
 
-from .analysis.opponent import LEVELS, choose_move
-from .analysis.oracle import Option
-from .analysis.position import Analysis, analyse
-from .analysis.review import JudgedMove, Review, review
+from typing import TYPE_CHECKING
+
 from .base.errors import IllegalMove, InputError, MijnlieffError
-from .games.mijnlieff.rules import Position, Rules
-from .games.mnk.rules import MnkPosition, MnkRules
-from .studies.ablation.measure import ablation
-from .studies.census.take import take_census as census
+from .base.lazy import lazy_names
 from .version import __version__
+
+if TYPE_CHECKING:
+    from .analysis.opponent import LEVELS, choose_move
+    from .analysis.oracle import Option
+    from .analysis.position import Analysis, analyse
+    from .analysis.review import JudgedMove, Review, review
+    from .games.mijnlieff.rules import Position, Rules
+    from .games.mnk.rules import MnkPosition, MnkRules
+    from .studies.ablation.measure import ablation
+    from .studies.census.take import take_census as census
 
 __all__ = [
     "LEVELS",
@@ -31,3 +36,15 @@ __all__ = [
     "choose_move",
     "review",
 ]
+# The names load lazily, so that each command and each of Ray's processes imports only what it uses.
+__getattr__, __dir__ = lazy_names(
+    __name__,
+    **dict.fromkeys(["LEVELS", "choose_move"], ".analysis.opponent"),
+    **dict.fromkeys(["Analysis", "analyse"], ".analysis.position"),
+    **dict.fromkeys(["JudgedMove", "Review", "review"], ".analysis.review"),
+    **dict.fromkeys(["Position", "Rules"], ".games.mijnlieff.rules"),
+    **dict.fromkeys(["MnkPosition", "MnkRules"], ".games.mnk.rules"),
+    Option=".analysis.oracle",
+    ablation=".studies.ablation.measure",
+    census=".studies.census.take:take_census",
+)

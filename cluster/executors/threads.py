@@ -5,11 +5,11 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from mijnlieff.base.errors import MijnlieffError
+from mijnlieff.base.errors import MijnlieffError, SubtreeFailed
 from mijnlieff.base.stopping import StopToken
 from mijnlieff.jobs.task import Done, Task
 
-from ..tasks import SubtreeFailed, Worker
+from ..tasks import Worker
 from .interface import Capacity, Executor, Failed, Finished
 from .limits import usable_cores, usable_mb
 

@@ -17,7 +17,7 @@ from mijnlieff.base.errors import MijnlieffError
 from ..limits import mb_for_ray_tasks, usable_cores
 from .messages import Event, Request
 from .shortcuts import take_shortcuts
-from .submitter import serve, unknown_game
+from .submitter import serve
 
 _JOB_CONFIG = "RAY_JOB_CONFIG_JSON_ENV_VAR"
 _QUIETLY = {"log_to_driver": False, "logging_level": logging.CRITICAL}
@@ -55,8 +55,6 @@ def _read(pipe: IO[bytes]) -> Iterator[Request]:
             yield pickle.load(pipe)
     except (EOFError, pickle.UnpicklingError):  # the caller has closed, or was killed as it wrote
         return
-    except (AttributeError, ImportError) as error:
-        raise unknown_game(error) from None
 
 
 def _start_private(cores: int | None) -> None:

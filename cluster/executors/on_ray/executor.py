@@ -1,5 +1,6 @@
 """The executor in the calling process. It only exchanges messages, so no call into Ray can block it."""
 
+import pickle
 import queue
 import time
 from itertools import count
@@ -7,10 +8,11 @@ from itertools import count
 from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.jobs.task import Done, Task
 
+from ...tasks import task_mb
 from ..interface import Capacity, Executor, Failed, Finished
 from .autoscaling import window
 from .link import Link
-from .messages import Demand, Reply, Status, Stop, Submit
+from .messages import Demand, Reply, Status, Stop, Submit, unknown_game
 
 SILENCE_SECONDS = 45  # the wait for a head that accepts connections but is silent; Ray ends the driver at 60
 CORES_TO_COME = 64  # the size assumed for a cluster that has no workers yet, unless `workers` is given
@@ -57,9 +59,13 @@ class RayExecutor(Executor):
         return cores if self._status and cores > self._status.cores else 0
 
     def submit(self, task: Task) -> None:
+        try:
+            pickled = pickle.dumps(task)
+        except (pickle.PicklingError, AttributeError, TypeError) as error:
+            raise unknown_game(error) from None
         task_id = self._task_ids[task] = next(self._numbers)
         self._tasks[task_id] = task
-        self._link.requests.put(Submit(task_id, task))
+        self._link.requests.put(Submit(task_id, pickled, task_mb(task.game, task.table_mb), task.is_long))
 
     def stop(self, task: Task) -> None:
         if (task_id := self._task_ids.get(task)) is not None:
@@ -74,7 +80,9 @@ class RayExecutor(Executor):
         if answer is None or (task := self._tasks.pop(answer.task_id, None)) is None:
             return None
         del self._task_ids[task]
-        return Finished(task, answer.outcome) if isinstance(answer.outcome, Done) else Failed(task, answer.outcome)
+        if isinstance(answer.outcome, MijnlieffError):
+            return Failed(task, answer.outcome)
+        return Finished(task, pickle.loads(answer.outcome) if answer.outcome else Done())
 
     def nodes_in_flight(self) -> int:
         searched = self._status.searched if self._status else {}

@@ -19,7 +19,7 @@ from mijnlieff.base.wording import printable
 from .address import check_reachable, parse_address
 from .environment import environment_for, lack_of_space, make_scratch
 from .messages import Event, Request
-from .submitter import serve, unknown_game
+from .submitter import serve
 from .supervisor import end_session
 
 JOIN_SECONDS = 12
@@ -132,10 +132,7 @@ class DriverProcess(Link):
     def _send(self, pipe: IO[bytes]) -> None:
         with contextlib.suppress(OSError), pipe:
             for request in iter(self.requests.get, None):
-                try:
-                    pipe.write(pickle.dumps(request))
-                except (pickle.PicklingError, AttributeError, TypeError) as error:
-                    self.events.put(unknown_game(error))
+                pickle.dump(request, pipe)
                 pipe.flush()
 
     def _receive(self, pipe: IO[bytes], log: IO[bytes]) -> None:

@@ -1,14 +1,18 @@
-"""The messages between the executor, which sends requests, and the submitter, which sends events."""
+"""The messages between the executor, which sends requests, and the submitter, which sends events.
+
+Tasks and their results travel pickled. So the submitter spends no time on their contents, and never imports the solver.
+"""
 
 from typing import NamedTuple
 
-from mijnlieff.base.errors import MijnlieffError
-from mijnlieff.jobs.task import Done, Task
+from mijnlieff.base.errors import MijnlieffError, SubtreeFailed
 
 
 class Submit(NamedTuple):
     task_id: int
-    task: Task
+    task: bytes
+    memory_mb: int
+    is_long: bool
 
 
 class Stop(NamedTuple):
@@ -21,7 +25,7 @@ class Demand(NamedTuple):
 
 class Reply(NamedTuple):
     task_id: int
-    outcome: Done | MijnlieffError
+    outcome: bytes | MijnlieffError | None  # None means that the task was stopped, and has no result.
 
 
 class Status(NamedTuple):
@@ -36,3 +40,10 @@ class Status(NamedTuple):
 
 Request = Submit | Stop | Demand
 Event = Reply | Status | MijnlieffError  # an error means that Ray has broken down
+
+
+def unknown_game(cause: object) -> SubtreeFailed:
+    return SubtreeFailed(
+        f"Ray's workers can't load this game ({cause}). Define it in a module that every node can import, "
+        "not in the main program or a function, or use `executor=threads`"
+    )

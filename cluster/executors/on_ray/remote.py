@@ -1,23 +1,38 @@
 """The code that runs in Ray's workers: the task, and the actor that collects reports of progress."""
 
+import pickle
 import signal
 import time
 from concurrent.futures import wait
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from mijnlieff.base.stopping import POLL_SECONDS, StopToken
-from mijnlieff.cluster.tasks import Worker
-from mijnlieff.jobs.task import Done, Task
+
+from .messages import unknown_game
 
 _REPORT_SECONDS = 1
 _FRESH_SECONDS = 3  # an older report is dropped
 
-_worker = Worker()  # each of Ray's worker processes has its own
+
+@cache
+def _worker() -> Any:
+    """Return this process's worker. The driver imports this module too, and would start later if it imported that."""
+    from mijnlieff.cluster.tasks import Worker
+
+    return Worker()
 
 
-def run_task(task: Task, task_id: int, actor: Any) -> Done:
-    """Run a task, and report its search nodes to `actor` if there is one.
+def _run_pickled(pickled: bytes, address: str) -> bytes:
+    try:
+        task = pickle.loads(pickled)
+    except AttributeError as error:
+        raise unknown_game(error) from None
+    return pickle.dumps(_worker().run(task, address))
+
+
+def run_task(task: bytes, task_id: int, actor: Any) -> bytes:
+    """Run a pickled task, and report its search nodes to `actor` if there is one.
 
     Ray cancels a task by `KeyboardInterrupt`. SIGTERM raises `SystemExit`, which must propagate for Ray to retry it.
     """
@@ -28,7 +43,7 @@ def run_task(task: Task, task_id: int, actor: Any) -> Done:
     # A Ray that was started in a shell's background inherits a SIGINT that is ignored, and then can't cancel.
     inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        outcome = token.start(partial(_worker.run, task, ray.util.get_node_ip_address()))
+        outcome = token.start(partial(_run_pickled, task, ray.util.get_node_ip_address()))
         while not outcome.done():
             try:
                 wait([outcome], POLL_SECONDS)

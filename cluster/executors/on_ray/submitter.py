@@ -14,12 +14,10 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
-from mijnlieff.base.errors import MijnlieffError
-from mijnlieff.cluster.tasks import SubtreeFailed, task_mb
-from mijnlieff.jobs.task import Done, Task
+from mijnlieff.base.errors import MijnlieffError, SubtreeFailed
 
 from .autoscaling import CoreRequest, avoiding
-from .messages import Demand, Event, Reply, Request, Stop, Submit
+from .messages import Demand, Event, Reply, Request, Stop, Submit, unknown_game
 from .nodes import LocalNodeDied, NodeWatch
 from .remote import ProgressActor, run_task
 from .requirements import install_line, worker_requirements
@@ -34,7 +32,7 @@ _PING_SECONDS = 5  # the nodes are pinged once a task is this old, and then this
 class _Sent:
     """A task that Ray has been given."""
 
-    task: Task
+    request: Submit
     losses: int  # how many nodes had been lost when it was sent
     rounds: int = 1
     since: float = 0
@@ -84,8 +82,8 @@ class _Submitter:
             match request:
                 case Demand(cores):
                     self._wanted_cores = cores
-                case Submit(task_id, task):
-                    self._send(task_id, _Sent(task, self._nodes.losses))
+                case Submit():
+                    self._send(_Sent(request, self._nodes.losses))
                 case Stop(task_id) if sent := self._running.get(task_id):
                     sent.is_cancelled = True
                     self._ray.cancel(sent.ref)
@@ -131,15 +129,14 @@ class _Submitter:
                 return dict(self._ray.get(self._actor.read.remote(), timeout=_SURVEY_SECONDS))
         return {}
 
-    def _send(self, task_id: int, sent: _Sent) -> None:
-        task = sent.task
-        if task.is_long and self._actor is None:  # the actor takes a process, so short jobs go without it
+    def _send(self, sent: _Sent) -> None:
+        task_id, task, self._task_mb, is_long = sent.request
+        if is_long and self._actor is None:  # the actor takes a process, so short jobs go without it
             here = {"ray.io/node-id": self._nodes.own}  # it would keep any other node from being released
             self._actor = self._ray.remote(num_cpus=0, max_restarts=-1, label_selector=here)(ProgressActor).remote()
-        self._task_mb = task_mb(task.game, task.table_mb)
         function = self._remote_function(self._task_mb, self._nodes.silent)
         sent.since = time.monotonic()
-        sent.ref = function.remote(task, task_id, self._actor if task.is_long else None)
+        sent.ref = function.remote(task, task_id, self._actor if is_long else None)
         self._running[task_id] = sent
         sent.ref.future().add_done_callback(partial(self._collect, task_id, sent))
 
@@ -150,13 +147,13 @@ class _Submitter:
             self._ray.cancel(sent.ref)
             is_excused = sent.rounds < _MOST_ROUNDS and self._nodes.losses > sent.losses
             if sent.is_cancelled:
-                self._tell(Reply(task_id, Done()))
+                self._tell(Reply(task_id, None))
             elif sent.failure and not is_excused:
                 self._tell(Reply(task_id, _plain_error(sent.failure, self._ray.__version__)))
             else:
-                self._send(task_id, _Sent(sent.task, self._nodes.losses, sent.rounds + bool(sent.failure)))
+                self._send(_Sent(sent.request, self._nodes.losses, sent.rounds + bool(sent.failure)))
 
-    def _collect(self, task_id: int, sent: _Sent, future: Future[Done]) -> None:
+    def _collect(self, task_id: int, sent: _Sent, future: Future[bytes]) -> None:
         if self._running.get(task_id) is not sent:  # the task has been sent again
             return
         error = future.exception()
@@ -165,14 +162,7 @@ class _Submitter:
         elif error and not isinstance(error, self._ray.exceptions.TaskCancelledError):
             sent.failure = error
         elif self._running.pop(task_id, None):  # a task that is cancelled before it begins or as it ends has no result
-            self._tell(Reply(task_id, Done() if error else future.result()))
-
-
-def unknown_game(cause: object) -> SubtreeFailed:
-    return SubtreeFailed(
-        f"Ray's workers can't load this game ({cause}). Define it in a module that every node can import, "
-        "not in the main program or a function, or use `executor=threads`"
-    )
+            self._tell(Reply(task_id, None if error else future.result()))
 
 
 def _remote_function(memory_mb: int, avoided_nodes: frozenset[str]) -> Any:
