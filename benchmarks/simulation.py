@@ -1,7 +1,4 @@
-"""Simulate a proof on a cluster: real probes run here one at a time, and a virtual clock says when each would end.
-
-This is the only module of the benchmarks that uses the internals of `mijnlieff.cluster`.
-"""
+"""Simulate a proof on a cluster. The real plan runs, and a virtual clock says when each recorded probe would end."""
 
 import contextlib
 import heapq
@@ -9,7 +6,6 @@ import tempfile
 import time
 from collections import deque
 from dataclasses import replace
-from functools import partial
 from itertools import count
 from pathlib import Path
 from statistics import median
@@ -18,20 +14,19 @@ from typing import NamedTuple
 import psutil
 
 from mijnlieff import Rules
-from mijnlieff.base.stopping import StopToken
 from mijnlieff.cluster.executors import make_executor
 from mijnlieff.cluster.executors.interface import Capacity, Executor, Finished
 from mijnlieff.cluster.loop import run_job
 from mijnlieff.cluster.progress import Progress
 from mijnlieff.cluster.settings import Settings
-from mijnlieff.cluster.tasks import Worker
 from mijnlieff.core.state import State
 from mijnlieff.jobs.prove import Probing, Prove, ProvePlan
-from mijnlieff.jobs.task import Done, Task
+from mijnlieff.jobs.task import Done, Task, Timed
 from mijnlieff.proof.probe import Probed, Question
 from mijnlieff.results import Run, read_run
 
 from . import Section
+from .recording import Recording
 from .searches import TEN_TILES
 
 INSTANT_TASKS = 1000  # the dispatch time is the mean of this many
@@ -54,19 +49,19 @@ class _Running(NamedTuple):
 
 
 class SimulatedExecutor(Executor):
-    """A cluster with a virtual clock. The real time between calls is the driver's work, and advances that clock."""
+    """A cluster with a virtual clock. The processor time between calls is the driver's, and advances that clock."""
 
-    def __init__(self, cores: int, overheads: Overheads, slowdown: float = 1) -> None:
-        """Multiply each search's time by `slowdown`, so that a small job can stand in for a large one."""
+    def __init__(self, cores: int, overheads: Overheads, node_rate: float, recording: Recording | None = None) -> None:
+        """Each core searches `node_rate` nodes a second. With a low rate, a small job can stand in for a large one."""
         self._cores = cores
         self._overheads = overheads
-        self._slowdown = slowdown
-        self._worker = Worker()
+        self._node_rate = node_rate
+        self._recording = recording or Recording()
         self._running: list[_Running] = []  # a heap
         self._waiting: deque[Task] = deque()
         self._arrived: deque[Finished] = deque()
         self._task_ids = count()
-        self._returned_at: float | None = None  # when the last call returned, by the real clock
+        self._returned_at: float | None = None  # when the last call returned, in processor time
         self._dispatched_at = 0.0
         self.now = 0.0
         self.driver_seconds = 0.0
@@ -77,14 +72,14 @@ class SimulatedExecutor(Executor):
 
     def clock(self) -> float:
         self._charge_driver()
-        self._returned_at = time.perf_counter()
+        self._returned_at = time.process_time()
         return self.now
 
     def submit(self, task: Task) -> None:
         self._charge_driver()
         self._waiting.append(task)
         self._fill(self.now)
-        self._returned_at = time.perf_counter()
+        self._returned_at = time.process_time()
 
     def stop(self, task: Task) -> None:
         self._charge_driver()
@@ -99,23 +94,23 @@ class SimulatedExecutor(Executor):
             for each in self._running
         ]
         heapq.heapify(self._running)
-        self._returned_at = time.perf_counter()
+        self._returned_at = time.process_time()
 
     def next_result(self, timeout: float) -> Finished | None:
         self._charge_driver()
         if not self._arrived and self._running:
             self._advance(min(self.now + timeout, self._running[0].ends))
-        self._returned_at = time.perf_counter()
+        self._returned_at = time.process_time()
         return self._arrived.popleft() if self._arrived else None
 
     def nodes_in_flight(self) -> int:
         return 0
 
     def close(self) -> None:
-        pass
+        self._recording.save()
 
     def _charge_driver(self) -> None:
-        seconds = 0 if self._returned_at is None else time.perf_counter() - self._returned_at
+        seconds = 0 if self._returned_at is None else time.process_time() - self._returned_at
         self.driver_seconds += seconds
         self._advance(self.now + seconds)
 
@@ -131,16 +126,14 @@ class SimulatedExecutor(Executor):
         """Start waiting tasks on the free cores."""
         while self._waiting and len(self._running) < self._cores:
             task = self._waiting.popleft()
-            self._worker.load(task.routine, task.game, task.table_mb)  # a worker's start is not part of the search
             self._dispatched_at = max(now, self._dispatched_at) + self._overheads.dispatch
-            done = StopToken().run(partial(self._worker.run, task))
             clock = self._dispatched_at
             results = []
-            for result in done.results:
-                results.append(result._replace(started=clock, seconds=result.seconds * self._slowdown))
+            for probed in self._recording.run(task):
+                results.append(Timed(probed, clock, probed.nodes / self._node_rate, "simulated"))
                 clock += results[-1].seconds
             ends = clock + self._overheads.round_trip
-            heapq.heappush(self._running, _Running(ends, next(self._task_ids), task, done._replace(results=results)))
+            heapq.heappush(self._running, _Running(ends, next(self._task_ids), task, Done(results)))
 
 
 def _cut_short(done: Done, end: float) -> Done:
@@ -155,8 +148,14 @@ def _cut_short(done: Done, end: float) -> Done:
     return done._replace(results=results)
 
 
-def run_proof(root: State, executor: Executor, folder: Path) -> Run:
-    return run_job(Prove((root.rules,), root.text), Settings(folder, progress=False), executor)
+def run_proof(root: State, executor: Executor, folder: Path, node_rate: float) -> Run:
+    """Run a proof whose plan expects each core to search `node_rate` nodes a second, until it has measured that."""
+
+    class PacedProve(Prove):
+        def plan(self) -> ProvePlan:
+            return ProvePlan(self, node_rate)
+
+    return run_job(PacedProve((root.rules,), root.text), Settings(folder, progress=False), executor)
 
 
 def proof_in_tasks_of(nodes: int, root: State, patience: float = ProvePlan.patience) -> Prove:
@@ -214,7 +213,7 @@ def _cpu_seconds_outside_workers() -> float:
 def measure_driver(root: State, row_counts: tuple[int, ...]) -> Section:
     """Prove in tiny tasks, and note the driver's time and added memory as the run reaches each number of rows."""
     root.rules.searcher()  # so that compiled code doesn't count as the driver's memory
-    executor = SimulatedExecutor(64, Overheads(0, 0, 0))
+    executor = SimulatedExecutor(64, Overheads(0, 0, 0), root.rules.node_rate)
     process = psutil.Process()
     bytes_before = process.memory_info().rss
     measurements: list[dict[str, float]] = []

@@ -66,10 +66,10 @@ def _of_proofs(sections: dict[str, Section]) -> dict[str, float]:
 
 def as_text(sections: dict[str, Section]) -> str:
     speed_ups = {work: {"times as fast": ratio} for work, ratio in ratios(sections).items()}
-    return "\n\n".join(_table(title, section) for title, section in {"work": speed_ups, **sections}.items())
+    return "\n\n".join(as_table(title, section) for title, section in {"work": speed_ups, **sections}.items())
 
 
-def _table(title: str, section: Section) -> str:
+def as_table(title: str, section: Section) -> str:
     columns = list(dict.fromkeys(key for figures in section.values() for key in figures))
     rows = [[name, *(_cell(figures.get(key, "")) for key in columns)] for name, figures in section.items()]
     return table([title, *columns], rows, "<" + ">" * len(columns))

@@ -10,15 +10,14 @@ from mijnlieff.jobs.task import Batch, Done, Task
 
 _TASKS_PER_CORE = 8  # The work left is cut this finely. Smaller tasks reuse fewer results; larger ones idle cores.
 _LEAST_SECONDS = 0.05  # A task must outweigh the few milliseconds that Ray spends on it.
-_DRIVER_SECONDS = 0.001  # The driver spends about this long on each task.
-_BUSY_SHARE = 1 / 3  # Tasks are never so short that the driver could keep less than this share of the cores busy.
+_DRIVER_SECONDS = 0.003  # The driver and Ray spend about this long on each task, with its rows.
 
 
 def task_seconds(plan: Plan, cores: int) -> float:
     """Return how long the next task should take. Tasks shrink with the work, so that the cores finish together."""
     left = plan.seconds_left
     # However many cores there are, handing out all the tasks should take no longer than one task does.
-    driver_bound = max(sqrt(left * _DRIVER_SECONDS), _BUSY_SHARE * cores * _DRIVER_SECONDS)
+    driver_bound = sqrt(left * _DRIVER_SECONDS)
     least = max(_LEAST_SECONDS, plan.shortest_round / cores, driver_bound)
     return min(max(left / (_TASKS_PER_CORE * cores), least), plan.longest_task)
 

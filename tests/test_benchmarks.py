@@ -7,11 +7,16 @@ import sys
 import pytest
 from games import SMALL_FLAGS
 
-from benchmarks import commands, peers, proofs, searches, simulate_proof, simulation
+from benchmarks import check_simulation, commands, peers, proofs, searches, simulate_proof, simulation
 from benchmarks.__main__ import main
+from benchmarks.recording import Recording
 from benchmarks.summary import as_text, ratios
 from mijnlieff import Rules
 from mijnlieff.cli.main import command_parser
+from mijnlieff.cluster.tasks import Worker
+from mijnlieff.jobs.prove import Probing
+from mijnlieff.jobs.task import Task
+from mijnlieff.proof.probe import Question
 
 NODE_SIGNATURE = 9_912_792  # changes with the search, and with nothing else
 SEARCHES = {"who_wins": {"seconds": 2}, "middle_5x5": {"nodes_per_second": 3}, "opening": {"nodes_per_second": 6}}
@@ -98,14 +103,44 @@ def test_proofs_are_timed_on_real_and_simulated_cores(monkeypatch):
     assert sections["driver"]["300 rows"]["rows"] >= 300
 
 
-def test_a_shipped_proofs_job_is_simulated_and_called_a_simulation(monkeypatch, capsys):
+def test_a_shipped_proofs_job_is_simulated_and_called_a_simulation(monkeypatch, capsys, tmp_path):
     monkeypatch.setattr(simulate_proof, "measure_overheads", lambda: simulation.Overheads(0, 0, 0))
-    figures = {"margin": 0, "nodes": 1e6, "core_seconds": 1, "seconds": 1}
-    monkeypatch.setattr(simulate_proof, "simulate", lambda *_: figures)
-    simulate_proof.main(["5x4-ten", "8"])
-    assert "SIMULATED: " in capsys.readouterr().out
+    monkeypatch.setattr(simulate_proof, "measure_node_rate", lambda _: 10)
+    monkeypatch.setattr(simulate_proof, "simulate", lambda *_: {"margin": 0, "seconds": 2})
+    monkeypatch.setattr(simulate_proof.gc, "freeze", lambda: None)
+    simulate_proof.main(["5x4-ten", "8", "--one-core-nodes", "140", "--recordings", str(tmp_path)])
+    assert "SIMULATED: 7 times as fast as one core's 14 s." in capsys.readouterr().out
     with pytest.raises(SystemExit, match="one is wrong"):
-        simulate_proof.main(["5x5-twelve", "8"])
+        simulate_proof.main(["5x5-twelve", "8", "--recordings", str(tmp_path)])
+
+
+def test_a_recording_replays_what_a_worker_finds_and_searches_only_what_it_lacks(tmp_path):
+    def task(budget):
+        lines = [f"straight@a1 straight@d1 {tile}@d2" for tile in ("pusher", "straight", "puller")]
+        return Task(Probing, Rules(), None, lines, [Question(0, budget, enough=True)] * len(lines))
+
+    def found(results):
+        return [(each.outcome, each.answer, each.nodes) for each in results]
+
+    real = found(each.value for each in Worker().run(task(10**6)).results)
+    first = Recording(tmp_path / "probes.parquet")
+    [outgrown] = first.run(task(300))
+    assert outgrown.outcome == "outgrown" and found(first.run(task(10**6))) == real and len(real) == 3
+    first.save()
+    again = Recording(tmp_path / "probes.parquet")
+    assert found(again.run(task(10**7))) == real
+    assert found(again.run(task(real[0][2]))) == real[:1]  # No probe starts once the budget is spent.
+    [cut_short] = again.run(task(real[0][2] - 1))
+    assert (cut_short.answer, cut_short.saved, again.searched_nodes) == (None, outgrown.saved, 0)
+
+
+@pytest.mark.ray
+def test_workers_that_sleep_for_the_recorded_times_give_the_simulations_margin(monkeypatch):
+    monkeypatch.setattr(check_simulation, "measure_overheads", lambda: simulation.Overheads(0, 0, 0))
+    section = check_simulation.check(Rules().parse("straight@a1 straight@d1"), 2, 500_000, Recording())
+    real = section["real Ray"]
+    assert {figures["margin"] for figures in section.values()} == {-1}
+    assert real["seconds"] >= real["needed_nodes"] / 500_000 / 2
 
 
 def test_each_ratio_is_how_many_times_as_fast():

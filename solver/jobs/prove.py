@@ -25,7 +25,7 @@ from .tree import Tree
 
 _MOST_BACKLOG = 1 / 8  # A queued task was chosen from results that may be out of date, so few may queue.
 _SURE = 0.9  # A task waits for a core only if it is this likely to be needed.
-_WORTHWHILE = 0.02  # A task gets an idle core only if it is this likely, or the driver would do little else.
+_WORTHWHILE = 0.2  # A task gets an idle core only if it is this likely. Less likely ones only hold up the driver.
 _LONG_SECONDS = 3
 _PRIOR_SECONDS = 0.2  # The game's usual node rate counts as a measurement of this length.
 
@@ -108,10 +108,12 @@ class ProvePlan(Plan):
     longest_task = 20
     shortest_round = 2  # Shorter probes gain too little from their transposition table.
     time_left = "{} left if the likeliest moves work"
-    patience: float = 3  # A probe gives up at this many times its task's size.
+    patience: float = 2  # A probe gives up at this many times its task's size.
 
-    def __init__(self, job: Prove) -> None:
+    def __init__(self, job: Prove, node_rate: float | None = None) -> None:
+        """`node_rate` replaces the game's usual nodes a second, as the guess until some probes have been timed."""
         super().__init__()
+        self._usual_rate = node_rate or job.game.node_rate
         self.job = job
         self._root = job.roots[0]
         self._nodes_searched = 0
@@ -121,7 +123,7 @@ class ProvePlan(Plan):
         if not self.is_done:
             warm_up()
             estimates = estimator_of(self.job.game).estimates
-            nodes = self._root.effort() * self._rate
+            nodes = self._root.effort() * self.job.game.node_rate
             # The root is always expanded, so that a best move is known.
             self._agenda = Agenda(self._tree, estimates, self._note_split, nodes, max(1, self.job.least_depth))
 
@@ -203,12 +205,13 @@ class ProvePlan(Plan):
 
     def finish(self, rows: Rows) -> Rows:
         in_order = sorted(rows[self.job.game], key=lambda row: row.started)
+        # A new tree gives what any reader will find. The plan's own may hold other mirror images, in another order.
         return {self.job.game: with_needed(Tree(self._root, in_order), in_order)}
 
     @property
     def _rate(self) -> float:
         """The nodes that one core searches in a second."""
-        nodes = self._nodes_searched + _PRIOR_SECONDS * self.job.game.node_rate
+        nodes = self._nodes_searched + _PRIOR_SECONDS * self._usual_rate
         return nodes / (self.effort_done + _PRIOR_SECONDS)
 
     def _read(self, stored: Rows) -> None:

@@ -54,7 +54,7 @@ def test_a_probe_that_outgrows_its_budget_is_split_and_keeps_what_it_proved(tmp_
 
 
 def test_needless_work_is_stopped_and_told_apart(tmp_path):
-    run = make_proof(tmp_path, OPENING, 3000, executor=SimulatedExecutor(64, Overheads(0, 0, 0), slowdown=1000))
+    run = make_proof(tmp_path, OPENING, 3000, executor=SimulatedExecutor(64, Overheads(0, 0, 0), node_rate=20_000))
     stopped = [row for row in run.subtrees if row.outcome == "stopped"]
     assert stopped and not any(row.needed or row.at_least or row.at_most for row in stopped)
     assert run.margin == OPENING.margin()
@@ -116,7 +116,7 @@ def test_compare_reads_it_finished_or_not_and_checks_it_against_a_solve(tmp_path
 
 def test_more_simulated_cores_give_the_answer_sooner(tmp_path):
     def seconds(cores):
-        with contextlib.closing(SimulatedExecutor(cores, Overheads(0, 0, 0), slowdown=1000)) as executor:
+        with contextlib.closing(SimulatedExecutor(cores, Overheads(0, 0, 0), node_rate=20_000)) as executor:
             make_proof(tmp_path / str(cores), Rules().start(), 20_000, executor=executor)
             return executor.now, executor.busy_seconds
 
@@ -136,5 +136,7 @@ def test_results_are_taken_in_while_a_large_cluster_is_still_being_filled(tmp_pa
             calls.append("result")
             return super().next_result(timeout)
 
-    assert make_proof(tmp_path, OPENING, 300, executor=Watched(1024, Overheads(0, 0, 0))).margin == OPENING.margin()
+    assert (
+        make_proof(tmp_path, OPENING, 300, executor=Watched(1024, Overheads(0, 0, 0), 1e7)).margin == OPENING.margin()
+    )
     assert calls.count("submit") > 100 and calls.index("result") < 100

@@ -38,11 +38,10 @@ def keep_minimal(scratch: Any, from_depth: int, depth: int, empty: int, blocked:
 
 
 @kernel(inline=True)
-def _free_pairs(lines: Words, empty: int, crossings: int, partners: Words | None) -> int:
+def _free_pairs(lines: Words, empty: int, crossings: int) -> int:
     """Return the squares of pairs that lie on exactly the same lines. Pairing them blocks those and affects no others.
 
-    `crossings` are the squares whose lines aren't consecutive in `lines`. They are left out. `partners` is as in
-    `simplify`.
+    `crossings` are the squares whose lines aren't consecutive in `lines`. They are left out.
     """
     pairs = at = before = 0
     while lines[at]:
@@ -55,23 +54,18 @@ def _free_pairs(lines: Words, empty: int, crossings: int, partners: Words | None
                 pair = shared & ~lines[last]
                 at = last - 1
             shared &= lines[last]
-        pair ^= without_lowest(without_lowest(pair))  # This keeps its lowest two squares.
-        pairs |= pair
-        if partners is not None and pair:
-            partners[lowest(pair)] = pair
+        pairs |= pair ^ without_lowest(without_lowest(pair))  # This adds its lowest two squares.
         before = lines[at]
         at += 1
     return pairs
 
 
 @kernel(inline=True)
-def simplify(
-    scratch: Any, depth: int, empty: int, blocked: int, partners: Words | None = None
-) -> tuple[bool, int, int]:
+def simplify(scratch: Any, depth: int, empty: int, blocked: int) -> tuple[bool, int, int]:
     """Copy `scratch.lines[depth - 1]` to row `depth`, less the lines that a pair of squares can block at no cost.
 
     The attacker is to move. Return whether the attacker wins at once or by a double threat, the squares of the lines
-    that remain, and the paired squares. If there are `partners`, store each pair there, at its lower square.
+    that remain, and the paired squares.
     """
     lines = row_pointer(scratch.lines, depth)
     from_depth = depth - 1
@@ -90,7 +84,7 @@ def simplify(
             before = missing
         if threats:
             return True, squares, paired
-        pairs = blocked = _free_pairs(lines, empty, crossings, partners)
+        pairs = blocked = _free_pairs(lines, empty, crossings)
         if not pairs:
             # Pair off each line that misses two squares, one of them on no other line. The attacker gets the other one.
             blocked = forcing & ~twice
@@ -99,8 +93,6 @@ def simplify(
             at = 0
             while lines[at]:
                 pairs |= choose(lines[at] & blocked != 0, lines[at] & empty, 0)
-                if partners is not None and lines[at] & blocked:
-                    partners[lowest(lines[at] & empty)] = lines[at] & empty
                 at += 1
         from_depth = depth
         empty &= ~pairs
