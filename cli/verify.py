@@ -3,6 +3,7 @@
 import argparse
 import json
 from collections.abc import Iterator
+from typing import Any
 
 from mijnlieff.base.errors import InputError, MijnlieffError
 from mijnlieff.base.wording import counted, listed, printable
@@ -11,7 +12,7 @@ from mijnlieff.cluster.jobs import audit_job
 from mijnlieff.display.terminal import after, paragraphs
 from mijnlieff.games import rules_in_words
 from mijnlieff.jobs.atlas import tally_in_words
-from mijnlieff.proof import check
+from mijnlieff.proof import check, check_mnk
 from mijnlieff.results.compare.survey import surveys_of
 from mijnlieff.results.compare.verdicts import value_in_words
 from mijnlieff.results.data import CERTIFICATE
@@ -26,7 +27,7 @@ _ENGINES = {
     "independent": "The rules and the search were the second engine's. It takes hints for move ordering from the "
     "first, which can't change an answer. The two also share numba, and the code that runs a job and stores its rows.",
     "same": "The same search was used that made the rows, with the same rules: this game has no second engine. "
-    "Breaker's search, a shortcut for five in a row, is switched off in an audit.",
+    "But each defence that Breaker's search found, for five in a row, had to pass the checker of certificates.",
 }
 
 
@@ -70,10 +71,14 @@ def run(args: argparse.Namespace) -> int:
             print(_reuse_in_words(found, found.run))
         print(_full_in_words(found), footer(found.run), sep="\n\n")
     else:
-        print(_sample_in_words(found) if found.checked else check.in_words(facts))
+        print(_sample_in_words(found) if found.checked else _certificate_in_words(facts))
         if args.path == CERTIFICATE:
             print(f"That is the shipped certificate, {CERTIFICATE}.")
     return 0
+
+
+def _certificate_in_words(claim: dict[str, Any]) -> str:
+    return check_mnk.in_words(claim) if "k" in claim["rules"] else check.in_words(claim)
 
 
 def _sample_in_words(found: Verification) -> str:

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import io
+import lzma
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import IO, Any, NamedTuple
 
 from mijnlieff.base.errors import InputError, MijnlieffError, expect, whole_number
 from mijnlieff.jobs.audit import Audit, referee_of
-from mijnlieff.proof import check
+from mijnlieff.proof import check, check_mnk
 from mijnlieff.proof.audit import AuditFailed, Claim, sample_of
 from mijnlieff.results.data import CERTIFICATE
 from mijnlieff.results.store.audit import Subject, subject_of
@@ -86,11 +87,10 @@ def examine(name: str, file: Source) -> Subject | Verification:
     source = file.path if isinstance(file, Run) else locate(file) if isinstance(file, str | os.PathLike | Url) else file
     if isinstance(source, Location) and not source.exists():
         raise InputError(f"{source} does not exist")
-    with _as_not_verified(check.Refused, MijnlieffError):
+    with _as_not_verified(check.Refused, check_mnk.Refused, MijnlieffError):
         stored, sha256 = _read(source)
-        if isinstance(stored, bytes):
-            claim = check.check(io.BytesIO(stored))
-            return Verification(claim.pop("margin"), True, 0, "independent", claim)
+        if isinstance(stored, dict):
+            return Verification(stored.pop("margin"), True, 0, "independent", stored)
         if not isinstance(stored, Run) or stored.trees:
             return subject_of(stored, sha256)
     raise stored.has_no_tree()
@@ -104,18 +104,25 @@ def _as_not_verified(*faults: type[Exception]) -> Iterator[None]:
         raise NotVerified(str(error)) from None
 
 
-def _read(source: Location | IO[bytes]) -> tuple[Run | OpeningBook | bytes, str | None]:
-    """Return a run, a book or a certificate's bytes, with the SHA-256 of a run or a book that came through a pipe."""
+def _read(source: Location | IO[bytes]) -> tuple[Run | OpeningBook | dict[str, Any], str | None]:
+    """Return a run, a book or a certificate's checked claim, with the SHA-256 of a run or a book from a pipe."""
     if isinstance(source, Location) and source.is_dir():
         return load_run(source), None
     path = source if isinstance(source, Location) else Path("-")
     with source.open("rb") if isinstance(source, Location) else contextlib.nullcontext(source) as file:
         start = file.read(check.MAX_BYTES + 1)
         if not start.startswith(_PARQUET):
-            return start, None
+            return check_mnk.check(file, start) if _is_of_mnk(start) else check.check(io.BytesIO(start)), None
         data = None if path is source and path.is_file() else start + file.read()
     stored = OpeningBook(path, data) if is_book(path, data) else load_run(path, data)
     return stored, None if data is None else hashlib.sha256(data).hexdigest()
+
+
+def _is_of_mnk(start: bytes) -> bool:
+    """Return whether a file that starts with these bytes calls itself an m,n,k certificate."""
+    with contextlib.suppress(check_mnk.Refused, lzma.LZMAError):
+        start = next(check_mnk.unpacked(io.BytesIO(start)))
+    return check_mnk.KIND.encode() in start.partition(b"\n")[0]
 
 
 def _rows_in(subject: Subject) -> int:

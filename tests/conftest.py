@@ -130,11 +130,14 @@ def fault_job(request):
 
 def pytest_addoption(parser):
     parser.addoption("--real-schedulers", action="store_true", help="also test on a real Slurm and Ray's autoscaler")
+    parser.addoption("--lean", action="store_true", help="also build and test the checker in formal/, with `lake`")
 
 
 def pytest_runtest_setup(item):
     if item.get_closest_marker("real_scheduler") and not item.config.getoption("--real-schedulers"):
         pytest.skip("needs --real-schedulers")
+    if item.get_closest_marker("needs_lean") and not item.config.getoption("--lean"):
+        pytest.skip("needs --lean")
 
 
 @pytest.hookimpl(optionalhook=True)

@@ -16,6 +16,21 @@ jobs:
       - uses: mamba-org/setup-micromamba@v3
       - run: bash .ci/run
 
+  lean:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    defaults:
+      run:
+        shell: bash -el {0}  # a login shell activates the environment
+    steps:
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v3
+        with:
+          environment-name: lean
+          create-args: --channel conda-forge lean4=4.33.0 python=3.11 pip
+      - run: pip install --constraint tested-versions.txt ".[test]"
+      - run: pytest --lean tests/formal
+
   quick:
     strategy:
       fail-fast: false

@@ -17,7 +17,7 @@ from .bounds import Bounds
 from .layout import Layout
 from .masks import Masks
 from .players import Winner
-from .searcher import Pace, Searchable, Searcher
+from .searcher import DefenceCheck, Pace, Searchable, Searcher
 
 
 class Playable(Searchable, Protocol):
@@ -70,9 +70,14 @@ class Game(ABC, Generic[_Position]):
     def searcher(self, table_mb: float | None = None) -> Searcher[_Position]:
         """Return a new searcher. This call loads numba, and compiles the search unless it is cached."""
 
-    def plain_searcher(self, table_mb: float | None = None) -> Searcher[_Position]:
-        """Return a searcher with fewer optimisations, to recheck results in a game that has no independent engine."""
+    def checked_searcher(self, check: DefenceCheck, table_mb: float | None = None) -> Searcher[_Position]:
+        """Return a searcher that relies on a defence by blocking only if its proof passes the check."""
         return self.searcher(table_mb)
+
+    @property
+    def mnk(self) -> tuple[int, int, int] | None:
+        """The columns, the rows and the length of a line, if this is an m,n,k game, whose draws have certificates."""
+        return None
 
     @property
     def tiles(self) -> Mapping[str, Tile]:

@@ -5,7 +5,7 @@ winners are worked out here from a series of probes.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
@@ -15,6 +15,13 @@ from .bounds import UNBOUNDED, Bounds
 from .players import Player, Winner
 
 Pace = Literal["fast", "slow"]  # The winner plays for the shortest win or for the longest.
+# This says whether a written proof shows that a defender can block every line. It takes the defender's squares, the
+# empty ones, whether the defender is to move, and the proof's bytes.
+DefenceCheck = Callable[[int, int, bool, Iterable[bytes]], bool]
+
+
+class NoDefence(Exception):
+    """Raised when a search finds no way to block every line."""
 
 
 class Searchable(Protocol):
@@ -146,6 +153,13 @@ class Searcher(ABC, Generic[_Position]):
     def strategy(self, position: _Position, player: Player, lines: int, most_positions: int) -> Strategy:
         """Return moves with which `player` ends at least `lines` ahead. Raise `TooLarge` past `most_positions`."""
         raise NotImplementedError("only a game that `is_certifiable` writes out strategies")
+
+    def defence(self, position: _Position) -> Iterator[tuple[bytes, int]]:
+        """Yield a proof that every line of the player to move can be blocked, or raise `NoDefence`.
+
+        It comes in pieces, each with the number of positions so far.
+        """
+        raise NotImplementedError("only a game with `mnk` sizes writes out defences")
 
     def hints(self) -> Hints | None:
         """Return this searcher's move ordering, to speed up the independent checking engine, or None if it has none."""

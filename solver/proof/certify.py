@@ -1,4 +1,4 @@
-"""Make a certificate: a strategy for each player, which together prove a margin. docs/checking.md has the format."""
+"""Make a certificate: a strategy for each player of Mijnlieff, or a defence that draws an m,n,k game."""
 
 import json
 import lzma
@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from mijnlieff.base.errors import InputError, TooLarge
 from mijnlieff.core.players import PLAYERS, sign_of
+from mijnlieff.core.searcher import NoDefence
 from mijnlieff.core.state import State
 from mijnlieff.display.status import Say, with_status
 from mijnlieff.version import __version__
 
+from . import check_mnk
 from .check import MAX_POSITIONS
 
 FORMAT = 1
@@ -29,8 +31,10 @@ class Certificate(NamedTuple):
 
 def certify(position: State) -> Certificate:
     """Return a certificate of the position's margin. Raise `TooLarge` if a strategy looks too large to check."""
+    if sizes := position.rules.mnk:
+        return with_status(lambda say: _certify_draw(position, sizes, say))
     if not position.rules.is_certifiable:
-        raise InputError(f"game: certificates are for Mijnlieff only. For this game, {_ALTERNATIVE}")
+        raise InputError(f"game: certificates are for Mijnlieff and m,n,k games only. For this game, {_ALTERNATIVE}")
     try:
         return with_status(lambda say: _certify(position, say))
     except TooLarge:
@@ -44,7 +48,8 @@ def is_certificate(path: Path) -> bool:
     """Return whether a file begins as a compressed certificate does. This doesn't check its proof."""
     try:
         with lzma.open(path) as file:
-            return _KIND.encode() in file.read(100)
+            start = file.read(100)
+        return _KIND.encode() in start or check_mnk.KIND.encode() in start
     except (lzma.LZMAError, EOFError):
         return False
 
@@ -69,6 +74,29 @@ def _certify(position: State, say: Say) -> Certificate:
         text += " ".join(short_form[move] for move in strategy.moves) + "\n"
         positions += strategy.positions
     return Certificate(margin, positions, lzma.compress(text.encode()))
+
+
+def _certify_draw(position: State, sizes: tuple[int, int, int], say: Say) -> Certificate:
+    if position.ply:
+        raise InputError(f"an m,n,k certificate is of the empty board. For another position, {_ALTERNATIVE}")
+    claim = {"rules": dict(zip(("columns", "rows", "k"), sizes, strict=True)), "margin": 0}
+    header = json.dumps({"kind": check_mnk.KIND, "format": FORMAT, "version": __version__, **claim}) + "\n"
+    compressor = lzma.LZMACompressor(preset=1)  # The default would take longer than the search.
+    data = [compressor.compress(header.encode())]
+    searcher = position.rules.searcher()
+    say("writing the defence")
+    try:
+        for piece, positions in searcher.defence(position):
+            if positions > check_mnk.MAX_POSITIONS:
+                raise TooLarge(f"the defence passes the limit of {check_mnk.MAX_POSITIONS:,} positions; {_ALTERNATIVE}")
+            say(f"writing the defence, which has {positions:,} positions so far")
+            data.append(compressor.compress(piece))
+    except NoDefence:
+        raise InputError(
+            "game: an m,n,k certificate shows a draw by blocking alone, and the search found no way to block every "
+            f"line on this board. For this game, {_ALTERNATIVE}"
+        ) from None
+    return Certificate(0, positions, b"".join([*data, compressor.flush()]))
 
 
 def _header(position: State, margin: int) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import NamedTuple, Protocol
 
 from mijnlieff.base.stopping import StopToken, run_kernel
@@ -11,6 +12,7 @@ from mijnlieff.core.game import Game
 from mijnlieff.core.players import Player
 from mijnlieff.second.rules import Board
 
+from . import check_mnk
 from .probe import Probed
 
 
@@ -63,7 +65,10 @@ class Referee:
     def prober(self, table_mb: float | None = None) -> Prober:
         """Return a new search. This loads numba. The second engine's table has a fixed size, whatever `table_mb`."""
         if (board := self._board) is None:
-            searcher = self.game.plain_searcher(table_mb)
+            if sizes := self.game.mnk:
+                searcher = self.game.checked_searcher(partial(check_mnk.holds, sizes), table_mb)
+            else:
+                searcher = self.game.searcher(table_mb)
             return Prober(lambda moves, target: searcher.probe(self.game.parse(moves), target), lambda: searcher.nodes)
         from mijnlieff.jit.kernel import cache_on_disk
         from mijnlieff.second.search import SIGNATURE, SecondEngine, search

@@ -17,7 +17,7 @@ from mijnlieff.core.game import Game
 from mijnlieff.core.layout import Layout, squares_in
 from mijnlieff.core.masks import Masks
 from mijnlieff.core.players import PLAYERS, Player, sign_of, winner_of
-from mijnlieff.core.searcher import Pace, Searcher
+from mijnlieff.core.searcher import DefenceCheck, Pace, Searcher
 from mijnlieff.core.state import State
 from mijnlieff.notation.positions import Moves
 
@@ -85,7 +85,7 @@ class MnkRules(Game):
 
     @property
     def audit_slowdown(self) -> float:
-        return 300 if self._uses_breaker else 1
+        return 5 if self._uses_breaker else 1
 
     def settings(self) -> dict[str, str]:
         return {"game": self._name}
@@ -104,15 +104,17 @@ class MnkRules(Game):
         return 1 if squares <= 20 else 16 if squares <= 30 else 64 if squares <= 36 else 256
 
     def searcher(self, table_mb: float | None = None) -> Searcher:
-        return self._searcher(table_mb, with_breaker=self._uses_breaker)
+        return self.checked_searcher(None, table_mb)
 
-    def plain_searcher(self, table_mb: float | None = None) -> Searcher:
-        return self._searcher(table_mb, with_breaker=False)
-
-    def _searcher(self, table_mb: float | None, *, with_breaker: bool) -> Searcher:
+    def checked_searcher(self, check: DefenceCheck | None, table_mb: float | None = None) -> Searcher:
         from .search.searcher import MnkSearcher
 
-        return MnkSearcher(self.masks, self.table_mb() if table_mb is None else table_mb, with_breaker=with_breaker)
+        table_mb = self.table_mb() if table_mb is None else table_mb
+        return MnkSearcher(self.masks, table_mb, with_breaker=self._uses_breaker, check=check)
+
+    @property
+    def mnk(self) -> tuple[int, int, int]:
+        return self.columns, self.rows, self.k
 
     @property
     def _uses_breaker(self) -> bool:

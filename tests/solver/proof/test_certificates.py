@@ -45,8 +45,9 @@ def checked():
     return check_these
 
 
-def test_the_checker_stands_alone():
-    nodes = list(ast.walk(ast.parse(CHECKER.read_text())))
+@pytest.mark.parametrize("checker", [CHECKER, CHECKER.with_name("check_mnk.py")])
+def test_the_checkers_stand_alone(checker):
+    nodes = list(ast.walk(ast.parse(checker.read_text())))
     imported = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     imported += [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
     assert {name.partition(".")[0] for name in imported} <= sys.stdlib_module_names
@@ -180,7 +181,6 @@ def test_the_commands(tmp_path):
     assert not json.loads(done.stdout)["verified"] and "NOT verified: it is cut short" in done.stderr
     out.write_text("someone's notes")
     assert "won't be replaced" in mijnlieff("certify", *SMALL_FLAGS, "--out", out, status=2).stderr
-    assert "for Mijnlieff" in mijnlieff("certify", "--game", "tictactoe", "--out", tmp_path / "b", status=2).stderr
 
 
 @pytest.mark.parametrize(("most", "finds_the_margin"), [(1000, False), (11_000, True)])

@@ -1,9 +1,9 @@
 """The searcher of m,n,k games. It gets margins and game lengths by asking whether an attacker can force a line."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mijnlieff.base.errors import InputError
 from mijnlieff.base.stopping import NO_LIMIT, run_kernel
@@ -11,27 +11,30 @@ from mijnlieff.core.bounds import UNBOUNDED, Bounds
 from mijnlieff.core.layout import mask_of
 from mijnlieff.core.masks import Masks
 from mijnlieff.core.players import sign_of
-from mijnlieff.core.searcher import Estimate, Pace, Searcher
+from mijnlieff.core.searcher import DefenceCheck, Estimate, NoDefence, Pace, Searcher
 from mijnlieff.core.state import State
 
 from .attack import NEVER, attacker_wins
 from .memory import AGE, GAMES, NODE_LIMIT, NODES, STOP, move_priorities, new_memory, signed
 from .table import BUCKET_WORDS, new_table
 
+if TYPE_CHECKING:
+    from .breaker.prover import Breaker
+
 _UNLIMITED_MOVES = NEVER - 1
 
 
 class MnkSearcher(Searcher):
-    def __init__(self, masks: Masks, table_mb: float, *, with_breaker: bool = False) -> None:
+    def __init__(
+        self, masks: Masks, table_mb: float, *, with_breaker: bool = False, check: DefenceCheck | None = None
+    ) -> None:
+        """Prepare to search. With a `check`, each defence that Breaker's search finds is written out and must pass."""
         self._masks = masks
+        self._check = check
         self._table = new_table(table_mb)
         self._memory = new_memory(masks, len(self._table) // BUCKET_WORDS)
         self._lock = threading.Lock()  # The memory serves one search at a time.
-        self._breaker = None
-        if with_breaker:
-            from .breaker.prover import Breaker  # The import compiles it, so it waits until here.
-
-            self._breaker = Breaker(masks, self._memory, self._table)
+        self._breaker = self._new_breaker() if with_breaker else None
 
     @property
     def nodes(self) -> int:
@@ -85,6 +88,25 @@ class MnkSearcher(Searcher):
         enough = (moves for moves in range(1, NEVER) if self._wins(position, attacking=winner_moves, moves=moves))
         return 2 * next(enough) - winner_moves
 
+    def defence(self, position: State) -> Iterator[tuple[bytes, int]]:
+        own, other = position.owners[:: sign_of(position.to_move)]
+        return (self._breaker or self._new_breaker()).proof(self._run, own, other, True)
+
+    def _new_breaker(self) -> "Breaker":
+        from .breaker.prover import Breaker  # The import compiles it, so it waits until here.
+
+        return Breaker(self._masks, self._memory, self._table)
+
+    def _is_confirmed(self, attacker: int, defender: int, attacking: bool) -> bool:
+        """Return whether the defence that Breaker's search has just found passes the check, if there is a check."""
+        if not (self._check and self._breaker):
+            return True
+        pieces = (piece for piece, _ in self._breaker.proof(self._run, attacker, defender, attacking))
+        try:
+            return self._check(defender, self._masks.board.everywhere & ~(attacker | defender), not attacking, pieces)
+        except NoDefence:
+            return False
+
     def _wins(self, position: State, *, attacking: bool, moves: int = _UNLIMITED_MOVES) -> bool:
         """Return whether the attacker, who is to move if `attacking`, can force a line within so many moves."""
         if position.rules.masks != self._masks:
@@ -94,7 +116,8 @@ class MnkSearcher(Searcher):
         wins = None
         if self._breaker and moves == _UNLIMITED_MOVES:
             roles = _by_role(own, other, attacking)
-            wins = self._breaker.race(self._run, lambda nodes: search(budget=nodes), *roles, attacking)
+            confirm = partial(self._is_confirmed, *roles, attacking)
+            wins = self._breaker.race(self._run, lambda nodes: search(budget=nodes), *roles, attacking, confirm)
         return bool(search() if wins is None else wins)
 
     def _still_wins(self, winner: int, loser: int) -> bool:

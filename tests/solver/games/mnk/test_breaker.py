@@ -1,5 +1,6 @@
 """Breaker's proofs, against plain minimax of the Maker–Breaker game, which takes none of their shortcuts."""
 
+import ctypes
 import random
 from collections import Counter
 from functools import cache, reduce
@@ -7,17 +8,22 @@ from itertools import product
 
 import plain_mnk as plain
 import pytest
-from breaker_check.adviser import new_adviser
 
 from mijnlieff import MnkRules
+from mijnlieff.base.stopping import NO_LIMIT
 from mijnlieff.core.layout import squares_in
 from mijnlieff.core.searcher import Estimate
 from mijnlieff.games.mnk.search.breaker.cost import LOST
+from mijnlieff.games.mnk.search.breaker.scratch import new_scratch
 from mijnlieff.games.mnk.search.breaker.search import defend
-from mijnlieff.games.mnk.search.memory import signed
+from mijnlieff.games.mnk.search.memory import NODE_LIMIT, STOP, new_memory, signed
 from mijnlieff.games.mnk.search.searcher import MnkSearcher
+from mijnlieff.games.mnk.search.table import BUCKET_WORDS, new_table
+from mijnlieff.proof import check_mnk
 
 pytestmark = pytest.mark.xdist_group("breaker")  # so that it is compiled once
+
+NEVER_SET = ctypes.c_int64()
 
 
 @cache
@@ -34,7 +40,9 @@ def maker_wins(remainders, maker_moves):
 
 
 def prover(sizes, table_mb):
-    scratch, memory, table = new_adviser(*sizes, table_mb)
+    masks, table = MnkRules(*sizes).masks, new_table(table_mb)
+    scratch, memory = new_scratch(masks), new_memory(masks, len(table) // BUCKET_WORDS)
+    memory[NODE_LIMIT], memory[STOP] = NO_LIMIT, ctypes.addressof(NEVER_SET)
     return lambda empty, blocked, moves: defend(
         scratch, memory, table, signed(empty), signed(blocked), moves, LOST // 2
     )
@@ -139,7 +147,36 @@ def test_large_positions_agree_with_it_on_and_off(sizes):
 def test_it_makes_the_proof_a_hundred_times_smaller():
     rules = MnkRules(8, 6, 5)
     solved = rules.searcher(16).solve(rules.start())
-    assert solved.margin == 0 and rules.plain_searcher(16).probe_within(rules.start(), 1, 100 * solved.nodes) is None
+    without = MnkSearcher(rules.masks, 16)
+    assert solved.margin == 0 and without.probe_within(rules.start(), 1, 100 * solved.nodes) is None
+
+
+@pytest.mark.parametrize("sizes", [(5, 4, 4), (5, 5, 4)])
+def test_written_proofs_pass_and_prove_only_what_minimax_confirms(sizes):
+    """Each proof is also offered for every position with one more square of the attacker's, which may be lost."""
+    rng, rules, checker_says = random.Random(6), MnkRules(*sizes), Counter()
+
+    def check(defender, empty, may_move, pieces):
+        pieces = list(pieces)
+        assert check_mnk.holds(sizes, defender, empty, may_move, pieces)
+        for rest in [empty, *(empty ^ 1 << square for square in rng.sample(list(squares_in(empty)), 2))]:
+            passes = check_mnk.holds(sizes, defender, rest, may_move, pieces)
+            remainders = frozenset(line & rest for line in rules.masks.lines if not line & defender)
+            assert not (passes and maker_wins(remainders, not may_move))
+            checker_says[passes] += 1
+        return True
+
+    searcher = MnkSearcher(rules.masks, 1, with_breaker=True, check=check)
+    while len(checker_says) < 2 or checker_says.total() < 40:
+        moves, game = plain.random_game(rng, *sizes, empties=rng.choice([6, 7]))
+        assert searcher.margin(rules.parse(moves)) == plain.minimax(game)[0]
+
+
+def test_a_defence_that_fails_its_check_is_not_used():
+    rules = MnkRules(8, 6, 5)
+    believing, doubting = (rules.checked_searcher(lambda *_, says=says: says, 16) for says in (True, False))
+    assert believing.probe_within(rules.start(), 1, 100_000) is False
+    assert doubting.probe_within(rules.start(), 1, 100_000) is None
 
 
 def test_its_estimates_rank_every_move_and_fall_silent_when_the_defence_is_lost():

@@ -1,6 +1,6 @@
 """Run Breaker's search by turns with the full search, and estimate moves with its network."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from math import exp
 from typing import Any
 
@@ -27,7 +27,7 @@ class Breaker:
         self._everywhere = masks.board.everywhere
         self._memory = memory
         self._table = table
-        scratch = new_scratch(masks)
+        self._scratch = scratch = new_scratch(masks)
         self._defend = bound_to(defend, scratch)
         self._guess = bound_to(guess_cost, scratch)
 
@@ -38,23 +38,33 @@ class Breaker:
         attacker: int,
         defender: int,
         attacking: bool,
+        confirm: Callable[[], bool],
     ) -> bool | None:
         """Alternate this search with the full one. Return whether the attacker wins, or None if this one gives up.
 
         This one is the quicker at draws, but only the full search can find a win. So that has a turn each time the
         proof's estimated cost passes a rising limit. `run` calls a kernel, and `full_search` takes a budget of nodes.
+        A defence that this search finds counts only if `confirm` then returns true.
         """
         for limit in _COST_LIMITS:
             before = int(self._memory[NODES])
             _, cost = run(self._defend, self._table, *self._position(attacker, defender), attacking, limit)
             if not cost:
-                return False
+                return False if confirm() else None
             if cost >= LOST:
                 break
             spent = int(self._memory[NODES]) - before
             if (wins := full_search(int(exp(limit / E_FOLD)) + 2 * spent)) is not None:
                 return wins
         return None
+
+    def proof(
+        self, run: Callable[..., Any], attacker: int, defender: int, attacking: bool
+    ) -> Iterator[tuple[bytes, int]]:
+        """Return `Searcher.defence` for this position. `run` calls a kernel."""
+        from .writer import write_proof  # The import compiles it, so it waits until here.
+
+        return write_proof(run, self._scratch, self._table, *self._position(attacker, defender), attacking)
 
     def estimates(self, moves: dict[str, int], attacker: int, defender: int, attacking: bool) -> dict[str, Estimate]:
         """Estimate each move's chance of success and search size, best first. `moves` maps names to squares.

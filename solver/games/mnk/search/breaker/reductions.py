@@ -38,10 +38,11 @@ def keep_minimal(scratch: Any, from_depth: int, depth: int, empty: int, blocked:
 
 
 @kernel(inline=True)
-def _free_pairs(lines: Words, empty: int, crossings: int) -> int:
+def _free_pairs(lines: Words, empty: int, crossings: int, partners: Words | None) -> int:
     """Return the squares of pairs that lie on exactly the same lines. Pairing them blocks those and affects no others.
 
-    `crossings` are the squares whose lines aren't consecutive in `lines`. They are left out.
+    `crossings` are the squares whose lines aren't consecutive in `lines`. They are left out. `partners` is as in
+    `simplify`.
     """
     pairs = at = before = 0
     while lines[at]:
@@ -54,18 +55,23 @@ def _free_pairs(lines: Words, empty: int, crossings: int) -> int:
                 pair = shared & ~lines[last]
                 at = last - 1
             shared &= lines[last]
-        pairs |= pair ^ without_lowest(without_lowest(pair))  # This adds its lowest two squares.
+        pair ^= without_lowest(without_lowest(pair))  # This keeps its lowest two squares.
+        pairs |= pair
+        if partners is not None and pair:
+            partners[lowest(pair)] = pair
         before = lines[at]
         at += 1
     return pairs
 
 
 @kernel(inline=True)
-def simplify(scratch: Any, depth: int, empty: int, blocked: int) -> tuple[bool, int, int]:
+def simplify(
+    scratch: Any, depth: int, empty: int, blocked: int, partners: Words | None = None
+) -> tuple[bool, int, int]:
     """Copy `scratch.lines[depth - 1]` to row `depth`, less the lines that a pair of squares can block at no cost.
 
     The attacker is to move. Return whether the attacker wins at once or by a double threat, the squares of the lines
-    that remain, and the paired squares.
+    that remain, and the paired squares. If there are `partners`, store each pair there, at its lower square.
     """
     lines = row_pointer(scratch.lines, depth)
     from_depth = depth - 1
@@ -84,7 +90,7 @@ def simplify(scratch: Any, depth: int, empty: int, blocked: int) -> tuple[bool, 
             before = missing
         if threats:
             return True, squares, paired
-        pairs = blocked = _free_pairs(lines, empty, crossings)
+        pairs = blocked = _free_pairs(lines, empty, crossings, partners)
         if not pairs:
             # Pair off each line that misses two squares, one of them on no other line. The attacker gets the other one.
             blocked = forcing & ~twice
@@ -93,6 +99,8 @@ def simplify(scratch: Any, depth: int, empty: int, blocked: int) -> tuple[bool, 
             at = 0
             while lines[at]:
                 pairs |= choose(lines[at] & blocked != 0, lines[at] & empty, 0)
+                if partners is not None and lines[at] & blocked:
+                    partners[lowest(lines[at] & empty)] = lines[at] & empty
                 at += 1
         from_depth = depth
         empty &= ~pairs

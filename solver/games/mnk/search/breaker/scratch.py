@@ -23,7 +23,7 @@ AXES = len(STEPS) // 2
 REPLIES = 10  # This many replies are considered after each move.
 LAYERS = {"patterns": VIEWS * VIEWS, "hidden": UNITS, "hidden_bias": 1, "outputs": 2}  # These count rows of weights.
 
-_DEPTHS = MAX_SQUARES + 4  # A move goes one deeper, and a look ahead two more.
+DEPTHS = MAX_SQUARES + 4  # A move goes one deeper, and a look ahead two more.
 _FIELDS = np.dtype(
     [
         *((name, np.float32, (rows, UNITS)) for name, rows in LAYERS.items()),
@@ -31,13 +31,13 @@ _FIELDS = np.dtype(
         ("pooled", np.float32, (1, UNITS)),
         ("beyond", np.int64, (len(STEPS), MAX_SQUARES)),  # This is the next square in each direction, as a set.
         ("views", np.int64, (len(STEPS), MAX_SQUARES)),
-        ("lines", np.int64, (_DEPTHS, LIST_LENGTH)),  # A row lists the attacker's live lines, and then a zero.
-        ("priorities", np.int64, (_DEPTHS, MAX_SQUARES)),
-        ("dominators", np.int64, (_DEPTHS, MAX_SQUARES)),  # These empty squares lie on all of a square's lines.
-        ("replies", np.int64, (_DEPTHS, REPLIES)),
-        ("costs", np.int64, (_DEPTHS, REPLIES)),
+        ("lines", np.int64, (DEPTHS, LIST_LENGTH)),  # A row lists the attacker's live lines, and then a zero.
+        ("priorities", np.int64, (DEPTHS, MAX_SQUARES)),
+        ("dominators", np.int64, (DEPTHS, MAX_SQUARES)),  # These empty squares lie on all of a square's lines.
+        ("replies", np.int64, (DEPTHS, REPLIES)),
+        ("costs", np.int64, (DEPTHS, REPLIES)),
         ("move_costs", np.int64, MAX_SQUARES),
-        ("unanswered", np.int64, _DEPTHS),  # These moves of the attacker's are still to be tried.
+        ("unanswered", np.int64, DEPTHS),  # These moves of the attacker's are still to be tried.
         # `find_pairing` uses the rest. A group is the lines from `first` to `end`, and `choices` their shared squares.
         *((name, np.int64, LIST_LENGTH) for name in ("first", "end", "choices", "pair", "queue", "taken_from")),
         *((name, np.int64, MAX_SQUARES) for name in ("owner", "wanted_by")),

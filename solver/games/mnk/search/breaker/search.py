@@ -50,7 +50,7 @@ def _with_dominators(dominators: Words, moves: int, dominated: int, zone: int) -
 
 
 @kernel(types.UniTuple(int64, 2)(SCRATCH, WORDS, WORDS, int64, int64, int64, boolean, int64, int64))
-def _defend(
+def defend_at(
     scratch: Any, memory: Words, table: Words, depth: int, empty: int, blocked: int, attacking: bool, cost: int,
     limit: int,
 ) -> Outcome:  # fmt: skip
@@ -58,7 +58,8 @@ def _defend(
 
     Return (the empty squares that the proof relies on, 0), or (0, its cost) once that passes `limit`. A cost is the
     estimated logarithm of a proof's nodes, and `cost` is the estimate so far. `blocked` holds the squares that the
-    defender has taken since those lines were listed, and `attacking` says whether the attacker is to move.
+    defender has taken since those lines were listed, and `attacking` says whether the attacker is to move. If not,
+    a proof's reply is the first in row `depth` of `scratch.replies` whose cost is 0.
     """
     deeper = depth + 1
     then = not attacking  # A literal here would make numba compile the function again.
@@ -75,7 +76,8 @@ def _defend(
         for index in range(count):  # A pairing or the table may settle one of the other replies, with no search.
             reply = replies[index]
             if index != best and costs[index] < cheapest + _CLOSE:
-                zone, cost = _defend(scratch, memory, table, deeper, empty ^ reply, reply, then, costs[index], int64(0))
+                left = empty ^ reply
+                zone, cost = defend_at(scratch, memory, table, deeper, left, reply, then, costs[index], int64(0))
                 costs[index] = cost
                 if not cost:
                     return zone | reply, 0
@@ -87,7 +89,7 @@ def _defend(
             best, second = _two_cheapest(costs, count)
             reply = replies[best]
             patience = min(limit, second + _PATIENCE)
-            zone, cost = _defend(scratch, memory, table, deeper, empty ^ reply, reply, then, costs[best], patience)
+            zone, cost = defend_at(scratch, memory, table, deeper, empty ^ reply, reply, then, costs[best], patience)
             costs[best] = cost
             if not cost:
                 return zone | reply, 0
@@ -118,7 +120,7 @@ def _defend(
     while moves & unanswered:
         pointer(scratch.unanswered)[depth] = moves & unanswered
         move = best_move(row_pointer(scratch.priorities, depth), moves & unanswered)
-        used, cost = _defend(scratch, memory, table, deeper, empty ^ move, int64(0), then, int64(0), limit - _STEP)
+        used, cost = defend_at(scratch, memory, table, deeper, empty ^ move, int64(0), then, int64(0), limit - _STEP)
         if cost:
             store(table, bucket, cost_key, cost + _STEP)
             return 0, cost + _STEP
@@ -136,4 +138,4 @@ def defend(scratch: Any, memory: Words, table: Words, empty: int, blocked: int, 
     Return (the empty squares that the proof relies on, 0), or else (0, that cost). The attacker holds all squares but
     `empty` and `blocked`, and has no line yet.
     """
-    return _defend(scratch, pointer(memory), pointer(table), int64(1), empty, blocked, attacking, int64(0), limit)
+    return defend_at(scratch, pointer(memory), pointer(table), int64(1), empty, blocked, attacking, int64(0), limit)
