@@ -12,7 +12,8 @@ def replayMijnlieff (rules : Mijnlieff.Rules) (moves : List String) : IO Unit :=
   let name (move : Mijnlieff.Tile × Mijnlieff.Square) := s!"{move.1.name}@{squareName move.2}"
   let describe (p : Mijnlieff.Position) :=
     let player := if p.firstToMove then "first" else "second"
-    IO.println s!"{player} {rules.lead p} {valueIfFew p.empty fun _ => rules.value p} {" ".intercalate (p.moves.map name)}"
+    let value := valueIfFew p.empty fun _ => rules.value p
+    IO.println s!"{player} {rules.lead p} {value} {" ".intercalate (p.moves.map name)}"
   let mut p := rules.start
   describe p
   for text in moves do

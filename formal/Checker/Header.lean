@@ -47,7 +47,8 @@ def readRules (json : Json) : Except String Rules := do
   requireKeys json ["layout", "hands", "gaps", "opening"]
   let grid := readRows (← textAt json "layout")
   let board := (grid.filter (·.2 = 'x')).map (·.1)
-  require (grid.all fun ((x, y), mark) => x < 26 && y < 26 && mark ∈ ['x', '.']) "a bad layout: it must be rows of x and ."
+  require (grid.all fun ((x, y), mark) => x < 26 && y < 26 && mark ∈ ['x', '.'])
+    "a bad layout: it must be rows of x and ."
   require (board.length ≤ 25) "a bad layout: it has more than 25 squares"
   require (board.any (·.1 = 0) && board.any (·.2 = 0)) "a bad layout: it has an empty edge"
   let [first, second] := (← (← json.getObjVal? "hands").getArr?).toList | throw "a bad hand: there must be two"

@@ -101,7 +101,8 @@ theorem Rules.play_fills (rules : Rules) {p : Position} {move : Tile × Square} 
   simp only [play]
   split <;> simpa [place, Position.pass]
 
-/-- The lead at the end of the game, when the first player maximises it and the second minimises it. -/
+/-- The lead at the end of the game, when the first player maximises it and the second minimises it.
+The game is over when there is no move. `attach` only pairs each move with the fact that it is legal. -/
 def Rules.value (rules : Rules) (p : Position) : Int :=
   let results := p.moves.attach.map fun ⟨move, _⟩ => rules.value (rules.play p move)
   let best := if p.firstToMove then results.max? else results.min?

@@ -21,16 +21,19 @@ def Aim.IsMet (aim : Aim) (node : Node) : Prop :=
 
 variable {aim : Aim} {node : Node}
 
-def Aim.isAhead (aim : Aim) (node : Node) (opponentGets : UInt64) : Bool :=
-  aim.target ≤ aim.tables.score (node.squaresOf aim.owner) - aim.tables.score (node.squaresOf (!aim.owner) ||| opponentGets)
+/-- Whether the owner's lead reaches the target, if the opponent gets these `extra` squares too. -/
+def Aim.isAhead (aim : Aim) (node : Node) (extra : UInt64) : Bool :=
+  aim.target ≤ aim.tables.score (node.squaresOf aim.owner) - aim.tables.score (node.squaresOf (!aim.owner) ||| extra)
 
 theorem Aim.met_of_safe_lead (ahead : aim.isAhead node node.empty) : aim.IsMet node := fun _ p fits shows => by
   rw [isAhead, fits.score (shows.squaresOf _),
     fits.score (held := p.squaresOf (!aim.owner) ++ p.empty) (by simp [shows.squaresOf, shows.empty])] at ahead
   exact Int.le_trans (of_decide_eq_true ahead) (worst_le_gain p (List.Subset.refl _) (List.Subset.refl _))
 
-theorem Aim.met_of_over (over : node.moves = []) (ahead : aim.isAhead node 0) : aim.IsMet node := fun _ p fits shows => by
-  have : p.moves = [] := List.eq_nil_iff_forall_not_mem.2 fun _ legal => by simpa [over] using shows.labels_move fits legal
+theorem Aim.met_of_over (over : node.moves = []) (ahead : aim.isAhead node 0) : aim.IsMet node := by
+  intro _ p fits shows
+  have : p.moves = [] := List.eq_nil_iff_forall_not_mem.2 fun _ legal => by
+    simpa [over] using shows.labels_move fits legal
   rw [isAhead, UInt64.or_zero, fits.score (shows.squaresOf _), fits.score (shows.squaresOf _)] at ahead
   exact gain_of_over this ▸ of_decide_eq_true ahead
 
@@ -75,7 +78,8 @@ def Progress.record (progress : Progress aim) (node : Node) (met : aim.IsMet nod
     { _progress : Progress aim // aim.IsMet node } :=
   ⟨{ progress with seen := progress.seen.insert node, met := by have := progress.met; grind }, met⟩
 
-/-- Check the strategy from this node, to a depth of so many moves. -/
+/-- Check the strategy from this node, to a depth of so many moves. A node counts as seen only once it has
+passed. The format marks it sooner, which comes to the same, because no position can follow itself. -/
 def visit (aim : Aim) : (depth : Nat) → (node : Node) → Proving aim (aim.IsMet node)
   | 0, _, _ => throw "a game is too long"
   | depth + 1, node, progress => do
