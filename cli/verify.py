@@ -26,6 +26,8 @@ from .reading import standard_input
 _ENGINES = {
     "independent": "The rules and the search were the second engine's. It takes hints for move ordering from the "
     "first, which can't change an answer. The two also share numba, and the code that runs a job and stores its rows.",
+    "alone": "The rules, the search and its move ordering were the second engine's alone. It shares with the first "
+    "only numba, and the code that runs a job and stores its rows.",
     "same": "The same search was used that made the rows, with the same rules: this game has no second engine. "
     "But each defence that Breaker's search found, for five in a row, had to pass the checker of certificates.",
 }
@@ -38,6 +40,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     sample = "how many of a run's rows to search again (default: as many as take about half a minute)"
     amount.add_argument("--sample", type=int, metavar="N", help=sample)
     amount.add_argument("--all", action="store_true", help="search every row again, as a job with the settings below")
+    alone = "with --all: the second engine takes no move ordering from the first, and so is slower"
+    parser.add_argument("--no-hints", action="store_true", help=alone)
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="random seed for the sample (default: 0)")
     add_job_arguments(parser)
 
@@ -45,16 +49,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     config = read_config(args)
     source = standard_input() if args.path == "-" else args.path
-    if given := [key for key in ("config", "dry_run", *SETTINGS_KEYS) if getattr(args, key) and not args.all]:
+    job_keys = ("config", "dry_run", "no_hints", *SETTINGS_KEYS)
+    if given := [key for key in job_keys if getattr(args, key) and not args.all]:
         raise InputError(f"--{given[0].replace('_', '-')} goes with --all; a sample is searched here, and not stored")
     for name in config.rules:
         raise InputError(f"config: it sets {name}, but an audit takes its rules from the run")
     if args.dry_run:
-        return show_forecast(audit_job(source), config.settings, args)
+        return show_forecast(audit_job(source, hints=not args.no_hints), config.settings, args)
     try:
         if args.all:
             with resumable(config.settings, args):
-                found = verify_all(source, config.settings)
+                found = verify_all(source, config.settings, hints=not args.no_hints)
         else:
             found = verify(source, sample=args.sample, seed=args.seed)
     except NotVerified as error:
@@ -146,7 +151,7 @@ def _method_in_words(found: Verification) -> Iterator[str]:
         f"Checked from the rules: what it says of {derived} ({counted(found.details['claims'], 'position')}) follows "
         "from its rows, with every legal move covered."
     )
-    yield _ENGINES[found.engine]
+    yield _ENGINES[found.engine if found.details.get("hints", True) else "alone"]
     if columns := found.details["unchecked_columns"]:
         yield f"Not checked: the columns that record the original searches, which are {listed(columns)}."
     if isinstance(checked, Run) and not checked.tree().has_margins:

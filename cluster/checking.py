@@ -59,25 +59,29 @@ def verify(
     return _verification(subject, len(chosen), _rows_in(subject) - len(chosen), seed=seed)
 
 
-def verify_all(file: Source, settings: Settings) -> Verification:
+def verify_all(file: Source, settings: Settings, *, hints: bool = True) -> Verification:
     """Check every row by a resumable job. Even rows that the result doesn't need count, since `compare` shows them."""
     if isinstance(subject := examine("run", file), Verification):
         return subject
     if (out := settings.location()) and str(out.absolute()) == str(subject.source.path.absolute()):
         raise InputError("out: that is what is being audited, which is never changed; choose another")
-    job = audit_of(subject, subject.facts)
+    job = audit_of(subject, subject.facts, hints=hints)
     with _as_not_verified(AuditFailed):
         run = run_job(job, settings)
         if not run.cost.searches:  # If the audit was finished already, nothing has checked its stored rows yet.
             job.require_cover(run.rows)
     trusted = len(subject.facts) if run.cost.reused and not run.cost.searches else 0
-    found = _verification(subject, len(subject.facts) - trusted, trusted, sha256=subject.sha256)
+    found = _verification(subject, len(subject.facts) - trusted, trusted, sha256=subject.sha256, hints=hints)
     is_complete = not trusted and subject.has_margins
     return found._replace(complete=is_complete, run=run, rows_reused=run.cost.reused, searches=run.cost.searches)
 
 
-def audit_of(subject: Subject, claims: list[Claim]) -> Audit:
-    return Audit(tuple(subject.inner), subject.moves, sha256=subject.sha256, claims=claims, inner=subject.inner)
+def audit_of(subject: Subject, claims: list[Claim], *, hints: bool = True) -> Audit:
+    expect("hints", hints, bool, "True or False")
+    games = tuple(subject.inner)
+    if not hints and any(referee_of(game).engine == "same" for game in games):
+        raise InputError("only Mijnlieff has a second engine, so this can't be audited without the first")
+    return Audit(games, subject.moves, sha256=subject.sha256, hints=hints, claims=claims, inner=subject.inner)
 
 
 def examine(name: str, file: Source) -> Subject | Verification:

@@ -1,8 +1,10 @@
 """The jobs as functions. Each checks its arguments and makes a `Job`, and also takes the fields of `Settings`."""
 
 import inspect
+import operator
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal, TypeVar
 
 from mijnlieff.analysis.sampling import random_positions, usual_plies
@@ -79,15 +81,18 @@ def atlas_job(boards: Game | Iterable[Game] | None = None, depth: Depth = 0) -> 
     return Atlas.starting_at([game.start() for game in dict.fromkeys(games)], depth)
 
 
-def audit_source(run: Source) -> Source:
-    """Check every row of a run or a book by a new search, and raise at a fault. `out` stores the audit's searches."""
-    return run
+def audit_call(run: Source, *, hints: bool = True) -> Callable[[Settings], Verification]:
+    """Check every row of a run or a book by a new search, and raise at a fault. `out` stores the audit's searches.
+
+    Without `hints` for its move ordering, the second engine works alone, and takes longer.
+    """
+    return partial(verify_all, run, hints=hints)
 
 
-def audit_job(run: Source) -> Audit:
+def audit_job(run: Source, *, hints: bool = True) -> Audit:
     if isinstance(subject := examine("run", run), Verification):
         raise InputError("run: that is a certificate, which is checked without a job")
-    return audit_of(subject, subject.facts)
+    return audit_of(subject, subject.facts, hints=hints)
 
 
 def label_job(
@@ -191,7 +196,7 @@ count = _with_settings(count_job, run_job)
 atlas = _with_settings(atlas_job, run_job)
 label = _with_settings(label_job, run_job)
 match = _with_settings(match_job, run_job)
-audit = _with_settings(audit_source, verify_all)
+audit = _with_settings(audit_call, operator.call)
 
 _MAKERS: dict[object, Callable[..., Job]] = {
     solve: solve_job,

@@ -12,10 +12,13 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from typing import Any, Self
 
 from mijnlieff.base.wording import counted
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.game import Game
+from mijnlieff.core.searcher import Estimate
+from mijnlieff.core.state import State
 from mijnlieff.core.verdicts import verdict
 from mijnlieff.proof.audit import AuditFailed, Claim, Coverage, position_after, probes_of, where
 from mijnlieff.proof.guesses import guesses_after
@@ -37,12 +40,17 @@ referee_of = cache(Referee)
 @dataclass(frozen=True)
 class Audit(ProbingJob):
     sha256: str = ""  # This is the digest of what is audited.
+    hints: bool = True  # Without them, nothing runs the first engine's search or its move ordering.
     claims: Sequence[Claim] = field(default=(), compare=False, repr=False)
     # For each board, these are the moves to the positions whose bounds were derived from their children's.
     inner: Mapping[Game, list[str]] = field(default_factory=dict, compare=False, repr=False)
 
     name = "audit"
     has_many_boards = True
+
+    @classmethod
+    def from_settings(cls, boards: tuple[Game, ...], stored: dict[str, Any]) -> Self:
+        return super().from_settings(boards, {"hints": True} | stored)  # An audit from 0.1.0 doesn't say.
 
     def plan(self) -> Plan:
         return AuditPlan(self)
@@ -69,14 +77,20 @@ class Audit(ProbingJob):
 
 class Auditing(Routine):
     kernels = "auditing"
+    hints = True
 
     def __init__(self, game: Game, table_mb: float | None) -> None:
-        self._prober = Referee(game).prober(table_mb)
+        self._prober = Referee(game).prober(table_mb, hints=self.hints)
 
     def run(self, task: Task) -> Iterator[Probed]:
         """Run each check on the checking engine, which gets the moves as text and parses them by its own rules."""
         for moves, (target, seconds) in zip(task.lines, task.questions, strict=True):
             yield self._prober.within(moves, target, seconds)
+
+
+class AuditingWithoutHints(Auditing):
+    kernels = "auditing-without-hints"
+    hints = False
 
 
 @dataclass(eq=False)
@@ -106,13 +120,13 @@ class _Check:
 class AuditPlan(Plan):
     """Schedules an audit's searches. Each work item is a `_Check` of one bound on one position."""
 
-    routine = Auditing
     longest_task = 20
     patience: float = 60  # A check that takes this many seconds is given up, and split.
 
     def __init__(self, job: Audit) -> None:
         super().__init__()
         self.job = job
+        self.routine = Auditing if job.hints else AuditingWithoutHints
         self._estimator = lru_cache(maxsize=1)(estimator_of)
         self._waiting: deque[_Check] = deque()
         self._answers: dict[Hashable, bool | None] = {}  # None marks a check that is to be split.
@@ -223,7 +237,7 @@ class AuditPlan(Plan):
         position = game.parse(check.position.text)
         after = {move: position.play(move) for move in children}
         rate = game.node_rate / game.audit_slowdown
-        estimates = self._estimator(game).estimates
+        estimates = self._estimator(game).estimates if self.job.hints else _no_estimates
         guesses = list(guesses_after(position, after, check.target, estimates, 0.5, check.seconds * rate))
 
         needs_one = check.expected == (position.to_move == "first")
@@ -251,6 +265,10 @@ class AuditPlan(Plan):
                 self._settle(parent, answer)
             elif parent.untried:
                 self._open(parent.untried.popleft())
+
+
+def _no_estimates(position: State, target: int) -> dict[str, Estimate]:
+    return dict.fromkeys(position.legal_moves(), Estimate())
 
 
 def _split_row(moves: str, target: int | None = None) -> Subtree:

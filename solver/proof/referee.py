@@ -62,7 +62,7 @@ class Referee:
         """Return the bounds on the margin that are known without a search."""
         return self.game.margins if position.to_move else Bounds(position.lead, position.lead)
 
-    def prober(self, table_mb: float | None = None) -> Prober:
+    def prober(self, table_mb: float | None = None, *, hints: bool = True) -> Prober:
         """Return a new search. This loads numba. The second engine's table has a fixed size, whatever `table_mb`."""
         if (board := self._board) is None:
             if sizes := self.game.mnk:
@@ -74,7 +74,7 @@ class Referee:
         from mijnlieff.second.search import SIGNATURE, SecondEngine, search
 
         cache_on_disk(search, SIGNATURE, allocates=True)  # It keeps numba's reference counts.
-        engine = SecondEngine(board, self.game.searcher(0).hints())
+        engine = SecondEngine(board, self.game.searcher(0).hints() if hints else None)
 
         def probe(moves: str, target: int) -> bool:
             position = board.parse(moves)

@@ -54,6 +54,20 @@ def proof(tmp_path_factory):
     return make_proof(tmp_path_factory.mktemp("proof"), OPENING, 5000)
 
 
+def test_without_hints_the_first_engine_is_never_started(tmp_path, monkeypatch):
+    run = make_run(tmp_path / "run", Solve((SMALL,), "", 0))
+    monkeypatch.setattr(Rules, "searcher", None)
+    monkeypatch.setattr(AuditPlan, "longest_task", 1e-4)
+    found = audit(run, tmp_path / "audit", hints=False, executor="threads", progress=False)
+    assert (found.complete, found.margin, found.details["hints"]) == (True, run.margin, False)
+    assert any(row.outcome == "split" and row.asked is not None for row in found.run.subtrees)
+    with pytest.raises(MijnlieffError, match="hints: False there, True here"):
+        in_full(run, tmp_path / "audit")
+    assert "--no-hints goes with --all" in mijnlieff("verify", run.path, "--no-hints", status=2).stderr
+    with pytest.raises(MijnlieffError, match="only Mijnlieff has a second engine"):
+        audit(make_run(tmp_path / "mnk", Solve((MnkRules(),), "", 1)), tmp_path / "other", hints=False)
+
+
 @pytest.mark.ray
 def test_a_proof_is_checked_on_ray_and_is_left_as_it_was(on_cluster, proof, tmp_path):
     before = contents(proof.path)

@@ -106,8 +106,10 @@ def replayed(games):
 
 
 def rules_of(seed):
+    """Return a random source, and rules from it that have the four standard tiles."""
     rng = random.Random(seed)
-    return rng, Rules() if seed % 4 == 1 else random_wide_rules(rng) if seed % 4 == 0 else random_rules(rng)
+    rules = Rules() if seed % 4 == 1 else random_wide_rules(rng) if seed % 4 == 0 else random_rules(rng)
+    return rng, Rules(rules.layout, rules.hand, rules.gaps, rules.opening)
 
 
 def test_the_statement_of_mijnlieff_is_the_game():
