@@ -5,10 +5,13 @@ from pathlib import Path
 
 from mijnlieff.results.store.book import write_book
 
+from .options import add_own_game_argument
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("run", metavar="RUN", help="the folder of a finished solve")
     parser.add_argument("file", type=Path, metavar="FILE", help="the Parquet file to write, for analyse --book")
+    add_own_game_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:

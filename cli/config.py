@@ -13,6 +13,7 @@ import tomli
 from mijnlieff.base.errors import InputError, suggest
 from mijnlieff.cluster.settings import Settings
 from mijnlieff.core.game import Game
+from mijnlieff.core.own import import_game, is_own_name
 from mijnlieff.core.state import State
 from mijnlieff.games import GAME_SETTINGS, make_game
 
@@ -21,7 +22,8 @@ from .reading import read_text
 
 SETTINGS_KEYS = ("workers", "address", "out", "table_mb", "executor")
 _NUMBERS = ("depth", "workers", "table_mb", "games", "seed")
-_PLURALS = {"games": "game", "layouts": "layout", "hands": "hand", "openings": "opening"}
+_PLURALS = {"games": "game", "layouts": "layout", "hands": "hand", "openings": "opening", "reaches": "reach"}
+_ALL_KEYS = (*GAME_SETTINGS, *SETTINGS_KEYS, *_NUMBERS, *_PLURALS, "first", "second")
 _MAX_BOARDS = 10_000
 
 
@@ -40,6 +42,11 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     add("--workers", metavar="N", help="the most tasks to run at once (default: one for each core)")
     add("--table-mb", metavar="MB", help="the most memory for each task's table (default: to suit the game)")
     add("--executor", metavar="NAME", help="ray (the default), or threads to run on this machine without Ray")
+    add(
+        "--resume",
+        action="store_true",
+        help="say that your own game is unchanged, so that its --out resumes",
+    )
     add("--dry-run", action="store_true", help="guess what the job would cost, and do nothing else")
     add_json_argument(parser)
 
@@ -82,12 +89,15 @@ def read_config(args: argparse.Namespace, *more_keys: str) -> Config:
     flags = {key: value for key in keys if (value := getattr(args, key, None)) is not None}
     given = (_read_file(args.config, keys) if args.config else {}) | flags
     rules = {name: _choices(name, given[name]) for name in GAME_SETTINGS if name in given}
+    for name in filter(is_own_name, rules.get("game", ())):
+        import_game(name)
     if "layout" in rules:
         folder = Path() if "layout" in flags else args.config.parent
         rules["layout"] = [layout_text(each, folder) for each in rules["layout"]]
 
     own = {key: _value(key, given[key]) for key in own_keys if key in given}
-    return Config(rules, own, Settings(**{key: _value(key, given[key]) for key in SETTINGS_KEYS if key in given}))
+    settings = {key: _value(key, given[key]) for key in SETTINGS_KEYS if key in given}
+    return Config(rules, own, Settings(**settings, resume=getattr(args, "resume", False)))
 
 
 def _read_file(path: Path, keys: tuple[str, ...]) -> dict[str, Any]:
@@ -111,7 +121,7 @@ def _read_file(path: Path, keys: tuple[str, ...]) -> dict[str, Any]:
             raise InputError(f"config: {path} sets {written} to a number, which this command doesn't take")
         if key not in keys:
             is_section = isinstance(value, dict) and any(each.lower() in keys for each in value)
-            advice = f"remove the line [{written}], as there are no sections" if is_section else suggest(key, keys)
+            advice = f"remove the line [{written}]; only reach is a section" if is_section else suggest(key, keys)
             raise InputError(f"config: {path} has the unknown key {written!r}; {advice}")
         if key in config:
             raise InputError(f"config: {path} sets {key} twice")
@@ -132,7 +142,24 @@ def _text(name: str, value: Any) -> str:
 
 
 def _choices(name: str, value: Any) -> list[str]:
-    return [_text(name, each) for each in (value if isinstance(value, list) and value else [value])]
+    if name == "reach":
+        return [text for each in _listed(value) for text in _reaches(each)]
+    return [_text(name, each) for each in _listed(value)]
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) and value else [value]
+
+
+def _reaches(value: Any) -> list[str]:
+    """Return the text of each reach that a value gives. A table may list several patterns for a kind."""
+    if not isinstance(value, dict):
+        return [value if value == "" else _text("reach", value)]
+    if strays := [key for key in value if key.lower().replace("-", "_") in _ALL_KEYS]:
+        raise InputError(f"reach: the table has the key {strays[0]}; put the config's other keys above [reach]")
+    limit_boards(prod(len(_listed(patterns)) for patterns in value.values()))
+    entries = [[f"{kind}={_text('reach', each)}" for each in _listed(patterns)] for kind, patterns in value.items()]
+    return list(map(",".join, product(*entries)))
 
 
 def _number(value: Any) -> Any:

@@ -66,7 +66,9 @@ def resumable(settings: Settings, args: argparse.Namespace) -> Iterator[None]:
         for index, note in enumerate(notes):
             if isinstance(note, ResumeNote):
                 again = ["mijnlieff", *args.argv, *([] if settings.out else ["--out", str(note.path)])]
-                notes[index] = f"Whatever finished is stored. To go on: {shlex.join(again)}"
+                again += ["--resume"] if note.has_own_code and not settings.resume else []
+                condition = ", if your game is unchanged" if note.has_own_code else ""
+                notes[index] = f"Whatever finished is stored. To go on{condition}: {shlex.join(again)}"
         raise
 
 

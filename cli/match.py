@@ -21,14 +21,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--second", metavar="LEVEL", help="the second player, from the same levels (default: casual)")
     parser.add_argument("--games", metavar="N", help="how many games to play from each opening (default: 100)")
     parser.add_argument("--seed", metavar="S", help="random seed; the same seed gives the same games (default: 0)")
-    resume = "state that any code of your own is unchanged, so that the games in --out are kept; levels need no flag"
-    parser.add_argument("--resume", action="store_true", help=resume)
     add_run_arguments(parser, "how many moves each opening has (default: 2)")
 
 
 def run(args: argparse.Namespace) -> int:
     config = read_config(args, "first", "second", "games", "seed")
-    job = match_job(config.position(args.moves), **config.own, resume=args.resume)
+    job = match_job(config.position(args.moves), **config.own)
     return launch(job, config.settings, args, _in_words)
 
 

@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from mijnlieff.analysis.oracle import Book
+from mijnlieff.base.errors import InputError
 from mijnlieff.base.wording import printable
 from mijnlieff.core.game import Game
+from mijnlieff.core.own import import_game, is_own_name
 from mijnlieff.display.status import warn
 from mijnlieff.games import GAME_SETTINGS, LAYOUT_NAMES, make_game
 from mijnlieff.notation.layouts import RECTANGLE
@@ -28,6 +30,36 @@ class _Hand(argparse.Action):
         namespace.hand = value
 
 
+class _Reach(argparse.Action):
+    """Stores --reach. If the flag is repeated, each adds its tiles."""
+
+    def __call__(self, parser: Any, namespace: Any, value: Any, option_string: str | None = None) -> None:
+        namespace.reach = value if namespace.reach is None else f"{namespace.reach},{value}"
+
+
+class _Game(argparse.Action):
+    """Stores --game, and imports its module if it is a game of the user's own."""
+
+    def __call__(self, parser: Any, namespace: Any, value: Any, option_string: str | None = None) -> None:
+        if is_own_name(value):
+            import_game(value)
+        namespace.game = value
+
+
+class _OwnGame(argparse.Action):
+    """Imports the game of a run that is to be read. The run itself says which rules it has."""
+
+    def __call__(self, parser: Any, namespace: Any, value: Any, option_string: str | None = None) -> None:
+        if not is_own_name(value):
+            raise InputError("--game: a run says which game it is of; give the flag only as module:Class, for your own")
+        import_game(value)
+
+
+def add_own_game_argument(parser: argparse.ArgumentParser) -> None:
+    meaning = "a game of your own to import, since a run of one can't be read without it"
+    parser.add_argument("--game", action=_OwnGame, metavar="MODULE:CLASS", help=meaning)
+
+
 def advise(games: Iterable[Game], given: Container[str]) -> None:
     """Warn, at most once, if a rule that the user left out has a default that fits the chosen rules badly."""
     advice = (f"--{name}: {words}" for game in games for name, words in game.advice().items() if name not in given)
@@ -38,8 +70,9 @@ def advise(games: Iterable[Game], given: Container[str]) -> None:
 def add_game_arguments(parser: argparse.ArgumentParser) -> None:
     """Add a flag for each rule. Each defaults to None, so that a command can tell which were given."""
     group = parser.add_argument_group("the game")
+    actions: dict[str, Any] = {"game": _Game, "hand": _Hand, "reach": _Reach}
     for name, meaning in GAME_SETTINGS.items():
-        group.add_argument(f"--{name}", help=meaning, action=_Hand if name == "hand" else "store")
+        group.add_argument(f"--{name}", help=meaning, action=actions.get(name, "store"))
 
 
 def add_position_argument(parser: argparse.ArgumentParser, more: str = "") -> None:

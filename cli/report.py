@@ -8,7 +8,7 @@ from mijnlieff.results.compare.verdicts import unfinished_in_words
 from mijnlieff.results.report.writing import write_report
 from mijnlieff.results.store.reader import read_run
 
-from .options import add_json_argument
+from .options import add_json_argument, add_own_game_argument
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", metavar="FILE", help="the .html file to write (default: RUN-report.html)")
     parser.add_argument("--first-move", metavar="MOVE", help="the move whose replies the page opens on")
     parser.add_argument("--board", type=int, metavar="N", help="the board of an atlas that the page opens on")
+    add_own_game_argument(parser)
     add_json_argument(parser)
 
 

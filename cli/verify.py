@@ -21,6 +21,7 @@ from mijnlieff.results.store.run import Run
 
 from .config import SETTINGS_KEYS, add_job_arguments, read_config
 from .launch import footer, job_facts, resumable, show_forecast
+from .options import add_own_game_argument
 from .reading import standard_input
 
 _ENGINES = {
@@ -43,6 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     alone = "with --all: the second engine takes no move ordering from the first, and so is slower"
     parser.add_argument("--no-hints", action="store_true", help=alone)
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="random seed for the sample (default: 0)")
+    add_own_game_argument(parser)
     add_job_arguments(parser)
 
 

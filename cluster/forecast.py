@@ -1,6 +1,5 @@
 """Guesses what a job would cost, without running it."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from mijnlieff.jobs.job import Job
@@ -31,7 +30,7 @@ def forecast(job: Job, settings: Settings) -> Forecast:
     cores = settings.workers or (usable_cores() if is_local else CORES_TO_COME)
     folder = open_folder(settings.location(), job.name).read() if settings.out else None
     stored = folder and folder.stored
-    job = replace(job, table_mb=settings.table_mb).settled(stored.job if stored else None, lambda: cores)
+    job = settings.applied_to(job).settled(stored.job if stored else None, lambda: cores)
     if folder:
         folder.check(job)
 

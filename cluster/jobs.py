@@ -127,7 +127,6 @@ def match_job(
     depth: int = 2,
     *,
     seed: int = 0,
-    resume: bool = False,
     move_seconds: float = MOVE_SECONDS,
 ) -> Job:
     """Play `games` games from each position that is `depth` moves after `start`.
@@ -135,7 +134,6 @@ def match_job(
     A player is a computer level, or a function that returns a move within `move_seconds`. A function's stored games are
     reused only with `resume=True`, which promises that it is unchanged.
     """
-    expect("resume", resume, bool, "True or False")
     root = _root(start)
     players = player_of("first", first, move_seconds), player_of("second", second, move_seconds)
     if root.is_over:
@@ -148,7 +146,6 @@ def match_job(
         games=whole_number("games", games, 1),
         seed=whole_number("seed", seed, 0),
         players=players,
-        resume=resume,
     )
     if (total := job.games * len(job.openings)) > MAX_ROWS:
         raise TooLarge(f"games: that makes {total:,} in all, and the limit is {MAX_ROWS:,}")

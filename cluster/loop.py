@@ -40,12 +40,14 @@ class ResumeNote(str):
     """An exception note that says how to resume a job that ended early."""
 
     path: Location
+    has_own_code: bool
 
     @classmethod
     def of(cls, path: Location, has_own_code: bool) -> Self:
-        condition = " and, if your player is unchanged, resume=True" if has_own_code else ""
+        condition = " and, if your own code is unchanged, resume=True" if has_own_code else ""
         note = cls(f"Whatever finished is stored. To go on, call again with out={str(path)!r}{condition}.")
         note.path = path
+        note.has_own_code = has_own_code
         return note
 
 
@@ -54,7 +56,7 @@ def run_job(job: Job, settings: Settings, executor: Executor | None = None, prog
     began = time.perf_counter()
     executor = executor or settings.make_executor()
     progress = progress or Progress(is_shown=settings.progress)
-    job = replace(job, table_mb=settings.table_mb or job.table_mb)
+    job = settings.applied_to(job)
     if not isinstance(executor, ThreadExecutor):
         job = job.packed()
     folder = open_folder(settings.location(), job.name)

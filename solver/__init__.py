@@ -11,6 +11,10 @@ if TYPE_CHECKING:
     from .analysis.oracle import Option
     from .analysis.position import Analysis, analyse
     from .analysis.review import JudgedMove, Review, review
+    from .core.game import Game
+    from .core.layout import Layout
+    from .core.searcher import Searcher
+    from .core.state import State
     from .games.mijnlieff.rules import Position, Rules
     from .games.mnk.rules import MnkPosition, MnkRules
     from .studies.ablation.measure import ablation
@@ -19,9 +23,11 @@ if TYPE_CHECKING:
 __all__ = [
     "LEVELS",
     "Analysis",
+    "Game",
     "IllegalMove",
     "InputError",
     "JudgedMove",
+    "Layout",
     "MijnlieffError",
     "MnkPosition",
     "MnkRules",
@@ -29,6 +35,8 @@ __all__ = [
     "Position",
     "Review",
     "Rules",
+    "Searcher",
+    "State",
     "__version__",
     "ablation",
     "analyse",
@@ -44,6 +52,10 @@ __getattr__, __dir__ = lazy_names(
     **dict.fromkeys(["JudgedMove", "Review", "review"], ".analysis.review"),
     **dict.fromkeys(["Position", "Rules"], ".games.mijnlieff.rules"),
     **dict.fromkeys(["MnkPosition", "MnkRules"], ".games.mnk.rules"),
+    Game=".core.game",
+    Layout=".core.layout",
+    Searcher=".core.searcher",
+    State=".core.state",
     Option=".analysis.oracle",
     ablation=".studies.ablation.measure",
     census=".studies.census.take:take_census",

@@ -38,6 +38,8 @@ def test_the_example_commands_have_real_flags_and_legal_moves():
     assert lines
     for line in lines:
         name, *words = shlex.split(line, comments=True)
+        if "coins:" in line:  # test_new_game.py runs that game.
+            continue
         args = vars(command_parser(name).parse_intermixed_args(words))
         if args.get("moves") not in (None, ["-"]):
             make_game(**{rule: args[rule] for rule in GAME_SETTINGS if args[rule]}).parse(" ".join(args["moves"]))

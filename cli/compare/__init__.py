@@ -9,7 +9,7 @@ from mijnlieff.base.errors import InputError, MijnlieffError
 from mijnlieff.base.wording import counted, printable
 from mijnlieff.display.status import warn
 from mijnlieff.notation.positions import one_move
-from mijnlieff.results.compare.choice import MATCH_ORDERS, OPENING_ORDERS, Choice
+from mijnlieff.results.compare.choice import FAIRNESS_ORDERS, MATCH_ORDERS, OPENING_ORDERS, Choice
 from mijnlieff.results.compare.comparison import Comparison, comparison
 from mijnlieff.results.compare.difference import Difference
 from mijnlieff.results.compare.matches import MatchDifference, Standings
@@ -17,7 +17,7 @@ from mijnlieff.results.compare.ranking import Ranking
 from mijnlieff.results.compare.verdicts import unfinished_in_words
 from mijnlieff.results.store.reader import read_run
 
-from ..options import add_json_argument
+from ..options import add_json_argument, add_own_game_argument
 from .matches import match_difference_in_words, standings_in_words
 from .one import ranking_in_words
 from .two import change_in_words, difference_in_words
@@ -32,9 +32,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--first-move", type=one_move, metavar="MOVE", help="show only what follows this move, in any symmetric form"
     )
     parser.add_argument("--board", type=int, metavar="N", help="show only this board of an atlas, by its number in RUN")
-    orders = list(dict.fromkeys(OPENING_ORDERS + MATCH_ORDERS))
-    parser.add_argument("--sort", choices=orders, help="the order of the rows (default: margin; for a match, score)")
+    orders = list(dict.fromkeys(OPENING_ORDERS + FAIRNESS_ORDERS + MATCH_ORDERS))
+    sorts = "the order of the rows (default: margin; for a match, score); komi, pie and best put fair boards first"
+    parser.add_argument("--sort", choices=orders, help=sorts)
     parser.add_argument("--csv", action="store_true", help="print only the rows, as CSV")
+    add_own_game_argument(parser)
     add_json_argument(parser)
 
 
@@ -81,6 +83,8 @@ def csv_cell(value: object) -> object:
     """Put an apostrophe before text that a spreadsheet would take for a formula. Numbers stay numbers."""
     if isinstance(value, bool):
         return json.dumps(value)
+    if isinstance(value, list):
+        value = " ".join(value)
     if not isinstance(value, str):
         return value
     text = printable(value)

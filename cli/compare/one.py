@@ -3,17 +3,34 @@
 from mijnlieff.base.wording import counted, printable, seconds_in_words, sentence
 from mijnlieff.display.terminal import after, table
 from mijnlieff.games import rules_in_words
-from mijnlieff.jobs.atlas import tally_in_words, varying_settings
-from mijnlieff.results.compare.choice import order_in_words
+from mijnlieff.jobs.atlas import settings_to_show, tally_in_words, varying_settings
+from mijnlieff.results.compare.choice import FAIRNESS_ORDERS, order_in_words
+from mijnlieff.results.compare.fairness import fairness_cells, fairness_in_words
 from mijnlieff.results.compare.ranking import Ranking
 from mijnlieff.results.compare.survey import Opening, Survey, Work
 from mijnlieff.results.compare.verdicts import unfinished_in_words
 
-_NUMBER_COLUMNS = ("board", "replies", "win", "draw", "lose", "unknown", "nodes", "games", "time", "B/A")
+_NUMBER_COLUMNS = (
+    "board",
+    "komi",
+    "best",
+    "replies",
+    "win",
+    "draw",
+    "lose",
+    "unknown",
+    "nodes",
+    "games",
+    "time",
+    "B/A",
+)
 
 
 def ranking_in_words(found: Ranking, first_move: str | None) -> str:
     lines = _headline(found)
+    if len(found.surveys) == 1 and first_move is None:
+        [(survey, fairness)] = found.fairness.items()
+        lines += ["", *sentences] if (sentences := fairness_in_words(fairness, survey.game)) else []
     if first_move is not None and len(found.surveys) == 1:
         lines += ["", _first_move(found.surveys[0], first_move)]
     if found.rows:
@@ -30,7 +47,7 @@ def table_of_cells(rows: list[dict[str, object]]) -> str:
 
 def board_cells(survey: Survey, rules: list[str]) -> dict[str, object]:
     """Return the table cells that identify an atlas's board: its number and the settings named in `rules`, if any."""
-    settings = survey.game.settings()
+    settings = settings_to_show(survey.game)
     # The heading "opening" is taken by the moves.
     cells = {"opening rule" if name == "opening" else name: settings.get(name, "") for name in rules}
     return {"board": survey.number, **cells} if rules else {}
@@ -76,19 +93,24 @@ def _caption(found: Ranking) -> str:
     caption = order_in_words(found.order, found.player)
     if found.order == "margin" and any(opening.value.margin is None for _, opening in found.rows):
         caption += " A result that is not exact ranks by what may still be possible, after proved wins and draws."
+    if found.order in FAIRNESS_ORDERS:
+        return f"{caption} Komi is added to the second player's score."
     if any(opening.replies for _, opening in found.rows):
         caption += " A reply wins, draws or loses for the player who makes it."
+    if len(found.surveys) > 1 and any(each.has("komi") for each in found.fairness.values()):
+        caption += "\nTo see each board's komi, pie rule and best first moves, sort by komi, pie or best."
     return caption
 
 
 def _table(found: Ranking) -> str:
     rules = varying_settings(each.game for each in found.surveys)
+    has_fairness = found.order in FAIRNESS_ORDERS
     rows = [
         {
             **board_cells(survey, rules),
             "opening": _moves(opening) if found.depth or not rules else "",
             "result": opening.in_words(),
-            **_reply_cells(opening),
+            **(fairness_cells(found.fairness[survey], survey.game) if has_fairness else _reply_cells(opening)),
             "nodes": opening.work.nodes,
             "games": opening.work.games if not survey.tree.has_margins else "",
             "time": seconds_in_words(opening.work.seconds),

@@ -6,6 +6,7 @@ from mijnlieff.base.wording import counted, listed, printable, seconds_in_words
 from mijnlieff.display.terminal import after, table
 from mijnlieff.jobs.atlas import varying_settings
 from mijnlieff.results.compare.difference import Difference, Row, setting_differences
+from mijnlieff.results.compare.fairness import fairness_cells, fairness_of
 from mijnlieff.results.compare.survey import Work
 from mijnlieff.results.compare.verdicts import Change, unfinished_in_words
 
@@ -40,7 +41,7 @@ def only_in_words(counts: dict[str, int], noun: str) -> list[str]:
 
 
 def setting_in_words(name: str, value: object) -> str:
-    absent = "the default" if name == "table_mb" else "none"
+    absent = "the default" if name in ("table_mb", "reach") else "none"
     text = printable(absent if value in (None, "") else str(value))
     return text if len(text) <= _WIDEST_SETTING else text[: _WIDEST_SETTING - 3] + "..."
 
@@ -85,6 +86,8 @@ def _totals(found: Difference, names: list[str]) -> str:
     rows: list[list[object]] = [["run", *map(printable, names), ""]]
     if len(found.chosen) == 1:
         rows.append(["result", *(each.whole.in_words() for each in found.chosen[0]), ""])
+        in_a, in_b = (fairness_cells(fairness_of(each), each.game) for each in found.chosen[0])
+        rows += [[name, in_a[name], in_b[name], ""] for name in in_a if in_a[name] or in_b[name]]
     for name, values in setting_differences(found.a, found.b).items():
         rows.append([name, *(setting_in_words(name, each) for each in values), ""])
     totals = zip(Work._fields, Work.of(found.a.subtrees), Work.of(found.b.subtrees), strict=True)

@@ -15,7 +15,8 @@ def title(rules: Game) -> str:
     if not rules.tiles:
         return sentence(rules.board_name or f"{_in_a_row(rules)} in a row on {board.width}×{board.height}")
     words = [rules.settings()["game"], *([rules.board_name or "a drawn board"] if "layout" in chosen else [])]
-    return sentence(", ".join([*words, *(f"{name} {chosen[name]}" for name in ("gaps", "opening") if name in chosen)]))
+    words += [f"{name} {chosen[name]}" for name in ("gaps", "opening", "reach") if name in chosen]
+    return sentence(", ".join(words))
 
 
 def rules_in_brief(rules: Game) -> list[str]:
@@ -27,11 +28,12 @@ def rules_in_brief(rules: Game) -> list[str]:
     first = "on the edge of the board" if settings["opening"] == "outside" else "anywhere"
     has_gaps = len(rules.board) < rules.board.width * rules.board.height
     gaps = f" A gap in the board {'does' if settings['gaps'] == 'block' else 'does not'}." if has_gaps else ""
+    stopped = "a reach along a row, column or diagonal" if "reach" in settings else "a straight or a diagonal"
     return [
         f"The players take turns to place a tile. Each {row} is a line, and whoever ends with more lines wins. "
         "Four in a row are two lines.",
         f"The first tile goes {first}. After that, each tile says where the opponent must place next. "
-        f"Other tiles don't stop a straight or a diagonal.{gaps}",
+        f"Other tiles don't stop {stopped}.{gaps}",
         "A player with no such square passes, and the other places again, anywhere. When a player has placed their "
         "last tile, the other gets one more if there is a square for it. That ends the game, as does a full board.",
     ]

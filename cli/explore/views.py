@@ -32,16 +32,7 @@ def choices(home: State) -> dict[str, Any]:
         "layouts": {name: make_game(layout=name).settings()["layout"] for name in (*LAYOUT_NAMES, *_SIZES)},
         "usual": usual.settings(),
         "hands": usual.start().hands,
-        "reaches": {tile: _reach(tile) for tile in usual.tiles},
     }
-
-
-def _reach(tile: str) -> list[bool | None]:
-    """Return, for each square of a 5×5 board, whether this tile in the middle lets the opponent place there."""
-    rules = make_game(layout="5x5", opening="anywhere")
-    middle = rules.board.by_name["c3"]
-    allowed = rules.start().play(rules.move(tile, middle)).legal_squares()
-    return [None if square == middle else square in allowed for square in range(len(rules.board))]
 
 
 def game_view(position: State, text: str, known: object) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from mijnlieff.notation.positions import one_move
 from ..store.run import Run
 
 OPENING_ORDERS = ("margin", "losing", "nodes", "games", "seconds", "moves")
+FAIRNESS_ORDERS = ("komi", "pie", "best")  # These put an atlas's boards in order.
 MATCH_ORDERS = ("score", "margin", "nodes", "games", "moves")
 _BEYOND_ANY_MARGIN = 1000
 
@@ -87,5 +88,8 @@ def order_in_words(order: str, player: Player) -> str:
         "score": f"The best in these games for the {player} player come first.",
         "margin": f"The best for the {player} player with perfect play come first.",
         "losing": "Those with the most losing replies come first.",
+        "komi": "The boards that need the least komi come first.",
+        "pie": "The boards that are fairest under the pie rule come first.",
+        "best": "The boards with the greatest share of best first moves come first.",
         "moves": "The openings are in alphabetical order.",
     }.get(order, f"Those with the most {order} come first.")

@@ -11,8 +11,10 @@ from mijnlieff.base.wording import seconds_in_words
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.state import State
 from mijnlieff.games import rules_in_words
-from mijnlieff.jobs.atlas import varying_settings
+from mijnlieff.jobs.atlas import settings_to_show, varying_settings
 
+from ..compare.choice import FAIRNESS_ORDERS
+from ..compare.fairness import Fairness, fairness_in_words, fairness_of
 from ..compare.ranking import sort_key
 from ..compare.survey import Opening, Survey, Value
 from .outcomes import cells_of, looks_of, outcome_of, placed_in
@@ -31,9 +33,21 @@ def map_data(surveys: list[Survey]) -> dict[str, Any]:
         return codes[key]
 
     varying = varying_settings(survey.game for survey in surveys)
-    boards = [_board(survey, code_of, varying) for survey in surveys]
-    looks = {name: look for survey in surveys for name, look in looks_of(survey.game).items()}
-    return {"boards": boards, "outcomes": outcomes, "looks": looks}
+    fairness = list(map(fairness_of, surveys))
+    boards = [_board(survey, code_of, varying, each) for survey, each in zip(surveys, fairness, strict=True)]
+    looks: list[dict[str, Any]] = []  # An atlas's boards may have different tiles, but most share theirs.
+    for board, look in zip(boards, (looks_of(survey.game) for survey in surveys), strict=True):
+        if look not in looks:
+            looks.append(look)
+        board["looks"] = looks.index(look)
+    return {"boards": boards, "outcomes": outcomes, "looks": looks, "orders": _orders(fairness)}
+
+
+def _orders(fairness: list[Fairness]) -> dict[str, list[int]]:
+    """Return the boards' indexes with the fairest first, by each measure that the run proves for some board."""
+    known = [order for order in FAIRNESS_ORDERS if any(each.has(order) for each in fairness)]
+    keys = {order: [each.sort_key(order) for each in fairness] for order in known}
+    return {order: sorted(range(len(fairness)), key=keys[order].__getitem__) for order in known}
 
 
 def first_moves(survey: Survey) -> list[Opening]:
@@ -44,7 +58,9 @@ def first_moves(survey: Survey) -> list[Opening]:
     return sorted(survey.openings(1), key=lambda each: sort_key(each, "margin", player))
 
 
-def _board(survey: Survey, code_of: Callable[[Survey, State], str], varying: list[str]) -> dict[str, Any]:
+def _board(
+    survey: Survey, code_of: Callable[[Survey, State], str], varying: list[str], fairness: Fairness
+) -> dict[str, Any]:
     game = survey.game
     root = survey.root
     tiles = tuple(game.tiles) or (None,)
@@ -63,7 +79,8 @@ def _board(survey: Survey, code_of: Callable[[Survey, State], str], varying: lis
     return {
         "rules": rules_in_words(game),
         "name": game.board_name,
-        "label": ", ".join(game.settings().get(name, "") for name in varying if name != "layout"),
+        "label": ", ".join(filter(None, (settings_to_show(game).get(name) for name in varying if name != "layout"))),
+        "fairness": " ".join(fairness_in_words(fairness, game)),
         "cells": cells_of(game),
         "tiles": tiles,
         "isStart": not root.ply,

@@ -28,7 +28,10 @@ def page(run: Run, choice: Choice | None = None) -> str:
     script = shared_file("board.js") + shared_file("report.js")
     script = re.sub("(?m)^import .*", "", script)  # The two files are one module here.
     shipped = tag("p", _SHIPPED, id="shipped") if run.is_shipped else ""
-    summary = joined(tag("p", _gloss(run, surveys[0]), class_="gloss"), shipped)
+    fairness = data["boards"][0]["fairness"] if len(surveys) == 1 else ""
+    summary = joined(
+        tag("p", _gloss(run, surveys[0]), class_="gloss"), fairness and tag("p", fairness, id="fairness"), shipped
+    )
     content = joined(
         tag("p", id="bad-address", class_="notice", role="alert", hidden=""),
         _without_script(surveys),

@@ -1,9 +1,11 @@
 // Draws the gallery and the heat maps from the data that maps.py describes.
 import { capital, extent, fill, grid, icon, make, marks, moveName, plainSquare, shade, steerByArrows } from "./board.js";
 
-const { boards, outcomes, looks, opensOn } = JSON.parse(document.getElementById("data").textContent);
+const { boards, outcomes, looks, orders, opensOn } = JSON.parse(document.getElementById("data").textContent);
 
 const NO_REPLIES = "This run has no replies. A solve or an atlas of depth 2 has them.";
+
+const ORDERS = { number: "by number", komi: "least komi", pie: "fairest under the pie rule", best: "most best first moves" };
 
 const byId = (id) => document.getElementById(id);
 const outcomeOf = (code) => (code === " " ? null : outcomes[code.charCodeAt(0) - 65]);
@@ -12,9 +14,10 @@ const outcomeAfter = (board, move) => outcomeOf(board.after[move].outcome);
 const note = (...words) => make("p", { class: "note" }, words);
 const titleOf = (number) => `Board ${number}${boards[number - 1].name ? ` (${boards[number - 1].name})` : ""}`;
 
-function caption(tile) {
+function caption(board, tile) {
   if (!tile) return null;
-  return make("figcaption", {}, icon(looks[tile].icon), make("b", {}, capital(tile)), make("small", {}, `next: ${looks[tile].rule}`));
+  const look = looks[board.looks][tile];
+  return make("figcaption", {}, icon(look.icon), make("b", {}, capital(tile)), make("small", {}, `next: ${look.rule}`));
 }
 
 function figure(board, ...children) {
@@ -30,7 +33,7 @@ function heatMaps(board, step, placed, choose) {
   const figures = board.tiles.map((tile, index) => {
     const squares = grid(board, (square, cell) => {
       const outcome = outcomeOf(step.map[index * board.cells.length + square]);
-      if (!outcome) return plainSquare(looks, cell, placed[square]);
+      if (!outcome) return plainSquare(looks[board.looks], cell, placed[square]);
       const move = moveName(tile, cell);
       const isBest = outcome === starred;
       const words = `${move}: ${outcome.words}${isBest ? " (best)" : ""}`;
@@ -39,7 +42,7 @@ function heatMaps(board, step, placed, choose) {
       return make("button", { ...attributes, onclick: () => choose(move) }, marks(outcome));
     });
     if (choose) steerByArrows(squares);
-    return figure(board, caption(tile), squares);
+    return figure(board, caption(board, tile), squares);
   });
   return make("div", { class: "maps" }, figures);
 }
@@ -106,16 +109,16 @@ const backToGallery = () => document.querySelector('.card[aria-pressed="true"]')
 function boardHeading(number) {
   const board = boards[number - 1];
   const title = make("h2", { id: "chosen", tabindex: -1 }, `${titleOf(number)}: ${outcomeOf(board.start.outcome).words}`);
-  return make("section", {}, title, note(board.rules, " · ", make("button", { class: "link", onclick: backToGallery }, "back to the boards")));
+  return make("section", {}, title, note(board.rules, " · ", make("button", { class: "link", onclick: backToGallery }, "back to the boards")), board.fairness && make("p", { id: "fairness" }, board.fairness));
 }
 
 function showBoard(number, wanted) {
   const board = boards[number - 1];
   const show = (...parts) => fill(byId("board"), boards.length > 1 && boardHeading(number), parts);
-  document.querySelectorAll(".card").forEach((card, index) => card.setAttribute("aria-pressed", index === number - 1));
+  document.querySelectorAll(".card").forEach((card) => card.setAttribute("aria-pressed", card.dataset.board === String(number)));
   if (!board.start.map) {
     const why = board.start.toMove ? "This run has no results for moves. A run of depth 1 has them." : "The game is over.";
-    const picture = figure(board, grid(board, (square, cell) => plainSquare(looks, cell, board.placed[square])));
+    const picture = figure(board, grid(board, (square, cell) => plainSquare(looks[board.looks], cell, board.placed[square])));
     return show(make("section", {}, note(why), make("div", { class: "maps" }, picture)));
   }
   const hasReplies = Object.values(board.after).some((step) => step.map);
@@ -154,9 +157,14 @@ function showGallery() {
     };
     const picture = make("svg", { viewBox: `${(columns - span) / 2} 0 ${span} ${rows}`, class: shade(outcome), "aria-hidden": true }, make("path", { d: outline }));
     const name = make("small", {}, titleOf(index + 1), board.label && `: ${board.label.replaceAll(/,(?! )/g, " ")}`);
-    return make("button", { class: "card", onclick: open }, picture, make("b", {}, capital(outcome.words.replace(/^the /, ""))), name);
+    return make("button", { class: "card", "data-board": index + 1, onclick: open }, picture, make("b", {}, capital(outcome.words.replace(/^the /, ""))), name);
   };
-  fill(byId("gallery"), note("Choose a board to open it."), make("div", { class: "cards" }, boards.map(card)));
+  const cards = boards.map(card);
+  const shown = make("div", { class: "cards" }, cards);
+  const onchange = (event) => fill(shown, orders[event.target.value]?.map((index) => cards[index]) ?? cards);
+  const options = ["number", ...Object.keys(orders)].map((value) => make("option", { value }, ORDERS[value]));
+  const sort = options.length > 1 && make("label", {}, " Sort: ", make("select", { id: "sort", onchange }, options));
+  fill(byId("gallery"), note("Choose a board to open it.", sort), shown);
 }
 
 // Shows what the address names: #boards, #BOARD or #BOARD/MOVE. Any other ending gets a notice that it is wrong.

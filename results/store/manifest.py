@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from mijnlieff.base.errors import InputError, UnknownGame
 from mijnlieff.core.game import Game
+from mijnlieff.core.own import NotLoaded
 from mijnlieff.games import make_game
 from mijnlieff.jobs import JOBS, Job
 from mijnlieff.version import __version__
@@ -46,8 +47,11 @@ class Manifest(NamedTuple):
 def games_in(stored: dict[str, Any], source: Location) -> tuple[Game, ...]:
     try:
         first, *others = (make_game(**rules) for rules in stored["rules"])
+    except NotLoaded as error:
+        remedy = f"If you trust that code, give `game={error.name}` to the command, or in Python import it first"
+        raise InputError(f"{source} is of the game {error.name}, and a run never imports code. {remedy}") from None
     except UnknownGame as error:
-        remedy = "read it in the program that defines its game, or in the later mijnlieff that wrote it"
+        remedy = "read it in the later mijnlieff that wrote it"
         raise InputError(f"{source} is of a game that this install doesn't know ({error}); {remedy}") from None
     except _MISREAD as error:
         raise InputError(f"{source} is damaged: its rules can't be read ({error})") from None

@@ -16,6 +16,9 @@ _MOST_LINES = 3  # More lines than this are counted, and not named.
 def reason_for(before: State, move: str, better: Sequence[str], refutation: Sequence[str]) -> str:
     """Return a sentence that says why a move is a mistake. `refutation` is perfect play after it, to the end."""
     slip = _Slip(before, move, better, refutation)
+    if not before.rules.makes_lines:
+        ending = before.rules.in_words(before.after([move, *refutation]).lead)
+        return f"It {f'allows {refutation[0]}' if refutation else 'ends the game'}, and the result is: {ending}."
     causes = ", and ".join(islice(slip.causes(), _MOST_CAUSES))
     if not refutation:
         return f"It {causes}{', and ' if causes else ''}ends the game{slip.score()}."

@@ -5,9 +5,12 @@ A move is a string in the game's notation. Every margin is the first player's, u
 
 from __future__ import annotations
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from dataclasses import fields, is_dataclass
 from functools import lru_cache
+from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from mijnlieff.base.errors import InputError
@@ -16,7 +19,8 @@ from mijnlieff.notation.positions import Moves
 from .bounds import Bounds
 from .layout import Layout
 from .masks import Masks
-from .players import Winner
+from .minimax import MinimaxSearcher
+from .players import Winner, winner_of
 from .searcher import DefenceCheck, Pace, Searchable, Searcher
 
 
@@ -38,6 +42,7 @@ class Tile(NamedTuple):
     rule: str  # This completes "the opponent places ...".
     relation: str  # This says where the opponent's squares lie, and completes "... the tile on a1".
     icon: str  # This is an SVG path, 24 units square.
+    picture: str  # These rows, from the top and between slashes, have `o` for the tile and `x` where it allows a reply.
 
 
 class Game(ABC, Generic[_Position]):
@@ -49,6 +54,7 @@ class Game(ABC, Generic[_Position]):
     paces: ClassVar[tuple[Pace, ...]] = ()  # A winner can choose a pace only if a win ends the game at once.
     margins: ClassVar[Bounds] = Bounds()  # Every game ends with a margin within these.
     effort_error: ClassVar[float] = 5  # `State.effort` may be this many times too high or too low.
+    makes_lines: ClassVar[bool] = False  # If so, it has `masks`.
     is_certifiable: ClassVar[bool] = False  # If so, the certificate checker and the second engine know these rules.
 
     @property
@@ -56,19 +62,28 @@ class Game(ABC, Generic[_Position]):
     def board(self) -> Layout: ...
 
     @abstractmethod
-    def settings(self) -> dict[str, str]:
-        """Return the rules as text: the arguments from which `make_game` rebuilds them."""
-
-    @abstractmethod
     def start(self) -> _Position: ...
 
-    @abstractmethod
+    def settings(self) -> dict[str, str]:
+        """Return the rules as text: the arguments from which `make_game` rebuilds them."""
+        game: Any = self
+        names = [each.name for each in fields(game)] if is_dataclass(game) else []
+        values = ", ".join(f"{name}={getattr(self, name)!r}" for name in names)
+        return {"game": class_name(type(self)) + (f"({values})" if values else "")}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and type(other) is type(self) and other.settings() == self.settings()
+
+    def __hash__(self) -> int:
+        return hash(type(self))
+
     def in_words(self, margin: int) -> str:
         """Describe a margin, as in "the second player wins by 1 line"."""
+        return f"the {winner_of(margin)} player wins by {abs(margin)}" if margin else "a draw"
 
-    @abstractmethod
     def searcher(self, table_mb: float | None = None) -> Searcher[_Position]:
-        """Return a new searcher. This call loads numba, and compiles the search unless it is cached."""
+        """Return a new searcher. For a compiled one, this call loads numba, and compiles it unless it is cached."""
+        return MinimaxSearcher(self.table_mb() if table_mb is None else table_mb)
 
     def checked_searcher(self, check: DefenceCheck, table_mb: float | None = None) -> Searcher[_Position]:
         """Return a searcher that relies on a defence by blocking only if its proof passes the check."""
@@ -106,7 +121,7 @@ class Game(ABC, Generic[_Position]):
     @property
     def node_rate(self) -> float:
         """Roughly how many nodes one core searches in a second."""
-        return 8e6
+        return 1e5
 
     @property
     def audit_slowdown(self) -> float:
@@ -119,7 +134,7 @@ class Game(ABC, Generic[_Position]):
 
     def table_mb(self) -> int:
         """Return the default size of this game's transposition table, in megabytes."""
-        return 1
+        return 64
 
     def on_each_board(self) -> Sequence[Game]:
         """Return these rules on each of the boards that the command `atlas` solves by default."""
@@ -147,6 +162,14 @@ class Game(ABC, Generic[_Position]):
         """Return the tile and the square of a move in standard notation."""
         tile, _, name = move.rpartition("@")
         return tile or None, self.board.by_name[name]
+
+
+def class_name(kind: type) -> str:
+    """Return `module:Class`. A script's class gets the name that it has when the script is imported."""
+    module = kind.__module__
+    if module == "__main__" and (file := getattr(sys.modules[module], "__file__", None)):
+        module = getattr(sys.modules[module].__spec__, "name", Path(file).stem)
+    return f"{module}:{kind.__name__}"
 
 
 class ManyPositions(Protocol):

@@ -12,7 +12,7 @@ Squares are numbered from the bottom left, row by row, skipping gaps. A set of s
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 from string import ascii_lowercase
@@ -43,6 +43,8 @@ class Layout:
     """A board's squares, as (column, row) in the order of their numbers. Its text is `xxxx/xxxx/xxxx/xxxx`."""
 
     cells: tuple[Cell, ...]
+    # For each kind of tile and each square, it allows a reply on these squares. A symmetry must preserve that.
+    reach: tuple[tuple[int, ...], ...] = field(default=(), compare=False, repr=False)
 
     @classmethod
     def of(cls, cells: Iterable[Cell]) -> Layout:
@@ -131,9 +133,17 @@ class Layout:
 
     @cached_property
     def symmetries(self) -> tuple[tuple[int, ...], ...]:
-        """The rotations and reflections that fit the board, as permutations of its squares, the identity first."""
+        """The rotations and reflections that fit the board and `reach`, as permutations, the identity first."""
         fitting = (cells for cells in self._transformed() if all(cell in self.numbers for cell in cells))
-        return tuple(dict.fromkeys(tuple(self.numbers[cell] for cell in cells) for cells in fitting))
+        permutations = dict.fromkeys(tuple(self.numbers[cell] for cell in cells) for cells in fitting)
+        return tuple(filter(self._preserves_reach, permutations))
+
+    def _preserves_reach(self, image: tuple[int, ...]) -> bool:
+        return all(
+            mask_of(image[reply] for reply in squares_in(replies)) == of_tile[image[square]]
+            for of_tile in self.reach
+            for square, replies in enumerate(of_tile)
+        )
 
     @cached_property
     def _byte_images(self) -> list[list[int]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from itertools import accumulate
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from mijnlieff.base.errors import IllegalMove, InputError
 from mijnlieff.display.drawing import EMPTY, LEGAL, BoardView, Square, board_svg, board_text
@@ -32,24 +32,24 @@ class Twins(NamedTuple):
 class State(ABC):
     """An immutable position: a starting board (empty by default) and the moves since. Forced passes are automatic."""
 
-    __slots__ = ("_lead", "_moves", "_setup")
-    _setup: Diagram | None
-    _lead: int
-    _moves: tuple[str, ...]
+    __slots__ = ("_lead", "_moves", "_rules", "_setup")
+
+    def __init__(self, rules: Game[Any], moves: tuple[str, ...] = (), lead: int = 0) -> None:
+        """`lead` is the first player's margin if the game ended after these moves."""
+        self._rules: Any = rules
+        self._moves = moves
+        self._lead = lead
+        self._setup: Diagram | None = None
 
     @property
-    @abstractmethod
-    def rules(self) -> Game[Self]: ...
+    def rules(self) -> Game[Self]:
+        rules: Game[Self] = self._rules
+        return rules
 
     @property
     @abstractmethod
     def to_move(self) -> Player | None:
         """The player who places next, or None when the game is over."""
-
-    @property
-    @abstractmethod
-    def key(self) -> Hashable:
-        """A value that is equal for positions that are the same up to symmetry, and so have the same margin."""
 
     @property
     @abstractmethod
@@ -63,9 +63,16 @@ class State(ABC):
     def play(self, move: str) -> Self:
         """Return the position after one move, written in any accepted way, or raise `IllegalMove`."""
 
-    @abstractmethod
+    @property
+    def key(self) -> Hashable:
+        """A value that positions may share only if they have the same margin, as those that are mirror images do."""
+        return self.text
+
     def effort(self) -> float:
         """Guess how many seconds one core needs to solve this position. Only scheduling and warnings use the guess."""
+        plies = len(self.rules.board) - self.ply
+        branching = max(2, len(self.legal_moves()) / 2)
+        return float(branching ** min(plies / 2, 20) / self.rules.node_rate)
 
     def set_up(self, rows: str, last: str | None) -> Self:
         """Return the position that a diagram shows, under the same rules. `last` names the last tile's square."""

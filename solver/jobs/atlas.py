@@ -45,11 +45,16 @@ def varying_settings(games: Iterable[Game]) -> list[str]:
     return [name for name in names if len({each.get(name) for each in settings}) > 1]
 
 
+def settings_to_show(game: Game) -> dict[str, str]:
+    """Return a game's settings as a table shows them. Unchanged tiles have no setting, and would leave a blank."""
+    return ({"reach": "usual tiles"} if game.tiles else {}) | game.settings()
+
+
 def _table(margins: dict[Game, int]) -> str:
     shown = varying_settings(margins) or list(next(iter(margins)).settings())
     header = ["board", *shown, "result"]
     rows = [
-        [number, *(game.settings().get(key, "") for key in shown), game.in_words(margin)]
+        [number, *(settings_to_show(game).get(key, "") for key in shown), game.in_words(margin)]
         for number, (game, margin) in enumerate(margins.items(), 1)
     ]
     if "layout" in shown:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
 from mijnlieff.base.errors import MijnlieffError, whole_number
 from mijnlieff.base.wording import counted
 from mijnlieff.core.game import Game
+from mijnlieff.core.own import is_own
 from mijnlieff.core.state import State
 
 from .plan import Plan
@@ -40,6 +41,7 @@ class Job(ABC):
     moves: str = ""  # The job starts from the position after these.
     depth: int | None = None
     table_mb: float | None = None  # None leaves the size to each game.
+    resume: bool = field(default=False, compare=False, kw_only=True)  # The caller says that their code is unchanged.
 
     name: ClassVar[str]
     row_type: ClassVar[Any]  # This is a NamedTuple with the field `nodes`, and either `moves` or `index`.
@@ -127,8 +129,8 @@ class Job(ABC):
 
     @property
     def has_own_code(self) -> bool:
-        """Whether the rows depend on a function that the user supplied, which the settings can't identify."""
-        return False
+        """Whether the rows depend on a game or a player that the user wrote, which the settings can't identify."""
+        return any(map(is_own, self.boards))
 
     def settings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self._stored_fields()}
@@ -142,7 +144,7 @@ class Job(ABC):
 
     @classmethod
     def _stored_fields(cls) -> list[str]:
-        return [field.name for field in fields(cls) if field.compare and field.name != "boards"]
+        return [each.name for each in fields(cls) if each.compare and each.name != "boards"]
 
     def differences(self, stored: Results) -> list[str]:
         """Return the reasons why this job can't resume a stored run. The list is empty if it can."""
@@ -156,9 +158,13 @@ class Job(ABC):
         old = old_game.settings() | other.settings()
         new = new_game.settings() | self.settings()
         if not stored.size or not self.table_decides_rows:
-            del old["table_mb"]
-        changed = (name for name in old if old[name] != new.get(name, old[name]))
-        return [f"{name}: {_shown(old[name])} there, {_shown(new[name])} here" for name in changed]
+            del old["table_mb"], new["table_mb"]
+        names = ["game"] if old["game"] != new["game"] else old | new  # Other games have other rules.
+        changed = (name for name in names if old.get(name) != new.get(name))
+        differences = [f"{name}: {_shown(old.get(name))} there, {_shown(new.get(name))} here" for name in changed]
+        if self.has_own_code and not (differences or self.resume):
+            return ["your own code may have changed since; if it has not, give `resume=True` to keep those results"]
+        return differences
 
 
 def _shown(setting: object) -> str:

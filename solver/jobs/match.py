@@ -52,7 +52,6 @@ class Match(Job):
     games: int = 0  # Each opening gets this many.
     seed: int = 0
     players: tuple[MatchPlayer, ...] = field(default=(), compare=False, repr=False)
-    resume: bool = field(default=False, compare=False)  # The caller says that their own player is unchanged.
 
     name = "match"
     row_type = GameRow
@@ -65,7 +64,7 @@ class Match(Job):
 
     @property
     def has_own_code(self) -> bool:
-        return any(map(is_own, self.players))
+        return super().has_own_code or any(map(is_own, self.players))
 
     def settled(self, stored: Job | None, cores: Callable[[], int]) -> Self:
         """Return this match with the stored match's player names, where those only add a hash to its own."""
@@ -86,12 +85,6 @@ class Match(Job):
 
     def games_reached(self, results: Results) -> int:
         return results.size
-
-    def differences(self, stored: Results) -> list[str]:
-        differences = super().differences(stored)
-        if self.has_own_code and not (differences or self.resume):
-            return ["your own player may have changed since; if it has not, give `resume=True` to keep those games"]
-        return differences
 
     def summary(self, results: Results) -> Summary:
         winners = Counter(results.column("winner"))

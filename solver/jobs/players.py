@@ -3,21 +3,19 @@
 import ctypes
 import inspect
 import re
-import site
 import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import wait
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 from numbers import Real
-from pathlib import Path
-from types import ModuleType
 from typing import Self
 
 from mijnlieff.analysis.match import Arena, Contestant, Played
 from mijnlieff.analysis.opponent import LEVELS, Choice, Level, level_named
+from mijnlieff.base.carrying import carry, unpacked
 from mijnlieff.base.errors import IllegalMove, InputError, MijnlieffError, expect
 from mijnlieff.base.stopping import Stopped, StopToken, raise_if_stopped
 from mijnlieff.core.state import State
@@ -40,26 +38,14 @@ class OwnPlayer:
     move_seconds: float
 
     def choose(self, position: State) -> str:
-        function = _unpickled(self.function) if isinstance(self.function, bytes) else self.function
+        function = unpacked(self.function) if isinstance(self.function, bytes) else self.function
         move = function(position)
         return move.move if isinstance(move, Choice) else move
 
     def packed(self) -> Self:
         """Return a copy whose function is pickled for Ray, together with its module unless that is installed."""
-        import cloudpickle
-
         module = inspect.getmodule(getattr(self.function, "func", self.function))
-        already_carried = cloudpickle.list_registry_pickle_by_value()
-        must_carry = module and not _is_installed(module) and module.__name__ not in already_carried
-        try:
-            if must_carry:
-                cloudpickle.register_pickle_by_value(module)
-            return replace(self, function=cloudpickle.dumps(self.function))
-        except Exception as error:
-            raise InputError(f"{self.name} can't be sent to Ray ({error}); use `executor=threads`") from None
-        finally:
-            if must_carry:
-                cloudpickle.unregister_pickle_by_value(module)
+        return replace(self, function=carry(self.name, self.function, module))
 
 
 MatchPlayer = Level | OwnPlayer
@@ -187,17 +173,3 @@ class _Umpire:
 def _own_name(name: str) -> str:
     """Return the name for a user's player, with "(own)" added if a built-in level has it, to keep their games apart."""
     return f"{name} (own)" if name in LEVELS else name
-
-
-def _is_installed(module: ModuleType) -> bool:
-    file = getattr(module, "__file__", None)
-    folders = sys.prefix, sys.base_prefix, site.getuserbase()
-    return not file or any(Path(file).is_relative_to(folder) for folder in folders)
-
-
-@lru_cache(maxsize=2)
-def _unpickled(function: bytes) -> Agent:
-    import cloudpickle
-
-    agent: Agent = cloudpickle.loads(function)
-    return agent

@@ -101,7 +101,7 @@ def _certify_draw(position: State, sizes: tuple[int, int, int], say: Say) -> Cer
 
 def _header(position: State, margin: int) -> str:
     rules = position.rules
-    settings = {name: rules.settings()[name] for name in ("layout", "gaps", "opening")}
+    settings = {name: value for name, value in rules.settings().items() if name not in ("game", "hand")}
     hands = ["".join(rules.tiles[kind].letter * count for kind, count in hand.items()) for hand in rules.start().hands]
     claim = {"rules": {**settings, "hands": hands}, "position": position.diagram, "margin": margin}
     return json.dumps({"kind": _KIND, "format": FORMAT, "version": __version__, **claim})

@@ -33,6 +33,8 @@ PLAYERS = ("first", "second")
 TILES = {"P": "pusher", "S": "straight", "D": "diagonal", "L": "puller"}
 STRAIGHT = [(1, 0), (0, 1), (-1, 0), (0, -1)]
 DIAGONAL = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
+KNIGHT = ".x.x./x...x/..o../x...x/.x.x."
+PATTERN = "(not:)?(pusher|straight|diagonal|puller|knight|queen|anywhere|[x./]*o[x./]*)"
 
 Cell = tuple[int, int]  # A cell is a column and a row, counted from the bottom left.
 
@@ -58,7 +60,7 @@ class Position(NamedTuple):
 class Game:
     """The rules of Mijnlieff, for the board, hands and variants that a certificate names."""
 
-    def __init__(self, layout: str, hands: list[str], gaps: str, opening: str) -> None:
+    def __init__(self, layout: str, hands: list[str], gaps: str, opening: str, reach: str = "") -> None:
         require(re.fullmatch(r"[x.]{1,26}(/[x.]{1,26}){0,25}", layout), "a bad layout: it must be rows of x and .")
         require(layout.count("x") <= 25, "a bad layout: it has more than 25 squares")
         require(type(hands) is list and len(hands) == 2, "a bad hand: there must be a list of two")
@@ -67,6 +69,9 @@ class Game:
             require(re.fullmatch("P{0,3}S{0,3}D{0,3}L{0,3}", hand), "a bad hand: it must be up to 3 each of P, S, D, L")
         require(gaps in ("block", "cross"), "the rule for gaps is unknown")
         require(opening in ("outside", "anywhere"), "the rule for the opening is unknown")
+        changed = dict(entry.split("=") for entry in reach.split(",")) if reach != "" else {}
+        require(len(changed) == reach.count("=") and changed.keys() <= set(TILES.values()), "a bad tile in the reach")
+        require(all(re.fullmatch(PATTERN, pattern) for pattern in changed.values()), "a bad pattern in the reach")
         self.hands = hands
         self.gaps = gaps
         self.grid = read_rows(layout)
@@ -88,13 +93,33 @@ class Game:
                 either_side = self.seen_from(cell, [(dx, dy), (-dx, -dy)], 1)
                 if either_side.bit_count() == 2:
                     self.lines.add(square | either_side)
-            neighbours = self.seen_from(cell, STRAIGHT + DIAGONAL, 1)
-            self.reach["P", square] = self.board & ~neighbours
-            self.reach["S", square] = self.seen_from(cell, STRAIGHT, 26)
-            self.reach["D", square] = self.seen_from(cell, DIAGONAL, 26)
-            self.reach["L", square] = neighbours
-        self.symmetries = symmetries_of(self.square_at)
+            for tile, name in TILES.items():
+                self.reach[tile, square] = self.allowed_by(changed.get(name, name), cell) & ~square
+        self.symmetries = [each for each in symmetries_of(self.square_at) if self.keeps_reach(each)]
         self.score = lru_cache(1 << 18)(self.count_lines)
+
+    def allowed_by(self, pattern: str, cell: Cell) -> int:
+        """Return the squares on which a tile with this pattern, placed on a cell, lets the opponent go."""
+        if pattern.startswith("not:"):
+            return self.board & ~self.allowed_by(pattern.removeprefix("not:"), cell)
+        by_name = {
+            "pusher": self.board & ~self.seen_from(cell, STRAIGHT + DIAGONAL, 1),
+            "straight": self.seen_from(cell, STRAIGHT, 26),
+            "diagonal": self.seen_from(cell, DIAGONAL, 26),
+            "puller": self.seen_from(cell, STRAIGHT + DIAGONAL, 1),
+            "queen": self.seen_from(cell, STRAIGHT + DIAGONAL, 26),
+            "anywhere": self.board,
+        }
+        if pattern in by_name:
+            return by_name[pattern]
+        picture = read_rows(KNIGHT if pattern == "knight" else pattern)
+        [(tile_x, tile_y)] = [place for place, mark in picture.items() if mark == "o"]
+        return self.seen_from(cell, [(x - tile_x, y - tile_y) for (x, y), mark in picture.items() if mark == "x"], 1)
+
+    def keeps_reach(self, symmetry: dict[int, int]) -> bool:
+        """Return whether the image of every move allows exactly the images of the squares that the move allows."""
+        reach = self.reach
+        return all(image(reach[tile, square], symmetry) == reach[tile, symmetry[square]] for tile, square in reach)
 
     def seen_from(self, cell: Cell, directions: list[Cell], furthest: int) -> int:
         """Return the squares that are up to `furthest` steps from a cell, in these directions."""
@@ -175,11 +200,13 @@ def symmetries_of(square_at: dict[Cell, int]) -> list[dict[int, int]]:
     return symmetries
 
 
-def mirrored(position: Position, symmetry: dict[int, int]) -> Position:
-    def image(squares: int) -> int:
-        return sum(symmetry[square] for square in symmetry if square & squares)
+def image(squares: int, symmetry: dict[int, int]) -> int:
+    return sum(symmetry[square] for square in symmetry if square & squares)
 
-    return position._replace(own=image(position.own), other=image(position.other), allowed=image(position.allowed))
+
+def mirrored(position: Position, symmetry: dict[int, int]) -> Position:
+    own, other, allowed = (image(each, symmetry) for each in (position.own, position.other, position.allowed))
+    return position._replace(own=own, other=other, allowed=allowed)
 
 
 def check_strategy(game: Game, start: Position, owner: int, target: int, strategy: str, deadline: float) -> int:
@@ -272,13 +299,14 @@ def in_words(claim: dict[str, Any]) -> str:
     rules = claim["rules"]
     margin = claim["margin"]
     hands = [", ".join(f"{hand.count(tile)} {name}" for tile, name in TILES.items()) for hand in rules["hands"]]
+    reach = f" Changed tiles: {rules['reach']}." if rules.get("reach") else ""
     winner = "first" if margin > 0 else "second"
     lines = "1 line" if abs(margin) == 1 else f"{abs(margin)} lines"
     result = f"the {winner} player wins by {lines}" if margin else "a draw"
     return (
         f"Verified. With perfect play: {result}.\n"
         f"Position: {claim['position']}, with the first player's tiles in upper case.\n"
-        f"Board: {rules['layout']}. Gaps: {rules['gaps']}. First tile: {rules['opening']}.\n"
+        f"Board: {rules['layout']}. Gaps: {rules['gaps']}. First tile: {rules['opening']}.{reach}\n"
         f"The first player's hand: {hands[0]}. The second's: {hands[1]}.\n"
         f"Each player's strategy held against every legal move, in {claim['positions']:,} positions."
     )

@@ -17,15 +17,16 @@ Hand = tuple[int, ...]  # A hand has a count for each of TILES.
 class Board:
     """The rules of one game of Mijnlieff. The arguments are the text of its settings, from `Rules.settings`."""
 
-    def __init__(self, layout: str, hand: str, gaps: str, opening: str) -> None:
+    def __init__(self, layout: str, hand: str, gaps: str, opening: str, reach: str = "") -> None:
         self.cells = [cell for cell, mark in _read_rows(layout).items() if mark == "x"]
         self.names = [f"{chr(ord('a') + x)}{y + 1}" for x, y in self.cells]
         self.everywhere = self._set_of(self.cells)
         self.lines = [self._set_of(three) for three in combinations(self.cells, 3) if _is_line(*three)]
         self._gaps = gaps
         # `reach[tile][square]` is where that move lets the opponent go, whether or not the squares are empty.
-        self.reach = [[self._reach_of(tile, cell) for cell in self.cells] for tile in TILES]
-        self._symmetries = _symmetries_of(self.cells)
+        patterns = {tile: tile for tile in TILES} | dict(entry.split("=") for entry in reach.split(",") if entry)
+        self.reach = [[self._reach_of(patterns[tile], cell) for cell in self.cells] for tile in TILES]
+        self._symmetries = list(filter(self._keeps_every_reach, _symmetries_of(self.cells)))
         self.images = cache(self._images)
 
         hands = [_read_hand(text) for text in hand.split("/")]  # A single hand serves both players.
@@ -59,21 +60,42 @@ class Board:
         x, y = cell
         return any(neighbour not in self.cells for neighbour in [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)])
 
-    def _reach_of(self, tile: str, cell: Cell) -> int:
-        return self._set_of(reply for reply in self.cells if reply != cell and self._allows(tile, cell, reply))
+    def _reach_of(self, pattern: str, cell: Cell) -> int:
+        return self._set_of(reply for reply in self.cells if reply != cell and self._allows(pattern, cell, reply))
 
-    def _allows(self, tile: str, cell: Cell, reply: Cell) -> bool:
-        """Return whether a tile on one cell lets the opponent reply on another."""
+    def _allows(self, pattern: str, cell: Cell, reply: Cell) -> bool:
+        """Return whether a tile with this pattern, on one cell, lets the opponent reply on another."""
+        if pattern.startswith("not:"):
+            return not self._allows(pattern.removeprefix("not:"), cell, reply)
         x, y = cell
         dx, dy = reply[0] - x, reply[1] - y
         distance = max(abs(dx), abs(dy))
-        if tile == "pusher":
-            return distance > 1
-        if tile == "puller":
-            return distance == 1
-        is_in_line = (dx == 0 or dy == 0) if tile == "straight" else abs(dx) == abs(dy)
         between = [(x + dx * step // distance, y + dy * step // distance) for step in range(1, distance)]
-        return is_in_line and (self._gaps == "cross" or all(each in self.cells for each in between))
+        is_in_sight = self._gaps == "cross" or all(each in self.cells for each in between)
+        is_straight = is_in_sight and (dx == 0 or dy == 0)
+        is_diagonal = is_in_sight and abs(dx) == abs(dy)
+        by_name = {
+            "pusher": distance > 1,
+            "straight": is_straight,
+            "diagonal": is_diagonal,
+            "puller": distance == 1,
+            "knight": abs(dx * dy) == 2,
+            "queen": is_straight or is_diagonal,
+            "anywhere": True,
+        }
+        if pattern in by_name:
+            return by_name[pattern]
+        picture = _read_rows(pattern)
+        tile_x, tile_y = next(place for place, mark in picture.items() if mark == "o")
+        return picture.get((tile_x + dx, tile_y + dy)) == "x"
+
+    def _keeps_every_reach(self, symmetry: list[int]) -> bool:
+        """Return whether each move allows a reply exactly when the move's image allows the reply's image."""
+        return all(
+            reach[square] >> reply & 1 == reach[symmetry[square]] >> symmetry[reply] & 1
+            for reach in self.reach
+            for square, reply in product(range(len(self.cells)), repeat=2)
+        )
 
     def _images(self, squares: int) -> list[int]:
         """Return a set's image under each of the board's symmetries."""

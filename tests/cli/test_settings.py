@@ -82,7 +82,7 @@ def test_games_as_text_still_choose_the_rules(tmp_path):
 
 def test_the_shipped_configs():
     games = {path.stem: len(settings("--config", path).games()) for path in CONFIGS.glob("*.toml")}
-    assert games == {"laptop": 1, "cluster": 1, "small": 1, "hands": 25}
+    assert games == {"laptop": 1, "cluster": 1, "small": 1, "hands": 25, "reaches": 25}
 
 
 def test_the_launcher_example_passes_rays_schema():

@@ -17,7 +17,7 @@ from games import SMALL
 from processes import alive, descendants
 from runs import without_timing
 
-from mijnlieff import InputError, MnkRules, Rules, ablation, census, choose_move
+from mijnlieff import InputError, MnkRules, ablation, census, choose_move
 from mijnlieff.cluster import atlas, count, shipped_atlas, solve, verify
 from mijnlieff.cluster.executors.on_ray.environment import environment_for
 from mijnlieff.cluster.progress import Progress
@@ -71,7 +71,7 @@ def test_a_notebook_gets_a_bar_unless_it_declines(monkeypatch, capsys):
     ("call", "complaint"),
     [
         (lambda: solve(3), "start: expected a position, rules, or moves, not int 3"),
-        (lambda: solve(Rules), "start: expected a position, rules, or moves, not ABCMeta"),
+        (lambda: solve(dict), "start: expected a position, rules, or moves, not type"),
         (lambda: solve(depth=1.5), "depth: expected a whole number from 0 up, or 'auto', not float 1.5"),
         (lambda: solve(depth=-1), "depth: -1 should be"),
         (lambda: solve(workers=True), "workers: True should be"),

@@ -185,7 +185,8 @@ def test_an_atlas_of_listed_rules(tmp_path):
     assert [(board["layout"], board["gaps"], board["margin"]) for board in facts["boards"]] == [
         (game.layout, game.gaps, plain_rules.minimax(plain_start(game))) for game in games
     ]
-    assert pq.read_table(tmp_path / "run").column_names[:6] == ["game", "layout", "hand", "gaps", "opening", "moves"]
+    columns = ["game", "layout", "hand", "gaps", "opening", "reach", "moves"]
+    assert pq.read_table(tmp_path / "run").column_names[:7] == columns
     assert without_timing(read_run(tmp_path / "run")) == without_timing(
         make_run(tmp_path / "alone", Atlas(tuple(games), "", 1))
     )

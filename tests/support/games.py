@@ -22,7 +22,7 @@ def random_rules(rng, most_squares=16):
     cells = range(width * height)
     squares = rng.sample(cells, min(most_squares, len(cells) - rng.choice([0, 0, 1, 2, 4])))
     layout = "/".join("".join("x" if y * width + x in squares else "." for x in range(width)) for y in range(height))
-    return Rules(layout, random_hands(rng), rng.choice(["block", "cross"]), rng.choice(["outside", "anywhere"]))
+    return with_random_choices(rng, layout, random_hands(rng))
 
 
 def random_wide_rules(rng):
@@ -31,7 +31,29 @@ def random_wide_rules(rng):
     squares = rng.sample(range(width * height), min(25, width * height) - rng.choice([0, 0, 1]))
     layout = "/".join("".join("x" if y * width + x in squares else "." for x in range(width)) for y in range(height))
     hands = rng.choice([dict.fromkeys(plain_rules.KINDS, 3), random_hands(rng), random_hands(rng)])
-    return Rules(layout, hands, rng.choice(["block", "cross"]), rng.choice(["outside", "anywhere"]))
+    return with_random_choices(rng, layout, hands)
+
+
+def with_random_choices(rng, layout, hands):
+    """Half of these rules have changed tiles."""
+    reach = random_reach(rng) if rng.random() < 0.5 else ""
+    return Rules(layout, hands, rng.choice(["block", "cross"]), rng.choice(["outside", "anywhere"]), reach)
+
+
+def random_reach(rng):
+    """Most patterns are pictures that are neither symmetric nor mutual. Some have one mirror line."""
+
+    def pattern():
+        if rng.random() < 0.3:
+            return rng.choice([*plain_rules.KINDS, "knight", "queen", "anywhere"])
+        side = rng.choice([3, 5])
+        rows = [rng.choices("x.", k=side) for _ in range(side)]
+        rows[side // 2][side // 2] = "o"
+        if rng.random() < 0.3:
+            rows = [row[: side // 2 + 1] + row[: side // 2][::-1] for row in rows]
+        return "/".join(map("".join, rows))
+
+    return {kind: rng.choice(["", "", "not:"]) + pattern() for kind in rng.sample(plain_rules.KINDS, rng.randint(1, 4))}
 
 
 def random_hands(rng):
@@ -43,7 +65,7 @@ def random_hands(rng):
 
 
 def plain_start(rules):
-    return plain_rules.start(rules.layout, rules.hand, rules.gaps, rules.opening)
+    return plain_rules.start(rules.layout, rules.hand, rules.gaps, rules.opening, rules.reach)
 
 
 def random_game(rng, rules):

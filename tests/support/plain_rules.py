@@ -10,13 +10,14 @@ KINDS = ("pusher", "straight", "diagonal", "puller")
 class Plain(NamedTuple):
     squares: frozenset
     cross: bool
+    patterns: str  # each changed tile's reach, as `kind=pattern` between commas
     placed: tuple  # each player's squares
     hands: tuple  # each player's tiles, sorted
     player: int
     allowed: frozenset  # the squares for this move, which are none once the game is over
 
 
-def start(layout, hand, gaps="block", opening="outside"):
+def start(layout, hand, gaps="block", opening="outside", patterns=""):
     rows = layout.split("/")[::-1]
     squares = frozenset((x, y) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark == "x")
     hands = [
@@ -25,7 +26,7 @@ def start(layout, hand, gaps="block", opening="outside"):
     ]
     outside = {(x, y) for x, y in squares if not {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)} <= squares}
     allowed = (squares if opening == "anywhere" else frozenset(outside)) if hands[0] else frozenset()
-    return Plain(squares, gaps == "cross", (frozenset(), frozenset()), (hands[0], hands[-1]), 0, allowed)
+    return Plain(squares, gaps == "cross", patterns, (frozenset(), frozenset()), (hands[0], hands[-1]), 0, allowed)
 
 
 def empty(game):
@@ -37,20 +38,28 @@ def is_over(game):
 
 
 @cache
-def reach(squares, cross, tile, origin):
+def reach(squares, cross, patterns, tile, origin):
     """The other squares that a tile on `origin` allows, whether they are empty or not."""
     from_x, from_y = origin
+    pattern = dict(entry.split("=") for entry in patterns.split(",") if entry).get(tile, tile)
+    name = pattern.removeprefix("not:")
 
     def allows(x, y):
         dx, dy = x - from_x, y - from_y
         distance = max(abs(dx), abs(dy))
-        if tile in ("pusher", "puller"):
-            return (distance == 1) == (tile == "puller")
-        aligned = dx * dy == 0 if tile == "straight" else abs(dx) == abs(dy)
-        between = {(from_x + dx // distance * i, from_y + dy // distance * i) for i in range(distance)}
-        return aligned and (cross or between <= squares)
+        if name in ("pusher", "puller"):
+            return (distance == 1) == (name == "puller")
+        if name in ("knight", "anywhere"):
+            return name == "anywhere" or sorted([abs(dx), abs(dy)]) == [1, 2]
+        if name in ("straight", "diagonal", "queen"):
+            aligned = (name != "diagonal" and dx * dy == 0) or (name != "straight" and abs(dx) == abs(dy))
+            between = {(from_x + dx // distance * i, from_y + dy // distance * i) for i in range(distance)}
+            return aligned and (cross or between <= squares)
+        rows = name.split("/")
+        down, across = divmod(name.index("o"), len(rows[0]) + 1)
+        return 0 <= down - dy < len(rows) and 0 <= across + dx < len(rows[0]) and rows[down - dy][across + dx] == "x"
 
-    return {square for square in squares - {origin} if allows(*square)}
+    return {square for square in squares - {origin} if allows(*square) == (name == pattern)}
 
 
 def moves(game):
@@ -63,7 +72,7 @@ def children(game):
 
 
 def place(game, tile, square):
-    squares, cross, placed, hands, player, _ = game
+    squares, cross, patterns, placed, hands, player, _ = game
     at = hands[player].index(tile)
     hand = hands[player][:at] + hands[player][at + 1 :]
     if player == 0:
@@ -74,10 +83,10 @@ def place(game, tile, square):
         hands = hands[0], hand
     free = squares - placed[0] - placed[1]
     if not hands[1 - player] or not free:
-        return Plain(squares, cross, placed, hands, 1 - player, frozenset())
-    if replies := free & reach(squares, cross, tile, square):
-        return Plain(squares, cross, placed, hands, 1 - player, replies)
-    return Plain(squares, cross, placed, hands, player, free if hand else frozenset())  # The opponent passes.
+        return Plain(squares, cross, patterns, placed, hands, 1 - player, frozenset())
+    if replies := free & reach(squares, cross, patterns, tile, square):
+        return Plain(squares, cross, patterns, placed, hands, 1 - player, replies)
+    return Plain(squares, cross, patterns, placed, hands, player, free if hand else frozenset())  # The opponent passes.
 
 
 @cache

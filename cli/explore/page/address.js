@@ -2,7 +2,7 @@
 import { hasLine, isSame, pruned, shared } from "./lines.js";
 import { BLANK, MODES, textOf } from "./model.js";
 
-const RULES = ["game", "layout", "hand", "gaps", "opening"];
+const RULES = ["game", "layout", "hand", "gaps", "opening", "reach"];
 
 const nonEmpty = (pairs) => Object.fromEntries([...pairs].filter(([, value]) => (value ?? "") !== ""));
 const rulesIn = (fields, prefix = "") => nonEmpty(RULES.map((name) => [name, fields[prefix + name]]));

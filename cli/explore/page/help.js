@@ -5,12 +5,13 @@ import { b, h2, note, p } from "./controls.js";
 const VALUES =
   "Under Analyse, each square says who wins with perfect play if you place there, and a star marks the best.";
 
-// `reaches` has a 5×5 board for each tile: null where the tile stands, and elsewhere whether the opponent may place.
-export function help(game, reaches) {
-  const figure = ([kind, { rule }]) => {
+export function help(game) {
+  const figure = ([kind, { rule, picture: marks }]) => {
     const tile = piece(game.looks, ["first", kind]);
-    const square = (isAllowed) => make("span", { class: isAllowed && "allowed" }, isAllowed === null && tile);
-    const picture = make("div", { class: "reach", "aria-hidden": true }, reaches[kind].map(square));
+    const rows = marks.split("/");
+    const square = (mark) => make("span", { class: mark === "x" && "allowed" }, mark === "o" && tile);
+    const frame = { class: "reach", "aria-hidden": true, style: { "--side": rows.length } };
+    const picture = make("div", frame, [...rows.join("")].map(square));
     return make("figure", {}, picture, make("figcaption", {}, b(capital(kind)), `: the opponent places ${rule}.`));
   };
   const paragraphs = game.brief.map((words) => p(words));

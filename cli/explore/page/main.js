@@ -123,7 +123,7 @@ async function start() {
 
 byId("ask-help").onclick = () => {
   if (!session.game) return;
-  redraw(byId("help"), help(session.game, session.choices.reaches));
+  redraw(byId("help"), help(session.game));
   byId("help").showModal();
 };
 addEventListener("keydown", onKey);

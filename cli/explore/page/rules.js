@@ -6,6 +6,7 @@ import { applyDraft, draftOf, editDraft } from "./setup.js";
 
 const [CANVAS_COLUMNS, CANVAS_ROWS] = [7, 6]; // the least size of the grid on which a layout is drawn
 const MOST_SIDE = 26;
+const PLAIN_TEXT = { spellcheck: "false", autocapitalize: "off" };
 const KINDS = { tiles: "Mijnlieff", mnk: "tic-tac-toe and its kin" };
 
 const range = (length) => [...Array(length).keys()];
@@ -45,19 +46,22 @@ function tileFields({ choices: { layouts, hands: usualHands }, findings }, rules
   const names = { "": "drawn", ...Object.fromEntries(Object.keys(layouts).map((name) => [name, name])) };
   const named = Object.keys(layouts).find((name) => layouts[name] === drawing) ?? "";
   const board = select("named", names, named, (name) => name && set({ layout: layouts[name] }));
-  const text = make("input", { name: "layout", value: rules.layout, spellcheck: "false", autocapitalize: "off" });
+  const text = make("input", { ...PLAIN_TEXT, name: "layout", value: rules.layout });
   text.oninput = (event) => set({ layout: event.target.value });
   const hands = handsIn(rules.hand, Object.keys(usualHands[0]));
   const squares = counted(drawing.split("x").length - 1, "square");
   const tiles = counted(hands.flatMap(Object.values).reduce((sum, count) => sum + count), "tile");
   const rule = (name, options) => select(name, options, rules[name], (value) => set({ [name]: value }));
   const gaps = rule("gaps", { block: "block a line of sight", cross: "are crossed" });
+  const reach = make("input", { ...PLAIN_TEXT, name: "reach", value: rules.reach ?? "", placeholder: "diagonal=knight" });
+  reach.oninput = (event) => set({ reach: event.target.value });
   return [
     row(field("board", board), field("its name, size, or rows from the top", text)),
     note(`${squares}, and ${tiles} in the two hands.`, { id: "counts" }),
     canvas(drawing, (layout) => set({ layout })),
     handFields(hands, (hand) => set({ hand })),
     row(field("gaps", gaps), field("first tile", rule("opening", ["outside", "anywhere"]))),
+    row(field("changed tiles", reach)),
   ];
 }
 

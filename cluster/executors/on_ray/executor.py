@@ -3,16 +3,18 @@
 import pickle
 import queue
 import time
+from dataclasses import replace
 from itertools import count
 
 from mijnlieff.base.errors import MijnlieffError
+from mijnlieff.core.own import for_workers
 from mijnlieff.jobs.task import Done, Task
 
 from ...tasks import task_mb
 from ..interface import Capacity, Executor, Failed, Finished
 from .autoscaling import window
 from .link import Link
-from .messages import Demand, Reply, Status, Stop, Submit, unknown_game
+from .messages import Demand, Reply, Status, Stop, Submit
 
 SILENCE_SECONDS = 45  # the wait for a head that accepts connections but is silent; Ray ends the driver at 60
 CORES_TO_COME = 64  # the size assumed for a cluster that has no workers yet, unless `workers` is given
@@ -59,10 +61,7 @@ class RayExecutor(Executor):
         return cores if self._status and cores > self._status.cores else 0
 
     def submit(self, task: Task) -> None:
-        try:
-            pickled = pickle.dumps(task)
-        except (pickle.PicklingError, AttributeError, TypeError) as error:
-            raise unknown_game(error) from None
+        pickled = pickle.dumps(replace(task, game=for_workers(task.game)))
         task_id = self._task_ids[task] = next(self._numbers)
         self._tasks[task_id] = task
         self._link.requests.put(Submit(task_id, pickled, task_mb(task.game, task.table_mb), task.is_long))

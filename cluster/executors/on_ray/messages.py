@@ -5,7 +5,7 @@ Tasks and their results travel pickled. So the submitter spends no time on their
 
 from typing import NamedTuple
 
-from mijnlieff.base.errors import MijnlieffError, SubtreeFailed
+from mijnlieff.base.errors import MijnlieffError
 
 
 class Submit(NamedTuple):
@@ -40,10 +40,3 @@ class Status(NamedTuple):
 
 Request = Submit | Stop | Demand
 Event = Reply | Status | MijnlieffError  # an error means that Ray has broken down
-
-
-def unknown_game(cause: object) -> SubtreeFailed:
-    return SubtreeFailed(
-        f"Ray's workers can't load this game ({cause}). Define it in a module that every node can import, "
-        "not in the main program or a function, or use `executor=threads`"
-    )

@@ -9,8 +9,6 @@ from typing import Any
 
 from mijnlieff.base.stopping import POLL_SECONDS, StopToken
 
-from .messages import unknown_game
-
 _REPORT_SECONDS = 1
 _FRESH_SECONDS = 3  # an older report is dropped
 
@@ -24,11 +22,7 @@ def _worker() -> Any:
 
 
 def _run_pickled(pickled: bytes, address: str) -> bytes:
-    try:
-        task = pickle.loads(pickled)
-    except AttributeError as error:
-        raise unknown_game(error) from None
-    return pickle.dumps(_worker().run(task, address))
+    return pickle.dumps(_worker().run(pickle.loads(pickled), address))
 
 
 def run_task(task: bytes, task_id: int, actor: Any) -> bytes:

@@ -17,7 +17,7 @@ from typing import Any
 from mijnlieff.base.errors import MijnlieffError, SubtreeFailed
 
 from .autoscaling import CoreRequest, avoiding
-from .messages import Demand, Event, Reply, Request, Stop, Submit, unknown_game
+from .messages import Demand, Event, Reply, Request, Stop, Submit
 from .nodes import LocalNodeDied, NodeWatch
 from .remote import ProgressActor, run_task
 from .requirements import install_line, worker_requirements
@@ -179,13 +179,14 @@ def _plain_error(error: BaseException, ray_version: str) -> MijnlieffError:
     if missing and missing[1] in worker_requirements():
         problem = cause if isinstance(cause, SubtreeFailed) else f"a worker lacks a package: {missing[0]}"
         return SubtreeFailed(f"{problem}. On every node, run: {install_line(ray_version)}")
-    if isinstance(cause, SubtreeFailed):
-        return SubtreeFailed(str(cause))
     if missing and missing[1] == "mijnlieff":
         return SubtreeFailed(
             "Ray's workers can't import mijnlieff: install it on each node, "
             'or give ray.init runtime_env={"py_modules": [mijnlieff]}'
         )
     if missing:
-        return unknown_game(missing[0])
+        problem = cause if isinstance(cause, SubtreeFailed) else f"a worker can't load your code: {missing[0]}"
+        return SubtreeFailed(f"{problem}. Install {missing[1]} on every node, or use `executor=threads`")
+    if isinstance(cause, SubtreeFailed):
+        return SubtreeFailed(str(cause))
     return MijnlieffError(f"{type(cause).__name__}: {textwrap.shorten(str(cause), 300)}")

@@ -1,5 +1,6 @@
 """How a Mijnlieff position is stored and played. `rules.py` makes this the public `Position`."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Hashable
 from functools import cache, cached_property
 from typing import Any, NamedTuple, Self
@@ -15,7 +16,7 @@ from mijnlieff.core.state import State
 
 from .effort import seconds_to_solve
 from .lookahead import gains_within
-from .masks import reach_of
+from .reach import allowed_by
 from .tiles import LOOKS, TILE_NUMBERS, TILES, kinds_in
 
 _LETTERS = "".join(LOOKS[name].letter for name in TILES)
@@ -34,6 +35,11 @@ class Bits(NamedTuple):
 class BaseRules(Game[Any]):
     """The base class of `Rules`, with the look-up tables that make playing and listing moves quick."""
 
+    @property
+    @abstractmethod
+    def patterns(self) -> list[str]:
+        """The pattern of each kind of tile's reach."""
+
     @cached_property
     def placements(self) -> dict[str, tuple[int, int]]:
         """A map from each move in standard notation, such as `pusher@a1`, to its tile's and its square's numbers."""
@@ -50,15 +56,13 @@ class BaseRules(Game[Any]):
 class BasePosition(State):
     """The base class of `Position`. It has all but the default rules, which would need a circular import."""
 
-    __slots__ = ("_bits", "_passed", "_rules", "_side")
+    __slots__ = ("_bits", "_passed", "_side")
+    _rules: BaseRules
 
     def __init__(self, rules: BaseRules) -> None:
-        self._rules = rules
-        self._moves = ()
-        self._setup = None
+        super().__init__(rules)
         self._bits = Bits(0, 0, *rules.masks.hands, rules.masks.first_squares)
         self._side = 0  # This is 0 if `_bits.own` holds the first player's squares, and otherwise 1.
-        self._lead = 0
         self._passed: Player | None = None
 
     @property
@@ -213,6 +217,6 @@ class BasePosition(State):
             return "the first tile goes on an outside square"
         last_tile = _LETTERS.index(picture.letters[last_square].upper())
         last = self._rules.move(TILES[last_tile], last_square)
-        if reach_of(self._rules.board, cross_gaps=True)[last_tile][last_square] >> square & 1:
+        if allowed_by(self._rules.patterns[last_tile], self._rules.board, cross_gaps=True)[last_square] >> square & 1:
             return f"a gap in the board stops {last}"
-        return f"after {last} the next tile goes {LOOKS[TILES[last_tile]].rule}"
+        return f"after {last} the next tile goes {self._rules.tiles[TILES[last_tile]].rule}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, astuple, dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar, Self
 
@@ -19,7 +19,8 @@ from mijnlieff.notation.positions import Moves
 from .box import NAMED_LAYOUTS, boxed_layouts, shape_names, upright
 from .masks import masks_of
 from .position import BasePosition, BaseRules
-from .tiles import LOOKS, TILE_NUMBERS, TILES, Hands, hand_text, hand_to_fill, hands_text, kinds_in, parse_hands
+from .reach import Reach, patterns_in, reach_text, tile_with
+from .tiles import TILE_NUMBERS, TILES, Hands, hand_text, hand_to_fill, hands_text, kinds_in, parse_hands
 from .walk.order import MorleysSearch
 from .widths import MAX_SQUARES, width_for
 
@@ -35,11 +36,18 @@ class Rules(BaseRules):
     hand: str = "pusher=2,straight=2,diagonal=2,puller=2"
     gaps: str = "block"
     opening: str = "outside"
+    reach: str = ""
 
+    makes_lines: ClassVar[bool] = True
     is_certifiable: ClassVar[bool] = True
 
     def __init__(
-        self, layout: str | Sequence[str] = layout, hand: Hands = hand, gaps: str = gaps, opening: str = opening
+        self,
+        layout: str | Sequence[str] = layout,
+        hand: Hands = hand,
+        gaps: str = gaps,
+        opening: str = opening,
+        reach: Reach = reach,
     ) -> None:
         board = _read_board(layout)
         if len(board) > MAX_SQUARES:
@@ -47,20 +55,26 @@ class Rules(BaseRules):
         hand = hands_text(parse_hands(hand))
         gaps = _read_choice("gaps", gaps)
         opening = _read_choice("opening", opening)
-        vars(self).update(layout=str(board), hand=hand, gaps=gaps, opening=opening)  # The class is frozen.
+        reach = reach_text(reach)
+        vars(self).update(layout=str(board), hand=hand, gaps=gaps, opening=opening, reach=reach)  # The class is frozen.
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickled, (self.layout, self.hand, self.gaps, self.opening)  # This leaves the cached tables out.
+        return _unpickled, astuple(self)  # This leaves the cached tables out.
 
     @cached_property
     def board(self) -> Layout:
-        return Layout.parse(self.layout)
+        return self.masks.board
+
+    @property
+    def patterns(self) -> list[str]:
+        return patterns_in(self.reach)
 
     @cached_property
     def masks(self) -> Masks:
         return masks_of(
-            self.board,
+            Layout.parse(self.layout),
             parse_hands(self.hand),
+            self.patterns,
             cross_gaps=self.gaps == "cross",
             opens_anywhere=self.opening == "anywhere",
         )
@@ -68,7 +82,7 @@ class Rules(BaseRules):
     @cached_property
     def tiles(self) -> Mapping[str, Tile]:
         first, second = self.masks.hands
-        return {TILES[tile]: LOOKS[TILES[tile]] for tile in kinds_in(first | second)}
+        return {TILES[tile]: tile_with(TILES[tile], self.patterns[tile]) for tile in kinds_in(first | second)}
 
     @property
     def tile_names(self) -> Collection[str]:
@@ -84,6 +98,10 @@ class Rules(BaseRules):
     def kernels(self) -> str:
         return f"mijnlieff-{width_for(len(self.board))}"
 
+    @property
+    def node_rate(self) -> float:
+        return 8e6
+
     def advice(self) -> dict[str, str]:
         tiles = sum(map(hand_size, self.masks.hands))
         squares = len(self.board)
@@ -94,7 +112,8 @@ class Rules(BaseRules):
         return {"hand": f"the default hands fill only {tiles} of this board's {squares} squares; {fills}"}
 
     def settings(self) -> dict[str, str]:
-        return {"game": "mijnlieff", **asdict(self)}
+        # Only `reach` can be empty. Leaving it out keeps the identity of every run that has the usual tiles.
+        return {"game": "mijnlieff", **{name: value for name, value in asdict(self).items() if value}}
 
     def start(self) -> Position:
         return Position(self)

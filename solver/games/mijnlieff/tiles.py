@@ -3,23 +3,26 @@
 import re
 from collections.abc import Mapping
 from functools import cache
+from typing import NamedTuple
 
 from mijnlieff.base.errors import InputError, expect, limit_length, suggest
-from mijnlieff.core.game import Tile
 from mijnlieff.core.masks import MAX_OF_A_KIND, held
+
+
+class Look(NamedTuple):
+    """The fields of a `Tile` that don't depend on its reach. The icon is for a tile with its usual reach."""
+
+    label: str
+    letter: str
+    icon: str
+
 
 # A tile's number is its place here.
 LOOKS = {
-    "pusher": Tile(
-        "push",
-        "P",
-        "anywhere but next to it",
-        "away from",
-        "M12 9V2M12 15v7M9 12H2M15 12h7M9 5l3-3 3 3M9 19l3 3 3-3M5 9l-3 3 3 3M19 9l3 3-3 3",
-    ),
-    "straight": Tile("strt", "S", "in its row or column", "in the row or column of", "M12 2v20M2 12h20"),
-    "diagonal": Tile("diag", "D", "on its diagonals", "on a diagonal of", "M4 4l16 16M20 4L4 20"),
-    "puller": Tile("pull", "L", "next to it", "next to", "M12 4a8 8 0 1 0 0 16a8 8 0 1 0 0-16"),
+    "pusher": Look("push", "P", "M12 9V2M12 15v7M9 12H2M15 12h7M9 5l3-3 3 3M9 19l3 3 3-3M5 9l-3 3 3 3M19 9l3 3-3 3"),
+    "straight": Look("strt", "S", "M12 2v20M2 12h20"),
+    "diagonal": Look("diag", "D", "M4 4l16 16M20 4L4 20"),
+    "puller": Look("pull", "L", "M12 4a8 8 0 1 0 0 16a8 8 0 1 0 0-16"),
 }
 TILES = tuple(LOOKS)
 

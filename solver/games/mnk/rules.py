@@ -33,6 +33,7 @@ class MnkRules(Game):
     rows: int = 3
     k: int = 3
 
+    makes_lines: ClassVar[bool] = True
     paces: ClassVar[tuple[Pace, ...]] = ("fast", "slow")
     margins: ClassVar[Bounds] = Bounds(-1, 1)
     effort_error: ClassVar[float] = 30
@@ -132,15 +133,13 @@ _TIC_TAC_TOE = MnkRules()
 class MnkPosition(State):
     """An immutable position. `MnkPosition()` is the start of tic-tac-toe; `play` returns a new one."""
 
-    __slots__ = ("_other", "_own", "_rules")
+    __slots__ = ("_other", "_own")
+    _rules: MnkRules
 
     def __init__(self, rules: MnkRules = _TIC_TAC_TOE) -> None:
         expect("rules", rules, MnkRules, "MnkRules")
-        self._rules = rules
-        self._moves = ()
-        self._setup = None
+        super().__init__(rules)
         self._own = self._other = 0  # `_own` holds the squares of the player to move.
-        self._lead = 0
 
     @classmethod
     def parse(cls, text: Moves, rules: MnkRules = _TIC_TAC_TOE) -> Self:

@@ -101,6 +101,7 @@ def test_a_novice_is_told_the_rules_and_why_a_pass_was_forced(page):
     assert "first player is to move, in the row or column of the straight on b1" in page.text("#hint")
     page.open("moves=straight@b1 straight@b2 straight@a2 puller@a1").one("#ask-help").click()
     assert page.text("#story") == "The first player had to pass: no square next to the puller on a1 is empty."
+    page.one("#ask-help").click()
     allowed = page.each("#help .reach", "e.querySelectorAll('.allowed').length")
     centre = Rules("5x5", opening="anywhere").start()
     assert allowed == [len(centre.play(f"{tile}@c3").legal_moves()) // 4 for tile in centre.hands[0]]
@@ -226,6 +227,25 @@ def test_a_set_up_takes_the_rules_in_hand(page):
     page.reaches("..._/..._/...P last=d1")
     rules = Rules("xxx./xxx./xxxx", f"{Rules.hand}/straight=2,diagonal=2,puller=2")
     page.wait(lambda: page.text("#result").lower() == rules.in_words(rules.parse("pusher@d1").margin()))
+
+
+def test_a_changed_tile_is_chosen_drawn_played_and_kept_in_the_address(page):
+    rules = Rules("3x3", reach="diagonal=xx/ox")
+    page.open("layout=3x3&mode=setup")
+    page.type("[name=reach]", "diagonal=xx/xx")
+    page.says("#rules-error", "exactly one o")
+    page.type("[name=reach]", rules.reach)
+    page.wait(lambda: not page.each("#rules-error"))
+    page.click("Use these rules")
+    page.wait(
+        lambda: page.each('[data-focus="first diagonal"] path', "e.getAttribute('d')") == [rules.tiles["diagonal"].icon]
+    )
+    page.reload().click("first diagonal", "a1")
+    page.reaches("diagonal@a1")
+    page.wait(lambda: sorted(move[-2:] for move in page.squares()) == ["a2", "b1", "b2"])
+    page.wait(lambda: page.text("#result").lower() == rules.in_words(rules.parse("diagonal@a1").margin()))
+    allowed = page.each("#help figure:nth-child(3) .reach > span", "e.className === 'allowed'")
+    assert [square for square, is_allowed in enumerate(allowed) if is_allowed] == [7, 8, 13]
 
 
 def test_a_game_against_the_solver_survives_looking_back_and_other_tabs(page):

@@ -16,11 +16,13 @@ from paths import DATA
 from runs import make_proof, make_runs
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
+from selenium.webdriver.support.select import Select
 
 from mijnlieff import Rules
 from mijnlieff.cli.main import main
 from mijnlieff.games import make_game
 from mijnlieff.jobs import Atlas, Count, Solve
+from mijnlieff.results import compare_runs
 from mijnlieff.results.data import ATLASES, PROOFS
 from mijnlieff.results.report.page import page as page_of
 from mijnlieff.results.store.reader import read_run
@@ -38,6 +40,7 @@ JOBS = {
     "tictactoe": Solve((make_game("tictactoe"),), depth=2),
     "count": Count((SMALL,)),
     "atlas": Atlas(BOARDS, depth=2),
+    "reaches": Atlas(tuple(replace(SMALL, reach=each) for each in ("pusher=o", "", "pusher=knight")), depth=1),
     "margins": Atlas(BOARDS, depth=0),
 }
 
@@ -308,3 +311,16 @@ def test_boards_have_their_names_and_the_shipped_atlas_says_that_it_is(open_page
     shutil.copy(ATLASES["cross"], tmp_path / "subtrees.parquet")
     page = open_page(tmp_path)
     assert "ships with" in page.one("#shipped").text and "(ring)" in page.one("#gallery").text
+
+
+def test_each_board_of_an_atlas_has_its_own_tiles_and_fairness_and_the_gallery_sorts(open_page, folder):
+    page = open_page("reaches")
+    ranked = compare_runs(folder / "reaches", sort="best", depth=0)["openings"]
+    Select(page.one("#sort")).select_by_value("best")
+    assert page.each(".card", "Number(e.dataset.board)") == [row["board"] for row in ranked] != [1, 2, 3]
+    rules = {1: "nowhere, and so passes", 2: "anywhere but next to it", 3: "a knight's move away"}
+    for row in ranked:
+        page.one(f'.card[data-board="{row["board"]}"]').click()
+        assert page.each("#first-moves figcaption small")[0] == f"next: {rules[row['board']]}"
+        assert f"kept by {row['best_first_moves']} of 32 first moves" in page.one("#fairness").text
+        assert page.each('.card[aria-pressed="true"]', "Number(e.dataset.board)") == [row["board"]]

@@ -25,7 +25,7 @@ def loaded_as_an_audit_loads_it():
 
 
 def board_of(rules):
-    return Board(rules.layout, rules.hand, rules.gaps, rules.opening)
+    return Board(rules.layout, rules.hand, rules.gaps, rules.opening, rules.reach)
 
 
 def any_game(seed):

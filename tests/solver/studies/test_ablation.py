@@ -29,7 +29,7 @@ SMALL = [
 def plain_margin(rules):
     if isinstance(rules, MnkRules):
         return plain_mnk.minimax(plain_mnk.start(rules.columns, rules.rows, rules.k))[0]
-    return plain_rules.minimax(plain_rules.start(rules.layout, rules.hand, rules.gaps, rules.opening))
+    return plain_rules.minimax(plain_rules.start(rules.layout, rules.hand, rules.gaps, rules.opening, rules.reach))
 
 
 @pytest.mark.parametrize("rules", SMALL, ids=repr)

@@ -80,7 +80,7 @@ def test_mijnlieff_matches_plain_counting(seed):
     layout = "/".join("".join("x" if 3 * y + x in cells else "." for x in range(3)) for y in range(3))
     hand = [Counter(rng.choices(plain_rules.KINDS, k=size)) for size in [3, rng.randint(1, 3)][: 1 + seed % 2]]
     rules = Rules(layout, hand, rng.choice(["block", "cross"]), rng.choice(["outside", "anywhere"]))
-    start = plain_rules.start(rules.layout, rules.hand, rules.gaps, rules.opening)
+    start = plain_rules.start(rules.layout, rules.hand, rules.gaps, rules.opening, rules.reach)
     census, layers = take_census(rules), list(plain_layers(start, plain_rules.children))
     assert census.perft == tuple(layer.total() for layer in layers)
     ends = [sum(ways for game, ways in layer.items() if plain_rules.is_over(game)) for layer in layers]

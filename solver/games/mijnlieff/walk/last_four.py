@@ -64,13 +64,15 @@ def _after_second(
     third_kinds = where(passes, kept, waiting)
     third_is_ours = ~(passes ^ is_ours)
     has_third = third_kinds != 0
-    has_fourth = (kept != 0) & _allows(tables, four, at + OfSquares.LOW_HIGH, third_kinds)
+    opening_kinds = where(kept != 0, third_kinds, 0)  # Otherwise no tile is left for a fourth placement.
+    low_has_fourth = _allows(tables, four, at + OfSquares.LOW_HIGH, opening_kinds)
+    high_has_fourth = _allows(tables, four, at + OfSquares.HIGH_LOW, opening_kinds)
 
     tries_low = opens_low | passes  # A game with no third placement is scored here too.
-    on_low = _final_lead(four, own, other, third_is_ours, where(has_third, low, 0), where(has_fourth, high, 0))
+    on_low = _final_lead(four, own, other, third_is_ours, where(has_third, low, 0), where(low_has_fourth, high, 0))
     on_low = where(tries_low, on_low, _UNTRIED)
     tries_high = (opens_high | passes & has_third) & (on_low < 1)
-    on_high = _final_lead(four, own, other, third_is_ours, high, where(has_fourth, low, 0))
+    on_high = _final_lead(four, own, other, third_is_ours, high, where(high_has_fourth, low, 0))
     best = larger(on_low, where(tries_high, on_high, _UNTRIED))
 
     one = filled(LANES, 8, 1)
@@ -78,8 +80,10 @@ def _after_second(
     # Two kinds score alike, so each square is two games, unless the first of them wins.
     has_two_kinds = third_kinds & third_kinds - 1 != 0
     games = squares_tried + where(has_two_kinds, squares_tried - where(best > 0, one, 0), 0)
-    # Unfinished are the position before a third placement, and in each game the one before a fourth.
-    unfinished = where(has_third, one, 0) + where(has_fourth, games, 0)
+    # Unfinished are the position before a third placement, and in each game the one before a fourth. A player who
+    # holds two kinds leaves the opponent no tile, so such games have no fourth.
+    fourths = where(tries_low & low_has_fourth, one, 0) + where(tries_high & high_has_fourth, one, 0)
+    unfinished = where(has_third, one, 0) + fourths
     return games, unfinished, where(passes, best, 0 - best)
 
 

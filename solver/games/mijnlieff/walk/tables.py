@@ -38,6 +38,7 @@ class OfSquares(IntEnum):
 
     FIRST, SECOND, LOW, HIGH = range(4)  # Each is a set of one square. LOW and HIGH are the two that remain.
     FIRST_SECOND, FIRST_LOW, FIRST_HIGH, SECOND_LOW, SECOND_HIGH, LOW_HIGH = range(4, 10)  # These index `links`.
+    HIGH_LOW = 10  # So does this, since a tile may allow one square from another and not the reverse.
 
 
 class OfHand(IntEnum):
@@ -141,7 +142,8 @@ def _lanes() -> Iterator[tuple[int, int, int, int, int]]:
 def _fill_square_rows(tables: Any) -> None:
     rows = tables["square_rows"].reshape(_MOST_KINDS, 16, ROUNDS, SQUARE_ROWS, LANES)
     orders = [each for each in permutations(range(4)) if each[2] < each[3]]  # There are three for each first square.
-    cells = np.array([[*(1 << at for at in each), *(4 * a + b for a, b in combinations(each, 2))] for each in orders])
+    pairs = {each: [*combinations(each, 2), (each[3], each[2])] for each in orders}
+    cells = np.array([[*(1 << at for at in each), *(4 * a + b for a, b in pairs[each])] for each in orders])
     rounds, lanes, moves, seconds, _ = np.transpose(list(_lanes()))
     for kinds, allowed in product(range(_MOST_KINDS), range(1, 16)):
         firsts = np.take(list(squares_in(allowed)), moves // (kinds + 1), mode="clip")

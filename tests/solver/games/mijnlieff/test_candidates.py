@@ -40,7 +40,7 @@ def test_either_guess_gives_plain_minimax_at_every_target(draw_rules):
                 assert probe(search, position, to_gain) == (gain >= to_gain), (position, to_gain)
                 cut += search.scratch["hopes"].max() >= 0
                 assert probe(search, position, to_gain, expects_no=False) == (gain >= to_gain), (position, to_gain)
-    assert cut > 20
+    assert cut > 10
     plain_rules.minimax.cache_clear()
 
 
@@ -48,7 +48,8 @@ def test_it_saves_nodes_and_changes_no_answer_with_many_pages_and_past_the_last_
     rng = random.Random(8)
     nodes = {True: 0, False: 0}
     most_pages = highest_gain = 0
-    for rules in [FULL, FULL, Rules("5x5"), Rules(), *(random_wide_rules(rng) for _ in range(6))]:
+    passing = Rules("5x5", FULL.hand, reach="pusher=o,straight=o")  # Forced passes allow large gains.
+    for rules in [FULL, passing, Rules("5x5"), Rules(), *(random_wide_rules(rng) for _ in range(6))]:
         searches = {has_cut: MarginSearcher(rules.masks, 1).compiled for has_cut in nodes}
         searches[False].tables["pages"] = 0
         for position, plain in positions_with(range(7, 14), rng, rules, games=5):

@@ -29,6 +29,7 @@ def test_margins_equal_plain_minimax(seed):
     for _ in range(25):
         rules = random_rules(rng)
         searchers = rules.searcher(), rules.searcher(TINY_TABLE_MB)
+        searchers[1].compiled.tables["endgame_size"] = 0  # Otherwise these positions would never reach the table.
         for position, plain in random_game(rng, rules):
             if len(plain_rules.empty(plain)) <= 5:
                 margin = plain_rules.minimax(plain)
@@ -44,10 +45,12 @@ def test_margins_above_the_endgame_equal_plain_minimax(layout):
     rng = random.Random(layout)
     kinds = rng.sample(plain_rules.KINDS, 2)
     rules = Rules(layout, f"{kinds[0]}=3,{kinds[1]}=2", rng.choice(["block", "cross"]), "anywhere")
-    searchers = rules.searcher(), rules.searcher(TINY_TABLE_MB)
+    searchers = rules.searcher(), rules.searcher(TINY_TABLE_MB), rules.searcher()
+    for searcher in searchers[1:]:
+        searcher.compiled.tables["endgame_size"] = 12  # The endgame would take nearly all of so small a game.
     for _ in range(40):
         for position, plain in random_game(rng, rules):
-            assert [each.margin(position) for each in searchers] == [plain_rules.minimax(plain)] * 2
+            assert [each.margin(position) for each in searchers] == [plain_rules.minimax(plain)] * 3
     plain_rules.minimax.cache_clear()
 
 

@@ -21,7 +21,7 @@ def rules_that_fill_the_board(rng):
     first = rng.sample(tiles, squares // 2 + rng.choice([0, 0, 1]))
     second = rng.sample(tiles, squares - len(first))
     hands = [{kind: hand.count(kind) for kind in plain_rules.KINDS} for hand in (first, second)]
-    return Rules(rules.layout, hands, rules.gaps, rules.opening)
+    return Rules(rules.layout, hands, rules.gaps, rules.opening, rules.reach)
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -6,7 +6,6 @@ from mijnlieff.jit.bits import is_set, lowest, pointer, popcount, prefetch, word
 from mijnlieff.jit.kernel import kernel
 from mijnlieff.jit.lanes import lane, largest, least_of_four, mask, set_row, where, widened
 
-from ..layers import DEEP_FROM
 from .candidates import hopeful_moves
 from .cuts import NO, UNKNOWN, YES, lines_of, placements_left, quick_answer, safe_moves
 from .endgame import endgame_negamax
@@ -16,7 +15,7 @@ from .rough import rough_worths
 from .scratch import NEGAMAX_SIGNATURE
 from .tables import MOVES
 from .transpositions import bucket_of, key_of, look_up, store
-from .width import ENDGAME_SIZE, HAS_NETWORK, SQUARES, moves_at, moves_on, through
+from .width import HAS_NETWORK, SQUARES, moves_at, moves_on, through
 
 _SYMMETRY_UP_TO = 4  # With more tiles than this on the board, symmetry is too rare to look for.
 
@@ -62,7 +61,7 @@ def negamax(
     empty = tables.everywhere & ~(own | other)
     left = placements_left(tables, own_hand, other_hand, empty)
     size = 2 * left + popcount(empty)
-    if size <= ENDGAME_SIZE and not scratch.ranks_only:
+    if size <= tables.endgame_size and not scratch.ranks_only:
         return int(endgame_negamax(tables, scratch, own, other, own_hand, other_hand, allowed, to_gain, expects_no))
     scratch.nodes += 1
     lines = lines_of(tables, own, other, empty)
@@ -82,7 +81,7 @@ def negamax(
         return NO
 
     # Computing the features before the look-up hides the wait for the table's entry.
-    is_ranked_roughly = expects_no and size < DEEP_FROM
+    is_ranked_roughly = expects_no and size < tables.deep_from
     if not is_ranked_roughly:
         find_features(tables, scratch, lines, through(tables, empty), own_hand, other_hand, empty)
     succeeding, failing = look_up(table, bucket, key)

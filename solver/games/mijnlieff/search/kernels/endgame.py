@@ -63,11 +63,13 @@ def _succeeds(tables: Any, own: int, other: int, ours: int, theirs: int, square:
     passing = off_low & off_high
     if not passing:
         return False
-    again = _shutting(tables, ours, low, high)  # A tile that forbids `high` from `low` also does the reverse.
-    shuts = (again != 0) & (popcount(again | passing) > 1)
     has_more = popcount(ours) > 2
-    low_first = _last_two(tables, own_after, other, low, high, shuts, has_more)
-    return bool(max(low_first, _last_two(tables, own_after, other, high, low, shuts, has_more)) >= lead)
+    for first, last in ((low, high), (high, low)):
+        again = _shutting(tables, ours, first, last)
+        shuts = (again != 0) & (popcount(again | passing) > 1)
+        if _last_two(tables, own_after, other, first, last, shuts, has_more) >= lead:
+            return True
+    return False
 
 
 @kernel(inline=True)

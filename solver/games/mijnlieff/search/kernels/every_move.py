@@ -20,7 +20,7 @@ def most_gain(
     is_met = negamax(tables, scratch, own, other, own_hand, other_hand, allowed, guess, False)
     while scratch.nodes <= scratch.node_limit and not is_set(scratch.stop):
         to_gain += 1 if is_met else -1
-        if negamax(tables, scratch, own, other, own_hand, other_hand, allowed, to_gain, is_met) != is_met:
+        if negamax(tables, scratch, own, other, own_hand, other_hand, allowed, to_gain, False) != is_met:
             break
     return to_gain - 1 if is_met else to_gain
 

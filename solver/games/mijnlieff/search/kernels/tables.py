@@ -17,7 +17,7 @@ from mijnlieff.jit.sets import first_sets_by_size
 from ..features import FEATURES, WEIGHT_ROWS, read_weights
 from ..layers import DEEP_FROM, DEPTHS, SHALLOW_FROM, UNITS, layers_of, read_network
 from .lines import COVERED_FIELD, fill_covered
-from .width import BITS, HAS_NETWORK, LINE_FIELDS, MOVE_SET, SQUARES, fill_lines
+from .width import BITS, ENDGAME_SIZE, HAS_NETWORK, LINE_FIELDS, MOVE_SET, SQUARES, fill_lines
 
 MOVES = KINDS * SQUARES
 BYTES = (BITS + 7) // 8  # A set of squares takes this many bytes.
@@ -61,6 +61,7 @@ _FIELDS = np.dtype(
         ("pages", np.int8, (BITS + 1, MOST_TILES + 1)),  # The sets of each size fill these pages, or 0 if too many.
         # Single numbers come last, so that the vectors above stay aligned.
         ("line_count", np.int64),
+        ("endgame_size", np.int64),
         ("shallow_from", np.int64),
         ("deep_from", np.int64),
         ("symmetry_count", np.int64),
@@ -119,6 +120,7 @@ def tables_of(masks: Masks) -> Any:
     fill_covered(tables, masks.lines)
     tables["gaining_nothing"][0, :PAGE_WORDS] = -1
     tables["having"], tables["pages"] = _families()
+    tables["endgame_size"] = ENDGAME_SIZE
     tables["shallow_from"] = SHALLOW_FROM
     tables["deep_from"] = DEEP_FROM
     for name, depth in DEPTHS.items() if HAS_NETWORK else ():
