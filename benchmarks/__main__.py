@@ -49,6 +49,7 @@ def measure(args: argparse.Namespace) -> dict[str, Section]:
     if not args.quick:
         commands.announce("the wide boards")
         sections["wide_boards"] = searches.time_wide_boards()
+        sections["variants"] = searches.time_variants()
         sections["commands"] = commands.time_commands()
     return sections
 

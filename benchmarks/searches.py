@@ -1,6 +1,6 @@
 """Time searches in this process, on one core, with compiled code and an empty table for each position.
 
-`--baseline` runs this module under another version of the package, so it imports only public names.
+`--baseline` runs this module under another version of the package, so it uses only names that 0.1.0 has too.
 """
 
 import json
@@ -8,9 +8,11 @@ import random
 import time
 from collections.abc import Callable
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mijnlieff import MnkPosition, MnkRules, Position, Rules
+from mijnlieff.results import read_run
+from mijnlieff.results.data import PROOFS
 
 from . import Section
 
@@ -23,6 +25,9 @@ WIDE_BOARDS = {
     "5x4_ten_tiles": {"layout": "5x4", "hand": TEN_TILES},
     "5x5_eight_tiles": {"layout": "5x5"},
 }
+VARIANTS = {"standard": "", "knight": "diagonal=knight", "lopsided": "pusher=not:xx/ox,straight=x.x/.o./xx."}
+_PROOF_PROBES = 12
+_MOST_PROBE_NODES = 6_000_000
 
 
 class Search(NamedTuple):
@@ -70,6 +75,33 @@ def time_wide_boards() -> Section:
     return _time_in_turn(searches, repeats=1)
 
 
+def time_variants() -> Section:
+    """Time openings with changed tiles by turns with the standard ones, to compare their nodes a second."""
+    searches = {
+        f"{name}_{layout}": _margin_search(*random_positions(Rules(layout, hand, reach=reach), tiles, count))
+        for layout, hand, tiles, count in [("4x4", Rules.hand, 3, 40), ("5x5", TWELVE_TILES, 10, 12)]
+        for name, reach in VARIANTS.items()
+    }
+    return _time_in_turn(searches, REPEATS)
+
+
+def time_wide_openings() -> Section:
+    """Time a seeded sample of the smaller probes of the shipped 5×5 proof, which have 3 to 5 tiles down."""
+    [path] = (each for each in PROOFS if each.stem == "5x5-twelve")
+    rows = read_run(path).table.to_pylist()
+    answered = [row for row in rows if row["outcome"] == "answered" and row["nodes"] < _MOST_PROBE_NODES]
+    rules = Rules("5x5", TWELVE_TILES)
+    searcher = rules.searcher()
+
+    def nodes_of(row: dict[str, Any]) -> int:
+        searcher.clear_table()
+        searcher.probe(rules.parse(row["moves"]), row["asked"])
+        return searcher.nodes
+
+    sample = random.Random(0).sample(answered, _PROOF_PROBES)
+    return _time_in_turn({"opening_5x5": Search(lambda: sum(map(nodes_of, sample)), len(sample))}, repeats=1)
+
+
 def _margin_search(*positions: Position | MnkPosition) -> Search:
     searcher = positions[0].rules.searcher()
     return Search(lambda: sum(searcher.solve(position).nodes for position in positions), len(positions))
@@ -96,4 +128,4 @@ def _time_in_turn(searches: dict[str, Search], repeats: int) -> Section:
 
 
 if __name__ == "__main__":
-    print(json.dumps(time_searches()))
+    print(json.dumps(time_searches() | time_wide_openings()))

@@ -47,14 +47,15 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument("proof", choices=paths)
     parser.add_argument("cores", type=int)
     parser.add_argument("--one-core-nodes", type=float, help="the nodes of a real run on one core, to compare with")
+    parser.add_argument("--slowdown", type=float, default=1, help="slow the cores so many times, to mimic a larger job")
     parser.add_argument("--recordings", type=Path, default=RECORDINGS, help="the folder of recordings")
     args = parser.parse_args(argv)
-    if args.cores < 1:
-        parser.error("there must be at least one core")
+    if args.cores < 1 or not args.slowdown > 0:
+        parser.error("the cores and the slowdown must be above 0")
 
     shipped = read_run(paths[args.proof])
     overheads = measure_overheads()
-    node_rate = measure_node_rate(shipped)
+    node_rate = measure_node_rate(shipped) / args.slowdown
     print(f"{overheads}, and {node_rate:,.0f} nodes a second", flush=True)
     args.recordings.mkdir(parents=True, exist_ok=True)
     recording = Recording(args.recordings / f"{args.proof}.parquet")

@@ -21,6 +21,11 @@ def ratios(sections: dict[str, Section]) -> dict[str, float]:
     searches = sections["searches"]
     rate_ratio = searches["middle_5x5"]["nodes_per_second"] / searches["opening"]["nodes_per_second"]
     found["nodes a second in 5×5 middle games, against 4×4 openings"] = rate_ratio
+    for name, figures in sections.get("variants", {}).items():
+        variant, layout = name.split("_")
+        if variant != "standard":
+            rate_ratio = figures["nodes_per_second"] / sections["variants"][f"standard_{layout}"]["nodes_per_second"]
+            found[f"nodes a second with {variant} tiles on {layout}, against the usual"] = rate_ratio
     if "mnk_peer" in sections:
         peer = sections["mnk_peer"]["open_spiel"]
         caveat = "" if peer["finished"] else " (a lower bound, as it did not finish)"

@@ -148,6 +148,7 @@ def test_each_ratio_is_how_many_times_as_fast():
     timed["count_one_worker"] = {"search_seconds": 10}
     sections = {
         "searches": SEARCHES | {"mnk_4_4_4": {"seconds": 0.5}},
+        "variants": {"standard_4x4": {"nodes_per_second": 10}, "knight_4x4": {"nodes_per_second": 9}},
         "peer": {"morley": {"seconds": 70}},
         "mnk_peer": {"open_spiel": {"seconds": 120, "finished": False}},
         "commands": timed,
@@ -171,6 +172,7 @@ def test_each_ratio_is_how_many_times_as_fast():
         "nodes a second in 5×5 middle games, against 4×4 openings": 0.5,
         "4×4 tic-tac-toe, against OpenSpiel (a lower bound, as it did not finish)": 240,
         "prove, against the baseline": 1.5,
+        "nodes a second with knight tiles on 4x4, against the usual": 0.9,
         "count's search, on every core against one": 2,
         "label on one core, against analyse -": 8,
         "label on two threads, against one": 1.75,

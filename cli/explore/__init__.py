@@ -25,6 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     position = game_from(args).parse(" ".join(args.moves))
+    if not position.rules.makes_lines:
+        raise InputError("game: the analysis board shows only games of making lines; use `mijnlieff analyse`")
     if not 0 <= args.port < 1 << 16:
         raise InputError(f"--port: {args.port} should be from 0 to 65535")
     fields = address_fields(position)

@@ -60,7 +60,8 @@ def test_a_run_that_proves_less_gives_only_true_measures_or_none(tmp_path):
             found = measures_in(compare_runs(run), rules)
             assert all(each in (None, true) for each, true in zip(found, by_minimax(rules), strict=True)), run
             known.append([each is not None for each in found])
-    assert all(any(column) and not all(column) for column in list(zip(*known, strict=True))[:4])
+    komis, pies, *of_moves, _ = zip(*known, strict=True)
+    assert any(komis) and any(pies) and not any(map(all, (komis, pies, *of_moves)))
 
 
 @pytest.mark.parametrize(
