@@ -181,7 +181,7 @@ def test_a_dropped_or_added_move_is_refused(lean, seed):
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [
-        ({"reach": "diagonal=knight"}, 'the rule "reach" is unknown'),
+        ({"komi": 1}, 'the rule "komi" is unknown'),
         ({"hands": ["", "PPSSDDLL"]}, "a bad hand"),
         ({"hands": ["PPSSDDLL", "PPSSDDL"]}, "doesn't hold"),
         ({"hands": ["PPSSDDLL", "PPPSSDDDLLL"]}, "player's strategy"),
@@ -193,6 +193,11 @@ def test_a_dropped_or_added_move_is_refused(lean, seed):
 def test_other_rules_are_refused(lean, change, complaint):
     claim, strategies = parts_of(OPENING)
     assert complaint in lean(joined(claim | {"rules": claim["rules"] | change}, strategies))
+
+
+def test_a_true_certificate_of_changed_tiles_is_refused(lean):
+    data = certify(Rules("3x3", "pusher=2,diagonal=2", reach="diagonal=knight").start()).data
+    assert check.check(io.BytesIO(data)) and 'the rule "reach" is unknown' in lean(lzma.decompress(data))
 
 
 def test_what_is_no_certificate_is_refused(lean):

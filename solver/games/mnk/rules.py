@@ -111,6 +111,8 @@ class MnkRules(Game):
         from .search.searcher import MnkSearcher
 
         table_mb = self.table_mb() if table_mb is None else table_mb
+        if check and self._uses_breaker:
+            table_mb /= 2  # Writing a proof takes a second table of the same size.
         return MnkSearcher(self.masks, table_mb, with_breaker=self._uses_breaker, check=check)
 
     @property
