@@ -13,6 +13,7 @@ import sys
 import time
 from pathlib import Path
 
+from mijnlieff.cli.main import OBJECTS_BETWEEN_COLLECTIONS
 from mijnlieff.results import Run, read_run
 from mijnlieff.results.data import PROOFS
 
@@ -60,6 +61,7 @@ def main(argv: list[str] | None = None) -> None:
     args.recordings.mkdir(parents=True, exist_ok=True)
     recording = Recording(args.recordings / f"{args.proof}.parquet")
     gc.freeze()  # A real driver's garbage collector has no recording to walk through.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)  # The command runs with this setting.
     figures = simulate(shipped.job.game.start(), args.cores, overheads, node_rate, recording)
     if figures["margin"] != shipped.margin:
         sys.exit(f"The margin is {figures['margin']}, and the shipped proof's is {shipped.margin}: one is wrong.")

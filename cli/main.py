@@ -53,7 +53,7 @@ COMMANDS = {name: summary for group in GROUPS.values() for name, summary in grou
 EXIT_STATUSES = "The exit status is 0 for success, 1 for a failure, 2 for bad input, and 130 after an interruption."
 _CLEAN_UP_SECONDS = 3
 # With Python's default, garbage collection takes a tenth of numba's import time.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _SETTING = re.compile(r"`([a-z_]+)(?:=(?:True|([^`]+)))?`")
 _BOARD_WITH_LEADING_DASH = re.compile(r"-[-_.#psdlxo]*/[-_.#/psdlxo]*", re.IGNORECASE)
 
@@ -186,7 +186,7 @@ def _handle_signals() -> None:
 def script() -> NoReturn:
     """Run the command, and exit without Python's clean-up, which with numba loaded is slower than most searches."""
     _handle_signals()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its unused threads would spin as numpy loads.
     status = main()
     for stream in (sys.stdout, sys.stderr):

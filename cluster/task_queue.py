@@ -10,7 +10,7 @@ from mijnlieff.jobs.task import Batch, Done, Task
 
 _TASKS_PER_CORE = 8  # The work left is cut this finely. Smaller tasks reuse fewer results; larger ones idle cores.
 _LEAST_SECONDS = 0.05  # A task must outweigh the few milliseconds that Ray spends on it.
-_DRIVER_SECONDS = 0.003  # The driver and Ray spend about this long on each task, with its rows.
+_DRIVER_SECONDS = 0.001  # The driver spends about this long on each task.
 
 
 def task_seconds(plan: Plan, cores: int) -> float:

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from unittest import mock
 
 import pytest
 from games import SMALL_FLAGS
@@ -107,7 +108,7 @@ def test_a_shipped_proofs_job_is_simulated_and_called_a_simulation(monkeypatch, 
     monkeypatch.setattr(simulate_proof, "measure_overheads", lambda: simulation.Overheads(0, 0, 0))
     monkeypatch.setattr(simulate_proof, "measure_node_rate", lambda _: 10)
     monkeypatch.setattr(simulate_proof, "simulate", lambda *_: {"margin": 0, "seconds": 2})
-    monkeypatch.setattr(simulate_proof.gc, "freeze", lambda: None)
+    monkeypatch.setattr(simulate_proof, "gc", mock.Mock())
     simulate_proof.main(["5x4-ten", "8", "--one-core-nodes", "140", "--recordings", str(tmp_path)])
     assert "SIMULATED: 7 times as fast as one core's 14 s." in capsys.readouterr().out
     with pytest.raises(SystemExit, match="one is wrong"):

@@ -98,7 +98,7 @@ class RunFolder(ABC):
         if rows:
             table = to_table(self._manifest.job, rows)
             self._add_part(table)
-            self._collector.add(table)
+            self._collector.add_own(rows, table)
 
     def finish(self, rows: Rows) -> Run:
         """Write the one file that holds all the rows, and then remove the parts. A finished run is never replaced."""

@@ -1,6 +1,6 @@
 """Turns a job's rows into Arrow tables and back. The schema comes from the annotations of the job's row type."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import cache
 from itertools import repeat
@@ -80,8 +80,18 @@ class Collector:
             pages.add(own)
             return
         cells = (own[name].to_pylist() if name in job.columns else repeat(None) for name in job.row_type._fields)
-        for game, row in zip(self._boards_in(table), map(job.row_type, *cells), strict=True):
-            if (key := (game, job.row_key(row))) not in self._keys:
+        self._add_listed(zip(self._boards_in(table), map(job.row_type, *cells), strict=True))
+
+    def add_own(self, rows: Rows, table: pa.Table) -> None:
+        """Add rows that this process has just made, and has turned into `table`. This is quicker than `add`."""
+        if isinstance(pages := self.rows[self._job.game], Pages):
+            pages.add(table)
+        else:
+            self._add_listed((game, row) for game, of_game in rows.items() for row in of_game)
+
+    def _add_listed(self, rows: Iterable[tuple[Game, Any]]) -> None:
+        for game, row in rows:
+            if (key := (game, self._job.row_key(row))) not in self._keys:
                 self._keys.add(key)
                 self.rows[game].append(row)
 

@@ -9,7 +9,15 @@ import optax
 
 from mijnlieff.core.masks import KINDS, MAX_OF_A_KIND
 from mijnlieff.games.mijnlieff.search.features import FEATURES, STAGES, STAGES_BY_GAIN, STAGES_BY_SPARE, WEIGHTS_FILE
-from mijnlieff.games.mijnlieff.search.layers import COST, PREFERENCE, SUCCESS, UNITS, network_file, read_network
+from mijnlieff.games.mijnlieff.search.layers import (
+    COST,
+    PREFERENCE,
+    SUCCESS,
+    UNITS,
+    cost_offset,
+    network_file,
+    read_network,
+)
 
 from .samples import FAILS, SUCCEEDS, UNTRIED
 
@@ -104,7 +112,8 @@ class Network:
         outcomes = sample["outcomes"]
         is_known = (outcomes == SUCCEEDS) | (outcomes == FAILS)
         success = optax.sigmoid_binary_cross_entropy(outputs[:, SUCCESS], outcomes == SUCCEEDS) * is_known
-        size = jnp.log(sample["nodes"] + 2)  # For a move that was given up, this is only a lower bound.
+        # For a move that was given up, this is only a lower bound.
+        size = jnp.log(sample["nodes"] + 2) - cost_offset(sample["position"])
         cost = optax.huber_loss(outputs[:, COST], size) * (is_known | (outputs[:, COST] < size))
         return regret(outputs[:, PREFERENCE], sample) + jnp.mean(success + cost, where=outcomes != UNTRIED)
 

@@ -25,7 +25,7 @@ from .tree import Tree
 
 _MOST_BACKLOG = 1 / 8  # A queued task was chosen from results that may be out of date, so few may queue.
 _SURE = 0.9  # A task waits for a core only if it is this likely to be needed.
-_WORTHWHILE = 0.2  # A task gets an idle core only if it is this likely. Less likely ones only hold up the driver.
+_WORTHWHILE = 0.02  # A task gets an idle core only if it is this likely, or the driver would do little else.
 _LONG_SECONDS = 3
 _PRIOR_SECONDS = 0.2  # The game's usual node rate counts as a measurement of this length.
 

@@ -22,6 +22,15 @@ MOVE_INPUTS = MOVE_FEATURES + 3
 OUTPUTS = 3
 # The outputs are a move's rank, the log-odds that it reaches the target, and the log of the nodes in its search.
 PREFERENCE, SUCCESS, COST = range(OUTPUTS)
+SPARE_SQUARES = 2  # This input of a position counts the squares that are sure to stay empty.
+
+
+def cost_offset(position_inputs: Any) -> Any:
+    """Return what to add to the output `COST`. The cut-off on candidates saves more where squares are to spare.
+
+    The constants match the guesses to the nodes of 4,500 probes in three proofs, on 5×4 and 5×5.
+    """
+    return 0.4 - 0.28 * position_inputs[SPARE_SQUARES].clip(max=5)
 
 
 def layers_of(depth: int) -> dict[str, int]:

@@ -14,7 +14,7 @@ from mijnlieff.core.searcher import Estimate, Hints
 from mijnlieff.jit.kernel import address_of, bound_to
 from mijnlieff.jit.records import aligned_zeros, new_record
 
-from ..layers import COST, SUCCESS
+from ..layers import COST, SUCCESS, cost_offset
 from .alphabeta import negamax
 from .ordering import NO_MOVE
 from .scratch import SCRATCH, SCRATCH_FIELDS
@@ -137,7 +137,7 @@ class CompiledSearch:
             return dict.fromkeys(placements, Estimate())
         outputs = self.scratch["outputs"][moves].astype(float)
         chances = _sigmoid(outputs[:, SUCCESS]).tolist()
-        nodes = np.exp(outputs[:, COST]).tolist()
+        nodes = np.exp(outputs[:, COST] + cost_offset(self.scratch["position_inputs"])).tolist()
         return dict(zip(placements, map(Estimate, chances, nodes), strict=True))
 
     def as_hints(self) -> Hints:

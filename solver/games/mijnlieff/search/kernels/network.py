@@ -21,7 +21,7 @@ from mijnlieff.jit.kernel import kernel
 from mijnlieff.jit.lanes import row
 
 from ..features import MOVE_FEATURES, SQUARE_FEATURES
-from ..layers import MOST_LEFT, MOVE_INPUTS, OUTPUTS, POSITION_INPUTS, PREFERENCE, SQUARE_INPUTS, UNITS
+from ..layers import MOST_LEFT, MOVE_INPUTS, OUTPUTS, POSITION_INPUTS, PREFERENCE, SPARE_SQUARES, SQUARE_INPUTS, UNITS
 from .cuts import placements_left, room
 from .ordering import as_ranks
 from .tables import MOVES
@@ -40,7 +40,7 @@ def _describe_position(
     inputs = pointer(scratch.position_inputs)
     inputs[0] = 1
     inputs[1] = min(left, MOST_LEFT)
-    inputs[2] = popcount(empty) - left
+    inputs[SPARE_SQUARES] = popcount(empty) - left
     inputs[3] = left & 1
     inputs[4] = sizes[own_hand] - sizes[other_hand]
     inputs[5] = min(max(to_gain, -4), 5)
