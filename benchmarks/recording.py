@@ -1,5 +1,6 @@
 """Records what each probe of a proof finds and costs, so that simulations search it only once."""
 
+import threading
 import time
 from collections import defaultdict
 from dataclasses import replace
@@ -11,7 +12,7 @@ import pyarrow.parquet as pq
 
 from mijnlieff.base.stopping import StopToken
 from mijnlieff.cluster.tasks import Worker
-from mijnlieff.jobs.task import Task
+from mijnlieff.jobs.task import Done, Task
 from mijnlieff.proof.probe import Probed, Question
 from mijnlieff.results.store.files import write_atomically
 
@@ -27,7 +28,8 @@ class Recording:
     def __init__(self, file: Path | None = None) -> None:
         """With a `file`, begin with the probes that it holds, and save new ones there."""
         self._file = file
-        self._worker = Worker()
+        self._local = threading.local()  # Several threads may search at once, each with its own worker.
+        self._lock = threading.RLock()
         self._probes: dict[tuple[str, int], list[Probed]] = defaultdict(list)
         self._saved_at = time.monotonic()
         self.searched_nodes = 0
@@ -49,26 +51,16 @@ class Recording:
         return results
 
     def save(self) -> None:
-        self._saved_at = time.monotonic()
-        if not (self._file and self.searched_nodes):
-            return
-        rows = [
-            {
-                "moves": moves,
-                "target": target,
-                "answer": probed.answer,
-                "nodes": probed.nodes,
-                "saved": [{"moves": further, "answer": answer} for further, answer in probed.saved],
-            }
-            for (moves, target), results in sorted(self._probes.items())
-            for probed in results
-        ]
-        data = pa.BufferOutputStream()
-        pq.write_table(pa.Table.from_pylist(rows), data, compression="zstd", use_dictionary=False)
-        write_atomically(self._file, data.getvalue().to_pybytes())
+        with self._lock:
+            self._saved_at = time.monotonic()
+            if self._file and self.searched_nodes:
+                rows = [_row(*key, probed) for key, results in sorted(self._probes.items()) for probed in results]
+                data = pa.BufferOutputStream()
+                pq.write_table(pa.Table.from_pylist(rows), data, compression="zstd", use_dictionary=False)
+                write_atomically(self._file, data.getvalue().to_pybytes())
 
     def _replay(self, line: str, question: Question) -> Probed | None:
-        recorded = self._probes.get((line, question.target), [])
+        recorded = self._probes.get((line, question.target), []).copy()
         within = [each for each in recorded if each.nodes <= question.budget]
         if answered := [each for each in within if each.answer is not None]:
             return answered[0]
@@ -78,10 +70,19 @@ class Recording:
         return Probed("outgrown", None, question.budget, 0, max((each.saved for each in within), key=len, default=()))
 
     def _search(self, task: Task) -> list[Probed]:
-        results: list[Probed] = [each.value for each in StopToken().run(partial(self._worker.run, task)).results]
-        for line, probed in zip(task.lines, results, strict=False):
-            self._probes[line, task.questions[0].target].append(probed)
-            self.searched_nodes += probed.nodes
-        if time.monotonic() > self._saved_at + _SECONDS_BETWEEN_SAVES:
-            self.save()
+        if not hasattr(self._local, "worker"):
+            self._local.worker = Worker()
+        done: Done = StopToken().run(partial(self._local.worker.run, task))
+        results: list[Probed] = [each.value for each in done.results]
+        with self._lock:
+            for line, probed in zip(task.lines, results, strict=False):
+                self._probes[line, task.questions[0].target].append(probed)
+                self.searched_nodes += probed.nodes
+            if time.monotonic() > self._saved_at + _SECONDS_BETWEEN_SAVES:
+                self.save()
         return results
+
+
+def _row(moves: str, target: int, probed: Probed) -> dict[str, object]:
+    saved = [{"moves": further, "answer": answer} for further, answer in probed.saved]
+    return {"moves": moves, "target": target, "answer": probed.answer, "nodes": probed.nodes, "saved": saved}

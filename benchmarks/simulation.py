@@ -5,6 +5,7 @@ import heapq
 import tempfile
 import time
 from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -16,6 +17,7 @@ import psutil
 from mijnlieff import Rules
 from mijnlieff.cluster.executors import make_executor
 from mijnlieff.cluster.executors.interface import Capacity, Executor, Finished
+from mijnlieff.cluster.executors.limits import usable_cores
 from mijnlieff.cluster.loop import run_job
 from mijnlieff.cluster.progress import Progress
 from mijnlieff.cluster.settings import Settings
@@ -31,6 +33,8 @@ from .searches import TEN_TILES
 
 INSTANT_TASKS = 1000  # the dispatch time is the mean of this many
 _TINY_TASK_NODES = 2000
+# No task is taken to end sooner than this after it starts. Meanwhile others start, and this machine can search several.
+_LEAST_SECONDS = 0.02
 
 
 class Overheads(NamedTuple):
@@ -42,10 +46,12 @@ class Overheads(NamedTuple):
 
 
 class _Running(NamedTuple):
-    ends: float
+    ends: float  # Until its probes are known, this is the earliest that it can end.
     task_id: int
     task: Task
-    done: Done
+    started: float
+    probes: Future[list[Probed]]
+    done: Done | None = None
 
 
 class SimulatedExecutor(Executor):
@@ -57,6 +63,7 @@ class SimulatedExecutor(Executor):
         self._overheads = overheads
         self._node_rate = node_rate
         self._recording = recording or Recording()
+        self._searchers = ThreadPoolExecutor(usable_cores())
         self._running: list[_Running] = []  # a heap
         self._waiting: deque[Task] = deque()
         self._arrived: deque[Finished] = deque()
@@ -72,14 +79,14 @@ class SimulatedExecutor(Executor):
 
     def clock(self) -> float:
         self._charge_driver()
-        self._returned_at = time.process_time()
+        self._returned_at = time.thread_time()
         return self.now
 
     def submit(self, task: Task) -> None:
         self._charge_driver()
         self._waiting.append(task)
         self._fill(self.now)
-        self._returned_at = time.process_time()
+        self._returned_at = time.thread_time()
 
     def stop(self, task: Task) -> None:
         self._charge_driver()
@@ -87,53 +94,61 @@ class SimulatedExecutor(Executor):
             self._waiting.remove(task)
             self._arrived.append(Finished(task, Done()))
         ends = self.now + self._overheads.stop
-        self._running = [
-            each._replace(ends=ends, done=_cut_short(each.done, ends))
-            if each.task is task and each.ends > ends
-            else each
-            for each in self._running
-        ]
+        for place, each in enumerate(self._running):
+            if each.task is task and (each := self._with_results(each)).ends > ends and each.done:
+                self._running[place] = each._replace(ends=ends, done=_cut_short(each.done, ends))
         heapq.heapify(self._running)
-        self._returned_at = time.process_time()
+        self._returned_at = time.thread_time()
 
     def next_result(self, timeout: float) -> Finished | None:
         self._charge_driver()
-        if not self._arrived and self._running:
-            self._advance(min(self.now + timeout, self._running[0].ends))
-        self._returned_at = time.process_time()
+        deadline = self.now + timeout
+        while not self._arrived and self._running and self.now < deadline:
+            self._advance(min(deadline, self._running[0].ends))
+        self._returned_at = time.thread_time()
         return self._arrived.popleft() if self._arrived else None
 
     def nodes_in_flight(self) -> int:
         return 0
 
     def close(self) -> None:
+        self._searchers.shutdown(cancel_futures=True)
         self._recording.save()
 
     def _charge_driver(self) -> None:
-        seconds = 0 if self._returned_at is None else time.process_time() - self._returned_at
+        seconds = 0 if self._returned_at is None else time.thread_time() - self._returned_at
         self.driver_seconds += seconds
         self._advance(self.now + seconds)
 
     def _advance(self, until: float) -> None:
         while self._running and self._running[0].ends <= until:
-            ends, _, task, done = heapq.heappop(self._running)
-            self.busy_seconds += sum(result.seconds for result in done.results)
-            self._arrived.append(Finished(task, done))
-            self._fill(ends)
+            running = heapq.heappop(self._running)
+            if running.done is None:
+                heapq.heappush(self._running, self._with_results(running))
+                continue
+            self.busy_seconds += sum(result.seconds for result in running.done.results)
+            self._arrived.append(Finished(running.task, running.done))
+            self._fill(running.ends)
         self.now = until
 
     def _fill(self, now: float) -> None:
         """Start waiting tasks on the free cores."""
         while self._waiting and len(self._running) < self._cores:
             task = self._waiting.popleft()
-            self._dispatched_at = max(now, self._dispatched_at) + self._overheads.dispatch
-            clock = self._dispatched_at
-            results = []
-            for probed in self._recording.run(task):
-                results.append(Timed(probed, clock, probed.nodes / self._node_rate, "simulated"))
-                clock += results[-1].seconds
-            ends = clock + self._overheads.round_trip
-            heapq.heappush(self._running, _Running(ends, next(self._task_ids), task, Done(results)))
+            started = self._dispatched_at = max(now, self._dispatched_at) + self._overheads.dispatch
+            probes = self._searchers.submit(self._recording.run, task)
+            heapq.heappush(
+                self._running, _Running(started + _LEAST_SECONDS, next(self._task_ids), task, started, probes)
+            )
+
+    def _with_results(self, running: _Running) -> _Running:
+        """Wait for a task's probes to be searched or replayed, and return it with its results and its true end."""
+        clock = running.started
+        results = []
+        for probed in running.probes.result():
+            results.append(Timed(probed, clock, probed.nodes / self._node_rate, "simulated"))
+            clock += results[-1].seconds
+        return running._replace(ends=max(running.ends, clock + self._overheads.round_trip), done=Done(results))
 
 
 def _cut_short(done: Done, end: float) -> Done:
