@@ -72,6 +72,9 @@ class Recording:
     def _search(self, task: Task) -> list[Probed]:
         if not hasattr(self._local, "worker"):
             self._local.worker = Worker()
+        # One worker here stands for many, each of which would have met few of these positions before.
+        routine = self._local.worker.load(task.routine, task.game, task.table_mb)
+        routine.searcher.clear_table(nodes=task.questions[0].budget)
         done: Done = StopToken().run(partial(self._local.worker.run, task))
         results: list[Probed] = [each.value for each in done.results]
         with self._lock:

@@ -36,7 +36,7 @@ def measure_node_rate(shipped: Run) -> float:
     nodes = 0
     began = time.process_time()
     for row in random.Random(0).choices(rows, [row.nodes for row in rows], k=_TIMED_PROBES):
-        searcher.begin_task(_TIMED_NODES)
+        searcher.clear_table(nodes=_TIMED_NODES)
         searcher.probe_within(rules.parse(row.moves), row.asked or 0, _TIMED_NODES)
         nodes += searcher.nodes
     return nodes / (time.process_time() - began)

@@ -185,6 +185,6 @@ class Searcher(ABC, Generic[_Position]):
         The expected `nodes` of the next search, or its `position`, let a searcher use just a part of its table.
         """
 
-    def begin_task(self, nodes: int) -> None:
-        """Reset the counts before a proof's next task, of about `nodes` nodes. A searcher may keep its table."""
-        self.clear_table(nodes=nodes)
+    def begin_task(self) -> None:
+        """Reset the counts before a proof's next task. A searcher may keep its table, since tasks share positions."""
+        self.clear_table()

@@ -34,7 +34,7 @@ class Probed(NamedTuple):
 
 def probe_each(searcher: Searcher, positions: Iterable[State], question: Question) -> Iterator[Probed]:
     """Probe the positions in turn. Stop after the answer `question.enough`, an unfinished probe or a spent budget."""
-    searcher.begin_task(question.budget)
+    searcher.begin_task()
     for position in positions:
         nodes_before = searcher.nodes
         games_before = searcher.games

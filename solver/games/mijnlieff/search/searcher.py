@@ -46,6 +46,9 @@ class MarginSearcher(Searcher[BasePosition]):
     def clear_table(self, *, nodes: int | None = None, position: BasePosition | None = None) -> None:
         self.compiled.clear(self._most_plies - position.ply if position else None, nodes)
 
+    def begin_task(self) -> None:
+        self.compiled.reset_counts()
+
     def search(self, position: BasePosition, target: int) -> bool:
         return (position.to_move == "first") == self.compiled.probe(position.bits, _to_gain(position, target))
 

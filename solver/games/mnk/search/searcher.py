@@ -49,8 +49,7 @@ class MnkSearcher(Searcher):
         self._memory[NODES] = self._memory[GAMES] = 0
         self._memory[AGE] += 1
 
-    def begin_task(self, nodes: int) -> None:
-        """Reset the counts but keep the transposition table, since tasks here meet many of the same positions."""
+    def begin_task(self) -> None:
         self._memory[NODES] = self._memory[GAMES] = 0
 
     def search(self, position: State, target: int) -> bool:

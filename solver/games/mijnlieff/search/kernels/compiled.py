@@ -59,6 +59,9 @@ class CompiledSearch:
         bits = self._table_bits(plies, nodes)
         self._table[: BUCKET_WORDS << bits] = 0
         self.scratch["table_shift"] = 64 - bits
+        self.reset_counts()
+
+    def reset_counts(self) -> None:
         self.scratch["nodes"] = self.scratch["games"] = 0
 
     def _table_bits(self, plies: int | None, nodes: int | None = None) -> int:
