@@ -4,7 +4,7 @@ import os
 from dataclasses import KW_ONLY, dataclass, replace
 
 from mijnlieff.base.errors import InputError, expect, whole_number
-from mijnlieff.core.own import check_own, is_own
+from mijnlieff.core.own import check_own
 from mijnlieff.jobs.job import Job
 from mijnlieff.results.store.locations import Location, Url, Where, locate
 
@@ -38,8 +38,9 @@ class Settings:
 
     def applied_to(self, job: Job) -> Job:
         """Return the job with those of these settings that bear on its rows. Refuse a game that can't be stored."""
-        for game in filter(is_own, job.boards):
-            check_own(game)
+        for game in job.boards:
+            if game.is_own:
+                check_own(game)
         return replace(job, table_mb=self.table_mb or job.table_mb, resume=self.resume)
 
     def location(self) -> Location | None:

@@ -2,8 +2,8 @@
 
 import socket
 import time
-from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 from mijnlieff.base.errors import SubtreeFailed
 from mijnlieff.base.stopping import Stopped
@@ -22,12 +22,16 @@ class Worker:
     """Runs one task at a time, and keeps the compiled search and its transposition table for the next task."""
 
     def __init__(self) -> None:
-        self.load: Callable[..., Routine] = lru_cache(maxsize=1)(_load)
+        self.load: Any = lru_cache(maxsize=1)(_load)
+        self._last_game: Game | None = None
 
     def run(self, task: Task, address: str = "127.0.0.1") -> Done:
         """Run a task until it ends or is stopped. `address` is that of this worker's node."""
         host = socket.gethostname() + ("" if address == "127.0.0.1" else f" ({address})")  # Nodes may share a name.
         results: list[Timed] = []
+        if task.game.is_own and task.game is not self._last_game:  # An equal game may have had other code.
+            self.load.cache_clear()
+        self._last_game = task.game
         try:
             routine = self.load(task.routine, task.game, task.table_mb)
             epoch = time.time() - time.perf_counter()

@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import pickle
 import re
 import subprocess
 import sys
@@ -15,6 +16,11 @@ from paths import ROOT
 from mijnlieff import InputError, Searcher, analyse
 from mijnlieff.base.stopping import StopToken
 from mijnlieff.cluster import atlas, prove, solve
+from mijnlieff.cluster.tasks import Worker
+from mijnlieff.core.bounds import Bounds
+from mijnlieff.core.own import for_workers
+from mijnlieff.jobs.solve import Solving
+from mijnlieff.jobs.task import Task
 from mijnlieff.results import read_run
 
 SOURCE = re.search(r"(?s)```python\n(.*?)```", (ROOT / "docs" / "new-game.md").read_text("utf-8"))[1]
@@ -97,6 +103,21 @@ def test_the_default_search_keeps_to_a_budget_and_to_its_table(coins):
     assert searcher.margin(game.start()) == lead_from(game.worths) and len(searcher._table) <= 4
     large = coins.Coins(WORTHS * 3)
     assert StopToken(seconds=0.01).attempt(lambda: large.searcher().margin(large.start())) is None
+
+
+def test_code_that_changes_between_calls_meets_nothing_that_was_remembered(coins, monkeypatch):
+    game = coins.Coins()
+    worker = Worker()
+
+    def margins():
+        task = pickle.loads(pickle.dumps(Task(Solving, for_workers(game), None, [""], [None])))
+        return game.start().margin(), worker.run(task).results[0].value.margin, worker.load(Solving, task.game, None)
+
+    *before, first_routine = margins()
+    monkeypatch.setattr(coins.Row, "lead", 0)
+    monkeypatch.setattr(coins.Row, "bounds", property(lambda row: Bounds(0, 0) if row.is_over else Bounds()))
+    *after, second_routine = margins()
+    assert (before, after) == ([lead_from(WORTHS)] * 2, [0, 0]) and second_routine is not first_routine
 
 
 def test_a_run_resumes_only_on_the_callers_word(folder):

@@ -1,5 +1,6 @@
 """Pickles the caller's own code for workers that can't import it."""
 
+import secrets
 import site
 import sys
 from functools import lru_cache
@@ -22,7 +23,8 @@ def carry(name: str, value: object, module: ModuleType | None) -> bytes:
     try:
         for each in modules:
             cloudpickle.register_pickle_by_value(each)
-        return bytes(cloudpickle.dumps(value))
+        # The random token makes a worker that outlives the job load the next job's code afresh.
+        return bytes(cloudpickle.dumps((secrets.token_bytes(8), value)))
     except Exception as error:
         remedy = "Install its module on every node, or use `executor=threads`"
         raise InputError(f"{name} can't be sent to Ray ({error}). {remedy}") from None
@@ -35,7 +37,8 @@ def carry(name: str, value: object, module: ModuleType | None) -> bytes:
 def unpacked(carried: bytes) -> Any:
     import cloudpickle
 
-    return cloudpickle.loads(carried)
+    _, value = cloudpickle.loads(carried)
+    return value
 
 
 def _own_modules_beside(module: ModuleType | None) -> list[ModuleType]:

@@ -71,6 +71,11 @@ class Game(ABC, Generic[_Position]):
         values = ", ".join(f"{name}={getattr(self, name)!r}" for name in names)
         return {"game": class_name(type(self)) + (f"({values})" if values else "")}
 
+    @property
+    def is_own(self) -> bool:
+        """Whether the user wrote this game, so that its name doesn't tell how it plays."""
+        return type(self).__module__.partition(".")[0] != "mijnlieff"
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and type(other) is type(self) and other.settings() == self.settings()
 
@@ -207,8 +212,12 @@ Searchers = Callable[[Game], Searcher]
 
 
 def searcher_cache() -> Searchers:
-    """Return a function that gives a game's searcher. It keeps the last two, so that their tables are reused."""
-    return lru_cache(maxsize=2)(lambda rules: rules.searcher())
+    """Return a function that gives a game's searcher. It keeps the last two, so that their tables are reused.
+
+    It keeps none for a game of the user's own, whose code may change between calls, as in a notebook.
+    """
+    kept = lru_cache(maxsize=2)(lambda rules: rules.searcher())
+    return lambda rules: rules.searcher() if rules.is_own else kept(rules)
 
 
 shared_searcher = searcher_cache()

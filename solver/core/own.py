@@ -12,7 +12,6 @@ import sys
 import traceback
 from collections.abc import Iterator
 from dataclasses import is_dataclass
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from mijnlieff.base.carrying import carry, unpacked
@@ -30,10 +29,6 @@ class NotLoaded(UnknownGame):
     def __init__(self, name: str) -> None:
         super().__init__(f"game: {name[:200]} is not loaded")
         self.name = name[:200]
-
-
-def is_own(game: Game) -> bool:
-    return type(game).__module__.partition(".")[0] != "mijnlieff"
 
 
 def is_own_name(name: str) -> bool:
@@ -103,10 +98,9 @@ class _Carried(NamedTuple):
         return unpacked, (self.pickled,)
 
 
-@lru_cache(maxsize=16)
 def for_workers(game: Game) -> Any:
     """Return what to pickle in place of a game, so that a worker needs no copy of the user's files."""
-    return _Carried(carry(game.settings()["game"], game, inspect.getmodule(type(game)))) if is_own(game) else game
+    return _Carried(carry(game.settings()["game"], game, inspect.getmodule(type(game)))) if game.is_own else game
 
 
 def _subclasses(kind: type[Any]) -> Iterator[type[Game]]:

@@ -11,7 +11,6 @@ from typing import Any, ClassVar, NamedTuple, Self
 from mijnlieff.base.errors import MijnlieffError, whole_number
 from mijnlieff.base.wording import counted
 from mijnlieff.core.game import Game
-from mijnlieff.core.own import is_own
 from mijnlieff.core.state import State
 
 from .plan import Plan
@@ -130,7 +129,7 @@ class Job(ABC):
     @property
     def has_own_code(self) -> bool:
         """Whether the rows depend on a game or a player that the user wrote, which the settings can't identify."""
-        return any(map(is_own, self.boards))
+        return any(game.is_own for game in self.boards)
 
     def settings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self._stored_fields()}

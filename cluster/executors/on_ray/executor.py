@@ -4,6 +4,7 @@ import pickle
 import queue
 import time
 from dataclasses import replace
+from functools import lru_cache
 from itertools import count
 
 from mijnlieff.base.errors import MijnlieffError
@@ -27,6 +28,7 @@ class RayExecutor(Executor):
         self.is_local = link.is_private
         self._link = link
         self._most_in_flight = most_in_flight
+        self._for_workers = lru_cache(maxsize=16)(for_workers)  # The code is pickled again for each job.
         self._began = 0.0
         self._status: Status | None = None
         self._tasks: dict[int, Task] = {}
@@ -61,7 +63,7 @@ class RayExecutor(Executor):
         return cores if self._status and cores > self._status.cores else 0
 
     def submit(self, task: Task) -> None:
-        pickled = pickle.dumps(replace(task, game=for_workers(task.game)))
+        pickled = pickle.dumps(replace(task, game=self._for_workers(task.game)))
         task_id = self._task_ids[task] = next(self._numbers)
         self._tasks[task_id] = task
         self._link.requests.put(Submit(task_id, pickled, task_mb(task.game, task.table_mb), task.is_long))
