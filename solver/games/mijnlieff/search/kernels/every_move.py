@@ -13,14 +13,28 @@ from .width import SQUARES, score
 
 @kernel(inline=True)
 def most_gain(
-    tables: Any, scratch: Any, own: int, other: int, own_hand: int, other_hand: int, allowed: int, guess: int
+    tables: Any,
+    scratch: Any,
+    own: int,
+    other: int,
+    own_hand: int,
+    other_hand: int,
+    allowed: int,
+    guess: int,
+    is_near: bool,
 ) -> int:
-    """Return the mover's further lines less the opponent's under best play, testing values outwards from `guess`."""
+    """Return the mover's further lines less the opponent's under best play, testing values outwards from `guess`.
+
+    If the guess `is_near`, then once it is met, each higher value is expected to fail.
+    """
     to_gain = guess
     is_met = negamax(tables, scratch, own, other, own_hand, other_hand, allowed, guess, False)
     while scratch.nodes <= scratch.node_limit and not is_set(scratch.stop):
         to_gain += 1 if is_met else -1
-        if negamax(tables, scratch, own, other, own_hand, other_hand, allowed, to_gain, False) != is_met:
+        if (
+            negamax(tables, scratch, own, other, own_hand, other_hand, allowed, to_gain, is_near and is_met != 0)
+            != is_met
+        ):
             break
     return to_gain - 1 if is_met else to_gain
 
@@ -44,9 +58,9 @@ def gains_of_moves(
             hand = own_hand - (1 << 2 * tile)
             replies = pointer(tables.reach)[tile * SQUARES + square] & empty
             if other_hand and replies:
-                later = -most_gain(tables, scratch, other, own_after, other_hand, hand, replies, -later)
+                later = -most_gain(tables, scratch, other, own_after, other_hand, hand, replies, -later, True)
             elif other_hand and hand and empty:  # The opponent passes.
-                later = most_gain(tables, scratch, own_after, other, hand, other_hand, empty, later)
+                later = most_gain(tables, scratch, own_after, other, hand, other_hand, empty, later, True)
             else:
                 later = 0
             gains[count] = score(tables, own_after) - score(tables, own) + later

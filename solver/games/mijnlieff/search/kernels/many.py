@@ -34,7 +34,7 @@ def gains_of_many(
         if each_move:
             written += gains_of_moves(tables, scratch, *position, gains_at + 8 * written)
         else:
-            words_at(gains_at)[written] = most_gain(tables, scratch, *position, 0)
+            words_at(gains_at)[written] = most_gain(tables, scratch, *position, 0, False)
             written += 1
         words_at(nodes_at)[index] = scratch.nodes - nodes_before
         if is_set(scratch.stop):
