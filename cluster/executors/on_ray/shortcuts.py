@@ -37,21 +37,34 @@ def with_raylet_flags(flags: dict[str, object], start_process: Callable[..., Any
     return start
 
 
-# Each entry is an owner, a function's name, and what makes its replacement. The first three start the processes for the
-# dashboard, autoscaling and forwarded logs.
-SHORTCUTS: list[tuple[str, str, Callable[[Any], Any]]] = [
+# Each shortcut is an owner, a function's name, and what makes its replacement.
+Shortcut = tuple[str, str, Callable[[Any], Any]]
+# Tasks and results travel as bytes, so Ray needn't import pyarrow and pydantic to learn how to send their objects.
+NO_SERIALIZERS: Shortcut = ("ray.util.serialization_addons", "apply", _skipped)
+SHORTCUTS: list[Shortcut] = [
+    # These three start the processes for the dashboard, autoscaling and forwarded logs.
     ("ray._private.node:Node", "start_api_server", _skipped),
     ("ray._private.node:Node", "start_monitor", _skipped),
     ("ray._private.node:Node", "start_log_monitor", _skipped),
     ("ray._private.services", "start_ray_process", partial(with_raylet_flags, _NO_AGENTS)),
+    # This imports the dashboard's packages, only to see whether they are installed.
+    ("ray._private.utils", "get_dashboard_dependency_error", lambda _: ImportError),
+    NO_SERIALIZERS,
 ]
 
 
+def replace_function(owner: str, name: str, replacing: Callable[[Any], Any]) -> None:
+    with contextlib.suppress(ImportError, AttributeError):  # If a name has moved, Ray only starts more slowly.
+        found = pkgutil.resolve_name(owner)
+        setattr(found, name, replacing(getattr(found, name)))
+
+
 def take_shortcuts() -> None:
-    os.environ.update(RAY_enable_pipe_based_agent_to_parent_health_check="1")
+    os.environ.update(
+        RAY_enable_pipe_based_agent_to_parent_health_check="1",
+        RAY_preload_python_modules=f"{__package__}.preload",
+    )
     for variable in _RUNTIME_ENV_VARIABLES:
         os.environ.pop(variable, None)
-    for owner, name, replacing in SHORTCUTS:
-        with contextlib.suppress(ImportError, AttributeError):  # If a name has moved, Ray only starts more slowly.
-            found = pkgutil.resolve_name(owner)
-            setattr(found, name, replacing(getattr(found, name)))
+    for shortcut in SHORTCUTS:
+        replace_function(*shortcut)
