@@ -48,7 +48,7 @@ def main(argv=None):
     step = steps.add_parser("sample", help="measure moves in random games")
     step.add_argument("file", type=Path, help="the file to write")
     step.add_argument("--nodes", type=float, default=1e9, help="how many nodes to search in all")
-    step.add_argument("--sizes", type=int, nargs=2, default=(9, 14), help="the least and most plies of a search")
+    step.add_argument("--sizes", type=int, nargs=2, default=(10, 14), help="the least and most plies of a search")
     step.add_argument("--seed", type=int, default=1, help="random seed")
     step.set_defaults(run=sample)
     step = steps.add_parser("fit", help="fit an ordering to samples")

@@ -22,7 +22,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(scope="module")
 def samples():
-    return collect(4e5, range(8, 10), seed=0)
+    return collect(4e5, range(10, 12), seed=0)
 
 
 @pytest.fixture

@@ -99,7 +99,7 @@ def test_the_best_line_ends_with_who_won_and_by_which_lines(page):
 def test_a_novice_is_told_the_rules_and_why_a_pass_was_forced(page):
     page.open("moves=straight@a1 straight@a2 straight@b2 straight@b1&values=off")
     assert "first player is to move, in the row or column of the straight on b1" in page.text("#hint")
-    page.open("moves=straight@b1 straight@b2 straight@a2 puller@a1").one("#ask-help").click()
+    page.open("moves=straight@b1 straight@b2 straight@a2 puller@a1")
     assert page.text("#story") == "The first player had to pass: no square next to the puller on a1 is empty."
     page.one("#ask-help").click()
     allowed = page.each("#help .reach", "e.querySelectorAll('.allowed').length")
@@ -244,6 +244,7 @@ def test_a_changed_tile_is_chosen_drawn_played_and_kept_in_the_address(page):
     page.reaches("diagonal@a1")
     page.wait(lambda: sorted(move[-2:] for move in page.squares()) == ["a2", "b1", "b2"])
     page.wait(lambda: page.text("#result").lower() == rules.in_words(rules.parse("diagonal@a1").margin()))
+    page.one("#ask-help").click()
     allowed = page.each("#help figure:nth-child(3) .reach > span", "e.className === 'allowed'")
     assert [square for square, is_allowed in enumerate(allowed) if is_allowed] == [7, 8, 13]
 
