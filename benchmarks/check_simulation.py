@@ -1,8 +1,9 @@
 """Check the simulator against a real Ray with many workers, which sleep for the recorded times in place of searching.
 
-    python -m benchmarks.check_simulation 200
+    python -m benchmarks.check_simulation 100
 
-Both run a small proof, slowed down until it is a long one. A worker takes about 80 MB.
+Both run a small proof, slowed down until it is a long one. A worker takes about 80 MB, and even
+asleep about a hundredth of a core.
 """
 
 import argparse

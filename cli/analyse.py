@@ -2,19 +2,23 @@
 
 import argparse
 import json
+import sys
 from dataclasses import asdict
 from typing import Any
 
-from mijnlieff.analysis.oracle import Book, Oracle
-from mijnlieff.analysis.phrases import line_of_play
+from mijnlieff.analysis.book import Book, from_sources
+from mijnlieff.analysis.oracle import Oracle
+from mijnlieff.analysis.phrases import line_of_play, win_in_words, wins_at_once
 from mijnlieff.analysis.position import Analysis, analyse_in_stages
+from mijnlieff.analysis.values import MoveValues
 from mijnlieff.base.errors import InputError
-from mijnlieff.base.wording import shortened
+from mijnlieff.base.wording import listed, shortened
 from mijnlieff.core.bounds import UNBOUNDED
+from mijnlieff.core.cost import CostGuess
 from mijnlieff.core.game import Game
 from mijnlieff.core.state import State
 from mijnlieff.core.verdicts import verdict
-from mijnlieff.display.status import warn, warn_if_long
+from mijnlieff.display.status import warn
 from mijnlieff.display.terminal import wrapped
 
 from . import options
@@ -57,20 +61,41 @@ def _answer_lines(rules: Game, book: Book | None, args: argparse.Namespace) -> i
 
 
 def _answer(position: State, book: Book | None, args: argparse.Namespace, label: str = "") -> None:
-    def print_headline(analysis: Analysis) -> None:
-        if not args.json:
-            print(label + analysis.headline(book.name if book else ""), flush=True)
+    oracle = Oracle(book)
+    named: list[str] = []
 
-    known = book.bounds(position) if book else UNBOUNDED
-    if book and known.margin is None and known != UNBOUNDED:
-        warn(f"from {book.name}, {verdict(position.rules, known)}; searching for the rest")
-    if known.margin is None or not args.brief:
-        warn_if_long(position.effort() * (1 if args.brief else len(position.legal_moves()) / 4))
-    analysis = analyse_in_stages(position, Oracle(book), brief=args.brief, on_margin=print_headline)
+    def print_headline(analysis: Analysis) -> None:
+        named.extend(analysis.sources)
+        if not args.json:
+            print(label + analysis.headline(), flush=True)
+        if not args.brief and position.rules.paces:  # The other moves may take hours to settle.
+            for move in wins_at_once(position):
+                print(f"{win_in_words(position, move)}.", file=sys.stderr if args.json else sys.stdout, flush=True)
+
+    _warn_before_searching(position, Oracle(book), brief=args.brief)
+    analysis = analyse_in_stages(position, oracle, brief=args.brief, on_margin=print_headline)
     if args.json:
         print(json.dumps(_as_json(analysis, args.brief)), flush=True)
     elif not args.brief:
         print(_details(analysis), flush=True)
+        if unnamed := [name for name in analysis.sources if name not in named]:
+            print(f"\nSome of these margins are from {listed(unnamed)}.", flush=True)
+
+
+def _warn_before_searching(position: State, oracle: Oracle, *, brief: bool) -> None:
+    """If the search will be long, say so, and say what is known without it."""
+    asked = [position] if brief or position.is_over else [child for child, _ in position.distinct_children()]
+    effort = sum(each.effort() for each in asked if oracle.known(each).margin is None)
+    known = oracle.known(position)
+    if known.margin is None and known != UNBOUNDED:
+        warn(f"{verdict(position.rules, known)}{from_sources(oracle.sources)}; searching for the rest")
+    if warning := CostGuess.of(effort, position.rules.effort_error).warning():
+        values = MoveValues(position, oracle)
+        values.update()
+        if oracle.sources and (moves := values.leading):
+            result = verdict(position.rules, values.of_moves[moves[0]])
+            warn(f"after {moves[0]}, {result}{from_sources(oracle.sources)}")
+        print(warning, file=sys.stderr)
 
 
 def _as_json(analysis: Analysis, brief: bool) -> dict[str, Any]:
@@ -84,6 +109,7 @@ def _as_json(analysis: Analysis, brief: bool) -> dict[str, Any]:
         "winner": analysis.winner,
         "to_move": analysis.to_move,
         "book": analysis.from_book,
+        "sources": analysis.sources,
     }
     if brief:
         return answer

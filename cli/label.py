@@ -8,7 +8,7 @@ from mijnlieff.cluster.jobs import label_job
 
 from .config import add_run_arguments, read_config
 from .launch import launch
-from .options import advise
+from .options import add_book_arguments, advise, book_settings
 from .reading import standard_input
 
 
@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     plies = "how many tiles a random position has (default: 6-12 on 16 squares)"
     parser.add_argument("--plies", metavar="A-B", help=plies)
     parser.add_argument("--seed", type=int, metavar="S", help="random seed for --random (default: 0)")
+    add_book_arguments(parser)
     add_run_arguments(parser)
 
 
@@ -30,9 +31,8 @@ def run(args: argparse.Namespace) -> int:
     advise([rules] if rules else [], config.rules)
     positions = standard_input() if args.positions == "-" else args.positions
     plies = args.plies and _range(args.plies)
-    job = label_job(
-        positions, rules, column=args.column, brief=args.brief, random=args.random, plies=plies, seed=args.seed
-    )
+    drawing = {"random": args.random, "plies": plies, "seed": args.seed, "is_dry_run": args.dry_run}
+    job = label_job(positions, rules, column=args.column, brief=args.brief, **drawing, **book_settings(args))
     return launch(job, config.settings, args)
 
 

@@ -11,6 +11,7 @@ from mijnlieff.base.wording import counted, rounded
 from mijnlieff.cluster.forecast import forecast
 from mijnlieff.cluster.loop import ResumeNote, run_job
 from mijnlieff.cluster.settings import Settings
+from mijnlieff.core.cost import CostGuess
 from mijnlieff.display.status import warn
 from mijnlieff.display.terminal import table
 from mijnlieff.jobs.job import Job
@@ -43,11 +44,11 @@ def show_forecast(job: Job, settings: Settings, args: argparse.Namespace) -> int
         print(json.dumps(guess._asdict()))
         return 0
     size = "found as it goes" if guess.subtrees is None else f"{guess.subtrees:,}"
-    hours = (f"{float(f'{each:.2g}'):,f}".rstrip("0").rstrip(".") for each in guess.core_hours)
+    cost = CostGuess(*(3600 * hours for hours in guess.core_hours))
     rows = [
         (f"{job.row_name}s", f"{size}, with {guess.reused:,} stored already"),
         ("nodes left", " to ".join(map(rounded, guess.nodes))),
-        ("core-hours left", " to ".join(hours)),
+        ("core-hours left", cost.hours_in_words()),
         ("MB for each worker", " to ".join(f"{each:,}" for each in guess.worker_mb)),
     ]
     if guess.most_cores is not None:

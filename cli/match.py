@@ -12,7 +12,7 @@ from mijnlieff.results.store.run import Run
 from .compare.matches import standings_in_words
 from .config import add_run_arguments, read_config
 from .launch import launch
-from .options import add_position_argument
+from .options import add_book_arguments, add_position_argument, book_settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,12 +21,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--second", metavar="LEVEL", help="the second player, from the same levels (default: casual)")
     parser.add_argument("--games", metavar="N", help="how many games to play from each opening (default: 100)")
     parser.add_argument("--seed", metavar="S", help="random seed; the same seed gives the same games (default: 0)")
+    add_book_arguments(parser)
     add_run_arguments(parser, "how many moves each opening has (default: 2)")
 
 
 def run(args: argparse.Namespace) -> int:
     config = read_config(args, "first", "second", "games", "seed")
-    job = match_job(config.position(args.moves), **config.own)
+    job = match_job(config.position(args.moves), **config.own, **book_settings(args))
     return launch(job, config.settings, args, _in_words)
 
 

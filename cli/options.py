@@ -7,7 +7,7 @@ from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import Any
 
-from mijnlieff.analysis.oracle import Book
+from mijnlieff.analysis.book import Book
 from mijnlieff.base.errors import InputError
 from mijnlieff.base.wording import printable
 from mijnlieff.core.game import Game
@@ -15,7 +15,7 @@ from mijnlieff.core.own import import_game, is_own_name
 from mijnlieff.display.status import warn
 from mijnlieff.games import GAME_SETTINGS, LAYOUT_NAMES, make_game
 from mijnlieff.notation.layouts import RECTANGLE
-from mijnlieff.results import opening_book
+from mijnlieff.results.books import book_for
 
 from .reading import read_text
 
@@ -83,13 +83,23 @@ def add_json_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print only JSON on standard output")
 
 
+def add_book_argument(parser: argparse.ArgumentParser) -> None:
+    meaning = "a book, or any run with these rules, whose results are not searched for again; it may be repeated"
+    parser.add_argument("--book", action="append", metavar="RUN", help=meaning)
+
+
 def add_book_arguments(parser: argparse.ArgumentParser) -> None:
+    add_book_argument(parser)
     parser.add_argument("--no-book", action="store_true", help="always search; use no stored book or proof")
-    parser.add_argument("--book", metavar="FILE", help="a book from `mijnlieff book` to use instead of the shipped one")
+
+
+def book_settings(args: argparse.Namespace) -> dict[str, Any]:
+    """Return the arguments that tell a job which books to use."""
+    return {"shipped": False} if args.no_book else {"book": args.book}
 
 
 def book_from(args: argparse.Namespace, rules: Game) -> Book | None:
-    return None if args.no_book else opening_book(args.book, rules)
+    return None if args.no_book else book_for(rules, args.book)
 
 
 def game_from(args: argparse.Namespace, *, is_advised: bool = True) -> Game:

@@ -4,10 +4,10 @@ import argparse
 import json
 from dataclasses import asdict
 
-from mijnlieff.analysis.oracle import Book
 from mijnlieff.analysis.phrases import moves_in_words
 from mijnlieff.analysis.review import JudgedMove, Review, review
 from mijnlieff.base.errors import InputError
+from mijnlieff.base.wording import listed
 from mijnlieff.core.state import State
 from mijnlieff.display.terminal import paragraphs, table, wrapped
 
@@ -31,17 +31,16 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("the game has no moves to review; `mijnlieff analyse` takes a position")
     if not args.seconds > 0:
         raise InputError(f"--seconds: {args.seconds:g} should be more than 0")
-    book = book_from(args, position.rules)
-    judged = review(position, book=book, seconds=args.seconds)
+    judged = review(position, book=book_from(args, position.rules), seconds=args.seconds)
     if args.json:
         facts = {"decisive": judged.decisive, "is_over": position.is_over, "book": judged.from_book}
-        print(json.dumps({**facts, "moves": list(map(asdict, judged.moves))}))
+        print(json.dumps({**facts, "sources": judged.sources, "moves": list(map(asdict, judged.moves))}))
     else:
-        print(review_in_words(judged, book))
+        print(review_in_words(judged))
     return 0
 
 
-def review_in_words(judged: Review, book: Book | None) -> str:
+def review_in_words(judged: Review) -> str:
     history = judged.position.history()
     rows = []
     for number, (move, after) in enumerate(zip(judged.moves, history[1:], strict=True), 1):
@@ -55,8 +54,8 @@ def review_in_words(judged: Review, book: Book | None) -> str:
         paragraphs("Before and after: the first player's margin with perfect play."),
         *(_slip(index + 1, move, history[index]) for index, move in enumerate(judged.moves) if move.is_slip),
     ]
-    if book and judged.from_book:
-        parts.append(f"The first moves were judged from {book.name}.")
+    if judged.sources:
+        parts.append(f"Some moves were judged from {listed(list(judged.sources))}.")
     return "\n\n".join(parts)
 
 
@@ -87,7 +86,7 @@ def _ending(judged: Review) -> str:
 def _slip(number: int, move: JudgedMove, before: State) -> str:
     lines = [
         paragraphs(f"Move {number}, the {move.player} player's {move.move}, {move.cost_in_words()}."),
-        wrapped("  Why: ", (move.reason or "").split()),
+        *([wrapped("  Why: ", move.cause.split())] if move.cause else []),
         wrapped("  Better: ", moves_in_words(before.rules, move.strongest).split()),
     ]
     if steps := move.punishing_line(before):

@@ -135,7 +135,7 @@ def _rows_in(subject: Subject) -> int:
 
 def _verification(subject: Subject, searched: int, trusted: int, **more: Any) -> Verification:
     source = subject.source
-    result = source if isinstance(source, Run) else source.bounds(source.rules.start())
+    result = source if isinstance(source, Run) else source.look_up(source.rules.start()).bounds
     details = {
         "winner": result.winner,
         "at_least": result.at_least,

@@ -11,8 +11,6 @@ from .places import open_folder
 from .settings import Settings
 from .tasks import WORKER_MB
 
-_SECONDS_PER_EFFORT = 0.8  # This ratio of real to estimated time is fitted to the shipped proofs and atlases.
-
 
 class Forecast(NamedTuple):
     """The work that is left to do. Each pair is a range from low to high."""
@@ -35,13 +33,12 @@ def forecast(job: Job, settings: Settings) -> Forecast:
         folder.check(job)
 
     plan = job.plan()
-    error = max(game.effort_error for game in job.boards)
-    efforts = plan.preview(stored.rows if stored else no_rows(job), error)
-    low, high = (_SECONDS_PER_EFFORT * effort for effort in efforts)
+    plan.preview(stored.rows if stored else no_rows(job))
+    low, high = plan.cost_left(job.effort_error)
     rate = plan.searching_share * max(game.node_rate for game in job.boards)
     table_mb = max(int(job.table_mb or game.table_mb()) for game in job.boards)
     worker_mb = WORKER_MB // 2, WORKER_MB + table_mb  # A small search touches little of its table.
     nodes = round(low * rate), round(high * rate)
-    useful = plan.cores_for(efforts[1]) if high else 0
+    useful = plan.cores_for(high) if high else 0
     most_cores = None if is_local else min(useful, settings.workers or useful)
     return Forecast(plan.expected or None, plan.reused, nodes, (low / 3600, high / 3600), worker_mb, most_cores)

@@ -4,7 +4,7 @@ import inspect
 import operator
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import partial
+from functools import partial, update_wrapper
 from typing import Any, Literal, TypeVar
 
 from mijnlieff.analysis.sampling import random_positions, usual_plies
@@ -15,14 +15,16 @@ from mijnlieff.games import as_position, make_game
 from mijnlieff.jobs import Atlas, Audit, Count, Job, Label, Match, Prove, Solve
 from mijnlieff.jobs.listed import MAX_ROWS
 from mijnlieff.jobs.players import MOVE_SECONDS, Agent, player_of
+from mijnlieff.jobs.prove import rows_from
 from mijnlieff.jobs.split import refuse_too_deep
 from mijnlieff.notation.positions import Moves
+from mijnlieff.results.books import OwnBooks, book_for, opening_book
 from mijnlieff.results.data import ATLASES
+from mijnlieff.results.store.as_book import shipped_proof
 from mijnlieff.results.store.locations import Where
 from mijnlieff.results.store.positions import Entry, Listing, Positions, read_positions
 from mijnlieff.results.store.reader import read_run
 from mijnlieff.results.store.run import Cost, Run
-from mijnlieff.results.store.shipped import shipped_proof
 
 from .checking import Source, Verification, audit_of, examine, verify_all
 from .forecast import Forecast, forecast
@@ -32,6 +34,7 @@ from .settings import Settings
 
 Start = State | Game | Moves | None
 Depth = int | Literal["auto"]
+_DRY_RUN_SAMPLE = 2000  # A dry run draws only this many random positions.
 _Work = TypeVar("_Work")
 _Result = TypeVar("_Result")
 
@@ -41,21 +44,23 @@ def solve_job(start: Start = None, depth: Depth = 2) -> Job:
     return Solve.starting_at([_root(start)], depth)
 
 
-def prove_job(start: Start = None, depth: Depth = 1, *, shipped: bool = False) -> Job:
+def prove_job(start: Start = None, depth: Depth = 1, *, shipped: bool = False, book: OwnBooks = None) -> Prove:
     """Find the exact margin of one position, with all cores working on it.
 
-    Its game tree is divided into tasks at least `depth` moves deep. With `shipped`, a new run begins with the rows of
-    the proof that comes with the package.
+    Its game tree is divided into tasks at least `depth` moves deep. A new run begins with what is known to `book`, and
+    with `shipped` to the book or the proof that comes with the package.
     """
     root = _root(start)
     least_depth = 1 if depth == "auto" else whole_number("depth", depth, 0, ", or 'auto'")
     refuse_too_deep([root], least_depth)
     job = Prove((root.rules,), root.text, least_depth=least_depth)
-    if not shipped:
-        return job
-    if root.ply or (proof := shipped_proof(root.rules)) is None:
-        raise InputError("shipped: no proof of this position and these rules comes with the package")
-    return replace(job, inherited=[row._replace(needed=None) for row in proof.run.subtrees])
+    proof = shipped_proof(root.rules) if shipped else None
+    if proof and proof.job.roots == [root]:
+        return replace(job, inherited=[row._replace(needed=None) for row in proof.subtrees])
+    if shipped and not (proof or opening_book(rules=root.rules)):
+        raise InputError("shipped: no proof of this game comes with the package")
+    known = book_for(root.rules, book, shipped=shipped)
+    return replace(job, inherited=rows_from(known, root) if known else ())
 
 
 def count_job(rules: Game | None = None) -> Job:
@@ -104,19 +109,28 @@ def label_job(
     random: int | None = None,
     plies: tuple[int, int] | None = None,
     seed: int | None = None,
+    book: OwnBooks = None,
+    shipped: bool = True,
+    is_dry_run: bool = False,
 ) -> Job:
     """Find the exact values of `positions` (a list, a table or a file), or of `random` randomly drawn positions.
 
-    `plies` gives the fewest and the most tiles on the board in a random position.
+    `plies` gives the fewest and the most tiles on the board in a random position. What is known to `book`, and with
+    `shipped` to the book or the proof that comes with the package, is not searched for.
     """
     expect("rules", rules, Game | None, "rules")
+    sampled_from = 0
     if positions is None and random is not None and column is None:
-        listed = _drawn(rules or make_game(), random, plies, seed or 0)
+        if whole_number("random", random, 1) > MAX_ROWS:
+            raise TooLarge(f"random: the limit is {MAX_ROWS:,} positions")
+        sampled_from = random if is_dry_run and random > _DRY_RUN_SAMPLE else 0
+        listed = _drawn(rules or make_game(), _DRY_RUN_SAMPLE if sampled_from else random, plies, seed or 0)
     elif positions is None or (random, plies, seed) != (None, None, None):
         raise InputError("give positions, perhaps with `column`; or else `random=N`, perhaps with `plies` and `seed`")
     else:
         listed = read_positions(positions, rules, column)
-    return Label((listed.rules,), sha256=listed.sha256, brief=bool(brief), positions=listed)
+    job = Label((listed.rules,), sha256=listed.sha256, brief=bool(brief), positions=listed, sampled_from=sampled_from)
+    return replace(job, book=book_for(listed.rules, book, shipped=shipped))
 
 
 def match_job(
@@ -128,16 +142,20 @@ def match_job(
     *,
     seed: int = 0,
     move_seconds: float = MOVE_SECONDS,
+    book: OwnBooks = None,
+    shipped: bool = True,
 ) -> Job:
     """Play `games` games from each position that is `depth` moves after `start`.
 
     A player is a computer level, or a function that returns a move within `move_seconds`. A function's stored games are
-    reused only with `resume=True`, which promises that it is unchanged.
+    reused only with `resume=True`, which promises that it is unchanged. The levels use `book`, and with `shipped` the
+    book or the proof that comes with the package.
     """
     root = _root(start)
     players = player_of("first", first, move_seconds), player_of("second", second, move_seconds)
     if root.is_over:
         raise InputError(f"that game is already over: {root.rules.in_words(root.lead)}")
+    known = book_for(root.rules, book, shipped=shipped)
     job = Match.starting_at(
         [root],
         whole_number("depth", depth, 0),
@@ -145,7 +163,9 @@ def match_job(
         second=players[1].name,
         games=whole_number("games", games, 1),
         seed=whole_number("seed", seed, 0),
+        books="" if shipped and not book else known.name if known else "none",
         players=players,
+        book=known,
     )
     if (total := job.games * len(job.openings)) > MAX_ROWS:
         raise TooLarge(f"games: that makes {total:,} in all, and the limit is {MAX_ROWS:,}")
@@ -157,8 +177,6 @@ def _root(start: Start) -> State:
 
 
 def _drawn(rules: Game, count: int, plies: tuple[int, int] | None, seed: int) -> Positions:
-    if whole_number("random", count, 1) > MAX_ROWS:
-        raise TooLarge(f"random: the limit is {MAX_ROWS:,} positions")
     plies = usual_plies(rules) if plies is None else plies
     expect("plies", plies, tuple | list, "the fewest and the most tiles down, as a pair")
     numbers = [whole_number("plies", each, 0) for each in plies]
@@ -172,7 +190,7 @@ def _with_settings(
     make_job: Callable[..., _Work], then: Callable[[_Work, Settings], _Result]
 ) -> Callable[..., _Result]:
     """Return a function with the parameters of both `make_job` and `Settings`, which calls `then(job, settings)`."""
-    own = inspect.signature(make_job).parameters
+    own = {name: each for name, each in inspect.signature(make_job).parameters.items() if name != "is_dry_run"}
     parameters = [*own.values(), *inspect.signature(Settings).parameters.values()]
     signature = inspect.Signature(sorted(parameters, key=lambda parameter: parameter.kind))
 
@@ -201,7 +219,7 @@ _MAKERS: dict[object, Callable[..., Job]] = {
     count: count_job,
     atlas: atlas_job,
     audit: audit_job,
-    label: label_job,
+    label: update_wrapper(partial(label_job, is_dry_run=True), label_job),
     match: match_job,
 }
 

@@ -4,7 +4,7 @@ import time
 
 from mijnlieff.base.wording import duration, rounded
 from mijnlieff.core.verdicts import verdict_so_far
-from mijnlieff.display.status import LINE_SECONDS, QUIET_SECONDS, StatusLine, warn_if_long
+from mijnlieff.display.status import LINE_SECONDS, QUIET_SECONDS, StatusLine
 from mijnlieff.jobs.job import Job
 from mijnlieff.jobs.plan import Plan
 
@@ -24,7 +24,10 @@ class Progress:
         self._bounds_due = time.monotonic() + QUIET_SECONDS
         if self._is_shown:
             self._line = StatusLine(has_bar=True)
-            warn_if_long(max(plan.effort_left / cores, plan.longest_effort))
+            # No number of cores can finish before the longest search does.
+            busy_cores = min(cores, plan.effort_left / plan.longest_effort) if plan.longest_effort else cores
+            if warning := plan.cost_left(job.effort_error).warning(busy_cores):
+                self._line.tell(warning)
         self.show()
 
     def advance(self, seconds: float) -> None:

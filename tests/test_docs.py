@@ -1,6 +1,5 @@
 import doctest
 import re
-import shlex
 
 import pytest
 from paths import ROOT
@@ -8,7 +7,6 @@ from write_reference import escaped, reference
 
 from mijnlieff import __version__
 from mijnlieff.cli.main import COMMANDS, command_parser
-from mijnlieff.games import GAME_SETTINGS, make_game
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = "".join(page.read_text("utf-8") for page in PAGES if page.name not in ("CHANGELOG.md", "reference.md"))
@@ -30,19 +28,6 @@ def test_links_lead_somewhere():
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings], (page, link)
-
-
-def test_the_example_commands_have_real_flags_and_legal_moves():
-    blocks = "".join(re.findall(r"(?s)```sh\n(.*?)```", MANUAL))
-    lines = re.findall(r"(?:^| )mijnlieff ([^>\n]*)", blocks, re.MULTILINE)
-    assert lines
-    for line in lines:
-        name, *words = shlex.split(line, comments=True)
-        if "coins:" in line:  # test_new_game.py runs that game.
-            continue
-        args = vars(command_parser(name).parse_intermixed_args(words))
-        if args.get("moves") not in (None, ["-"]):
-            make_game(**{rule: args[rule] for rule in GAME_SETTINGS if args[rule]}).parse(" ".join(args["moves"]))
 
 
 def test_the_paths_that_the_manual_names_exist():

@@ -21,14 +21,16 @@ def standings_in_words(found: Standings) -> str:
     lines += [f"Match of {words.subject(found)}: {words.size(found)}", words.shares(whole)]
     if whole.margin is not None:
         lines.append(f"With perfect play: {words.perfect_play(whole)}.")
-    parts = [paragraphs(*lines, *words.caveats(whole), words.LEGEND)]
+    parts = [paragraphs(*lines, *found.run.job.remarks(found.run), *words.caveats(whole), words.LEGEND)]
     if found.depth and found.rows:
+        marks = words.luck_marks(found.rows, found.player)
         rows = (
-            [each.position.text, _margin(each), each.games, *words.percents(each), _score(each, found)]
-            for each in found.rows
+            [each.position.text, _margin(each), each.games, *words.percents(each), _score(each, found), mark]
+            for each, mark in zip(found.rows, marks, strict=True)
         )
-        caption = paragraphs(f"{_caption(found)} The margin is the first player's with perfect play.")
-        parts.append(f"{caption}\n{table(['opening', 'margin', 'games', *words.HEADINGS, 'score'], rows, '<>>>>>>')}")
+        caption = f"{_caption(found)} The margin is the first player's with perfect play. {words.LUCK_AT_THE_TOP}"
+        header = ["opening", "margin", "games", *words.HEADINGS, "score", ""]
+        parts.append(f"{paragraphs(caption)}\n{table(header, rows, '<>>>>>><')}")
     return "\n\n".join(parts)
 
 
@@ -50,10 +52,14 @@ def match_difference_in_words(found: MatchDifference, names: list[str]) -> str:
         lines += [f"{name}: {caveat}" for caveat in words.caveats(side.whole)]
     parts = [paragraphs(*lines, words.LEGEND), _totals(found, names)]
     if a.depth and found.rows:
-        header = ["opening", "margin in A", "margin in B", f"{a.player}'s score in A", f"{b.player}'s score in B"]
-        rows = ([row.moves, _margin(row.a), _margin(row.b), _score(row.a, a), _score(row.b, b)] for row in found.rows)
-        caption = paragraphs(f"The rows are in A's order. {_caption(a)}")
-        parts.append(f"{caption}\n{table(header, rows, '<>>>>')}")
+
+        def cells(moves: str, in_a: Chances | None, in_b: Chances | None) -> list[str]:
+            is_luck = in_a and in_b and in_a.score(a.player).overlaps(in_b.score(a.player))
+            return [moves, _margin(in_a), _margin(in_b), _score(in_a, a), _score(in_b, b), words.LUCK * bool(is_luck)]
+
+        header = ["opening", "margin in A", "margin in B", f"{a.player}'s score in A", f"{b.player}'s score in B", ""]
+        caption = paragraphs(f"The rows are in A's order. {_caption(a)} {words.LUCK_BETWEEN}")
+        parts.append(f"{caption}\n{table(header, (cells(*row) for row in found.rows), '<>>>><')}")
     return "\n\n".join(parts)
 
 

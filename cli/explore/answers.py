@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
 
+from mijnlieff.analysis.book import Book
 from mijnlieff.analysis.judge import Judge
 from mijnlieff.analysis.opponent import level_named, opponent_for
 from mijnlieff.analysis.oracle import Proved
@@ -12,16 +13,18 @@ from mijnlieff.analysis.position import analyse_in_stages
 from mijnlieff.analysis.review import judge_backwards
 from mijnlieff.analysis.values import MoveValues
 from mijnlieff.base.errors import InputError, expect
+from mijnlieff.base.wording import listed
 from mijnlieff.cluster.best_move import prove_a_best_move
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.game import Game, Searchers
 from mijnlieff.core.state import State
 from mijnlieff.games import GAME_SETTINGS, make_game
-from mijnlieff.results import opening_book
 from mijnlieff.results.compare.survey import Value
 from mijnlieff.results.report.outcomes import outcome_of
 
 from .searches import Send, Work
+
+BookFinder = Callable[[Game], Book | None]
 
 _LONG_SECONDS = 0.3  # If a search should take longer than this, one best move is first proved on all cores.
 
@@ -35,7 +38,7 @@ def position_in(fields: dict[str, Any]) -> State:
     return make_game(**given).parse(moves)
 
 
-def work_for(name: str, fields: dict[str, Any]) -> Work:
+def work_for(name: str, fields: dict[str, Any], books: BookFinder) -> Work:
     """Check a request to one of the `SEARCHES`, and return the work that answers it."""
     position = position_in(fields)
     search = SEARCHES[name]
@@ -50,7 +53,7 @@ def work_for(name: str, fields: dict[str, Any]) -> Work:
         search = partial(search, since=since)
 
     def work(searchers: Searchers, send: Send) -> None:
-        search(position, Judge(opening_book(rules=position.rules), searchers, _proved(position.rules)), send)
+        search(position, Judge(books(position.rules), searchers, _proved(position.rules)), send)
 
     return work
 
@@ -69,7 +72,7 @@ def _values(position: State, judge: Judge, send: Send) -> None:
 
     def send_outcomes(lengths: dict[str, int | None], moves_to_end: int | None = None, **more: object) -> None:
         outcomes = {move: outcome(values.of_moves[move], length) for move, length in lengths.items()}
-        source = judge.book.name if judge.book and judge.used_book else None
+        source = listed(list(judge.sources))
         send({"outcomes": outcomes, "outcome": outcome(values.of_position, moves_to_end), "source": source, **more})
 
     def on_change(moves: list[str]) -> None:
@@ -102,6 +105,7 @@ def _review(position: State, judge: Judge, send: Send, since: int) -> None:
             "beforeInWords": rules.in_words(move.before),
             "afterInWords": rules.in_words(move.after),
             "better": moves_in_words(rules, move.strongest),
+            "source": listed(list(judge.sources_of(history[index]))),
             "steps": move.punishing_line(history[index]),
         }
         send(vars(move) | finding)
@@ -109,8 +113,8 @@ def _review(position: State, judge: Judge, send: Send, since: int) -> None:
 
 def _reply(position: State, judge: Judge, send: Send, level: str) -> None:
     """Send the computer's move."""
-    choice = opponent_for(position, level, None, None, judge).choose(position)
-    send({"move": choice.move, "isGuess": choice.is_guess})
+    thought = opponent_for(position, level, None, None, judge).choose(position)
+    send({"move": thought.move, "isGuess": thought.is_guess, "remark": thought.remark(position.rules)})
 
 
 def _confirm(position: State, judge: Judge, send: Send) -> None:

@@ -5,15 +5,16 @@ from mijnlieff.base.wording import listed, sentence
 from mijnlieff.core.game import Game
 from mijnlieff.core.players import PLAYERS
 from mijnlieff.core.state import State
-from mijnlieff.games import chosen_settings
+from mijnlieff.games import chosen_settings, title_of
+
+_FIELDS = {"layout": "board", "hand": "hands", "opening": "first tile", "reach": "changed tiles", "diagram": "set-up"}
 
 
 def title(rules: Game) -> str:
     """Name the game and its unusual rules. The hands are left out, since the page shows them."""
     chosen = chosen_settings(rules)
-    board = rules.board
     if not rules.tiles:
-        return sentence(rules.board_name or f"{_in_a_row(rules)} in a row on {board.width}×{board.height}")
+        return sentence(title_of(rules))
     words = [rules.settings()["game"], *([rules.board_name or "a drawn board"] if "layout" in chosen else [])]
     words += [f"{name} {chosen[name]}" for name in ("gaps", "opening", "reach") if name in chosen]
     return sentence(", ".join(words))
@@ -52,19 +53,35 @@ def status(position: State) -> str:
     return f"{turn}, on the edge of the board." if is_limited else f"{turn}."
 
 
-def story(position: State) -> str:
-    """Explain why a pass was forced, and how the game was won."""
-    told = []
-    if position.passed:
-        told.append(f"The {position.passed} player had to pass: no square {_demand(position)} is empty.")
-    if position.is_over:
-        held = zip(PLAYERS, position.hands, strict=True)
-        told += [f"The {player} player has no tiles left." for player, hand in held if hand and not any(hand.values())]
-        for player in PLAYERS:
-            names = [line_name(position.rules, line) for line in position.lines_of(player)]
-            if names or position.rules.tiles:
-                told.append(f"The {player} player made {listed(names) or 'no line'}.")
+def forced_pass(position: State) -> dict[str, str]:
+    """Return who has just had to pass, why, and both in a sentence; or nothing if nobody has."""
+    if not position.passed:
+        return {}
+    blocked = f"no square {_demand(position)} is empty"
+    return {
+        "passed": position.passed,
+        "blocked": blocked,
+        "pass": f"The {position.passed} player had to pass: {blocked}.",
+    }
+
+
+def ending(position: State) -> str:
+    """Explain how a finished game was won."""
+    if not position.is_over:
+        return ""
+    held = zip(PLAYERS, position.hands, strict=True)
+    told = [f"The {player} player has no tiles left." for player, hand in held if hand and not any(hand.values())]
+    for player in PLAYERS:
+        names = [line_name(position.rules, line) for line in position.lines_of(player)]
+        if names or position.rules.tiles:
+            told.append(f"The {player} player made {listed(names) or 'no line'}.")
     return " ".join(told)
+
+
+def in_the_forms_words(message: str) -> str:
+    """Return an error about a setting with the name that the page's form has for that setting."""
+    setting, colon, fault = message.partition(": ")
+    return f"{_FIELDS.get(setting, setting)}{colon}{fault}"
 
 
 def _demand(position: State) -> str:

@@ -16,7 +16,8 @@ from mijnlieff.base.errors import InputError, MijnlieffError
 from mijnlieff.core.state import State
 from mijnlieff.results.report.document import shared_file
 
-from .answers import SEARCHES, position_in, work_for
+from .answers import SEARCHES, BookFinder, position_in, work_for
+from .commentary import in_the_forms_words
 from .searches import Busy, Searches
 from .views import choices, game_view
 
@@ -32,11 +33,11 @@ _HEADERS = {
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 
-async def serve(port: int, home: State, announce: Callable[[int], None]) -> None:
+async def serve(port: int, home: State, books: BookFinder, announce: Callable[[int], None]) -> None:
     """Serve until interrupted. `home` is the position that the bare address opens, and `announce` gets the port."""
     searches = Searches()
     # A page that moves on drops its request. That cancels the handler, which stops the search.
-    application = _application(searches, home)
+    application = _application(searches, home, books)
     runner = web.AppRunner(application, handler_cancellation=True, access_log=None, shutdown_timeout=0.1)
     await runner.setup()
     try:
@@ -53,7 +54,7 @@ async def serve(port: int, home: State, announce: Callable[[int], None]) -> None
         await runner.cleanup()
 
 
-def _application(searches: Searches, home: State) -> web.Application:
+def _application(searches: Searches, home: State, books: BookFinder) -> web.Application:
     application = web.Application(middlewares=[_guard], client_max_size=MAX_REQUEST_BYTES)
     texts = {each.name: each.read_text("utf-8") for each in files(__package__).joinpath("page").iterdir()}
     for name, text in (texts | {name: shared_file(name) for name in ("board.js", "board.css")}).items():
@@ -61,7 +62,7 @@ def _application(searches: Searches, home: State) -> web.Application:
     application.router.add_post("/api/choices", partial(_choices, home))
     application.router.add_post("/api/game", _game)
     for name in SEARCHES:
-        application.router.add_post(f"/api/{name}", partial(_stream, searches, name))
+        application.router.add_post(f"/api/{name}", partial(_stream, searches, books, name))
     application.on_response_prepare.append(_add_headers)
     return application
 
@@ -83,7 +84,7 @@ async def _guard(request: web.Request, handler: Handler) -> web.StreamResponse:
     except Busy as error:
         return _refusal(429, str(error))
     except InputError as error:
-        return _refusal(400, str(error))
+        return _refusal(400, in_the_forms_words(str(error)))
 
 
 async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
@@ -103,9 +104,9 @@ async def _game(request: web.Request) -> web.Response:
     return web.json_response(game_view(position_in(fields), fields.get("moves", ""), fields.get("lines", [])))
 
 
-async def _stream(searches: Searches, name: str, request: web.Request) -> web.StreamResponse:
+async def _stream(searches: Searches, books: BookFinder, name: str, request: web.Request) -> web.StreamResponse:
     """Run a search, and answer with a line of JSON for each finding as it is made."""
-    work = work_for(name, await _fields(request))
+    work = work_for(name, await _fields(request), books)
     response = web.StreamResponse(headers={"Content-Type": "application/x-ndjson"})
     async with searches.running(work) as findings:
         with contextlib.suppress(ConnectionError):  # The page may have dropped the request.

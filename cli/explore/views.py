@@ -7,13 +7,13 @@ from typing import Any
 from mijnlieff.analysis.opponent import LEVELS
 from mijnlieff.base.errors import InputError
 from mijnlieff.core.layout import squares_in
-from mijnlieff.core.players import PLAYERS
+from mijnlieff.core.players import PLAYERS, winner_of
 from mijnlieff.core.state import State
 from mijnlieff.games import LAYOUT_NAMES, chosen_settings, make_game
 from mijnlieff.notation.positions import read_position
 from mijnlieff.results.report.outcomes import cells_of, looks_of, placed_in
 
-from .commentary import rules_in_brief, status, story, title
+from .commentary import ending, forced_pass, rules_in_brief, status, title
 
 _SIZES = ("3x3", "5x4", "6x3", "6x4", "5x5")
 
@@ -77,7 +77,9 @@ def _position_view(position: State) -> dict[str, Any]:
         "diagram": position.diagram,
         "toMove": position.to_move,
         "status": status(position),
-        "story": story(position),
+        **forced_pass(position),
+        "ending": ending(position),
+        "winner": winner_of(position.lead) if position.is_over else None,
         "placed": placed_in(position),
         "last": position.last_square,
         "hands": dict(zip(PLAYERS, position.hands, strict=True)),

@@ -9,9 +9,8 @@ from mijnlieff.analysis.opponent import LEVELS, opponent_for
 from mijnlieff.analysis.review import review
 from mijnlieff.core.players import PLAYERS
 from mijnlieff.games import chosen_settings
-from mijnlieff.results import opening_book
 
-from ..options import add_game_arguments, add_position_argument, game_from
+from ..options import add_book_arguments, add_game_arguments, add_position_argument, book_from, game_from
 from ..review import review_in_words
 from .prompts import play_by_prompts
 from .session import Session
@@ -26,12 +25,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     pace = "in an m,n,k game, whether the computer plays for the quickest win (the default) or the longest"
     parser.add_argument("--prefer", choices=("fast", "slow"), help=pace)
     parser.add_argument("--seed", type=int, help="random seed; with the same seed the computer makes the same choices")
+    add_book_arguments(parser)
     add_game_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     start = game_from(args).parse(" ".join(args.moves))
-    judge = Judge(opening_book(rules=start.rules))
+    judge = Judge(book_from(args, start.rules))
     session = Session(start, args.side, opponent_for(start, args.level, args.prefer, args.seed, judge))
     try:
         if not _play_on_screen(session):
@@ -40,9 +40,7 @@ def run(args: argparse.Namespace) -> int:
         print(_record(session), flush=True)
     if len(session.history) > 1:
         judged = review(session.position, book=judge.book, seconds=REVIEW_SECONDS)
-        print(f"\n{review_in_words(judged, judge.book)}")
-    elif judge.book and judge.used_book:
-        print(f"The hint was from {judge.book.name}.")
+        print(f"\n{review_in_words(judged)}")
     return 0
 
 

@@ -2,8 +2,9 @@
 
 from mijnlieff.analysis.opponent import Opponent
 from mijnlieff.analysis.phrases import moves_in_words
+from mijnlieff.analysis.thinking import think
 from mijnlieff.base.errors import IllegalMove, InputError
-from mijnlieff.base.stopping import Stopped, StopToken
+from mijnlieff.base.stopping import StopToken
 from mijnlieff.base.wording import sentence
 from mijnlieff.core.game import Game
 from mijnlieff.core.players import Player, winner_of
@@ -52,9 +53,8 @@ class Session:
         return f"You {outcome}: {self.position.rules.in_words(lead)}." if lead else "The game is a draw."
 
     def let_computer_move(self) -> None:
-        move, is_guess = self.opponent.choose(self.position)
-        remark = " (not proved best: that takes too long)" if is_guess else ""
-        self._advance(self.position.play(move), "The computer plays", remark)
+        thought = self.opponent.choose(self.position)
+        self._advance(self.position.play(thought.move), "The computer plays", thought.remark(self.position.rules))
 
     def handle(self, text: str) -> None:
         """Carry out a typed move or command. One that is refused changes nothing, and `messages` says why."""
@@ -106,15 +106,12 @@ class Session:
         self._explain_pass()
 
     def _hint(self) -> None:
-        position = self.position
-        judge = self.opponent.judge
-        try:
-            self.hinted = StopToken(seconds=HINT_SECONDS).run(lambda: judge.strongest(position))
-            outlook = f"With perfect play: {position.rules.in_words(judge.margin(position))}."
-        except Stopped:
-            self.hinted = judge.guessed_moves(position)
-            outlook = "This would take too long to solve, so the hint is not proved."
-        self.messages += [f"Hint: {moves_in_words(position.rules, self.hinted)}.", outlook]
+        rules = self.position.rules
+        thought = think(self.position, self.opponent.judge, "fast", StopToken(seconds=HINT_SECONDS), sets_traps=False)
+        self.hinted = thought.moves
+        self.messages.append(f"Hint: {moves_in_words(rules, thought.moves)}{thought.remark(rules)}.")
+        if not thought.is_guess:
+            self.messages.append(f"With perfect play: {rules.in_words(thought.bounds.exact)}.")
 
     def _help(self) -> None:
         rules = self.position.rules

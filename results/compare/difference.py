@@ -110,7 +110,7 @@ def setting_differences(a: Run, b: Run) -> dict[str, tuple[object, object]]:
 def _settings(run: Run) -> dict[str, object]:
     games = run.job.boards
     rules = games[0].settings() | dict.fromkeys(varying_settings(games), "various")
-    hosts = hosts_of(run.subtrees) if "host" in run.job.columns else []
+    hosts = sorted(hosts_of(run.subtrees)) if "host" in run.job.columns else []
     ran = {"version": run.version, "hosts": ", ".join(hosts)}
     return {"kind": run.job.name, "boards": len(games), **rules, **run.job.settings(), **ran}
 

@@ -17,6 +17,9 @@ class Share(NamedTuple):
     low: float
     high: float
 
+    def overlaps(self, other: "Share") -> bool:
+        return self.low <= other.high and other.low <= self.high
+
 
 def lower_limit(share: float, squares_with: float, squares_without: float, heaviest: float) -> float:
     """Return the lower end of the confidence interval of a weighted share of games.

@@ -3,8 +3,9 @@
 from math import ceil, floor
 
 from mijnlieff.base.wording import counted, printable
+from mijnlieff.core.players import Player
 from mijnlieff.display.terminal import after
-from mijnlieff.games import rules_in_words
+from mijnlieff.games import title_of
 
 from .chances import RESULTS, Chances
 from .intervals import CONFIDENCE, Share
@@ -12,6 +13,9 @@ from .matches import Standings
 
 HEADINGS = ("first wins", "drawn", "second wins")
 LEGEND = f"In brackets are {CONFIDENCE:.0%} confidence intervals. The levels are models of players, not real people."
+LUCK = "≈"
+LUCK_AT_THE_TOP = f"{LUCK} marks the scores whose intervals overlap that of the highest, so luck could explain the gap."
+LUCK_BETWEEN = f"{LUCK} marks the openings whose two intervals overlap, so luck could explain the difference."
 
 
 def percent(share: Share) -> str:
@@ -24,13 +28,20 @@ def percents(chances: Chances) -> list[str]:
     return [percent(chances.share(result)) for result in RESULTS]
 
 
+def luck_marks(rows: list[Chances], player: Player) -> list[str]:
+    """Return a mark for each row whose score only luck may have kept below the highest, and "" for the others."""
+    scores = [each.score(player) for each in rows]
+    top = max(scores, key=lambda score: score.value, default=None)
+    return [LUCK if top and score is not top and score.overlaps(top) else "" for score in scores]
+
+
 def players(found: Standings) -> str:
     return printable("{first} against {second}".format_map(found.run.job.settings()))
 
 
 def subject(found: Standings) -> str:
     root = found.whole.position
-    return f"{players(found)}, in {rules_in_words(root.rules)}{after(root.text)}"
+    return f"{players(found)}, in {title_of(root.rules)}{after(root.text)}"
 
 
 def size(found: Standings) -> str:

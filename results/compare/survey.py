@@ -201,5 +201,11 @@ def surveys_of(run: Run) -> list[Survey]:
     return [Survey(run, game) for game in run.job.boards]
 
 
-def hosts_of(rows: Iterable[Subtree]) -> list[str]:
-    return sorted({row.host for row in rows if row.is_search})
+def hosts_of(rows: Iterable[Subtree]) -> dict[str, float]:
+    """Return each host's share of the nodes that these rows searched, the largest first."""
+    nodes = Counter[str]()
+    for row in rows:
+        if row.is_search:
+            nodes[row.host] += row.nodes
+    total = nodes.total() or 1
+    return {host: nodes[host] / total for host in sorted(nodes, key=lambda host: (-nodes[host], host))}

@@ -54,16 +54,19 @@ def note(words: str) -> Html:
 def table(columns: dict[str, str], rows: Iterable[Sequence[str]], **attributes: str) -> Html:
     """Return a table. `columns` maps each heading to the CSS class of its cells.
 
-    On a phone the headings are hidden, and each cell after the first shows its own from `data-name`.
+    On a narrow page the headings are hidden, and each cell after the first shows its own from `data-name`.
     """
 
     def row(first: str, *others: str) -> Html:
         named = zip(list(columns.items())[1:], others, strict=True)
-        cells = (tag("td", cell, class_=style, data_name=name) for (name, style), cell in named)
+        cells = (
+            tag("td", cell, class_=style, **({"data_name": name} if name else {})) for (name, style), cell in named
+        )
         return tag("tr", tag("td", first), *cells)
 
     head = tag("tr", *(tag("th", name, class_=style) for name, style in columns.items()))
-    return tag("table", tag("thead", head), tag("tbody", *(row(*cells) for cells in rows)), **attributes)
+    body = tag("tbody", *(row(*cells) for cells in rows))
+    return tag("div", tag("table", tag("thead", head), body, **attributes), class_="frame")
 
 
 def _footer(run: Run) -> Html:

@@ -7,7 +7,7 @@ square, tile by tile, and a space where the move is illegal. That keeps an atlas
 from collections.abc import Callable
 from typing import Any
 
-from mijnlieff.base.wording import seconds_in_words
+from mijnlieff.base.wording import rounded, seconds_in_words
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.state import State
 from mijnlieff.games import rules_in_words
@@ -92,7 +92,22 @@ def _board(
 
 
 def _ranking_row(survey: Survey, opening: Opening) -> dict[str, Any]:
-    row = {"move": opening.position.moves[-1], "copies": opening.copies}
+    work = opening.work
+    row = {
+        "move": opening.position.moves[-1],
+        "copies": opening.copies,
+        "nodes": rounded(work.nodes),
+        "time": seconds_in_words(work.seconds),
+    }
     if survey.has_probes:  # A proof tries too few replies for a tally to say much.
-        return {**row, "reply": survey.best_reply(opening.position), "time": seconds_in_words(opening.work.seconds)}
+        return {**row, "reply": survey.best_reply(opening.position), "noReply": _why_no_reply(survey, opening.position)}
     return {**row, "tally": opening.replies}
+
+
+def _why_no_reply(survey: Survey, position: State) -> str:
+    """Say why a proof might name no reply in this position."""
+    if position.is_over:
+        return "the game is over"
+    if survey.tree.bounds(position)[position.to_move == "second"] is not None:
+        return "found, but not stored"
+    return "none is needed" if survey.run.is_finished else "not found yet"

@@ -1,5 +1,7 @@
 """A match as a page: the first moves ranked, and under each its replies. It needs no script."""
 
+from dataclasses import replace
+
 from mijnlieff.base.wording import sentence
 from mijnlieff.core.players import Player
 from mijnlieff.display.markup import Html, joined, tag
@@ -15,10 +17,10 @@ _SHADES = ("first by2", "draw", "second by2")
 
 
 def match_page(run: Run, choice: Choice) -> str:
-    """Return the page, with the replies to the chosen first move unfolded, or else those to the best one."""
+    """Return the page. It leads with the replies to the chosen first move, or else unfolds those to the best one."""
     found = Standings(run, choice._replace(depth=min(1, run.job.depth or 0)))
     whole = found.whole
-    gloss = [words.size(found), *words.caveats(whole), words.LEGEND]
+    gloss = [words.size(found), *run.job.remarks(run), *words.caveats(whole), words.LEGEND]
     if whole.margin is not None:
         gloss.insert(0, f"With perfect play: {words.perfect_play(whole)}.")
     keys = (tag("li", tag("i", class_=shade), name) for shade, name in zip(_SHADES, words.HEADINGS, strict=True))
@@ -26,12 +28,14 @@ def match_page(run: Run, choice: Choice) -> str:
     summary = joined(totals if whole.games else "", tag("p", " ".join(gloss), class_="gloss"))
 
     sections = []
+    if choice.first_move is not None:
+        sections.append(_chosen_move(found, choice))
     first_moves = found.rows_after(whole.position) if found.depth else []
     if first_moves:
         caption = f"{order_in_words(found.order, found.player)} {words.scoring(found)}"
         sections.append(_section("The first moves", caption, _table(first_moves, found.player)))
     if first_moves and found.match_depth > 1:
-        unfolded = (found.rows or first_moves)[0]
+        unfolded = first_moves[0] if choice.first_move is None else None
         replies = (_replies(each, found, is_open=each is unfolded) for each in first_moves if each.after)
         caption = "The best in these games for the player who replies come first."
         sections.append(_section("The replies", caption, *replies))
@@ -40,7 +44,24 @@ def match_page(run: Run, choice: Choice) -> str:
 
 
 def _section(title: str, caption: str, *content: Html) -> Html:
-    return tag("section", tag("h2", title), note(f"{caption} A move stands for its mirror images too."), *content)
+    legend = note(f"{caption} A move stands for its mirror images too. {words.LUCK_AT_THE_TOP}")
+    return tag("section", tag("h2", title), legend, *content)
+
+
+def _chosen_move(found: Standings, choice: Choice) -> Html:
+    """Return the results after the chosen move and each reply, named as on the board that the user asked about."""
+    (position,) = choice.starts([found.whole.position])
+    assert position
+    title = f"After {position.moves[-1]}"
+    if not (stored := found.whole.find(position)):
+        return tag("section", tag("h2", title), note("It has no games yet."))
+    if not (position.to_move and stored.after):
+        return tag("section", tag("h2", title), tag("p", words.shares(stored)))
+    as_asked = {child.key: child for child, _ in position.distinct_children()}
+    replies = [
+        replace(each, position=as_asked[each.position.key]) for each in found.ranked(stored, 1, position.to_move)
+    ]
+    return _section(title, f"{words.shares(stored)} The best replies come first.", _table(replies, position.to_move))
 
 
 def _replies(opening: Chances, found: Standings, *, is_open: bool) -> Html:
@@ -57,13 +78,14 @@ def _table(rows: list[Chances], player: Player) -> Html:
         value, interval = percent.split()
         return joined(tag(element, value), " ", tag("small", interval))
 
-    def cells(each: Chances) -> list[str]:
-        figures = [figure(words.percent(each.score(player)), "b"), *map(figure, words.percents(each))]
+    def cells(each: Chances, mark: str) -> list[str]:
+        score = joined(mark and f"{mark} ", figure(words.percent(each.score(player)), "b"))
+        figures = [score, *map(figure, words.percents(each))]
         return [each.position.moves[-1], _bar(each), *figures, words.perfect_play(each)]
 
     numbers = dict.fromkeys((f"{player}'s score", *words.HEADINGS), "number")
     columns = {"move": "", "": "bar", **numbers, "with perfect play": "words"}
-    return table(columns, map(cells, rows), class_="sizes chances")
+    return table(columns, map(cells, rows, words.luck_marks(rows, player)), class_="sizes chances")
 
 
 def _bar(chances: Chances) -> Html:

@@ -6,7 +6,7 @@ import re
 from mijnlieff.base.wording import counted, sentence
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.display.markup import Html, joined, tag
-from mijnlieff.games import rules_in_words, unusual_settings
+from mijnlieff.games import title_of
 from mijnlieff.jobs.atlas import tally_in_words
 
 from ..compare.choice import Choice
@@ -57,24 +57,16 @@ def _address(surveys: list[Survey], choice: Choice) -> str:
 def _without_script(surveys: list[Survey]) -> Html:
     """Return the results as a table, for a reader without JavaScript."""
     if len(surveys) > 1:
-        rows = [(f"{each.number}: {_name(each)}", each.whole.in_words()) for each in surveys]
+        rows = [(f"{each.number}: {title_of(each.game)}", each.whole.in_words()) for each in surveys]
     else:
         rows = [(each.position.moves[-1], each.in_words()) for each in first_moves(surveys[0])]
     columns = {"board" if len(surveys) > 1 else "move": "", "result": ""}
     return tag("noscript", tag("p", "The pictures need JavaScript."), table(columns, rows) if rows else "")
 
 
-def _name(survey: Survey) -> str:
-    game = survey.game
-    words = rules_in_words(game)
-    if not game.tiles:
-        return f"{game.board_name or words}, on a {game.board.width}×{game.board.height} board"
-    return f"{words} ({game.board_name})" if game.board_name and "layout" in unusual_settings(game) else words
-
-
 def _subject(surveys: list[Survey]) -> str:
     survey = surveys[0]
-    subject = "The atlas" if len(surveys) > 1 else _name(survey)
+    subject = "The atlas" if len(surveys) > 1 else title_of(survey.game)
     return sentence(subject) + (f", after {survey.root.text}" if survey.root.text else "")
 
 

@@ -5,6 +5,8 @@ const { boards, outcomes, looks, orders, opensOn } = JSON.parse(document.getElem
 
 const NO_REPLIES = "This run has no replies. A solve or an atlas of depth 2 has them.";
 
+const UNSTORED_REPLIES = "A proof stores a reply only if it split that move into several tasks, as one of depth 2 always does.";
+
 const ORDERS = { number: "by number", komi: "least komi", pie: "fairest under the pie rule", best: "most best first moves" };
 
 const byId = (id) => document.getElementById(id);
@@ -71,8 +73,9 @@ function replies(board, move) {
 
 function ranking(board, choose) {
   const hasReplies = board.ranking.some((row) => row.tally);
-  const isProof = board.ranking.some((row) => row.time);
-  const answer = (move, reply) => reply && [reply, outcomeAfter(board, move).winner === board.after[move].toMove && make("small", {}, " wins")];
+  const isProof = board.ranking.some((row) => row.noReply);
+  const namesReplies = board.ranking.some((row) => row.reply);
+  const answer = (move, reply) => [reply, outcomeAfter(board, move).winner === board.after[move].toMove && make("small", {}, " wins")];
   const shares = ([total, win, draw, lose], replier) => {
     const other = replier === "first" ? "second" : "first";
     const parts = [[win, replier, "win"], [draw, "draw", "draw"], [lose, other, "lose"], [total - win - draw - lose, "unknown", "not known"]];
@@ -80,7 +83,7 @@ function ranking(board, choose) {
     const bar = present.map(([count, kind]) => make("i", { class: `${kind} by2`, style: { "flex-grow": count } }));
     return [make("div", { class: "shares" }, bar), make("small", {}, present.map(([count, , verb]) => `${count} ${verb}`).join(", "))];
   };
-  const row = ({ move, copies, tally, reply, time }) => {
+  const row = ({ move, copies, tally, reply, noReply, nodes, time }) => {
     const twins = copies > 1 && make("small", {}, ` and ${copies - 1} like it`);
     return make(
       "tr",
@@ -88,13 +91,15 @@ function ranking(board, choose) {
       make("td", {}, choose ? make("button", { class: "link", onclick: () => choose(move) }, move) : move, twins),
       make("td", {}, outcomeAfter(board, move).words),
       hasReplies && make("td", { class: "bar" }, tally && shares(tally, board.after[move].toMove)),
-      isProof && [make("td", { class: "reply", "data-name": reply && "reply" }, answer(move, reply)), make("td", { class: "number", "data-name": "time" }, time)],
+      namesReplies && make("td", { class: "reply", "data-name": "reply" }, reply ? answer(move, reply) : make("small", {}, noReply)),
+      Object.entries({ nodes, time }).map(([name, figure]) => make("td", { class: "number", "data-name": name }, figure)),
     );
   };
-  const names = ["move", "result", hasReplies && "replies, for the player who makes them", isProof && "the proof's reply"].filter((name) => name);
-  const head = make("thead", {}, make("tr", {}, names.map((name) => make("th", {}, name)), isProof && make("th", { class: "number" }, "time")));
-  const table = make("table", { id: "ranking", class: isProof && "sizes" }, head, make("tbody", {}, board.ranking.map(row)));
-  return make("section", {}, make("h2", {}, `The ${board.start.toMove} player's moves, best first`), table);
+  const names = ["move", "result", hasReplies && "replies, for the player who makes them", namesReplies && "the proof's reply"].filter((name) => name);
+  const head = make("thead", {}, make("tr", {}, names.map((name) => make("th", {}, name)), ["nodes", "time"].map((name) => make("th", { class: "number" }, name))));
+  const lacksReplies = isProof && board.ranking.some((row) => !row.reply);
+  const table = make("table", { id: "ranking", class: "sizes" }, head, make("tbody", {}, board.ranking.map(row)));
+  return make("section", {}, make("h2", {}, `The ${board.start.toMove} player's moves, best first`), make("div", { class: "frame" }, table), lacksReplies && note(UNSTORED_REPLIES));
 }
 
 // Scrolls just far enough to show the whole panel, or on a short screen its top.
@@ -156,7 +161,8 @@ function showGallery() {
       byId("chosen").focus({ preventScroll: true });
     };
     const picture = make("svg", { viewBox: `${(columns - span) / 2} 0 ${span} ${rows}`, class: shade(outcome), "aria-hidden": true }, make("path", { d: outline }));
-    const name = make("small", {}, titleOf(index + 1), board.label && `: ${board.label.replaceAll(/,(?! )/g, " ")}`);
+    // A zero-width space lets a long setting break after its equals sign.
+    const name = make("small", {}, titleOf(index + 1), board.label && `: ${board.label.replaceAll(/,(?! )/g, " ").replaceAll("=", "=\u200b")}`);
     return make("button", { class: "card", "data-board": index + 1, onclick: open }, picture, make("b", {}, capital(outcome.words.replace(/^the /, ""))), name);
   };
   const cards = boards.map(card);

@@ -9,6 +9,7 @@ from mijnlieff.base.wording import counted, seconds_in_words
 from mijnlieff.display.markup import Html, joined, tag
 from mijnlieff.jobs.rows import Subtree
 
+from ..compare.survey import hosts_of
 from .document import note
 
 _MOST_TASKS = 600  # Beyond this a task is thinner than a pixel, and each host's load is drawn instead.
@@ -90,8 +91,8 @@ def _without_pauses(rows: list[Subtree], colours: list[str | None]) -> tuple[lis
 
 
 def _by_host(tasks: list[_Task]) -> dict[str, list[_Task]]:
-    """Group the tasks by host. If there are too many hosts, the last group takes all that remain."""
-    names = sorted({task.row.host for task in tasks})
+    """Group the tasks by host, the busiest first. If there are too many hosts, the last group takes the rest."""
+    names = list(hosts_of(task.row for task in tasks))
     shown = names if len(names) <= _MOST_HOSTS else names[: _MOST_HOSTS - 1]
     others = f"{len(names) - len(shown):,} other hosts"
     groups: dict[str, list[_Task]] = {name: [] for name in shown}

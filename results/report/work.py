@@ -1,5 +1,6 @@
-"""The report's section on the work: nodes per subtree, the timeline, and a count's games per opening."""
+"""The report's section on the work: by opening, by subtree, and on a timeline of the hosts."""
 
+from functools import partial
 from math import ceil
 from statistics import median
 
@@ -14,7 +15,8 @@ from .timeline import timeline
 
 _MOST_BARS = 250
 _MOST_SUBTREES = 8
-_MOST_OPENINGS = 40
+_MOST_OPENINGS = 250
+_OPENINGS_UNFOLDED = 12
 _MOST_HOSTS = 3
 
 
@@ -35,7 +37,7 @@ def work_section(run: Run, surveys: list[Survey]) -> Html:
         "section",
         heading,
         tag("ul", *(tag("li", tag("b", figure), f" {name}") for name, figure in facts.items()), class_="facts"),
-        _games_per_opening(survey) if not survey.tree.has_margins else "",
+        _work_per_opening(survey) if len(surveys) == 1 and survey.depth else "",
         tag("h3", "Nodes per subtree"),
         _nodes_per_subtree(surveys, work.nodes),
         tag("h3", "Timeline"),
@@ -48,15 +50,33 @@ def _first_move_of_rows(survey: Survey) -> dict[Subtree, str]:
     return {row: position.moves[-1] for position in positions for row in survey.rows_after(position)}
 
 
-def _games_per_opening(survey: Survey) -> Html:
-    openings = sorted(survey.openings(min(2, survey.depth)), key=lambda each: -each.work.games)
-    groups = [(each.moves or "the start", survey.rows_after(each.position)) for each in openings]
+def _work_per_opening(survey: Survey) -> Html:
+    """Return a table of the openings of two moves, or of one if the run has searched any of those whole."""
+    measures = ["nodes"] if survey.tree.has_margins else ["games", "nodes"]
+    is_shallow = any(
+        row.is_search and len(row.moves.split()) < len(survey.root.text.split()) + 2 for row in survey.rows
+    )
+    openings = [each for each in survey.openings(1 if is_shallow else min(2, survey.depth)) if each.work.subtrees]
+    openings.sort(key=lambda each: -getattr(each.work, measures[0]))
+    groups = [(each.moves, survey.rows_after(each.position)) for each in openings]
+    if not groups:
+        return Html("")
     if len(rest := groups[_MOST_OPENINGS - 1 :]) > 1:
         groups[_MOST_OPENINGS - 1 :] = [(f"{len(rest):,} others", [row for _, rows in rest for row in rows])]
-    return joined(
-        tag("h3", "Games per opening"),
-        note("The search stops at the first winning reply, so it enters only these openings."),
-        _work_table("games", "opening", groups, ["games", "nodes"], survey.whole.work.games),
+    whole = survey.whole.work
+    largest = max(getattr(Work.of(rows), measures[0]) for _, rows in groups)
+    tabulate = partial(_work_table, "opening", measures=measures, total=getattr(whole, measures[0]), largest=largest)
+    later = groups[_OPENINGS_UNFOLDED:]
+    words = "Each has the work of all the subtrees below it, the heaviest first."
+    if not survey.tree.has_margins:
+        words += " The search stops at the first winning reply, so it enters only these openings."
+    return tag(
+        "div",
+        tag("h3", "Work per opening"),
+        note(words),
+        tabulate(groups[:_OPENINGS_UNFOLDED]),
+        tag("details", tag("summary", "The other openings"), tabulate(later)) if later else "",
+        id="openings",
     )
 
 
@@ -80,28 +100,38 @@ def _nodes_per_subtree(surveys: list[Survey], total: int) -> Html:
     size = {"viewBox": f"0 0 {max(len(bars), 12)} 100", "preserveAspectRatio": "none", "height": 120}
     chart = tag("svg", *bars, id="nodes", role="img", aria_label=words, **size)
     heaviest = [(label, [row]) for label, row in named[:_MOST_SUBTREES]]
-    return joined(note(words), chart, _work_table("heaviest", "the heaviest", heaviest, ["nodes"], total))
+    listing = _work_table("the heaviest", heaviest, ["nodes"], total, nodes[0])
+    return joined(note(words), chart, tag("div", listing, id="heaviest"))
 
 
 def _work_table(
-    table_id: str, heading: str, groups: list[tuple[str, list[Subtree]]], measures: list[str], total: int
+    heading: str, groups: list[tuple[str, list[Subtree]]], measures: list[str], total: int, largest: int
 ) -> Html:
     """Return a table with a line for each named group of rows.
 
-    `measures` are the fields of `Work` to show. The first is also drawn as a bar, and given as a share of `total`.
+    `measures` are the fields of `Work` to show. The first is also given as a share of `total`, and drawn as a bar
+    that is full at `largest`.
     """
-    largest = max(getattr(Work.of(rows), measures[0]) for _, rows in groups) or 1
 
     def cells(name: str, rows: list[Subtree]) -> list[str]:
         work = Work.of(rows)
         size, *others = (getattr(work, each) for each in measures)
         figures = [f"{size:,}", f"{size / (total or 1):.1%}", *(f"{each:,}" for each in others)]
-        hosts = hosts_of(rows)
-        more = f" and {len(hosts) - _MOST_HOSTS:,} more" if hosts[_MOST_HOSTS:] else ""
-        fill = tag("rect", width=f"{100 * size / largest:.1f}%", height="100%", class_="even")
+        fill = tag("rect", width=f"{100 * size / (largest or 1):.1f}%", height="100%", class_="even")
         bar = tag("svg", fill, height=12, aria_hidden="true")
-        return [name, *figures, seconds_in_words(work.seconds), ", ".join(hosts[:_MOST_HOSTS]) + more, bar]
+        return [name, *figures, seconds_in_words(work.seconds), _hosts_in_words(rows), bar]
 
     numbers = dict.fromkeys([measures[0], "share", *measures[1:], "time"], "number")
     columns = {heading: "", **numbers, "hosts": "words", "": "bar"}
-    return table(columns, (cells(*group) for group in groups), id=table_id, class_="sizes")
+    return table(columns, (cells(*group) for group in groups), class_="sizes")
+
+
+def _hosts_in_words(rows: list[Subtree]) -> str:
+    """Name the hosts that searched most of these rows' nodes, each with its share."""
+    shares = list(hosts_of(rows).items())
+    if len(shares) == 1:
+        return shares[0][0]
+    named = [f"{host} {share:.0%}" for host, share in shares[:_MOST_HOSTS]]
+    if rest := shares[_MOST_HOSTS:]:
+        named.append(f"{len(rest):,} more {sum(share for _, share in rest):.0%}")
+    return ", ".join(named)

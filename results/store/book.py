@@ -12,9 +12,10 @@ from typing import Any
 
 import pyarrow as pa
 
+from mijnlieff.analysis.book import Book, Found, Line
 from mijnlieff.analysis.oracle import Oracle
 from mijnlieff.base.errors import InputError
-from mijnlieff.base.wording import counted
+from mijnlieff.base.wording import counted, printable
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.game import Game
 from mijnlieff.core.state import State
@@ -34,13 +35,27 @@ def _transformed(rules: Game, moves: Iterable[str], symmetry: tuple[int, ...]) -
     return tuple(rules.move(tile, symmetry[square]) for tile, square in map(rules.parts, moves))
 
 
-class OpeningBook:
-    """A book's file, to pass to `analyse`. It knows nothing of other rules, or of positions beyond its depth."""
+def _route_to(position: State, reached: State) -> State | None:
+    """Return the position as played on from `reached`, in any order of its tiles, or None if no order gives it."""
+    rules = reached.rules
+    if reached.ply == position.ply or reached.is_over:
+        return reached if reached.key == position.key else None
+    own = position.owners[reached.to_move == "second"]
+    letters = position.picture.letters
+    for move in reached.legal_moves():
+        tile, square = rules.parts(move)
+        is_placed = own >> square & 1 and (tile is None or rules.tiles[tile].letter == letters[square].upper())
+        if is_placed and (route := _route_to(position, reached.play(move))):
+            return route
+    return None
 
-    name = "the opening book"
 
-    def __init__(self, path: Location, data: bytes | None = None) -> None:
+class OpeningBook(Book):
+    """A book's file. Its rows are found by their moves, since indexing them by position would take seconds."""
+
+    def __init__(self, path: Location, data: bytes | None = None, name: str | None = None) -> None:
         """Read the book at `path`, or from `data` if the file's content has been read already."""
+        self.name = name or printable(f"the book in {path}")
         self.path = path
         with open_parquet(path, data) as file:
             stored = read_stamp(description_of(file), path, ["book"])
@@ -52,20 +67,20 @@ class OpeningBook:
         except (LookupError, OverflowError, TypeError, ValueError) as error:
             raise InputError(f"{path} is damaged: {error}") from None
 
-    def bounds(self, position: State) -> Bounds:
+    def look_up(self, position: State) -> Found:
         if (found := self._find(position)) is None:
-            return Bounds()
+            return Found()
         row, _ = found
         margin = int(self._table["margin"][row].as_py())
-        return Bounds(margin, margin)
+        return Found(Bounds(margin, margin), (self.name,))
 
-    def line(self, position: State) -> tuple[str, ...] | None:
+    def line(self, position: State) -> Line | None:
         if (found := self._find(position)) is None:
             return None
         row, symmetry = found
         line = self._table["line"][row].as_py()
         inverse = tuple(map(symmetry.index, range(len(symmetry))))
-        return None if line is None else _transformed(self.rules, line.split(), inverse)
+        return None if line is None else Line(_transformed(self.rules, line.split(), inverse), self.name)
 
     def rows(self) -> Iterator[tuple[Any, Any, Any]]:
         """Return each row's moves, margin and line as they are stored, without checking their types."""
@@ -77,11 +92,15 @@ class OpeningBook:
 
     def _find(self, position: State) -> tuple[int, tuple[int, ...]] | None:
         """Return the number of the position's row, and the symmetry that maps its moves onto the row's."""
-        if position.rules == self.rules and position.setup is None and position.ply <= self.depth:
-            for symmetry in self.rules.board.symmetries:
-                index = self._row_numbers.get(" ".join(_transformed(self.rules, position.moves, symmetry)))
-                if index is not None:
-                    return index, symmetry
+        if not self.may_know(position):
+            return None
+        is_played = position.rules == self.rules and position.setup is None
+        if (route := position if is_played else _route_to(position, self.rules.start())) is None:
+            return None
+        for symmetry in self.rules.board.symmetries:
+            index = self._row_numbers.get(" ".join(_transformed(self.rules, route.moves, symmetry)))
+            if index is not None:
+                return index, symmetry
         return None
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from mijnlieff.base.errors import IllegalMove, InputError
+from mijnlieff.base.errors import Contradiction, IllegalMove, InputError
 from mijnlieff.base.wording import counted, printable, sentence, shortened
 from mijnlieff.core.bounds import UNBOUNDED, Bounds
 from mijnlieff.core.game import Game
@@ -16,7 +16,6 @@ from mijnlieff.display.markup import joined, simple_table, tag
 from mijnlieff.jobs.job import Results
 from mijnlieff.jobs.rows import Subtree
 from mijnlieff.jobs.tree import Tree
-from mijnlieff.proof.tree import Contradiction
 
 from ..data import ATLASES, PROOFS
 from .files import read_start

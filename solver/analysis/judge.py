@@ -4,25 +4,20 @@ from mijnlieff.core.players import sign_of
 from mijnlieff.core.searcher import Pace
 from mijnlieff.core.state import State
 
+from .book import disagreement
 from .oracle import Oracle
 
 
 class Judge(Oracle):
     """A source of exact margins (an `Oracle`) that also picks out the best moves."""
 
-    def a_best_move(self, position: State) -> str:
-        """Return one move that keeps the margin. This takes little more work than finding the margin."""
-        margin = self.margin(position)
-        moves = position.legal_moves()
-        if self.known(position).margin is None and (guess := self.searchers(position.rules).guess(position)):
-            moves = (guess, *moves)
-        return next(move for move in moves if self.is_best(position, margin, position.play(move)))
-
     def best_moves(self, position: State) -> list[str]:
         """Return every move that keeps the margin."""
         margin = self.margin(position)
         children = position.distinct_children()
         best = {move for child, twins in children if self.is_best(position, margin, child) for move in twins}
+        if not best:
+            raise disagreement(position, self.sources)
         return [move for move in position.legal_moves() if move in best]
 
     def strongest(self, position: State, best: list[str] | None = None, pace: Pace = "fast") -> list[str]:
@@ -30,17 +25,18 @@ class Judge(Oracle):
 
         Pass `best` if the result of `best_moves` is known already.
         """
-        best = best or self.best_moves(position)
         lead = self.margin(position) * sign_of(position.to_move)
-        if not lead:
+        if lead > 0 and pace == "fast" and position.rules.paces:  # This spares the proofs that the other moves draw.
+            return self.searchers(position.rules).quickest_wins(position)
+        best = best or self.best_moves(position)
+        if not (lead and position.rules.paces):
             return best
         pace = pace if lead > 0 else "fast"  # A loser must expect the opponent to hurry.
         lengths: dict[str, int] = {}
         for child, twins in position.distinct_children():
             if twins[0] in best:
                 lengths |= dict.fromkeys(twins, self.moves_to_end(child, pace) or 0)
-        wanted = min(lengths.values()) if lead > 0 and pace == "fast" else max(lengths.values())
-        return [move for move in best if lengths[move] == wanted]
+        return [move for move in best if lengths[move] == max(lengths.values())]
 
     def trickiest(self, position: State, moves: list[str]) -> list[str]:
         """Return those of these best moves that leave the opponent the most bad replies, and then the fewest good."""
@@ -73,10 +69,14 @@ class Judge(Oracle):
                     chosen += twins
         return [move for move in moves if move in chosen]
 
-    def guessed_moves(self, position: State) -> list[str]:
-        """Return the moves that look best without a search, for when there is no time to prove any."""
-        guess = self.searchers(position.rules).guess(position)
-        return [guess] if guess else promising_moves(position, 2)
+    def guesses(self, position: State) -> list[str]:
+        """Return the sensible moves, in the order of how good they look to the search's own evaluation."""
+        searcher = self.searchers(position.rules)
+        ranked = [searcher.guess(position), *searcher.estimates(position, position.holding_target)]
+        if position.rules.is_own:  # Its searcher may have no evaluation.
+            ranked[1:1] = promising_moves(position, 2)
+        ranks = {move: rank for rank, move in enumerate(dict.fromkeys(ranked))}
+        return sorted(searcher.sensible_moves(position), key=lambda move: ranks.get(move, len(ranks)))
 
 
 def promising_moves(position: State, plies: int) -> list[str]:

@@ -1,4 +1,4 @@
-"""Plays a match's games. Each depends on its seed alone, and not on what was played before it or how fast."""
+"""Plays a match's games. Each depends on its seed and its book, and not on what was played before it or how fast."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -6,12 +6,15 @@ from random import Random
 from typing import NamedTuple
 
 from mijnlieff.base.stopping import StopToken, raise_if_stopped
+from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.game import Game
 from mijnlieff.core.searcher import Searcher
 from mijnlieff.core.state import State
 
+from .book import Book, Found
 from .judge import Judge
-from .opponent import Level, Thought, think
+from .opponent import Level
+from .thinking import Thought, think
 
 THINKING_NODES = 60_000_000  # This takes about three seconds, and no move of the standard game needs as many.
 _MOST_OPENING_SECONDS = 3  # An opening's margin is not searched for if that is estimated to take longer.
@@ -28,6 +31,7 @@ class Played(NamedTuple):
     opening_nodes: int
     guesses: int  # This many moves were meant to be perfect, but are not proved to be.
     nodes: int  # The computer players searched this many. A cached search counts each time that it is used.
+    sources: tuple[str, ...]  # These books gave the opening's margin, or a move.
 
 
 class Arena:
@@ -39,10 +43,12 @@ class Arena:
         self._cached_think = lru_cache(_CACHED_POSITIONS)(self._think)
         self._cached_solve = lru_cache(_CACHED_POSITIONS)(self._solve)
 
-    def play(self, opening: State, first: Contestant, second: Contestant, seed: str) -> Played:
+    def play(self, opening: State, first: Contestant, second: Contestant, seed: str, book: Book | None) -> Played:
         position = opening
         chance = Random(seed)
         guesses = nodes = 0
+        stored = book.look_up(opening) if book else Found()
+        sources = dict.fromkeys(stored.sources)
         while not position.is_over:
             player = first if position.to_move == "first" else second
             if not isinstance(player, Level):
@@ -50,27 +56,31 @@ class Arena:
             elif move := player.shallow_move(position, chance):
                 position = position.play(move)
             else:
-                thought, searched = self._cached_think(position.diagram)
+                thought, searched = self._cached_think(
+                    position.diagram, book if book and book.may_know(position) else None
+                )
                 position = position.play(chance.choice(thought.moves))
                 guesses += thought.is_guess
                 nodes += searched
+                sources |= dict.fromkeys(thought.sources)
         raise_if_stopped()
-        return Played(position.text, position.lead, *self._cached_solve(opening), guesses, nodes)
+        solved = self._cached_solve(opening, stored.bounds)
+        return Played(position.text, position.lead, *solved, guesses, nodes, tuple(sources))
 
-    def _think(self, diagram: str) -> tuple[Thought, int]:
+    def _think(self, diagram: str, book: Book | None) -> tuple[Thought, int]:
         """Return the moves that the perfect level chooses among, and the nodes searched to find them."""
         position = self._game.parse(diagram)
         limit = StopToken(nodes=THINKING_NODES)
         searcher = self._cleared_searcher(position)
-        thought = think(position, Judge(searchers=lambda _: searcher), "fast", limit)
+        thought = think(position, Judge(book, lambda _: searcher), "fast", limit)
         raise_if_stopped()  # A search that was cut short must not be cached.
         return thought, limit.nodes
 
-    def _solve(self, opening: State) -> tuple[int | None, int]:
+    def _solve(self, opening: State, known: Bounds) -> tuple[int | None, int]:
         """Return the opening's margin, or None if it is too costly to find, and the nodes searched."""
-        if opening.effort() > _MOST_OPENING_SECONDS:
-            return None, 0
-        bounds = self._cleared_searcher(opening).narrow(opening, budget=THINKING_NODES)
+        if known.margin is not None or opening.effort() > _MOST_OPENING_SECONDS:
+            return known.margin, 0
+        bounds = self._cleared_searcher(opening).narrow(opening, known, THINKING_NODES)
         return bounds.margin, self._searcher.nodes
 
     def _cleared_searcher(self, position: State) -> Searcher:

@@ -1,6 +1,5 @@
 """Chooses the computer's move, at each level of play."""
 
-import contextlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from random import Random
@@ -8,29 +7,23 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from mijnlieff.base.errors import InputError, expect, suggest
-from mijnlieff.base.stopping import Stopped, StopToken
+from mijnlieff.base.stopping import StopToken
 from mijnlieff.core.game import Game
 from mijnlieff.core.searcher import Pace
 from mijnlieff.core.state import State
 from mijnlieff.games import as_position
 from mijnlieff.notation.positions import Moves
 
+from .book import Book
 from .judge import Judge, promising_moves
-from .oracle import Book
+from .thinking import Thought, think
 
 THINKING_SECONDS = 3.0
 
 
 class Choice(NamedTuple):
     move: str
-    is_guess: bool = False  # If so, the search for a perfect move ran out of time.
-
-
-class Thought(NamedTuple):
-    """The moves that the strongest computer player finds equally good, and whether they are only guessed."""
-
-    moves: list[str]
-    is_guess: bool = False
+    is_guess: bool = False  # If so, time ran out before the move was proved best.
 
 
 @dataclass(frozen=True)
@@ -54,20 +47,6 @@ _WEAKEST_FIRST = ("random", 0, 0), ("beginner", 0, 1), ("casual", 0, 2), ("stron
 LEVELS: Mapping[str, Level] = MappingProxyType({each[0]: Level(*each) for each in _WEAKEST_FIRST})
 
 
-def think(position: State, judge: Judge, pace: Pace, limit: StopToken) -> Thought:
-    """Return the moves that the perfect level would choose among, refined for as long as the limit allows."""
-    proved: list[list[str]] = []  # Each stage that finishes adds its result.
-
-    def search() -> None:
-        proved.append([judge.a_best_move(position)])
-        proved.append(judge.strongest(position, pace=pace))
-        proved.append(judge.trickiest(position, proved[-1]))
-
-    with contextlib.suppress(Stopped):
-        limit.run(search)
-    return Thought(proved[-1]) if proved else Thought(judge.guessed_moves(position), is_guess=True)
-
-
 @dataclass(frozen=True)
 class Opponent:
     level: Level
@@ -75,11 +54,12 @@ class Opponent:
     pace: Pace
     chance: Random
 
-    def choose(self, position: State) -> Choice:
+    def choose(self, position: State, seconds: float | None = None) -> Thought:
+        """Return the one move to play, with what is proved of it. It searches for at most so many seconds."""
         if move := self.level.shallow_move(position, self.chance):
-            return Choice(move)
-        moves, is_guess = think(position, self.judge, self.pace, StopToken(seconds=THINKING_SECONDS))
-        return Choice(self.chance.choice(moves), is_guess)
+            return Thought([move])
+        thought = think(position, self.judge, self.pace, StopToken(seconds=seconds or THINKING_SECONDS))
+        return thought._replace(moves=[self.chance.choice(thought.moves)])
 
 
 def choose_move(
@@ -92,7 +72,9 @@ def choose_move(
 ) -> Choice:
     """Return the computer's move at this level, and whether it had to guess."""
     position = as_position("position", position)
-    return opponent_for(position, level, prefer, seed, Judge(book)).choose(position)
+    expect("book", book, Book | None, "a book from opening_book()")
+    thought = opponent_for(position, level, prefer, seed, Judge(book)).choose(position)
+    return Choice(thought.move, thought.is_guess)
 
 
 def level_named(argument: str, name: str) -> Level:

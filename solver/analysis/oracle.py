@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
 
 from mijnlieff.core.bounds import UNBOUNDED, Bounds
 from mijnlieff.core.game import Searchers, shared_searcher
@@ -10,18 +9,9 @@ from mijnlieff.core.players import sign_of
 from mijnlieff.core.searcher import Pace
 from mijnlieff.core.state import State
 
+from .book import Book, disagreement
+
 Proved = dict[Hashable, Bounds]  # This holds the bounds that are proved so far, by `State.key`.
-
-
-@runtime_checkable
-class Book(Protocol):
-    """Stored bounds and lines of play, which are read instead of searched for."""
-
-    name: str  # Messages use this name, such as "the opening book".
-
-    def bounds(self, position: State) -> Bounds: ...
-
-    def line(self, position: State) -> tuple[str, ...] | None: ...
 
 
 @dataclass(frozen=True)
@@ -43,19 +33,25 @@ class Oracle:
         self.book = book
         self.searchers = searchers
         self._proved = {} if proved is None else proved
-        self.used_book = False
+        self.sources: dict[str, None] = {}  # These are the names of the books that have given answers, in order.
 
     def remember(self, position: State, bounds: Bounds) -> None:
         key = position.key
-        self._proved[key] = bounds.within(self._proved.get(key, UNBOUNDED))
+        self._proved[key] = self._checked(position, bounds.within(self._proved.get(key, UNBOUNDED)))
 
     def known(self, position: State) -> Bounds:
         """Return the bounds that the book and `remember` give for this position, without a search."""
         if position.is_over:
             return position.bounds
-        stored = self.book.bounds(position) if self.book else UNBOUNDED
-        self.used_book |= stored != UNBOUNDED
-        return stored.within(self._proved.get(position.key, UNBOUNDED)) if self._proved else stored
+        bounds = self._proved.get(position.key, UNBOUNDED) if self._proved else UNBOUNDED
+        if self.book and (found := self.book.look_up(position)).sources:
+            self.sources |= dict.fromkeys(found.sources)
+            return self._checked(position, found.bounds.within(bounds))
+        return bounds
+
+    def sources_of(self, position: State) -> tuple[str, ...]:
+        """Return the names of the books that give bounds for this position."""
+        return self.book.look_up(position).sources if self.book else ()
 
     def margin(self, position: State) -> int:
         return position.margin(known=self.known(position), searchers=self.searchers)
@@ -91,15 +87,24 @@ class Oracle:
 
     def line(self, position: State, best: Option | None = None) -> tuple[str, ...]:
         """Return the moves of perfect play to the end: the book's, or else searched ones that start with `best`."""
-        stored = self.book.line(position) if self.book else None
-        if stored is not None:
-            self.used_book = True
-            return stored
+        if self.book and (stored := self.book.line(position)):
+            self.sources[stored.source] = None
+            return stored.moves
         end = position.play(best.move) if best else position
         margin = best.margin if best else self.margin(position)
         while not end.is_over:
             length = self.moves_to_end(end)
             children = map(end.play, end.legal_moves())
             best_children = (child for child in children if self.is_best(end, margin, child))
-            end = next(child for child in best_children if self.moves_to_end(child, played=1) == length)
+            if not (
+                after := next((each for each in best_children if self.moves_to_end(each, played=1) == length), None)
+            ):
+                raise disagreement(end, self.sources)
+            end = after
         return end.moves[len(position.moves) :]
+
+    def _checked(self, position: State, bounds: Bounds) -> Bounds:
+        """Return the bounds, or raise if no margin fits them. A book that has been edited can cause that."""
+        if bounds.contradicts(bounds.within(position.bounds)):
+            raise disagreement(position, self.sources)
+        return bounds

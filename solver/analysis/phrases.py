@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from mijnlieff.base.wording import counted
 from mijnlieff.core.game import Game
 from mijnlieff.core.layout import squares_in
-from mijnlieff.core.players import SHORT_NAMES
+from mijnlieff.core.players import SHORT_NAMES, winner_of
 from mijnlieff.core.state import State
 
 
@@ -32,6 +32,22 @@ def moves_in_words(rules: Game, moves: Iterable[str]) -> str:
         squares.setdefault(tile, []).append(rules.board.names[square])
     joints = {tile: " on " if len(names) > 1 else "@" for tile, names in squares.items()}
     return "; ".join((tile + joints[tile] if tile else "") + " ".join(names) for tile, names in squares.items())
+
+
+def wins_at_once(position: State) -> list[str]:
+    """Return the moves that end the game with a win for the player to move."""
+    ends = (child for child in map(position.play, position.legal_moves()) if child.is_over)
+    return [end.moves[-1] for end in ends if winner_of(end.lead) == position.to_move]
+
+
+def win_in_words(position: State, move: str) -> str:
+    """Describe a move that wins by completing a line, as in "d1 wins at once, with 6 in a row"."""
+    assert position.to_move is not None
+    rows: dict[int, int] = {}  # Lines in one direction overlap, and make one longer row.
+    for line in position.play(move).lines_of(position.to_move):
+        first, second, *_ = *squares_in(line), 0
+        rows[second - first] = rows.get(second - first, 0) | line
+    return f"{move} wins at once, with {max(row.bit_count() for row in rows.values())} in a row"
 
 
 def result_in_words(rules: Game, margin: int, moves_to_end: int | None) -> str:

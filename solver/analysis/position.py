@@ -14,7 +14,8 @@ from mijnlieff.display.status import Say, with_status
 from mijnlieff.games import as_position
 from mijnlieff.notation.positions import Moves
 
-from .oracle import Book, Option, Oracle
+from .book import Book, from_sources
+from .oracle import Option, Oracle
 from .phrases import line_of_play, moves_in_words, result_in_words
 
 
@@ -27,7 +28,11 @@ class Analysis:
     options: tuple[Option, ...] = ()  # These are all the legal moves, with the mover's best first.
     line: tuple[str, ...] = ()  # These moves are perfect play to the end of the game.
     moves_to_end: int | None = None
-    from_book: bool = False  # If so, some of the analysis was read from a book.
+    sources: tuple[str, ...] = ()  # These name the books that gave some of it.
+
+    @property
+    def from_book(self) -> bool:
+        return bool(self.sources)
 
     @property
     def winner(self) -> Winner:
@@ -48,12 +53,12 @@ class Analysis:
         lengths = {option.move: option.moves_to_end for option in self.options}
         return tuple(move for move in self.best if not self.margin or lengths[move] == self.options[0].moves_to_end)
 
-    def headline(self, book_name: str = "a book") -> str:
-        """Return the result as a sentence, which names the book if one was used."""
+    def headline(self) -> str:
+        """Return the result as a sentence, which names any books that were used."""
         if self.position.is_over:
             return self.position.status()
-        source = f" (from {book_name})" if self.from_book else ""
-        return f"With perfect play: {result_in_words(self.position.rules, self.margin, self.moves_to_end)}{source}."
+        result = result_in_words(self.position.rules, self.margin, self.moves_to_end)
+        return f"With perfect play: {result}{from_sources(self.sources)}."
 
     def moves_by_result(self) -> dict[str, list[str]]:
         """Return the legal moves under a description of their result, the best first."""
@@ -85,7 +90,7 @@ def analyse_in_stages(
 ) -> Analysis:
     """Analyse a position, and call `on_margin` as soon as its own margin is known. Its moves can take far longer."""
     margin = oracle.margin(position)
-    found = Analysis(position, margin, from_book=oracle.used_book)
+    found = Analysis(position, margin, sources=tuple(oracle.sources))
     verdict = position.rules.in_words(margin)
 
     def find_length(say: Say) -> int | None:
@@ -95,7 +100,8 @@ def analyse_in_stages(
     def judge_moves(say: Say) -> Analysis:
         options = oracle.options(position, lambda done, total: say(f"{verdict}; {done} of {total} moves are judged"))
         say(f"{verdict}; finding a best line")
-        return replace(found, options=options, line=oracle.line(position, options[0]), from_book=oracle.used_book)
+        line = oracle.line(position, options[0])
+        return replace(found, options=options, line=line, sources=tuple(oracle.sources))
 
     if brief or position.is_over:
         on_margin(found)

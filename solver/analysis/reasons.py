@@ -1,148 +1,147 @@
-"""Explains why a move is a mistake (a slip). Each clause is a fact about the position, a better move or the sequel."""
+"""Explains why a move is a mistake (a slip), by what it does that no best move does.
 
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice
+A cause that is also true of a best move explains nothing, so each is tested on every best move before it is given.
+"""
 
-from mijnlieff.base.wording import counted, listed
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from mijnlieff.base.wording import listed
 from mijnlieff.core.players import PLAYERS, Player
 from mijnlieff.core.state import State
 
 from .phrases import line_name
 
-_MOST_CAUSES = 2  # One sentence names at most this many causes.
-_MOST_LINES = 3  # More lines than this are counted, and not named.
+MOST_WORDS = 25
+_MOST_CAUSES = 2
+_MOST_MOVES = 8  # A longer refutation is cut short.
 
 
-def reason_for(before: State, move: str, better: Sequence[str], refutation: Sequence[str]) -> str:
-    """Return a sentence that says why a move is a mistake. `refutation` is perfect play after it, to the end."""
-    slip = _Slip(before, move, better, refutation)
-    if not before.rules.makes_lines:
-        ending = before.rules.in_words(before.after([move, *refutation]).lead)
-        return f"It {f'allows {refutation[0]}' if refutation else 'ends the game'}, and the result is: {ending}."
-    causes = ", and ".join(islice(slip.causes(), _MOST_CAUSES))
-    if not refutation:
-        return f"It {causes}{', and ' if causes else ''}ends the game{slip.score()}."
-    sequel = f"the punishing line, {listed(list(slip.events(has_cause=bool(causes))), ',')}"
-    return f"It {causes or f'allows {refutation[0]}'}; in {sequel}."
+class _Cause(NamedTuple):
+    words: str  # These complete "It ...".
+    holds: Callable[[State], object]  # This tells whether the words are true of the move that led to a position.
 
 
-def is_closed_by(before: State, move: str, square: int) -> bool:
-    """Return whether the game goes on after this move, with the opponent unable to answer on that square."""
+def reason_for(before: State, move: str, best: Sequence[str], refutation: Sequence[str]) -> str:
+    """Say what tells a slip from all the `best` moves, or else give its `refutation`: perfect play after it."""
     after = before.play(move)
-    return not after.is_over and (after.to_move == before.to_move or square not in after.legal_squares())
+    others = list(map(before.play, best))
+    causes = _Slip(before, after, others, refutation).causes() if before.rules.makes_lines else ()
+    differences = [words for words, holds in causes if holds(after) and not any(map(holds, others))]
+    for count in range(min(len(differences), _MOST_CAUSES), 0, -1):
+        reason = f"It {', and '.join(differences[:count])}. No best move does."
+        if len(reason.split()) <= MOST_WORDS:
+            return reason
+    return refutation_in_words(refutation) if refutation else after.status()
+
+
+def refutation_in_words(refutation: Sequence[str]) -> str:
+    return f"It is punished by {', '.join(refutation[:_MOST_MOVES])}{' …' if refutation[_MOST_MOVES:] else '.'}"
+
+
+def allows_reply_on(after: State, opponent: Player | None, square: int) -> bool:
+    return after.to_move == opponent and square in after.legal_squares()
 
 
 class _Slip:
-    """Writes the clauses that explain a mistake. A method for one kind of cause returns None if that doesn't apply."""
+    """Suggests causes for one slip. They are drawn from its refutation and from the best moves, so that they matter."""
 
-    def __init__(self, before: State, move: str, better: Sequence[str], refutation: Sequence[str]) -> None:
+    def __init__(self, before: State, after: State, others: list[State], refutation: Sequence[str]) -> None:
         assert before.to_move is not None
         self._before = before
-        self._move = move
-        self._better = better
+        self._after = after
+        self._others = others
         self._rules = before.rules
         self._player: Player = before.to_move
-        self._opponent = PLAYERS[1 - PLAYERS.index(self._player)]
-        self._line = list(accumulate(refutation, lambda position, each: position.play(each), initial=before.play(move)))
-        self._after = self._line[0]
-        self._end = self._line[-1]
+        self._opponent = PLAYERS[self._player == "first"]
+        self._end = after.after(refutation) if refutation else after
+        self._reply = after.play(refutation[0]) if after.to_move == self._opponent else None
 
-    def causes(self) -> Iterator[str]:
-        """Yield what is wrong with the move, the most telling cause first."""
-        unmade = self._unmade_line()
-        conceded = self._unblocked_line(lacking=1)
-        if not (unmade or conceded):
-            conceded = self._opened_square() or self._unblocked_line(lacking=2)
-        yield from filter(None, (unmade, conceded, self._forced_pass(), self._spent_tile()))
+    def causes(self) -> Iterator[_Cause]:
+        """Yield the causes to test, the most telling first."""
+        lines = [*self._missed_lines(), *self._unblocked_lines()]
+        yield from lines
+        if self._rules.tiles:
+            yield from self._replies()
+            yield from self._passes()
+            yield from self._tiles()
+        elif not any(each.holds(self._after) for each in lines):  # Where one line wins, that says it all.
+            yield from self._threats()
 
-    def events(self, *, has_cause: bool) -> Iterator[str]:
-        """Yield clauses that describe perfect play after the mistake: lines made, forced passes and the final score."""
-        opponent = f"the {self._opponent} player"
-        lines = self._made(self._opponent, self._after, self._end)
-        if lines:
-            names = listed([self._name(line) for line in lines])
-            made = names if len(lines) <= _MOST_LINES else counted(len(lines), "more line")
-            fork = next(filter(None, map(self._fork, self._line[1:])), None)
-            yield f"{opponent} {fork} and makes {made}" if fork else f"{opponent} makes {made}"
-        elif has_cause and not self._rules.tiles:
-            yield f"{opponent} answers {self._line[1].moves[-1]}"
-        if passes := [each.moves[-1] for each in self._line if each.passed == self._player and not each.is_over]:
-            when = f"after {passes[0]}" if len(passes) == 1 else f"{len(passes)} times"
-            yield f"the {self._player} player has to pass {when}"
-        if self._rules.tiles or not lines:
-            yield f"the game ends{self.score()}"
+    def _missed_lines(self) -> Iterator[_Cause]:
+        player = self._player
+        if lines := self._made(player, self._before, self._others[0]):
+            line = lines[0]
+            if all(line in each.lines_of(player) for each in self._others):
+                yield _Cause(f"misses the line {self._name(line)}", lambda after: line not in after.lines_of(player))
+            else:
+                yield _Cause(
+                    "misses a chance to make a line", lambda after: not self._made(player, self._before, after)
+                )
 
-    def score(self) -> str:
-        """Return the words that complete "the game ends"."""
-        if not self._rules.tiles:
-            return " in a draw"
-        own, other = (len(self._end.lines_of(each)) for each in (self._player, self._opponent))
-        if own == other:
-            return f" at {counted(own, 'line')} each" if own else " with no line made"
-        leader = self._player if own > other else self._opponent
-        return f" {max(own, other)}–{min(own, other)} to the {leader} player"
+    def _unblocked_lines(self) -> Iterator[_Cause]:
+        """Suggest the first line that the opponent goes on to make, and that every best move blocks."""
+        side = PLAYERS.index(self._player)
+        made = self._made(self._opponent, self._after, self._end)
+        if line := next((line for line in made if all(each.owners[side] & line for each in self._others)), 0):
+            yield _Cause(f"leaves {self._name(line)} unblocked", lambda after: not after.owners[side] & line)
 
-    def _unmade_line(self) -> str | None:
-        for move in self._better:
-            for line in self._made(self._player, self._before, self._before.play(move)):
-                if line not in self._end.lines_of(self._player):
-                    return f"passes up the line {self._name(line)}, which {move} makes"
-        return None
+    def _replies(self) -> Iterator[_Cause]:
+        if self._reply is None:
+            return
+        opponent = self._opponent
+        _, square = self._rules.parts(self._reply.moves[-1])
+        name = self._rules.board.names[square]
+        verb = "score" if self._made(opponent, self._after, self._reply) else "play"
+        yield _Cause(f"lets the opponent {verb} on {name}", lambda after: allows_reply_on(after, opponent, square))
+        if self._reply.to_move == opponent:
+            yield _Cause("lets the opponent force a pass", self._lets_force_a_pass)
 
-    def _unblocked_line(self, lacking: int) -> str | None:
-        """Describe a line, `lacking` tiles short, that the opponent goes on to make and a better move would block."""
-        held = self._before.owners[PLAYERS.index(self._opponent)]
-        for line in self._made(self._opponent, self._after, self._end):
-            for move in self._better:
-                if (line & ~held).bit_count() == lacking and line >> self._square(move) & 1:
-                    return f"fails to block {self._name(line)}, as {move} does"
-        return None
+    def _threats(self) -> Iterator[_Cause]:
+        """Suggest causes for a game in which one line wins."""
+        if self._reply and len(threats := self._winning_squares(self._reply, self._opponent)) > 1:
+            reply = self._reply.moves[-1]
 
-    def _opened_square(self) -> str | None:
-        """Describe the square of the opponent's best reply, if a better move would have taken it or ruled it out."""
-        if self._after.to_move != self._opponent:
-            return None
-        tile, square = self._rules.parts(self._line[1].moves[-1])
-        gift = f"{self._rules.board.names[square]} to the {self._opponent} player" + (f"'s {tile}" if tile else "")
-        if any(self._square(move) == square for move in self._better):
-            return f"leaves {gift} instead of taking it"
-        closer = next((move for move in self._better if is_closed_by(self._before, move, square)), None)
-        return closer and f"opens {gift}, where {closer} would keep it closed"
+            def allows_fork(after: State) -> bool:
+                is_legal = reply in after.legal_moves()
+                return is_legal and len(self._winning_squares(after.play(reply), self._opponent)) > 1
 
-    def _forced_pass(self) -> str | None:
-        is_needless = not all(self._before.play(move).passed for move in self._better)
-        if self._after.to_move == self._player and is_needless:
-            return f"forces a pass, so that the {self._player} player has to spend another tile"
-        forcer = next((move for move in self._better if self._before.play(move).to_move == self._player), None)
-        return f"misses the pass that {forcer} forces" if forcer and not self._after.passed else None
+            if not self._winning_squares(self._after, self._opponent):
+                yield _Cause(f"allows {reply}, which threatens {listed(threats)} at once", allows_fork)
+        counts = [0 if each.is_over else len(self._winning_squares(each, self._player)) for each in self._others]
+        if least := min(*counts, 2):
+            words = "misses a double threat" if least == 2 else "makes no threat"
+            yield _Cause(words, lambda after: len(self._winning_squares(after, self._player)) < least)
 
-    def _spent_tile(self) -> str | None:
-        tile, square = self._rules.parts(self._move)
-        kinds = {move: self._rules.parts(move)[0] for move in self._better}
-        if tile is None:
-            return None
-        is_last = not self._after.hands[PLAYERS.index(self._player)][tile]
-        spent = f"spends the {self._player} player's last {tile}" if is_last else f"puts a {tile}"
-        if right := [f"a {kind}" for move, kind in kinds.items() if self._square(move) == square]:
-            return f"{spent} on a square that calls for {' or '.join(right)}"
-        return f"{spent}, which no better move does" if is_last and tile not in kinds.values() else None
+    def _passes(self) -> Iterator[_Cause]:
+        player = self._player
+        yield _Cause("forces a pass, which uses up another tile", lambda after: after.to_move == player)
+        if all(each.to_move == player for each in self._others):
+            yield _Cause("misses a chance to force a pass", lambda after: not after.passed)
 
-    def _fork(self, position: State) -> str | None:
-        """Describe the opponent's last move if it threatens to win on two squares, in a game that a line ends."""
-        if self._rules.tiles or position.to_move != self._player:
-            return None
-        held = position.owners[PLAYERS.index(self._opponent)]
-        taken = sum(position.owners)
-        lacking = {line & ~held for line in self._rules.masks.lines}
-        squares = sorted(each.bit_length() - 1 for each in lacking if each.bit_count() == 1 and not each & taken)
-        names = listed([self._rules.board.names[square] for square in squares])
-        return f"threatens {names} at once after {position.moves[-1]}," if len(squares) > 1 else None
+    def _tiles(self) -> Iterator[_Cause]:
+        tile, square = self._rules.parts(self._after.moves[-1])
+        assert tile is not None
+        side = PLAYERS.index(self._player)
+        placed = [self._rules.parts(each.moves[-1]) for each in self._others]
+        if right := [f"a {kind}" for kind, at in placed if at == square]:
+            words = f"puts a {tile} on {self._rules.board.names[square]} instead of {' or '.join(right)}"
+            yield _Cause(words, lambda after: after.moves[-1] == self._after.moves[-1])
+        else:
+            yield _Cause(f"uses up the last {tile}", lambda after: not after.hands[side][tile])
+
+    def _lets_force_a_pass(self, after: State) -> bool:
+        replies = after.legal_moves() if after.to_move == self._opponent else ()
+        return any(after.play(reply).passed for reply in replies)
+
+    def _winning_squares(self, position: State, player: Player) -> list[str]:
+        """Return the names of the empty squares that would complete a line for the player."""
+        empty = self._rules.board.everywhere & ~sum(position.owners)
+        squares = self._rules.masks.completions(position.owners[PLAYERS.index(player)], empty)
+        return [self._rules.board.names[square.bit_length() - 1] for square in sorted(squares)]
 
     def _made(self, player: Player, start: State, end: State) -> list[int]:
         return [line for line in end.lines_of(player) if line not in start.lines_of(player)]
-
-    def _square(self, move: str) -> int:
-        return self._rules.parts(move)[1]
 
     def _name(self, line: int) -> str:
         return line_name(self._rules, line)

@@ -18,10 +18,10 @@ from mijnlieff.display.status import Say, with_status
 from mijnlieff.games import as_position
 from mijnlieff.notation.positions import Moves
 
+from .book import Book, from_sources
 from .judge import Judge
-from .oracle import Book
-from .phrases import line_of_play, moves_in_words
-from .reasons import is_closed_by, reason_for
+from .phrases import line_of_play, moves_in_words, wins_at_once
+from .reasons import allows_reply_on, reason_for, refutation_in_words
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,12 @@ class JudgedMove:
     strongest: tuple[str, ...] = ()  # These best moves also win soonest or lose latest.
     refutation: tuple[str, ...] = ()  # If the move is a mistake, this is perfect play after it, to the end.
     missed_win: tuple[str, ...] = ()  # These moves would have won at once. It is empty if this move does.
-    reason: str | None = None  # If the move is a mistake, this sentence says why.
+    reason: str | None = None  # If the move is a mistake, this says why, or else gives the refutation.
+
+    @property
+    def cause(self) -> str | None:
+        """The reason, unless it only gives the refutation."""
+        return None if self.reason == refutation_in_words(self.refutation) else self.reason
 
     @property
     def is_slip(self) -> bool:
@@ -83,7 +88,11 @@ class Review:
 
     position: State  # This is the position after the last move.
     moves: tuple[JudgedMove, ...]
-    from_book: bool = False
+    sources: tuple[str, ...] = ()  # These name the books that gave some of the margins.
+
+    @property
+    def from_book(self) -> bool:
+        return bool(self.sources)
 
     @property
     def decisive(self) -> int | None:
@@ -96,7 +105,7 @@ class Review:
             return number, move.player, move.move + move.mark, *move.margins_in_words(), better, move.reason
 
         caption = "" if self.decisive is None else f"Move {self.decisive + 1} decided the game. "
-        caption += f"The margins are the first player's{', and some are from a book' if self.from_book else ''}."
+        caption += f"The margins are the first player's{from_sources(self.sources)}."
         header = "", "player", "move", "before", "after", "better", "why"
         return board_with_table(
             self.position.view(), caption, header, [row(*each) for each in enumerate(self.moves, 1)]
@@ -119,7 +128,7 @@ def review(game: State | Moves, *, book: Book | None = None, seconds: float | No
 
     with contextlib.suppress(Stopped):
         with_status(work, math.inf if seconds is None else seconds)
-    return Review(position, tuple(moves), judge.used_book)
+    return Review(position, tuple(moves), tuple(judge.sources))
 
 
 def judge_backwards(position: State, judge: Judge, since: int = 0) -> Iterator[tuple[int, JudgedMove]]:
@@ -132,23 +141,25 @@ def judge_backwards(position: State, judge: Judge, since: int = 0) -> Iterator[t
         best = judge.best_moves(before)
         move = replace(move, best=tuple(best), strongest=tuple(judge.strongest(before, best)))
         if move.is_slip:
-            line = _refutation(before, after, move.strongest, judge)
-            move = replace(move, refutation=line, reason=reason_for(before, move.move, move.strongest, line))
+            line = _refutation(before, after, move.best, judge)
+            move = replace(move, refutation=line, reason=reason_for(before, move.move, move.best, line))
         yield index, move
 
 
-def _refutation(before: State, after: State, better: tuple[str, ...], judge: Judge) -> tuple[str, ...]:
+def _refutation(before: State, after: State, best: tuple[str, ...], judge: Judge) -> tuple[str, ...]:
     """Return perfect play after a mistake, beginning with the reply that is easiest to understand.
 
-    That is one that scores, or else one that the `better` moves would have ruled out.
+    That is one that all the `best` moves would have ruled out, and of those one that scores.
     """
     if after.to_move in (None, before.to_move):
         return judge.line(after)
 
-    def clarity(reply: str) -> tuple[int, int]:
-        scored = abs(after.play(reply).lead - after.lead)
+    others = list(map(before.play, best))
+
+    def clarity(reply: str) -> tuple[bool, int]:
         _, square = after.rules.parts(reply)
-        return scored, sum(is_closed_by(before, move, square) for move in better)
+        is_ruled_out = not any(allows_reply_on(each, after.to_move, square) for each in others)
+        return is_ruled_out, abs(after.play(reply).lead - after.lead)
 
     reply = max(judge.strongest(after), key=clarity)
     return reply, *judge.line(after.play(reply))
@@ -157,6 +168,5 @@ def _refutation(before: State, after: State, better: tuple[str, ...], judge: Jud
 def _unjudged(before: State, after: State) -> JudgedMove:
     """Return what can be said without a search about the move from `before` to `after`."""
     assert before.to_move is not None
-    ends = (child for child in map(before.play, before.legal_moves()) if child.is_over)
-    wins = tuple(end.moves[-1] for end in ends if winner_of(end.lead) == before.to_move)
+    wins = tuple(wins_at_once(before))
     return JudgedMove(after.moves[-1], before.to_move, missed_win=() if after.moves[-1] in wins else wins)

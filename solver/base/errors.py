@@ -24,6 +24,10 @@ class UnknownGame(InputError):
     """A game or a rule that this install doesn't have."""
 
 
+class Contradiction(MijnlieffError):
+    """Results that can't all be true."""
+
+
 class SubtreeFailed(MijnlieffError):
     """A search raised an exception on a worker, as opposed to crashing it."""
 

@@ -82,6 +82,11 @@ class Game(ABC, Generic[_Position]):
     def __hash__(self) -> int:
         return hash(type(self))
 
+    @property
+    def after_first_move(self) -> Game[_Position]:
+        """The rules that hold from the second move on. Games that share them share the margins of later positions."""
+        return self
+
     def in_words(self, margin: int) -> str:
         """Describe a margin, as in "the second player wins by 1 line"."""
         return f"the {winner_of(margin)} player wins by {abs(margin)}" if margin else "a draw"

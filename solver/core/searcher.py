@@ -146,6 +146,10 @@ class Searcher(ABC, Generic[_Position]):
         """Return how many more moves a perfect game lasts, if the loser delays and the winner plays at this pace."""
         raise NotImplementedError("only a game with `paces` has a length worth playing for")
 
+    def quickest_wins(self, position: _Position) -> list[str]:
+        """Return the moves that win soonest, in a position that the player to move is known to win."""
+        raise NotImplementedError("only a game with `paces` has a length worth playing for")
+
     def estimates(self, position: _Position, target: int) -> dict[str, Estimate]:
         """Return the moves that a probe of `target` would try, in order, each with its guessed chance and cost."""
         return dict.fromkeys(position.legal_moves(), Estimate())
@@ -164,6 +168,10 @@ class Searcher(ABC, Generic[_Position]):
     def hints(self) -> Hints | None:
         """Return this searcher's move ordering, to speed up the independent checking engine, or None if it has none."""
         return None
+
+    def sensible_moves(self, position: _Position) -> Sequence[str]:
+        """Return the legal moves, less any that a glance shows to be worse than another."""
+        return position.legal_moves()
 
     def guess(self, position: _Position) -> str | None:
         """Return a move that looks good, without searching, or None if this searcher can't guess."""

@@ -17,20 +17,13 @@ Say = Callable[[str], None]  # It takes a description of the progress so far.
 
 QUIET_SECONDS = 3  # Progress is first shown after this long.
 LINE_SECONDS = 10  # Where a line can't be redrawn, progress is printed this often.
-_LONG_SECONDS = 120
 
 compiling = threading.Event()  # This is set while numba compiles code that isn't cached.
+_has_told_of_compiling = threading.Event()
 
 
 def warn(message: str) -> None:
     print(f"mijnlieff: {message}", file=sys.stderr, flush=True)
-
-
-def warn_if_long(seconds: float) -> None:
-    """Warn before a search, if its estimated `seconds` are more than two minutes."""
-    if seconds > _LONG_SECONDS:
-        guess = f"a rough guess is {duration(seconds)}, and it can be ten times more or less"
-        print(f"This search may be long: {guess}. Ctrl-C stops it.", file=sys.stderr)
 
 
 def with_status(work: Callable[[Say], _Result], seconds: float = math.inf) -> _Result:
@@ -41,11 +34,16 @@ def with_status(work: Callable[[Say], _Result], seconds: float = math.inf) -> _R
     token = StopToken(seconds=seconds)
     began = time.monotonic()
     said = ["loading the search"]
+    was_told_before = _has_told_of_compiling.is_set()
 
     def show() -> None:
-        if (elapsed := time.monotonic() - began) >= QUIET_SECONDS:
-            progress = f"{duration(elapsed)}, {rounded(token.nodes)} nodes: {said[-1]}"
-            line.show("Compiling the search, which is done only once" if compiling.is_set() else progress)
+        if (elapsed := time.monotonic() - began) < QUIET_SECONDS:
+            return
+        if compiling.is_set() and not _has_told_of_compiling.is_set():
+            _has_told_of_compiling.set()
+            line.tell("Compiling the search, which is done only once")
+        elif token.nodes or _has_told_of_compiling.is_set() == was_told_before:  # Otherwise it is still compiling.
+            line.show(f"{duration(elapsed)}, {rounded(token.nodes)} nodes: {said[-1]}")
 
     with contextlib.closing(StatusLine(has_bar=False)) as line:
         return token.run(lambda: work(said.append), show)

@@ -79,6 +79,17 @@ def rules_in_words(game: Game) -> str:
     return ", ".join([game.settings()["game"], *(f"{name} {value}" for name, value in unusual_settings(game).items())])
 
 
+def title_of(game: Game) -> str:
+    """Return the game's name for a heading, as in "5 in a row on 8×8"."""
+    if game.mnk:
+        columns, rows, k = game.mnk
+        return game.board_name or f"{k} in a row on {columns}×{rows}"
+    if game.is_own:
+        return game.settings()["game"].partition(":")[2]
+    words = rules_in_words(game)
+    return f"{words} ({game.board_name})" if game.board_name and "layout" in unusual_settings(game) else words
+
+
 def as_position(name: str, start: State | Game | Moves) -> State:
     """Return a position as given, a game's start, or standard Mijnlieff after moves. Errors call it `name`."""
     if isinstance(start, State):

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from mijnlieff.base.errors import MijnlieffError, whole_number
 from mijnlieff.base.wording import counted
+from mijnlieff.core.bounds import UNBOUNDED, Bounds
 from mijnlieff.core.game import Game
 from mijnlieff.core.state import State
 
@@ -67,6 +68,10 @@ class Job(ABC):
         """The starting position on each board."""
         return [game.parse(self.moves) for game in self.boards]
 
+    @property
+    def effort_error(self) -> float:
+        return max(game.effort_error for game in self.boards)
+
     # These members make the tasks.
 
     def settled(self, stored: Job | None, cores: Callable[[], int]) -> Self:
@@ -102,6 +107,12 @@ class Job(ABC):
     def fold(self, rows: Rows) -> dict[Game, Tree]:
         """Combine the rows by minimax into a tree for each board. A job whose rows are independent has no trees."""
         return {}
+
+    def proved(self, results: Results, game: Game) -> Iterator[tuple[State, Bounds]]:
+        """Yield the positions of this game for which the rows prove bounds, so that the run can serve as a book."""
+        for node in results.trees[game].folded.nodes if results.trees else ():
+            if node.bounds != UNBOUNDED:
+                yield node.position, node.bounds
 
     def is_finished(self, results: Results) -> bool:
         return results.size == results.expected

@@ -3,24 +3,27 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import NamedTuple, Self, get_args
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, Self, get_args
 
 import numpy as np
 
+from mijnlieff.analysis.book import Book
 from mijnlieff.analysis.match import THINKING_NODES, Arena, Played
 from mijnlieff.analysis.opponent import Level
 from mijnlieff.base.errors import MijnlieffError
 from mijnlieff.base.stopping import StopToken
-from mijnlieff.base.wording import counted
+from mijnlieff.base.wording import counted, listed
+from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.game import Game
 from mijnlieff.core.players import Winner, winner_of
+from mijnlieff.core.state import State
 
 from .job import Job, Results, Summary
 from .listed import ListPlan
 from .plan import Plan
 from .players import MatchPlayer, OwnPlayer, is_own, is_stored_name, play_games
-from .rows import Margin, Rows, column, move_cells, winner_fault
+from .rows import Margin, Rows, column, move_cells, sources_in_words, winner_fault
 from .split import Leaf, split
 from .task import Routine, Task, Timed
 
@@ -43,6 +46,7 @@ class GameRow(NamedTuple):
     opening_margin: Margin | None
     guesses: int
     nodes: int
+    source: str | None = None
 
 
 @dataclass(frozen=True)
@@ -51,12 +55,19 @@ class Match(Job):
     second: str = ""
     games: int = 0  # Each opening gets this many.
     seed: int = 0
+    books: str = ""  # This names the levels' books, unless those are just the shipped ones.
     players: tuple[MatchPlayer, ...] = field(default=(), compare=False, repr=False)
+    book: Book | None = field(default=None, compare=False, repr=False)
 
     name = "match"
     row_type = GameRow
     row_name = "game"
     default_depth = 2
+    added_columns = ("source",)
+
+    @classmethod
+    def from_settings(cls, boards: tuple[Game, ...], stored: dict[str, Any]) -> Self:
+        return super().from_settings(boards, {"books": "", **stored})
 
     @cached_property
     def openings(self) -> list[Leaf]:
@@ -83,8 +94,15 @@ class Match(Job):
     def faults(self, rows: Rows) -> Iterator[str | None]:
         return map(winner_fault, column(rows, "final_margin"), column(rows, "winner"))
 
+    def proved(self, results: Results, game: Game) -> Iterator[tuple[State, Bounds]]:
+        margins = dict(zip(results.column("opening"), results.column("opening_margin"), strict=True))
+        return ((game.parse(moves), Bounds(margin, margin)) for moves, margin in margins.items() if margin is not None)
+
     def games_reached(self, results: Results) -> int:
         return results.size
+
+    def remarks(self, results: Results) -> list[str]:
+        return sources_in_words(results.column("source"))
 
     def summary(self, results: Results) -> Summary:
         winners = Counter(results.column("winner"))
@@ -99,9 +117,10 @@ class Playing(Routine):
         self._arena = Arena(game, table_mb)
 
     def run(self, task: Task) -> Iterator[Played | MijnlieffError]:
-        (first, second), _ = task.questions[0]
-        seeds = (seed for _, seed in task.questions)
-        return play_games(self._arena, first, second, zip(map(self.game.parse, task.lines), seeds, strict=True))
+        (first, second), *_ = task.questions[0]
+        asked = zip(task.lines, task.questions, strict=True)
+        games = ((self.game.parse(line), seed, book) for line, (_, seed, book) in asked)
+        return play_games(self._arena, first, second, games)
 
 
 class MatchPlan(ListPlan[Match]):
@@ -115,6 +134,8 @@ class MatchPlan(ListPlan[Match]):
         self._cells = [move_cells(opening.moves) for opening in job.openings]
         self.expected = job.games * len(job.openings)
         exact_share = sum(player.exact_share for player in job.players if isinstance(player, Level))
+        self._plies_of_book = None if exact_share else 0  # Levels that never search need only an opening's margin.
+        self._cached_excerpt = lru_cache(1)(self._excerpt)  # An opening's games are handed out together.
         searches = np.minimum([opening.effort for opening in job.openings], THINKING_NODES / _NODES_PER_SECOND)
         searching = np.repeat(exact_share * searches, job.games)
         searching[:: job.games] += searches  # An opening's first game also finds its exact margin.
@@ -125,8 +146,9 @@ class MatchPlan(ListPlan[Match]):
     def line_of(self, item: int) -> str:
         return self.job.openings[item // self.job.games].moves
 
-    def question_of(self, item: int) -> tuple[tuple[MatchPlayer, ...], str]:
-        return self.job.players, f"{self.job.seed} {self.line_of(item)} {item % self.job.games}"
+    def question_of(self, item: int) -> tuple[tuple[MatchPlayer, ...], str, Book | None]:
+        line = self.line_of(item)
+        return self.job.players, f"{self.job.seed} {line} {item % self.job.games}", self._cached_excerpt(line)
 
     def learn(self, item: int, result: Timed) -> None:
         played: Played | MijnlieffError = result.value
@@ -144,5 +166,9 @@ class MatchPlan(ListPlan[Match]):
             opening_margin=played.opening_margin,
             guesses=played.guesses,
             nodes=played.nodes + (0 if number else played.opening_nodes),
+            source=listed(list(played.sources)) or None,
         )
         self.add(self.job.game, row)
+
+    def _excerpt(self, opening: str) -> Book | None:
+        return self.job.book and self.job.book.excerpt(self.job.game.parse(opening), self._plies_of_book)

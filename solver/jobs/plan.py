@@ -6,6 +6,7 @@ from math import ceil
 from typing import Any
 
 from mijnlieff.core.bounds import Bounds
+from mijnlieff.core.cost import CostGuess
 from mijnlieff.core.game import Game
 
 from .rows import Rows, column
@@ -41,13 +42,13 @@ class Plan(ABC):
         self.size = self.reused = sum(map(len, stored.values()))
         self.nodes = sum(column(stored, "nodes"))
 
-    def preview(self, stored: Rows, error: float) -> tuple[float, float]:
-        """Return the least and the most effort left, if a guess may be `error` times too high or too low.
-
-        A dry run calls this in place of `begin`.
-        """
+    def preview(self, stored: Rows) -> None:
+        """Prepare just enough for `cost_left`. A dry run calls this in place of `begin`."""
         self.begin(stored, lambda: None)
-        return self.effort_left / error, self.effort_left * error
+
+    def cost_left(self, error: float) -> CostGuess:
+        """Guess the cost of the work that is left, if an effort may be `error` times too high or too low."""
+        return CostGuess.of(self.effort_left, error)
 
     @property
     @abstractmethod

@@ -13,6 +13,7 @@ from functools import partial
 from numbers import Real
 from typing import Self
 
+from mijnlieff.analysis.book import Book
 from mijnlieff.analysis.match import Arena, Contestant, Played
 from mijnlieff.analysis.opponent import LEVELS, Choice, Level, level_named
 from mijnlieff.base.carrying import carry, unpacked
@@ -78,9 +79,9 @@ def is_stored_name(name: str, stored: str) -> bool:
 
 
 def play_games(
-    arena: Arena, first: MatchPlayer, second: MatchPlayer, games: Iterable[tuple[State, str]]
+    arena: Arena, first: MatchPlayer, second: MatchPlayer, games: Iterable[tuple[State, str, Book | None]]
 ) -> Iterator[Played | IllegalMove | PlayerFailed]:
-    """Play a game from each opening with its seed. A player's fault is yielded last, for the driver to raise.
+    """Play a game from each opening with its seed and book. A player's fault is yielded last, for the driver to raise.
 
     The games run on a daemon thread, so that a player that never returns holds up neither the caller nor Python's exit.
     """
@@ -89,8 +90,8 @@ def play_games(
     played: list[Played] = []
 
     def play_all() -> None:
-        for opening, seed in games:
-            played.append(arena.play(opening, *sides, seed))
+        for opening, seed, book in games:
+            played.append(arena.play(opening, *sides, seed, book))
 
     try:
         umpire.supervise(play_all)

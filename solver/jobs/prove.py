@@ -6,11 +6,14 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import cast
 
+from mijnlieff.analysis.book import Book
 from mijnlieff.base.stopping import StopToken
-from mijnlieff.base.wording import counted
+from mijnlieff.base.wording import counted, listed, printable
 from mijnlieff.core.bounds import Bounds
+from mijnlieff.core.cost import CostGuess
 from mijnlieff.core.game import Game
 from mijnlieff.core.searcher import Searcher
+from mijnlieff.core.state import State
 from mijnlieff.display.terminal import after
 from mijnlieff.jit.cache import compiling_once
 from mijnlieff.proof.agenda import Agenda, Goal
@@ -21,7 +24,7 @@ from .job import Job, Results, Summary
 from .plan import Plan
 from .rows import PROBE_COLUMNS, Rows, Subtree, cost_fault, probe_fault, probe_row
 from .task import Batch, Done, Routine, Task, Timed
-from .tree import Tree
+from .tree import Tree, lines_above
 
 _MOST_BACKLOG = 1 / 8  # A queued task was chosen from results that may be out of date, so few may queue.
 _SURE = 0.9  # A task waits for a core only if it is this likely to be needed.
@@ -68,13 +71,17 @@ class Prove(ProbingJob):
 
     def remarks(self, results: Results) -> list[str]:
         tree = results.trees[self.game]
-        if tree.best_move is None:
-            return []
         rows = results.rows[self.game]
+        # A row that came from a book has the book's name in place of a host's.
+        books = {row.host for row in rows if row.outcome == "saved"} - {row.host for row in rows if row.is_search}
+        sources = [printable(f"Some bounds are from {listed(sorted(books))}.")] if books else []
+        if tree.best_move is None:
+            return sources
         if rows[0].needed is None:  # Only the finished file stores that column.
             rows = with_needed(tree, rows)
-        share = sum(row.nodes for row in rows if row.needed) / results.nodes if results.nodes else 1
-        return [f"A best move: {tree.best_move}. The proof needed {share:.0%} of the nodes that were searched."]
+        needed = sum(row.nodes for row in rows if row.needed)
+        share = f" The proof needed {needed / results.nodes:.0%} of the nodes that were searched." if needed else ""
+        return [f"A best move: {tree.best_move}.{share}", *sources]
 
     def summary(self, results: Results) -> Summary:
         tree = results.trees[self.game]
@@ -84,6 +91,21 @@ class Prove(ProbingJob):
         headline = f"With perfect play{after(self.moves)}: {self.game.in_words(margin)}."
         text = "\n".join([headline, *self.remarks(results)])
         return Summary({**facts, "best_move": tree.best_move, "depth": tree.depth}, text)
+
+
+def rows_from(book: Book, root: State) -> list[Subtree]:
+    """Return rows that state what a book knows from the root on, for a new proof to begin with."""
+    now = time.time()
+    rows = []
+    for position, (bounds, sources) in book.walk(root):
+        if position is root:  # A guarantee for the player to move doesn't name a best move, so it is proved again.
+            bounds = bounds.ceiling_of(root.to_move)
+        at_least, at_most = bounds
+        for target, answer in (at_least, True), (None if at_most is None else at_most + 1, False):
+            if target is not None and position.bounds.answer(target) is None:
+                rows.append(probe_row(position.text, "saved", now, listed(list(sources)), target, answer))
+    inner = lines_above(root, rows)
+    return [*(probe_row(moves, "split", now, socket.gethostname()) for moves in inner), *rows]
 
 
 class Probing(Routine):
@@ -127,14 +149,16 @@ class ProvePlan(Plan):
             # The root is always expanded, so that a best move is known.
             self._agenda = Agenda(self._tree, estimates, self._note_split, nodes, max(1, self.job.least_depth))
 
-    def preview(self, stored: Rows, error: float) -> tuple[float, float]:
+    def preview(self, stored: Rows) -> None:
         self._read(stored)
+
+    def cost_left(self, error: float) -> CostGuess:
         if self.is_done:
-            return 0, 0
+            return CostGuess(0, 0)
         # The guess is for the whole proof, and an unfinished one has work left however much it has spent.
-        whole = self._root.effort()
+        low, high = CostGuess.of(self._root.effort(), error)
         spent = self.nodes / self.job.game.node_rate
-        return max(0, whole / error - spent), max(whole * error - spent, spent)
+        return CostGuess(max(0, low - spent), max(high - spent, spent))
 
     def fold(self, rows: Sequence[Subtree]) -> BoundsTree:
         return Tree(self._root, rows).folded

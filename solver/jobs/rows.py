@@ -3,12 +3,13 @@
 A job's row type is a NamedTuple, and its annotations are the schema of the Parquet file.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from math import isfinite
 from operator import attrgetter
 from typing import Annotated, Any, Literal, NamedTuple, get_args
 
+from mijnlieff.base.wording import printable
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.game import Game
 from mijnlieff.core.players import Winner, winner_of
@@ -86,6 +87,11 @@ def probe_row(
     bounds = Bounds() if asked is None or answer is None else Bounds.of_answer(asked, answer)
     when = datetime.fromtimestamp(started, UTC)
     return Subtree(*move_cells(moves), None, bounds.winner, 1, 0, 0, when, 0.0, host, *bounds, asked, outcome)
+
+
+def sources_in_words(sources: Iterable[str | None]) -> list[str]:
+    """Return a sentence for each distinct value in a column `source`, which names the books that a row used."""
+    return [printable(f"Some exact results are from {name}.") for name in dict.fromkeys(sources) if name]
 
 
 def value_fault(row: Subtree) -> str | None:

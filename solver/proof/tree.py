@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 
-from mijnlieff.base.errors import MijnlieffError
+from mijnlieff.base.errors import Contradiction
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.state import State
 
 _FAR = 1000  # No margin is as large.
-
-
-class Contradiction(MijnlieffError):
-    """Results that can't all be true."""
 
 
 class Node:
@@ -67,6 +63,10 @@ class BoundsTree:
         """The margin to test next at the root. Tests start near the present lead, since most margins are near it."""
         root = self.root
         return Bounds(root.low, root.high).next_target(self._first_target)
+
+    @property
+    def nodes(self) -> Iterable[Node]:
+        return self._nodes.values()
 
     def find(self, position: State) -> Node | None:
         return self._nodes.get(position.key)

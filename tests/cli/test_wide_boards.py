@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -129,10 +130,12 @@ def test_on_a_terminal_the_status_line_is_one_line_with_the_bounds_so_far(monkey
     assert re.search(r"\r\d s, [^\r]* nodes: the first player can't lose", said) and "\n" not in said
 
 
-def test_compiling_is_mentioned_only_while_it_happens(monkeypatch, capsys):
+def test_compiling_is_mentioned_once_and_only_if_it_happens(monkeypatch, capsys):
+    monkeypatch.setattr("mijnlieff.display.status._has_told_of_compiling", threading.Event())
     monkeypatch.setattr("mijnlieff.display.status.QUIET_SECONDS", 0)
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     with_status(lambda _: time.sleep(0.2))
     assert "Compiling" not in capsys.readouterr().err
-    with_status(lambda _: kernel(int64(int64))(eval("lambda n: n + 1")) and time.sleep(0.1))
-    assert "Compiling" in capsys.readouterr().err and not compiling.is_set()
+    for _ in range(2):
+        with_status(lambda _: kernel(int64(int64))(eval("lambda n: n + 1")) and time.sleep(0.1))
+    assert capsys.readouterr().err.count("Compiling") == 1 and not compiling.is_set()

@@ -1,3 +1,4 @@
+import re
 from statistics import geometric_mean
 
 import pytest
@@ -5,7 +6,7 @@ from commands import answer, mijnlieff
 from games import SMALL, SMALL_FLAGS
 from runs import make_run
 
-from mijnlieff.cluster import atlas, count, dry_run, prove, solve
+from mijnlieff.cluster import atlas, count, dry_run, label, prove, solve
 from mijnlieff.cluster.executors.on_ray.link import DriverProcess
 from mijnlieff.jobs import Solve
 from mijnlieff.results import read_run
@@ -71,3 +72,30 @@ def test_it_says_how_many_cores_a_cluster_would_be_asked_for():
     assert most_cores(*large, *cluster, "--workers", 300) == 300
     assert most_cores("solve", *SMALL_FLAGS, *cluster, "--workers", 300) == 1
     assert "up to 1,024, or the cluster's maximum" in mijnlieff(*large, *cluster, "--dry-run").stdout
+
+
+def test_the_warning_before_a_long_search_gives_the_dry_runs_guess(monkeypatch, tmp_path):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("mijnlieff.cluster.loop._Dispatch._submit", interrupt)
+    monkeypatch.setattr("mijnlieff.cli.analyse.analyse_in_stages", interrupt)
+    large = "--layout", "5x5", "--hand", "pusher=3,straight=3,diagonal=3,puller=2"
+    running = "--executor", "threads", "--out"
+    alike = {
+        ("prove",): [("prove", *running, "proof"), ("analyse", "--brief")],
+        ("solve", "--depth", 1): [("solve", "--depth", 1, *running, "solve"), ("analyse",)],
+    }
+    for job, searches in alike.items():
+        hours = re.search("core-hours left +(.*)", mijnlieff(*job, *large, "--dry-run").stdout)[1].strip()
+        for search in searches:
+            assert f"a rough guess is {hours} core-hours" in mijnlieff(*search, *large, status=130).stderr, search
+
+
+def test_random_positions_are_not_all_drawn(monkeypatch):
+    monkeypatch.setattr("mijnlieff.cluster.jobs._DRY_RUN_SAMPLE", 100)
+    few, many = (answer("label", "--random", count, "--dry-run") for count in (100, 10_000_000))
+    assert many["subtrees"] == 10_000_000 and many["core_hours"][1] == pytest.approx(100_000 * few["core_hours"][1])
+    label(random=150, out="labels", executor="threads")
+    assert dry_run(label, random=150, out="labels")[:3] == (150, 150, (0, 0))
+    assert "another list" in mijnlieff("label", "--random", 200, "--out", "labels", "--dry-run", status=2).stderr

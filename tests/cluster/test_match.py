@@ -369,7 +369,7 @@ def test_the_report_has_each_opening_and_keeps_a_players_name_as_text(tmp_path):
     player.__qualname__ = "<script>alert(1)</script>"
     run = match(MnkRules(), player, "random", 5, out=tmp_path / "run", **QUIETLY)
     page = write_report(run, first_move="c2").read_text()
-    assert "<script" not in page and page.count("<tr>") == 4 + 3 + 12 and '<details open=""><summary>After b1' in page
+    assert "<script" not in page and page.count("<tr>") == 6 + 4 + 3 + 12 and "<h2>After c2</h2>" in page
     assert "<script" not in run._repr_html_() and "final_margin" in run._repr_html_()
 
 

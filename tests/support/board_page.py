@@ -7,7 +7,9 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 
-LAPTOP, PHONE = (1280, 800), (390, 720)
+LAPTOP = 1280, 800
+PHONE = 390, 720
+SMALL_PHONE = 360, 640
 # This returns the middle of an element, once it is enabled and no other would get a click there.
 AIM = """
 const element = document.querySelector(arguments[0]);
@@ -36,7 +38,7 @@ class Page:
         return self.open(self.browser.current_url.partition("#")[2], screen)
 
     def wait(self, condition):
-        return wait_until(condition, "the page", 90)
+        return wait_until(condition, "the page", 60)
 
     def each(self, selector, expression="e.textContent"):
         return self.browser.execute_script(

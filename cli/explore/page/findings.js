@@ -6,6 +6,7 @@ import { Search, ask } from "./server.js";
 export class Findings {
   values = {}; // the results of the position on the board, and of its moves
   preview = {}; // for the draft's rules: the last `game` that the server accepted, and any `error` in the latest
+  #remark = null; // the game in play up to the solver's last move, and the words on where that move came from
   #guess = null; // the game in play, up to a move of the solver's that is not proved best
   #judged = new Map(); // the judgement of each reviewed move, by its path
   #subject = null; // the rules and the start that those two belong to
@@ -27,7 +28,7 @@ export class Findings {
       }),
       review: search("review", (move) => this.#judged.set(move.path.join(), move)),
       reply: search("reply", (answer) => this.#playReply(answer)),
-      confirm: search("confirm", ({ isBest }) => isBest && (this.#guess = null)),
+      confirm: search("confirm", ({ isBest }) => isBest && (this.#guess = this.#remark = null)),
     };
   }
 
@@ -51,6 +52,11 @@ export class Findings {
     return state.mode === "play" && this.#guess !== null && isSame(this.#guess, state.played);
   }
 
+  // A sentence on the solver's last move, if that is not proved best or is from a book.
+  get remark() {
+    return this.#remark && isSame(this.#remark.path, this.session.state.played) ? this.#remark.words : "";
+  }
+
   // Starts and stops searches to suit the state.
   update() {
     const { state, game } = this.session;
@@ -59,7 +65,7 @@ export class Findings {
     if (subject !== this.#subject) {
       this.#subject = subject;
       this.#judged.clear();
-      this.#guess = null;
+      this.#guess = this.#remark = null;
     }
     const position = game.positions[state.at];
     const about = (line) => ({ ...state.rules, moves: textOf(state, line) });
@@ -89,9 +95,10 @@ export class Findings {
     return range(state.line, shared(state.line, game)) || range(game, 0);
   }
 
-  async #playReply({ move, isGuess }) {
+  async #playReply({ move, isGuess, remark }) {
     const path = this.session.state.played;
     this.#guess = isGuess ? [...path, move] : null;
+    this.#remark = { path: [...path, move], words: remark && ` The solver played ${move}${remark}.` };
     const isMade = await this.session.act((state) => extendGame(state, path, move), { isQuiet: true });
     if (!isMade) this.searches.reply.forget();
   }

@@ -22,6 +22,12 @@ export function withLine(lines, line, games = []) {
   return index < 0 ? [...lines, line] : pruned(replaced(lines, index, line));
 }
 
+// Adds a line in place of the one that lacks only its last move, or else as `withLine` does.
+export function extended(lines, line) {
+  const index = lines.findIndex((each) => isSame(each, line.slice(0, -1)));
+  return index < 0 ? withLine(lines, line) : pruned(replaced(lines, index, line));
+}
+
 // Returns the path up to the first move of the side line that it ends in, or null if it is on the main line.
 export function branchOf(lines, path) {
   const index = lines.findIndex((line) => startsWith(line, path));

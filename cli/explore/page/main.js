@@ -3,7 +3,7 @@ import { capital } from "./board.js";
 import { action, row } from "./controls.js";
 import { Findings } from "./findings.js";
 import { help } from "./help.js";
-import { MODES, enter, playFromHere, showsValues, stepBy, toggleValues } from "./model.js";
+import { MODES, playFromHere, showsValues, stepBy, toggleValues } from "./model.js";
 import { movesPanel } from "./moves.js";
 import { playPanel } from "./play.js";
 import { redraw } from "./redraw.js";
@@ -12,7 +12,7 @@ import { pastePanel, reviewPanel, triedPanel } from "./review.js";
 import { rulesPanel } from "./rules.js";
 import { ServerDown, untilServerIsBack } from "./server.js";
 import { Session } from "./session.js";
-import { editor } from "./setup.js";
+import { editor, openTab } from "./setup.js";
 import { stage } from "./stage.js";
 import { verdictPanel } from "./verdict.js";
 
@@ -72,8 +72,8 @@ function onChange() {
 
 function draw() {
   const page = currentPage();
-  const { state, game, position: { toMove }, handler } = page;
-  const tab = (mode) => action(MODES[mode], handler(enter, mode, toMove), { "aria-pressed": mode === state.mode });
+  const { state, game } = page;
+  const tab = (mode) => action(MODES[mode], () => openTab(page, mode), { "aria-pressed": mode === state.mode });
   const [undo] = session.entry.undos;
   const hadTried = byId("tried");
   document.title = `${game.name} · analysis board`;

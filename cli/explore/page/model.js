@@ -1,6 +1,6 @@
 // The page's state, and every change that a control can make to it. The address and the tabs are views of it.
 // Nothing here knows the rules or the page: each change takes a state, and returns another.
-import { branchOf, isSame, pruned, shared, startsWith, withLine } from "./lines.js";
+import { branchOf, extended, isSame, pruned, shared, startsWith, withLine } from "./lines.js";
 
 export const MODES = { analyse: "Analyse", review: "Review", play: "Play", setup: "Set up" };
 
@@ -41,9 +41,8 @@ const addLine = (state, line) => ({ ...state, lines: withLine(state.lines, line,
 
 // Moving about
 
-export function step(state, at) {
-  return state.retry === null ? { ...state, at: Math.max(0, Math.min(at, state.line.length)) } : state;
-}
+// During a retry the steps go no further back than the position to solve.
+export const step = (state, at) => ({ ...state, at: Math.max(state.retry ?? 0, Math.min(at, state.line.length)) });
 
 export const stepBy = (state, count) => step(state, state.at + count);
 
@@ -53,11 +52,11 @@ export function visit(state, path) {
   return line ? { ...state, line, at: path.length, retry: null } : state;
 }
 
-// Shows a line that the solver gave, without changing the game under review or the one in play.
+// Shows a line that the solver gave. It is always a side line, and the user's game stays the one to review.
 export function follow(state, line, at) {
   const mode = state.mode === "play" ? "analyse" : state.mode;
-  const reviewed = state.mode === "review" ? gameOf(state) : state.reviewed;
-  return { ...addLine({ ...state, reviewed }, line), line, at, mode, retry: null };
+  const reviewed = state.mode === "review" ? gameOf(state) : state.reviewed.length ? state.reviewed : state.line;
+  return { ...state, lines: withLine(state.lines, line, state.lines), line, at, mode, reviewed };
 }
 
 export function backToGame(state) {
@@ -71,7 +70,12 @@ export function play(state, path, move) {
   if (!isSame(path, pathOf(state))) return state;
   if (state.mode === "play") return extendGame(state, path, move);
   if (state.retry !== null) return { ...addLine(state, next), line: next, at: next.length };
-  return startsWith(state.line, next) ? step(state, next.length) : visit(addLine(state, next), next);
+  if (startsWith(state.line, next)) return step(state, next.length);
+  // A move at the end of a line makes it longer, as when a game is entered. Only the game in play stays as it is.
+  const grows = isSame(path, state.line) && !(path.length && isSame(path, state.played));
+  if (!grows) return visit(addLine(state, next), next);
+  const reviewed = path.length && isSame(path, state.reviewed) ? next : state.reviewed;
+  return visit({ ...state, reviewed, lines: extended(state.lines, next) }, next);
 }
 
 // Tabs and settings
@@ -134,7 +138,8 @@ export function retry(state, index) {
 
 export function promote(state) {
   const line = state.lines.find((each) => startsWith(each, state.line)) ?? state.line;
-  return { ...state, lines: pruned([line, ...state.lines]) };
+  const reviewed = state.reviewed.length && isSame(state.reviewed, state.lines[0]) ? line : state.reviewed;
+  return { ...state, reviewed, lines: pruned([line, ...state.lines]) };
 }
 
 export function deleteBranch(state) {

@@ -23,7 +23,7 @@ export function playPanel({ state, game, position, choices, findings, act, handl
 function remark(state, game, findings) {
   if (findings.isSolversTurn) return "The solver is thinking…";
   if (isOffGame(state)) return "You are looking back. The game goes on from its last move.";
-  if (findings.isGuessed) return "The solver's last move is not proved best: that takes too long.";
+  if (findings.remark) return findings.remark;
   if (!game.positions.at(-1).toMove) return "";
   return `Your move: ${game.hasTiles ? "choose a tile from your hand, and then" : "choose"} a square with a dot.`;
 }

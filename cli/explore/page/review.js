@@ -15,18 +15,21 @@ export function reviewPanel(page) {
   if (!line.length) return card("findings", note("Paste a game, or play its moves on the board."), pasteForm(page));
   const moves = findings.along(line);
   const buttons = PLAYERS.flatMap((player) => {
-    const [slip] = slipsOf(moves, player);
+    const slips = slipsOf(moves, player);
+    const slip = slips.find((move) => move.index === state.at) ?? slips[0]; // so that a stopped retry goes on
     const attributes = { "data-focus": `Retry ${player}` };
     return slip ? action(`${SHORT[player]} player`, handler(retry, slip.index), attributes) : [];
   });
   const retries = row(buttons.length && [b("Retry your mistakes:"), buttons]);
   if (!showsValues(state)) return card("findings", note("The review is hidden with the values."), retries);
+  const source = moves.find((move) => move?.source)?.source;
   return card(
     "findings",
-    make("p", { id: "decided" }, headline(moves)),
+    make("p", { id: "decided" }, headline(page, moves)),
     chart(moves, shared(pathOf(state), line), game.hasTiles, (ply) => act((now) => visit(now, line.slice(0, ply)))),
     retries,
     make("ul", { id: "slips" }, markedItems(page, moves, "game")),
+    source && note(`Some of this is from ${source}.`),
   );
 }
 
@@ -50,11 +53,12 @@ export function triedPanel(page) {
 }
 
 // Draws one judged move as an item of a list. `list` names that list, to tell its buttons from those of another.
-export function slipItem({ state, act, handler }, move, list) {
+export function slipItem(page, move, list) {
+  const { state, act } = page;
   const name = `${list} ${move.index}`;
   const line = [...move.path, ...move.refutation];
-  const link = { class: "link", "data-focus": name, onclick: handler(visit, move.path.slice(0, -1)) };
-  const title = make("button", link, `${move.index + 1}. ${move.move}${move.mark}`);
+  const words = `${move.index + 1}. ${move.move}${move.mark}`;
+  const title = state.retry === null ? linkTo(page, move, name, words) : b(words);
   const current = startsWith(line, pathOf(state)) ? state.at - move.path.length : null;
   const onChoose = (count) => act((now) => follow(now, line, move.path.length + count));
   const refutation = lineOfPlay(name, move.steps, current, onChoose);
@@ -62,21 +66,29 @@ export function slipItem({ state, act, handler }, move, list) {
     "li",
     { "data-key": move.path.join() },
     make("div", {}, title, ` The ${move.player} player ${move.faults}.`),
-    move.reason && make("p", { class: "reason" }, move.reason),
+    move.isSlip && make("p", { class: "reason" }, move.reason),
     p(`Better: ${move.better}.`),
     move.steps.length && make("details", {}, make("summary", {}, "The line that punishes it"), refutation),
   );
 }
 
-function headline(moves) {
+// Draws a link to the position in which a judged move was chosen.
+function linkTo({ handler }, move, name, words) {
+  return make("button", { class: "link", "data-focus": name, onclick: handler(visit, move.path.slice(0, -1)) }, words);
+}
+
+function headline(page, moves) {
   const move = moves.findLast((each) => each?.changesResult);
   const unjudged = moves.findLastIndex((each) => !each) + 1;
   const progress = unjudged ? ` Judging move ${unjudged}, going back from the last…` : "";
   if (!move || move.index < unjudged) {
     return progress || `No move changed who wins. With perfect play from the start: ${moves[0].beforeInWords}.`;
   }
-  const decided = `Move ${move.index + 1} decided the game: the ${move.player} player's ${move.move}.`;
-  return `${decided} Before it: ${move.beforeInWords}. After it: ${move.afterInWords}.${progress}`;
+  return [
+    `Move ${move.index + 1} decided the game: the ${move.player} player's `,
+    linkTo(page, move, "decisive", move.move),
+    `. Before it: ${move.beforeInWords}. After it: ${move.afterInWords}.${progress}`,
+  ];
 }
 
 export const pastePanel = (page) => gameOf(page.state).length && card("paste", pasteForm(page));

@@ -2,7 +2,7 @@
 import { capital, grid, make, steerByArrows } from "./board.js";
 import { PLAYERS, action, card, counted, field, note, row, select } from "./controls.js";
 import { replaced } from "./lines.js";
-import { applyDraft, draftOf, editDraft } from "./setup.js";
+import { applyDraft, draftOf, editDraft, sizeError } from "./setup.js";
 
 const [CANVAS_COLUMNS, CANVAS_ROWS] = [7, 6]; // the least size of the grid on which a layout is drawn
 const MOST_SIDE = 26;
@@ -20,8 +20,8 @@ export function rulesPanel(page) {
     inputs.rules = { tiles: {}, mnk: { game: "mnk:3,3,3" }, ...inputs.rules, [kind]: rules }; // kept for changing back
     editDraft(page, (draft) => ({ ...draft, rules: inputs.rules[chosen] }));
   };
-  const use = action("Use these rules", () => applyDraft(page, false), { title: "On an empty board" });
-  const { error } = findings.preview;
+  const use = action("Use these rules", () => applyDraft(page));
+  const error = sizeError(rules) ?? findings.preview.error;
   return card(
     "rules-form",
     row(field("game", select("game", KINDS, kind, chooseKind)), use),

@@ -23,8 +23,9 @@ export async function ask(name, fields = {}) {
 
 // Has the server read rules and moves, and returns them in standard notation, named as in the state.
 export async function parse(fields) {
-  const { rules, setup, line, lines } = await ask("game", fields);
-  return { rules, start: setup, line, lines: lines.map((steps) => steps.map((step) => step.move)) };
+  const { rules, setup, line, lines, positions } = await ask("game", fields);
+  const movesOf = (steps) => steps.map((step) => step.move);
+  return { rules, start: setup, line, lines: lines.map(movesOf), toMove: positions.at(-1).toMove };
 }
 
 export async function untilServerIsBack() {

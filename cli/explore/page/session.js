@@ -31,7 +31,9 @@ export class Session {
       if (hashOf(next) === hashOf(was)) return false;
       const words = typeof undo === "function" ? undo(was, next) : undo;
       const isNotable = !isQuiet && (next.mode !== was.mode || !isSame(next.line, was.line));
-      return this.#commit(next, words ? this.#undoable(words) : this.entry, Boolean(words) || isNotable);
+      // Undoing a set-up shows the old game again. In the set-up's own tab, leaving would only use it once more.
+      const before = was.mode === "setup" && next.mode !== "setup" ? { ...was, mode: "analyse" } : was;
+      return this.#commit(next, words ? this.#undoable(words, before) : this.entry, Boolean(words) || isNotable);
     });
   }
 
@@ -59,8 +61,8 @@ export class Session {
     return (this.#queue = this.#queue.then(work).catch((error) => void this.onError(error)));
   }
 
-  #undoable(words) {
-    return newEntry([{ words, hash: this.#hashOf(this.state) }, ...this.entry.undos].slice(0, MOST_UNDOS));
+  #undoable(words, state = this.state) {
+    return newEntry([{ words, hash: this.#hashOf(state) }, ...this.entry.undos].slice(0, MOST_UNDOS));
   }
 
   // The bare address opens the position that the server was started with, so the default game may need naming.

@@ -1,11 +1,9 @@
 // Lets the user set up a position by placing tiles. The result is a diagram, which the server checks.
 import { extent, grid, make, piece } from "./board.js";
 import { PLAYERS, action, b } from "./controls.js";
-import { dropsMoves, hasSameRules, markLast, toggleTile, useDraft } from "./model.js";
+import { dropsMoves, enter, hasSameRules, markLast, toggleTile, useDraft } from "./model.js";
 import { ask, parse } from "./server.js";
 import { plainButton, playerName, table } from "./stage.js";
-
-const LAST = "last"; // the brush that marks the last tile
 
 // Returns the player and the kind of tile that each brush places. A brush is named by its letter in a diagram.
 function brushesOf(game) {
@@ -15,8 +13,9 @@ function brushesOf(game) {
 }
 
 // Returns the draft. Until the user edits it, that is the position on the board.
-export function draftOf({ game, position }, state) {
-  if (state.draft) return state.draft;
+export const draftOf = (page, state) => state.draft ?? boardAsDraft(page, state);
+
+function boardAsDraft({ game, position }, state) {
   const letterOf = (placed) => Object.entries(brushesOf(game)).find(([, each]) => `${each}` === `${placed}`)[0];
   const tiles = Object.entries(position.placed).map(([square, placed]) => [game.cells[square][2], letterOf(placed)]);
   return { rules: state.rules, tiles: Object.fromEntries(tiles), last: game.cells[position.last]?.[2] ?? null };
@@ -36,20 +35,40 @@ function diagramOf(game, draft) {
   return cells.length ? `${rows.reverse().map((row) => row.join("")).join("/")}/${last}` : "";
 }
 
-// Starts from the draft or, without `withTiles`, from its rules alone. It first asks for the last tile if it must.
-export function applyDraft(page, withTiles) {
+// Returns the fault in an m,n,k game's sizes, if one is no number. The server could only quote the game's whole name.
+export function sizeError({ game = "" }) {
+  if (!game.startsWith("mnk:") || /^mnk:(0*[1-9]\d{0,8}(,|$)){3}$/.test(game)) return null;
+  return new Error("“columns”, “rows” and “in a row” each need a whole number from 1 up");
+}
+
+const tilesIn = (draft) => String(Object.entries(draft.tiles).sort());
+
+// Starts from the draft in the tab `mode`. It first asks for the last tile if it must. The tiles of the old position are
+// left behind if only the rules have changed, unless it `keepsTiles`.
+export function applyDraft(page, { mode = "analyse", keepsTiles = false } = {}) {
   const change = async (state) => {
     const draft = draftOf(page, state);
+    if (sizeError(draft.rules)) throw sizeError(draft.rules);
     const game = await ask("game", draft.rules);
-    if (!withTiles && hasSameRules(game, state)) return { ...state, mode: "analyse" };
-    const moves = withTiles ? diagramOf(game, draft) : "";
+    const isEdited = tilesIn(draft) !== tilesIn(boardAsDraft(page, state));
+    const moves = keepsTiles || isEdited || hasSameRules(game, state) ? diagramOf(game, draft) : "";
     if (game.hasTiles && moves && takenCells(game, draft).length > 1 && !moves.includes("last=")) {
-      page.setTransient({ needsLast: true });
+      page.setTransient({ isMarking: true, then: { mode, keepsTiles } });
       return state;
     }
-    return useDraft(state, await parse({ ...draft.rules, moves }), page.position.diagram);
+    const parsed = await parse({ ...draft.rules, moves });
+    const next = useDraft(state, parsed, page.position.diagram);
+    return enter(mode === "play" ? { ...next, played: [] } : next, mode, parsed.toMove);
   };
   return page.act(change, { undo: (was, next) => dropsMoves(was, next) && "the set-up" });
+}
+
+// Opens a tab. Leaving the set-up uses its rules if they are new, and a game in play begins from its tiles too.
+export function openTab(page, mode) {
+  const { state, position, act } = page;
+  const isLeaving = state.mode === "setup" && mode !== "setup" && state.draft;
+  if (isLeaving && (mode === "play" || !hasSameRules(state.draft, state))) return applyDraft(page, { mode });
+  return act((now) => enter(now, mode, position.toMove));
 }
 
 export function editor(page) {
@@ -57,11 +76,12 @@ export function editor(page) {
   const game = findings.preview.game ?? page.game;
   const draft = draftOf(page, state);
   const brushes = brushesOf(game);
-  const isMarking = transient.needsLast || (inputs.brush === LAST && game.hasTiles);
-  const brush = isMarking ? LAST : Object.hasOwn(brushes, inputs.brush) ? inputs.brush : Object.keys(brushes)[0];
+  const isMarking = Boolean(transient.isMarking) && game.hasTiles;
+  const brush = isMarking ? null : Object.hasOwn(brushes, inputs.brush) ? inputs.brush : Object.keys(brushes)[0];
+  const setMarking = (isOn) => setTransient({ isMarking: isOn, then: null });
   const choose = (choice) => () => {
     inputs.brush = choice;
-    setTransient({ needsLast: false });
+    setMarking(false);
   };
   const brushButton = ([letter, [player, kind]]) => {
     const title = `the ${player} player's ${kind ?? "mark"}`;
@@ -77,8 +97,10 @@ export function editor(page) {
     const placed = Object.hasOwn(brushes, draft.tiles[name]) && brushes[draft.tiles[name]];
     const look = `square closed${game.hasTiles && placed && name === draft.last ? " last" : ""}`;
     const onclick = async () => {
+      if (isMarking && !placed) return;
       await editDraft(page, (now) => (isMarking ? markLast(now, name) : toggleTile(now, name, brush)));
-      if (transient.needsLast && draft.tiles[name]) applyDraft(page, true);
+      if (isMarking) setMarking(false);
+      if (isMarking && transient.then) applyDraft(page, transient.then);
     };
     return plainButton(game, cell, placed, { class: look, onclick });
   };
@@ -87,8 +109,8 @@ export function editor(page) {
   const buttons = [
     action("Clear", clear),
     action("Reset", reset, { title: "Back to the position and the rules in use", "aria-disabled": !state.draft }),
-    game.hasTiles && action("Last tile", choose(LAST), { "aria-pressed": isMarking }),
-    action("Analyse this", () => applyDraft(page, true), { id: "use-setup", class: "action main" }),
+    game.hasTiles && action("Last tile", () => setMarking(!isMarking), { "aria-pressed": isMarking }),
+    action("Analyse this", () => applyDraft(page, { keepsTiles: true }), { id: "use-setup", class: "action main" }),
   ];
   const question = b("Which tile was played last? It decides who moves, and where. Choose it on the board.");
   const framed = game.hasTiles && draft.last ? " The framed tile was played last." : "";

@@ -2,7 +2,7 @@
 import {
   SHORT, capital, extent, grid, make, marks, moveName, piece, placedInWords, shade, steerByArrows,
 } from "./board.js";
-import { PLAYERS, action, counted, small } from "./controls.js";
+import { PLAYERS, action, b, counted, small } from "./controls.js";
 import { backToGame, isOffGame, pathOf, play, stepBy } from "./model.js";
 
 const MOST_BESIDE = 5; // the most columns that leave a phone room for the hands beside the board
@@ -31,8 +31,22 @@ export function plainButton(game, cell, placed, attributes) {
 // Returns the moves that are proved best or, until there are any, those with the best bound.
 export const starred = (values) => (values?.strongest?.length ? values.strongest : (values?.leading ?? []));
 
+// Says whose move it is, or how the game ended. A game against the solver ends in the user's win or loss.
+export function statusOf({ state, position }) {
+  if (state.mode !== "play" || !PLAYERS.includes(position.winner)) return position.status;
+  return `${position.winner === state.side ? "You win" : "You lose"}. ${position.status}`;
+}
+
+// Explains forced passes. In play that is all since the user's last move, because the solver moves on at once.
+export function passNote({ state, game, position }) {
+  if (state.mode !== "play") return position.pass;
+  const turn = game.positions.slice(0, state.at).findLastIndex((each) => each.toMove === state.side);
+  const passes = game.positions.slice(turn + 1, state.at + 1).filter((each) => each.pass);
+  return passes.map((each) => (each.passed === state.side ? `You had to pass: ${each.blocked}.` : each.pass)).join(" ");
+}
+
 export function stage(page) {
-  const { state, game, position, tile, values, transient, isLocked, setTransient, handler } = page;
+  const { state, game, position, tile, values, findings, transient, isLocked, setTransient, handler } = page;
   const pointed = !isLocked && Object.hasOwn(position.sends, transient.pointed) ? transient.pointed : null;
   const pointAt = (move) => () => transient.pointed === move || setTransient({ pointed: move });
   const drawSquare = (square, cell) => {
@@ -58,7 +72,10 @@ export function stage(page) {
   const squares = grid(game, drawSquare);
   squares.append(scoringLines(game, position));
   const rule = tile && !isLocked && ` After a ${tile}, the opponent places ${game.looks[tile].rule}.`;
-  const hint = pointed ? moveInWords(page, pointed) : [position.status, rule && make("span", { class: "note" }, rule)];
+  const passed = state.mode === "play" && position.toMove && passNote(page);
+  const aside = (state.mode === "play" && !isLocked && findings.remark) || rule;
+  const news = passed ? b(passed) : [statusOf(page), aside && make("span", { class: "note" }, aside)];
+  const hint = pointed ? moveInWords(page, pointed) : news;
   return table(game, squares, PLAYERS.map((player) => handOf(page, player)), stepButtons(page), hint);
 }
 

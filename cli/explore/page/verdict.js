@@ -2,7 +2,7 @@
 import { capital, make, shade } from "./board.js";
 import { action, card, h3, lineOfPlay, moveButton, note, row } from "./controls.js";
 import { follow, pathOf, play, showsValues, toggleValues } from "./model.js";
-import { starred } from "./stage.js";
+import { passNote, starred, statusOf } from "./stage.js";
 
 const MOST_NAMED = 6; // of the starred moves; the board shows the rest
 
@@ -10,9 +10,10 @@ export function verdictPanel(page) {
   const { state, position, values, handler } = page;
   const words = showsValues(state) ? "Hide values" : "Show values";
   const toggle = action(words, handler(toggleValues), { id: "toggle", "data-focus": "toggle", title: "key V" });
-  const story = position.story && make("p", { id: "story" }, position.story);
+  const told = [passNote(page), position.ending].filter((words) => words).join(" ");
+  const story = told && make("p", { id: "story" }, told);
   const panel = (heading, ...rest) => card("verdict", row(make("h2", { id: "result" }, heading), toggle), story, rest);
-  if (!position.toMove) return panel(position.status);
+  if (!position.toMove) return panel(statusOf(page));
   if (!values) return panel(showsValues(state) ? "The solver is thinking…" : "The values are hidden");
   const { outcome = {}, source, steps } = values;
   const result = outcome.exact || outcome.limit ? capital(outcome.words) : "Searching…";
@@ -21,7 +22,9 @@ export function verdictPanel(page) {
 }
 
 function bestLine({ state, values, act }) {
-  const onChoose = (count) => act((now) => follow(now, [...pathOf(state), ...values.line], state.at + count));
+  const line = [...pathOf(state), ...values.line];
+  const undo = (was, next) => next.lines !== was.lines && "the best line";
+  const onChoose = (count) => act((now) => follow(now, line, state.at + count), { undo });
   return make("div", { id: "best-line" }, h3("A best line"), lineOfPlay("best", values.steps, null, onChoose));
 }
 

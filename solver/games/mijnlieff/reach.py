@@ -126,7 +126,7 @@ def _entries(text: str) -> list[tuple[str, str]]:
     for entry in filter(str.strip, re.split(r"[,;]|\s(?=[a-zA-Z+]+\s*=)", text)):
         kind, equals, pattern = entry.partition("=")
         if not equals:
-            raise InputError(f"reach: {entry.strip()[:40]!r} should be KIND=PATTERN, as in diagonal=knight")
+            raise InputError(f"reach: {entry.strip()[:40]!r} should be a tile and its pattern, as in diagonal=knight")
         entries.append((kind, pattern))
     return entries
 

@@ -65,6 +65,10 @@ class Rules(BaseRules):
     def board(self) -> Layout:
         return self.masks.board
 
+    @cached_property
+    def after_first_move(self) -> Rules:
+        return self if self.opening == Rules.opening else replace(self, opening=Rules.opening)
+
     @property
     def patterns(self) -> list[str]:
         return patterns_in(self.reach)

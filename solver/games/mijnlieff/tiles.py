@@ -83,5 +83,5 @@ def parse_hand(hand: Hand) -> int:
             raise InputError(f"hand: {TILES[tile]} is given twice")
         counts[tile] = int(count)
     if not any(counts.values()):
-        raise InputError("hand: a hand holds no tiles; write it as pusher=2,straight=2,diagonal=2,puller=2")
+        raise InputError("hand: a hand holds no tiles; give each player at least one, such as a pusher")
     return sum(count << 2 * tile for tile, count in counts.items())

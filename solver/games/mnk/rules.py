@@ -44,9 +44,13 @@ class MnkRules(Game):
         if any(type(size) is not int or size < 1 for size in (self.columns, self.rows, self.k)):
             raise InputError(f"game: M, N and K are whole numbers from 1 up, unlike {self._name}")
         if (squares := self.columns * self.rows) > MAX_SQUARES:
-            raise InputError(f"game: {self._name} has {squares:,} squares, and the limit is {MAX_SQUARES}")
+            raise InputError(
+                f"game: a {self.columns}×{self.rows} board has {squares:,} squares; the limit is {MAX_SQUARES}"
+            )
         if self.columns > len(ascii_lowercase):
-            raise InputError(f"game: {self._name} has more columns than there are letters; swap M and N")
+            raise InputError(
+                f"game: {self.columns} columns are more than there are letters; swap the columns and the rows"
+            )
         if self.k > max(self.columns, self.rows):
             raise InputError(f"game: {self.k} in a row doesn't fit on a {self.columns}×{self.rows} board")
 

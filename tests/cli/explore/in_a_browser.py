@@ -3,7 +3,7 @@
 from urllib.parse import quote, urlsplit
 
 import pytest
-from board_page import LAPTOP, PHONE, Page
+from board_page import LAPTOP, PHONE, SMALL_PHONE, Page
 from chromium import chromium
 from selenium.webdriver import ActionChains, Keys
 from servers import exploring
@@ -140,14 +140,101 @@ def test_mistakes_are_retried_with_the_values_hidden(page):
     assert set(page.squares().values()) == {""} and "b3" not in page.text("#side")
     page.click("a4")
     page.says("#retry-verdict", "No, pusher@a4 turns a win into a loss")
+    assert page.text("#retry-verdict").endswith(review(f"{GAME[:9]} pusher@a4").moves[1].reason)
     page.click("Try again", "b3")
     page.says("#retry-verdict", "Yes, pusher@b3 keeps the result")
     page.click("Next mistake")
     page.says("#retry", "at move 4")
     page.reload().click("Show the answer")
     page.says("#retry", "Better: pusher on b3 c3")
+    page.one("#retry summary").click()
+    page.click("answer 3 2")
+    page.has_tiles(6)
+    page.says("#retry-verdict", "No, that is the game's move: puller@a4 turns")
+    assert "at move 4" in page.text("#retry") and page.each("#retry .reason")
     page.click("Stop")
     page.reaches(GAME)
+    page.click("Retry second")
+    page.says("#retry", "at move 4")
+
+
+def test_on_a_phone_a_game_is_entered_reviewed_retried_and_played_without_losing_a_move(page):
+    def enter(moves):
+        for move in moves:
+            tile, square = move.split("@")
+            tiles = len(page.each(".frame .piece"))
+            page.click(f"{'first' if page.each('#first-hand.to-move') else 'second'} {tile}", square)
+            page.has_tiles(tiles + 1)
+
+    def main_line():
+        return page.each("#move-list > .numbered .move", "e.childNodes[1].data")
+
+    moves = GAME.split()
+    page.open(screen=SMALL_PHONE)
+    enter(moves[:2])
+    page.click("best 3")
+    page.has_tiles(5)
+    assert main_line() == moves[:2] and page.text("#undo") == "Undo the best line"
+    page.click("Back to the game")
+    page.has_tiles(2)
+    page.tab("Review")
+    page.says("#decided", "Move 2 decided")
+    enter(moves[2:7])
+    page.says("#decided", "Move 4 decided")
+    page.click("decisive")
+    page.has_tiles(3)
+    page.click("Retry second")
+    enter(["pusher@b3"])
+    page.says("#retry-verdict", "Yes")
+    page.click("Stop")
+    page.reaches(" ".join(moves[:7]))
+    page.tab("Play")
+    enter(["pusher@b3"])
+    page.has_tiles(5)
+    page.reload().tab("Review")
+    page.says("#decided", "Move 4 decided")
+    assert main_line() == moves[:7]
+
+
+def test_the_note_on_a_forced_pass_stays_until_the_user_moves_and_the_end_says_who_won(page):
+    page.open("moves=straight@b1 straight@b2 straight@a2 puller@a1&mode=play&side=first").has_tiles(5)
+    page.one("[data-move]")
+    assert "You had to pass: no square next to the puller on a1 is empty" in page.text("#hint")
+    assert "You had to pass" in page.text("#story")
+    for side, verdict in ("first", "You win."), ("second", "You lose."):
+        assert (
+            page.open(f"game=tictactoe&mode=play&side={side}&moves=a1 b1 a2 b2 a3").text("#result").startswith(verdict)
+        )
+
+
+def test_what_the_set_up_shows_is_what_is_used(page):
+    page.open(f"moves={SHORT_GAME}&mode=setup").click("Last tile", "a3")
+    page.one('[data-focus="Last tile"][aria-pressed="false"]')
+    page.click("a1")
+    page.has_tiles(8)
+    page.click("Clear", "Use these rules")
+    page.one("#verdict")
+    page.has_tiles(0)
+    page.tab("Set up")
+    page.choose("game", "mnk")
+    page.type("[name=rows]", "")
+    page.says("#rules-error", "“in a row” each need a whole number")
+    page.type("[name=rows]", "3")
+    page.tab("Play")
+    assert page.text("h1") == "Tic-tac-toe"
+    page.click("Undo")
+    page.says("h1", "Mijnlieff")
+    page.tab("Set up")
+    page.choose("game", "tiles")
+    page.type("[name=layout]", "6x6")
+    page.says("#rules-error", "Board: it has 36 squares")
+
+
+@pytest.mark.parametrize("fields", ["game=mnk:8,8,5&mode=play", "game=mnk:8,8,5&mode=setup", "layout=line&values=off"])
+def test_a_wide_board_fits_a_small_phone(page, fields):
+    page.open(fields, SMALL_PHONE)
+    assert page.each("html, .frame", "e.scrollWidth <= e.clientWidth && e.scrollHeight <= e.clientHeight") == [True] * 2
+    assert min(page.each(".frame .square", "e.offsetWidth")) >= 30
 
 
 def test_pasted_side_lines_are_kept_and_the_list_can_be_pasted_back(page):
@@ -276,6 +363,11 @@ def test_on_a_large_board_what_is_known_comes_at_once_and_the_rest_looks_unprove
     assert page.each(".square.unknown") and not page.each(".square.best")
 
 
+def test_the_solver_plays_the_shipped_proofs_reply_and_says_so(page):
+    page.open("game=mnk:8,8,5&mode=play&moves=d4").reaches("d4 e5")
+    page.says("#hint", "The solver played e5 (from the shipped proof).")
+
+
 def test_text_from_the_address_stays_text(page):
     page.open("moves=" + quote("pusher@a1 <img/src/onerror>") + "&mode=constructor&level=<b>&at=__proto__")
     assert "<img" in page.text("#trouble") and not page.each("img")
@@ -300,7 +392,7 @@ def test_the_board_and_its_buttons_stay_in_place_through_a_game_and_a_punishing_
 
 
 @pytest.mark.parametrize(
-    "fields", [f"moves={GAME}&mode=review", "mode=setup", "mode=play", "layout=line", "game=mnk:7,7,4&values=off"]
+    "fields", [f"moves={GAME}&mode=review", "mode=setup", "mode=play", "game=mnk:7,7,4&values=off"]
 )
 def test_it_fits_a_phone(page, fields):
     page.open(fields, PHONE)

@@ -39,6 +39,25 @@ test("moves that are played into an empty review are its game", () => {
   assert.deepEqual(model.gameOf(playing(model.enter(model.BLANK, "review"), "a b")), ["a", "b"]);
 });
 
+test("a game that is still being entered grows under review, in either tab", () => {
+  const reviewed = playing(model.enter(playing(model.BLANK, "a b"), "review"), "c");
+  const state = model.enter(playing(model.enter(reviewed, "analyse"), "d"), "review");
+  assert.deepEqual(texts([model.gameOf(state), ...state.lines]), ["a b c d", "a b c d"]);
+  const corrected = model.promote(playing(model.step(state, 3), "x y"));
+  assert.deepEqual(model.gameOf(corrected), words("a b c x y"));
+});
+
+test("the solver's line is a side line, and the user's game goes on beside it", () => {
+  const shown = model.follow(playing(model.BLANK, "a b"), words("a b c d"), 3);
+  assert.deepEqual(texts([model.enter(shown, "review").reviewed, ...shown.lines]), ["a b", "a b", "a b c d"]);
+  assert.deepEqual(texts(playing(model.backToGame(shown), "c x").lines), ["a b c x", "a b c d"]);
+});
+
+test("a retry keeps its place while its answer's line is stepped through", () => {
+  const state = model.follow(model.retry(reviewing("a b c"), 1), words("a b x y"), 3);
+  assert.deepEqual([state.retry, model.step(state, 4).at, model.step(state, 0).at], [1, 4, 1]);
+});
+
 test("the game in play waits, with its side and level", () => {
   const game = playing({ ...model.enter(model.BLANK, "play", "first"), side: "second", level: "casual" }, "a b c");
   const away = opened(hashOf(playing(model.enter(game, "analyse"), "x y")));

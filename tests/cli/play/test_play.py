@@ -156,7 +156,7 @@ def test_rubbish_is_refused_and_the_game_goes_on(play):
 
 @pytest.mark.parametrize(
     ("rules", "move"),
-    [("--game mnk:12,4,4", "a1"), ("--layout 5x5 --hand pusher=3,straight=3,diagonal=3,puller=3", "pusher@a1")],
+    [("--game mnk:12,4,4", "a1"), ("--layout 5x5 --hand pusher=3,straight=3,diagonal=3,puller=2", "pusher@a1")],
 )
 def test_a_board_too_large_to_solve_can_be_played_and_nothing_unproved_passes_for_proved(
     play, monkeypatch, rules, move
@@ -164,7 +164,7 @@ def test_a_board_too_large_to_solve_can_be_played_and_nothing_unproved_passes_fo
     for name in ("analysis.opponent.THINKING", "cli.play.session.HINT", "cli.play.REVIEW"):
         monkeypatch.setattr(f"mijnlieff.{name}_SECONDS", 0.1)
     status, out, _ = play(*rules.split(), typed=f"hint\n{move}\n".encode())
-    assert status == 0 and "the hint is not proved" in out and "too long to judge" in out
+    assert status == 0 and re.search(r"Hint: .*\(not proved best", out) and "too long to judge" in out
     assert re.search(r"The computer plays \S+ \(not proved best", out)
 
 

@@ -19,7 +19,7 @@ from mijnlieff.cli.config import read_config
 from mijnlieff.cluster import verify
 from mijnlieff.results import opening_book, read_run
 from mijnlieff.results.data import AUDITED, PROOFS
-from mijnlieff.results.store.shipped import shipped_proof
+from mijnlieff.results.store.as_book import shipped_proof
 
 CONFIGS = ROOT / "configs/large"
 ATLAS_PAGE = ROOT / "docs/atlas.md"
@@ -45,7 +45,7 @@ def test_each_has_its_config_covers_what_it_claims_and_agrees_with_the_search(pa
     config = read_config(Namespace(config=CONFIGS / f"{path.stem}.toml"))
     rules = config.game()
     assert run.is_finished and run.job.boards == (rules,)
-    assert shipped_proof(rules).run == run and path.stat().st_size < 1e6
+    assert shipped_proof(rules) == run and path.stat().st_size < 1e6
     assert verify(path, sample=0).details["claims"]
     cheapest = sorted((row for row in run.subtrees if row.outcome == "answered"), key=lambda row: row.nodes)[:2]
     searcher = rules.searcher()
@@ -108,7 +108,7 @@ def test_analyse_uses_one_and_says_so():
 def test_a_run_can_begin_with_one(tmp_path):
     facts = answer("prove", "--shipped", *TEN_TILES, *THREADS, "--table-mb", 8, "--out", tmp_path / "run")
     assert (facts["margin"], facts["reused"], facts["search_seconds"]) == (0, facts["subtrees"], 0)
-    assert "no proof of this" in mijnlieff("prove", "--shipped", cwd=tmp_path, status=2).stderr
+    assert "no proof of this" in mijnlieff("prove", "--shipped", "--layout", "ring", cwd=tmp_path, status=2).stderr
 
 
 @pytest.mark.parametrize("path", AUDITED, ids=lambda path: path.stem)

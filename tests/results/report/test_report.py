@@ -20,6 +20,7 @@ from selenium.webdriver.support.select import Select
 
 from mijnlieff import Rules
 from mijnlieff.cli.main import main
+from mijnlieff.cluster import match
 from mijnlieff.games import make_game
 from mijnlieff.jobs import Atlas, Count, Solve
 from mijnlieff.results import compare_runs
@@ -34,6 +35,7 @@ SMALL = Rules("xxx/xxx/xxx", HAND)
 BOARDS = (SMALL, Rules("xxx/.../xxx", HAND), Rules("xxxxxxxx", "pusher=1,diagonal=2"))
 JOBS = {
     "solve": Solve((SMALL,), depth=2),
+    "deep": Solve((SMALL,), depth=3),
     "shallow": Solve((SMALL,), depth=0),
     "later": Solve((SMALL,), "pusher@c3", 1),
     "over": Solve((make_game("tictactoe"),), "a1 a2 b1 b2 c1", 2),
@@ -140,12 +142,43 @@ def test_where_the_work_went(open_page, folder):
     assert page.each("#heaviest td")[1] == f"{max(row.nodes for row in rows):,}"
     assert page.each("#heaviest td")[4] == rows[0].host
     assert f"a median of {median(row.nodes for row in rows):,g}." in page.one("main").text
-    assert open_page("count").each("#games th")[3:6] == ["nodes", "time", "hosts"]
-    assert set(open_page("count").each("#games .words")[1:]) == {rows[0].host}
-    games = open_page("count").each("#games td:nth-child(2)")
+    assert open_page("count").each("#openings th")[3:6] == ["nodes", "time", "hosts"]
+    assert set(open_page("count").each("#openings td.words")) == {rows[0].host}
+    games = open_page("count").each("#openings td:nth-child(2)")
     assert sum(int(each.replace(",", "")) for each in games) == sum(
         row.games for row in read_run(folder / "count").subtrees
     )
+
+
+def test_a_deep_solve_shows_each_openings_work(open_page, folder):
+    page = open_page("deep")
+    for depth, rows in (1, "#ranking tbody tr"), (2, "#openings tbody tr"):
+        cells = page.each(rows, "[e.cells[0].firstChild.textContent, e.querySelector('[data-name=nodes]').textContent]")
+        openings = compare_runs(folder / "deep", depth=depth)["openings"]
+        assert dict(cells) == {each["moves"]: f"{each['nodes']:,}" for each in openings if each["nodes"]}
+
+
+def test_hosts_are_listed_by_their_share_of_the_work(open_page, folder, tmp_path):
+    numbers = count()
+
+    def spread(row):
+        host = "abcde"[next(numbers) % 5]
+        return row._replace(host=host, nodes=10 ** "abcde".index(host))
+
+    page = open_page(edited_run(folder / "deep", tmp_path, spread))
+    assert page.each(".host b") == list("edcba")
+    assert re.fullmatch(r"e [89]\d%, d \d+%, c \d%, 2 more 0%", page.each("#openings td.words")[0])
+
+
+@pytest.mark.parametrize("width", [360, 600, 750, 900, 1000, 1200])
+def test_a_matchs_table_can_be_read_at_any_width_and_leads_with_the_chosen_move(open_page, folder, width):
+    match(make_game("tictactoe"), games=20, out=folder / "match", executor="threads", progress=False)
+    page = open_page("match", width=width, flags=["--first-move", "c3"])
+    assert page.each("h2")[0] == "After c3" and page.each("h2", "e.getBoundingClientRect().top")[0] < 700
+    assert set(page.each("section:first-of-type td:first-child")) == {"a1", "b1", "c1", "b2", "c2"}
+    assert page.each("html", "e.scrollWidth <= e.clientWidth") == [True]
+    heights = page.each("section:first-of-type td", "e.offsetHeight")
+    assert max(heights) < 60 and "≈" in page.one("section tbody").text
 
 
 def test_an_unfinished_run_guesses_nothing(open_page, folder):
@@ -164,7 +197,7 @@ def test_every_kind_of_run_fits_a_phone(open_page, name):
     assert page.each("html", "e.scrollWidth <= e.clientWidth") == [True]
     assert max(page.each("html, td", "e.getBoundingClientRect().right")) <= 340
     assert min(page.each(".square", "e.offsetWidth")) >= 24
-    assert min(page.each(":is(small, b, .edge, td)", "parseFloat(getComputedStyle(e).fontSize)")) >= 11
+    assert min(page.each(":not(.partial) > :is(small, b, .edge, td)", "parseFloat(getComputedStyle(e).fontSize)")) >= 11
     assert not re.search(r"undefined|null|NaN|false", page.one("main").text)
 
 
@@ -240,7 +273,7 @@ def test_a_proof_gives_each_first_moves_reply_and_time_and_a_timeline_of_them(op
     page, run = open_page(tmp_path, width=340), read_run(tmp_path)
     rows = page.each("#ranking tbody tr", "[...e.cells].map(cell => cell.textContent)")
     assert len(rows) == 12 and max(page.each("html, td", "e.getBoundingClientRect().right")) <= 340
-    for move, _, reply, time in ([cell.split()[0] for cell in row] for row in rows):
+    for move, _, reply, _, time in ([cell.split()[0] for cell in row] for row in rows):
         assert run.tree().winner(run.tree().root.after([move, reply])) == "second"
         assert time == f"{sum(row.seconds for row in run.subtrees if row.first_move == move):,.1f}"
     assert len(set(page.each("#timeline path", "e.getAttribute('fill')"))) > 12
@@ -251,6 +284,16 @@ def test_a_bound_that_proves_no_winner_names_none(open_page, tmp_path):
     page = open_page(tmp_path, address="#1/diagonal@a1")
     assert page.squares("#first-moves")["diagonal@a1"] == "1st can't win 2+"
     assert page.one("#replies h2").text == "After diagonal@a1: the first player can't win by more than 1 line"
+    assert not page.each("#ranking td.reply") and "stores a reply only if" in page.one("#board").text
+    for width in 340, 1100:
+        labels = open_page(tmp_path, width=width).each(".square > *", "e.offsetWidth <= e.parentNode.clientWidth")
+        assert labels and all(labels)
+
+
+def test_a_reply_that_a_proof_has_not_stored_is_said_to_be(open_page, tmp_path):
+    shutil.copy(next(path for path in PROOFS if path.stem == "5x5-ten"), tmp_path / "subtrees.parquet")
+    replies = open_page(tmp_path).each("#ranking td.reply")
+    assert all(replies) and "found, but not stored" in replies and any("@" in each for each in replies)
 
 
 def test_other_programs_still_read_the_runs_folder(folder):
@@ -306,7 +349,8 @@ def test_squares_invite_no_click_without_replies_and_results_need_no_script(open
 
 
 def test_boards_have_their_names_and_the_shipped_atlas_says_that_it_is(open_page, tmp_path):
-    assert open_page("tictactoe").one(".subject").text.startswith("Tic-tac-toe")
+    assert open_page("tictactoe").one(".subject").text == "Tic-tac-toe"
+    assert ">5 in a row on 8×8<" in page_of(read_run(next(path for path in PROOFS if path.stem == "mnk-8-8-5")))
     assert not open_page("atlas").each("#shipped")
     shutil.copy(ATLASES["cross"], tmp_path / "subtrees.parquet")
     page = open_page(tmp_path)

@@ -10,6 +10,7 @@ from games import SMALL, SMALL_FLAGS, random_game, random_rules
 from runs import make_run
 
 from mijnlieff import Position, Rules, analyse
+from mijnlieff.analysis.book import Found
 from mijnlieff.jobs import Count, Solve
 from mijnlieff.results import opening_book
 from mijnlieff.results.data import OPENING_BOOK
@@ -42,11 +43,11 @@ def test_the_shipped_book_agrees_with_the_search_in_every_symmetric_form():
         position = Position()
         for _ in range(plies):
             position = position.play(rng.choice(position.legal_moves()))
-        assert book.bounds(position).margin == position.margin()
+        assert book.look_up(position).bounds.margin == position.margin()
         if plies < book.depth:
-            assert_is_perfect(position, book.line(position), position.margin())
-    assert book.bounds(position.play(position.legal_moves()[0])).margin is None
-    assert book.bounds(Rules(opening="anywhere").start()).margin is None
+            assert_is_perfect(position, book.line(position).moves, position.margin())
+    assert book.look_up(position.play(position.legal_moves()[0])) == Found()
+    assert book.look_up(Rules(opening="anywhere").start()) == Found()
 
 
 def test_the_book_answers_without_numba_or_ray_and_says_so():
@@ -65,6 +66,7 @@ def test_the_json():
         "winner": "second",
         "to_move": "first",
         "book": False,
+        "sources": [],
     }
     full = answer("analyse", "straight@a1")
     assert (full["best"], full["options"][0]) == (["straight@d1", "straight@a4"], {"move": "straight@d1", "margin": -1})

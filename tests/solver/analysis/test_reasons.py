@@ -1,152 +1,190 @@
-"""A slip's reason says only what the position and the punishing line show."""
+"""A slip's reason gives only what is true of the slip, and of no best move."""
 
 import random
 import re
 from collections import Counter
-from itertools import accumulate, pairwise
 
+import plain_rules
 import pytest
 from commands import answer, mijnlieff
+from games import plain_start
 
 from mijnlieff import MnkRules, Rules, review
 
-MOVE, SQUARE, LINE = r"((?:[a-z]+@)?[a-z]\d)", r"([a-z]\d)", r"((?:[a-z]\d–)+[a-z]\d)"
+SQUARE = r"([a-z]\d)"
+LINE = r"((?:[a-z]\d–)+[a-z]\d)"
 
 
-def square_of(move):
-    return move[-2:]
+def cell(name):
+    return ord(name[0]) - ord("a"), int(name[1]) - 1
 
 
-class Facts:
-    """Of one slip, from its moves alone. Each method checks the clause that is its docstring."""
+class Tiles:
+    """One move of Mijnlieff, by the plain rules. Each method says if its docstring is true of the move."""
 
-    def __init__(self, before, slip):
-        self.before, self.slip, self.after = before, slip, before.play(slip.move)
-        self.line = list(accumulate(slip.refutation, lambda position, move: position.play(move), initial=self.after))
-        self.end, self.opponent = self.line[-1], "second" if slip.player == "first" else "first"
+    def __init__(self, before, move):
+        self.move = move
+        self.player = before.player
+        self.before = before
+        self.after = plain_rules.children(before)[move]
+        self.replies = plain_rules.children(self.after) if self.after.player != self.player else {}
 
-    def holds(self, position, player, line):
-        held = {after.moves[-1][-2:] for was, after in pairwise(position.history()) if was.to_move == player}
-        return len(held & set(line.split("–")))
+    def misses_the_line(self, line):
+        "misses the line {LINE}"
+        return not set(map(cell, line.split("–"))) <= self.after.placed[self.player]
 
-    def unmade(self, line, move):
-        "passes up the line {LINE}, which {MOVE} makes"
-        player = self.slip.player
-        assert move in self.slip.best and self.holds(self.before.play(move), player, line) == 3
-        assert self.holds(self.end, player, line) < 3
+    def makes_no_line(self):
+        "misses a chance to make a line"
+        return plain_rules.lead(self.after) == plain_rules.lead(self.before)
 
-    def unblocked(self, line, move):
-        "fails to block {LINE}, as {MOVE} does"
-        assert move in self.slip.best and square_of(move) in line and self.holds(self.end, self.opponent, line) == 3
+    def leaves_unblocked(self, line):
+        "leaves {LINE} unblocked"
+        return not set(map(cell, line.split("–"))) & self.after.placed[self.player]
 
-    def left(self, square):
-        "leaves {SQUARE} to the \\w+ player(?:'s \\w+)? instead of taking it"
-        assert square == square_of(self.slip.refutation[0]) and square in map(square_of, self.slip.best)
+    def lets_play(self, square):
+        "lets the opponent play on {SQUARE}"
+        return any(reply.endswith(square) for reply in self.replies)
 
-    def opened(self, square, move):
-        "opens {SQUARE} to the \\w+ player's \\w+, where {MOVE} would keep it closed"
-        other = self.before.play(move)
-        assert move in self.slip.best and square == square_of(self.slip.refutation[0])
-        assert self.after.to_move == self.opponent and (
-            other.passed or square not in map(square_of, other.legal_moves())
-        )
+    def lets_score_on(self, square):
+        "lets the opponent score on {SQUARE}"
+        return any(reply.endswith(square) for reply in self.scoring_replies())
 
-    def forced(self, player):
-        "forces a pass, so that the (\\w+) player has to spend another tile"
-        assert self.after.passed == self.opponent and self.after.to_move == player
+    def lets_force_a_pass(self):
+        "lets the opponent force a pass"
+        return any(each.player != self.player and each.allowed for each in self.replies.values())
 
-    def unforced(self, move):
-        "misses the pass that {MOVE} forces"
-        assert move in self.slip.best and self.before.play(move).passed and not self.after.passed
+    def forces_a_pass(self):
+        "forces a pass, which uses up another tile"
+        return self.after.player == self.player and bool(self.after.allowed)
 
-    def last(self, player, tile):
-        "spends the (\\w+) player's last (\\w+)"
-        assert self.slip.move.startswith(tile) and self.after.hands[player == "second"][tile] == 0
+    def forces_no_pass(self):
+        "misses a chance to force a pass"
+        return self.after.player != self.player
 
-    def kind(self, kinds):
-        "(?:puts a \\w+ )?on a square that calls for (a \\w+(?: or a \\w+)*)"
-        assert all(f"{tile}@{square_of(self.slip.move)}" in self.slip.best for tile in kinds.split()[1::3])
+    def puts(self, tile, square):
+        "puts a (\\w+) on {SQUARE} instead of a \\w+(?: or a \\w+)*"
+        return self.move == f"{tile}@{square}"
 
-    def kept(self):
-        "which no better move does"
-        assert not any(move.startswith(self.slip.move[:-2]) for move in self.slip.best)
+    def uses_up(self, tile):
+        "uses up the last (\\w+)"
+        return tile in self.before.hands[self.player] and tile not in self.after.hands[self.player]
 
-    def allowed(self, move):
-        "(?:allows|the \\w+ player answers) {MOVE}"
-        assert move == self.slip.refutation[0]
-
-    def fork(self, squares, move):
-        "the \\w+ player threatens ([a-z\\d, ]+?) at once after {MOVE},"
-        position = next(each for each in self.line if each.moves[-1] == move)
-        for square in re.findall(SQUARE, squares):
-            other = next(each for each in position.legal_moves() if each != square)
-            assert position.play(other).is_over or position.play(other).play(square).is_over
-
-    def made(self, lines):
-        "(?:the \\w+ player|and) makes ((?:[a-z]\\d–[a-z\\d–]+(?:, | and )?)+)"
-        for line in re.findall(LINE, lines):
-            assert self.holds(self.after, self.opponent, line) < self.holds(self.end, self.opponent, line) == 3
-
-    def made_many(self, player, count):
-        "the (\\w+) player makes (\\d+) more lines"
-        assert self.end.score[player == "second"] - self.after.score[player == "second"] == int(count)
-
-    def passed(self, player, move, count):
-        "the (\\w+) player has to pass (?:after {MOVE}|(\\d) times)"
-        moves = [each.moves[-1] for each in self.line if each.passed == player and not each.is_over]
-        assert player == self.slip.player and (moves == [move] if move else len(moves) == int(count))
-
-    def won(self, more, fewer, player):
-        "(?:the game ends|ends the game) (\\d+)–(\\d+) to the (\\w+) player"
-        assert self.end.score[:: 1 if player == "first" else -1] == (int(more), int(fewer))
-
-    def drawn(self, lines):
-        "(?:the game ends|ends the game) (?:at (\\d) lines? each|with no line made|in a draw)"
-        assert self.slip.after == 0 and getattr(self.end, "score", (0, 0)) == (int(lines or 0),) * 2
+    def scoring_replies(self):
+        return [move for move, each in self.replies.items() if plain_rules.lead(each) != plain_rules.lead(self.after)]
 
 
-CLAUSES = {
-    check: check.__doc__.format(**globals()) for check in vars(Facts).values() if callable(check) and check.__doc__
-}
+class Marks:
+    """The same for an m,n,k game, by trying moves."""
+
+    def __init__(self, before, move):
+        self.player = before.to_move
+        self.after = before.play(move)
+        self.held = {each for index, each in enumerate(self.after.moves) if index % 2 == len(before.moves) % 2}
+
+    def misses_the_line(self, line):
+        "misses the line {LINE}"
+        return not set(line.split("–")) <= self.held
+
+    def makes_no_line(self):
+        "misses a chance to make a line"
+        return not self.after.lead
+
+    def leaves_unblocked(self, line):
+        "leaves {LINE} unblocked"
+        return not set(line.split("–")) & self.held
+
+    def allows_a_fork(self, reply, squares):
+        "allows {SQUARE}, which threatens ((?:[a-z]\\d(?:, | and )?)+) at once"
+        named = set(re.findall(SQUARE, squares))
+        return reply in self.after.legal_moves() and named <= self.threats(self.after.play(reply))
+
+    def makes_no_fork(self):
+        "misses a double threat"
+        return len(self.threats(self.after)) < 2
+
+    def makes_no_threat(self):
+        "makes no threat"
+        return not self.threats(self.after)
+
+    def threats(self, position):
+        """The squares on which the player who has just moved would win, if the opponent played elsewhere."""
+        waits = [each for each in map(position.play, position.legal_moves()) if not each.is_over]
+        return {move for each in waits for move in each.legal_moves() if each.play(move).lead}
 
 
-def games():
+def clauses_of(kind):
+    checks = (each for each in vars(kind).values() if callable(each) and each.__doc__ and each.__doc__[0].islower())
+    return {check: check.__doc__.format(SQUARE=SQUARE, LINE=LINE) for check in checks}
+
+
+def random_games(rules, count):
     chance = random.Random(2)
-    for rules in [Rules("4x3")] * 25 + [Rules()] * 6 + [MnkRules()] * 25:
-        position = rules.start()
-        while not position.is_over:
-            position = position.play(chance.choice(position.legal_moves()))
-        yield position
-    # A slip that forces a pass is rare.
-    yield Rules("3x3").parse("straight@b3 pusher@c3 puller@a1 pusher@b2 diagonal@c2 diagonal@b1 diagonal@a2")
+    for _ in range(count):
+        game = rules.start()
+        while not game.is_over:
+            game = game.play(chance.choice(game.legal_moves()))
+        yield game
 
 
-def test_every_clause_of_every_reason_is_true():
-    seen = Counter()
-    for game in games():
+def slips_in(kind):
+    if kind is Marks:
+        games = [*random_games(MnkRules(), 40), *random_games(MnkRules(4, 4, 3), 10)]
+    else:
+        rare = (
+            "pusher@a1 straight@c3 diagonal@c2 puller@b3 puller@a2 pusher@b2 pusher@c1",
+            "straight@b1 puller@c1 pusher@c2 puller@a3 pusher@b2",
+        )
+        games = [*random_games(Rules("4x3"), 30), *random_games(Rules(), 6), *map(Rules("3x3").parse, rare)]
+    for game in games:
         for before, move in zip(game.history(), review(game).moves, strict=False):
             assert bool(move.reason) == move.is_slip
-            rest = move.reason or ""
-            for check, pattern in CLAUSES.items():
-                if found := re.search(pattern, rest):
-                    check(Facts(before, move), *found.groups())
-                    rest, seen[check] = rest.replace(found[0], " "), seen[check] + 1
-            assert not re.sub(r"It|in the punishing line|and|[ ,;.]", "", rest), move.reason
-    assert seen.keys() == CLAUSES.keys()
+            if move.is_slip:
+                yield before, move
+
+
+def as_plain(position):
+    plain = plain_start(position.rules)
+    for move in position.moves:
+        plain = plain_rules.children(plain)[move]
+    return plain
+
+
+@pytest.mark.parametrize("kind", [Tiles, Marks])
+def test_every_clause_is_true_of_the_slip_and_of_no_best_move(kind):
+    clauses = clauses_of(kind)
+    seen = Counter()
+    for position, slip in slips_in(kind):
+        assert len(slip.reason.split()) <= 25
+        if shown := re.fullmatch(r"It is punished by (.*?)(\.| …)", slip.reason):
+            moves = tuple(shown[1].split(", "))
+            assert moves == slip.refutation[: len(moves)] and (shown[2] == ".") == (moves == slip.refutation)
+            continue
+        if slip.reason.startswith("The game is over"):
+            assert slip.reason == position.play(slip.move).status()
+            continue
+        before = as_plain(position) if kind is Tiles else position
+        for clause in re.fullmatch(r"It (.*)\. No best move does\.", slip.reason)[1].split(", and "):
+            ((check, found),) = [(each, found) for each in clauses if (found := re.fullmatch(clauses[each], clause))]
+            assert check(kind(before, slip.move), *found.groups()), (position, slip)
+            assert not any(check(kind(before, move), *found.groups()) for move in slip.best), (position, slip)
+            seen[check] += 1
+    assert seen.keys() == clauses.keys()
+
+
+def test_a_square_that_the_best_moves_open_too_is_not_blamed():
+    game = (
+        "pusher@b1 straight@d3 straight@a3 puller@a4 pusher@b3 pusher@d4 puller@b2 pusher@c1 puller@b4 straight@c3 "
+        "straight@c4 diagonal@c2 diagonal@d1 diagonal@a2"
+    )
+    slip = review(game).moves[5]
+    assert set(slip.best) >= {"pusher@d1", "diagonal@c1"} and slip.reason and " on b2" not in slip.reason
 
 
 @pytest.mark.parametrize(
     ("moves", "reason"),
-    [
-        (
-            "a1 b2 a2 c3",
-            "It fails to block a1–a2–a3, as a3 does; in the punishing line, the first player makes a1–a2–a3.",
-        ),
-        ("a1 b2 a2 a3 c1 b1 b3", None),
-    ],
+    [("a1 b2 a2 c3", "It leaves a1–a2–a3 unblocked. No best move does."), ("a1 b2 a2 a3 c1 b1 b3", None)],
 )
 def test_the_command_gives_the_reason(moves, reason):
     assert answer("review", moves, "--game", "tictactoe")["moves"][-1]["reason"] == reason
-    assert (f"Why: {reason}" in " ".join(mijnlieff("review", moves, "--game", "tictactoe").stdout.split())) == bool(
-        reason
-    )
+    printed = " ".join(mijnlieff("review", moves, "--game", "tictactoe").stdout.split())
+    assert (f"Why: {reason}" in printed) == bool(reason)

@@ -7,10 +7,11 @@ import pytest
 from games import SMALL, random_rules
 
 from mijnlieff import MnkRules
+from mijnlieff.base.errors import Contradiction
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.core.searcher import Estimate
 from mijnlieff.proof.agenda import Agenda
-from mijnlieff.proof.tree import BoundsTree, Contradiction
+from mijnlieff.proof.tree import BoundsTree
 
 
 def minimax_of(root):

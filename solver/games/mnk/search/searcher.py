@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .breaker.prover import Breaker
 
 _UNLIMITED_MOVES = NEVER - 1
+_GLANCE_MOVES = 3  # This many of the opponent's moves are enough to see an open three, or a four that leads to one.
 
 
 class MnkSearcher(Searcher):
@@ -86,6 +87,27 @@ class MnkSearcher(Searcher):
             return longest_win(self._run, self._masks, winner, loser, winner_moves, self._still_wins)
         enough = (moves for moves in range(1, NEVER) if self._wins(position, attacking=winner_moves, moves=moves))
         return 2 * next(enough) - winner_moves
+
+    def quickest_wins(self, position: State) -> list[str]:
+        win = sign_of(position.to_move)
+        later_moves = self.moves_to_end(position, known=Bounds(win, win)) // 2
+
+        def wins_in_time(child: State) -> bool:
+            if child.is_over or not later_moves:
+                return child.lead == win
+            return self._wins(child, attacking=False, moves=later_moves)
+
+        return [move for move in position.legal_moves() if wins_in_time(position.play(move))]
+
+    def sensible_moves(self, position: State) -> list[str]:
+        """Return the moves that win at once, or else those that put off longest a loss within a few moves."""
+        children = {move: position.play(move) for move in position.legal_moves()}
+        if ends := [move for move, child in children.items() if child.lead]:
+            return ends
+        moves = list(children)
+        for within in range(1, _GLANCE_MOVES + 1):
+            moves = [move for move in moves if not self._wins(children[move], attacking=True, moves=within)] or moves
+        return moves
 
     def defence(self, position: State) -> Iterator[tuple[bytes, int]]:
         own, other = position.owners[:: sign_of(position.to_move)]
