@@ -51,7 +51,7 @@ def test_every_command_that_searches_takes_them(printed):
     assert f"hand {start.rules.hand}" in printed("compare", "run").out
     assert printed("report", "run").out.startswith("Wrote")
     printed("book", "run", "book.parquet")
-    assert f"{verdict} (from the opening book)" in printed("analyse", *FEW_TILES, "--book", "book.parquet").out
+    assert f"{verdict} (from the book in book.parquet)" in printed("analyse", *FEW_TILES, "--book", "book.parquet").out
     (board,) = json.loads(printed("atlas", *FEW_TILES, *THREADS, "--json").out)["boards"]
     assert (board["hand"], board["margin"]) == (start.rules.hand, start.margin())
 

@@ -55,7 +55,7 @@ def test_it_listens_on_loopback_alone_and_a_second_is_told_why_it_cannot(server)
         ("/api/game", {}, {"Content-Type": "text/plain"}, 415, "JSON"),
         ("/board.txt", None, {}, 404, ""),
         ("/../server.py", None, {}, 404, ""),
-        ("/api/game", {"layout": "board.txt"}, {}, 400, "layout: row 1"),
+        ("/api/game", {"layout": "board.txt"}, {}, 400, "board: row 1"),
         ("/api/game", {"layout": ["xx"]}, {}, 400, "expected text"),
         ("/api/values", {"moves": "pusher@b2"}, {}, 400, "outside square"),
         ("/api/game", {"lines": [["a1"]]}, {}, 400, "list of texts"),

@@ -291,7 +291,7 @@ def test_a_bound_that_proves_no_winner_names_none(open_page, tmp_path):
 
 
 def test_a_reply_that_a_proof_has_not_stored_is_said_to_be(open_page, tmp_path):
-    shutil.copy(next(path for path in PROOFS if path.stem == "5x5-ten"), tmp_path / "subtrees.parquet")
+    shutil.copy(next(path for path in PROOFS if path.stem == "5x5-eight"), tmp_path / "subtrees.parquet")
     replies = open_page(tmp_path).each("#ranking td.reply")
     assert all(replies) and "found, but not stored" in replies and any("@" in each for each in replies)
 

@@ -65,8 +65,8 @@ def test_every_spelling_gives_the_same_rules(written):
 @pytest.mark.parametrize(
     ("reach", "cause"),
     [
-        ("diagonal", "should be KIND=PATTERN"),
-        ("diagonal:knight", "should be KIND=PATTERN"),
+        ("diagonal", "a tile and its pattern"),
+        ("diagonal:knight", "a tile and its pattern"),
         ("diagonal=", "a pattern is missing"),
         ("diagonal=not:", "a pattern is missing"),
         ("bishop=knight", "'bishop' is not a tile"),

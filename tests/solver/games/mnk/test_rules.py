@@ -52,7 +52,7 @@ def test_keys_merge_mirror_images_only():
         ({"game": f"mnk:{'9' * 5000},4,3"}, "as mnk:M,N,K"),
         ({"game": "mnk:4,0,3"}, "from 1 up"),
         ({"game": "mnk:99999999,99999999,5"}, "the limit is 64"),
-        ({"game": "mnk:30,1,3"}, "swap M and N"),
+        ({"game": "mnk:30,1,3"}, "swap the columns"),
         ({"game": "mnk:3,3,4"}, "doesn't fit"),
         ({"game": "tictacto"}, "did you mean 'tictactoe'"),
         *(
