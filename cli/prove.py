@@ -20,12 +20,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--shipped", action="store_true", help="begin with what this game's shipped proof or book knows"
     )
     add_book_argument(parser)
+    parser.add_argument(
+        "--every-move", action="store_true", help="find each first move's exact margin, not just a bound"
+    )
     add_run_arguments(parser, "the fewest moves to split by (default: 1)")
 
 
 def run(args: argparse.Namespace) -> int:
     config = read_config(args)
-    job = prove_job(config.position(args.moves), **config.own, shipped=args.shipped, book=args.book)
+    position = config.position(args.moves)
+    job = prove_job(position, **config.own, every_move=args.every_move, shipped=args.shipped, book=args.book)
     if args.shipped or args.book:
         warn(_what_is_inherited(job))
     return launch(job, config.settings, args)

@@ -44,8 +44,10 @@ def solve_job(start: Start = None, depth: Depth = 2) -> Job:
     return Solve.starting_at([_root(start)], depth)
 
 
-def prove_job(start: Start = None, depth: Depth = 1, *, shipped: bool = False, book: OwnBooks = None) -> Prove:
-    """Find the exact margin of one position, with all cores working on it.
+def prove_job(
+    start: Start = None, depth: Depth = 1, *, every_move: bool = False, shipped: bool = False, book: OwnBooks = None
+) -> Prove:
+    """Find the exact margin of one position, or with `every_move` of each of its moves, with all cores working on it.
 
     Its game tree is divided into tasks at least `depth` moves deep. A new run begins with what is known to `book`, and
     with `shipped` to the book or the proof that comes with the package.
@@ -53,7 +55,7 @@ def prove_job(start: Start = None, depth: Depth = 1, *, shipped: bool = False, b
     root = _root(start)
     least_depth = 1 if depth == "auto" else whole_number("depth", depth, 0, ", or 'auto'")
     refuse_too_deep([root], least_depth)
-    job = Prove((root.rules,), root.text, least_depth=least_depth)
+    job = Prove((root.rules,), root.text, every_move=bool(every_move), least_depth=least_depth)
     proof = shipped_proof(root.rules) if shipped else None
     if proof and proof.job.roots == [root]:
         return replace(job, inherited=[row._replace(needed=None) for row in proof.subtrees])

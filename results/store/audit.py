@@ -151,7 +151,7 @@ def _needed(run: Run, game: Game) -> list[bool | None]:
     rows = run.rows[game]
     if not (isinstance(run.job, Prove) and run.is_stored_as_finished):
         return [None] * len(rows)
-    marked = with_needed(tree, rows)
+    marked = with_needed(run.job, tree, rows)
     needed = [row for row in marked if row.needed]
     splits = (row.moves for row in needed if row.outcome == "split")
     result = Claim(game, tree.root.text, tree.bounds(tree.root))

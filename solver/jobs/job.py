@@ -50,6 +50,7 @@ class Job(ABC):
     default_depth: ClassVar[int | None] = None  # A job has a depth only if it covers every move to that depth.
     has_many_boards: ClassVar[bool] = False  # If so, each row has its rules as columns.
     added_columns: ClassVar[tuple[str, ...]] = ()  # A file from an earlier release may lack these.
+    added_settings: ClassVar[tuple[str, ...]] = ()  # These are stored only if set, and are false or empty by default.
     table_decides_rows: ClassVar[bool] = True  # If so, a run resumes only with the same size of table.
 
     @classmethod
@@ -143,11 +144,13 @@ class Job(ABC):
         return any(game.is_own for game in self.boards)
 
     def settings(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self._stored_fields()}
+        values = {name: getattr(self, name) for name in self._stored_fields()}
+        return {name: value for name, value in values.items() if value or name not in self.added_settings}
 
     @classmethod
     def from_settings(cls, boards: tuple[Game, ...], stored: dict[str, Any]) -> Self:
-        settings = {name: stored[name] for name in cls._stored_fields()}
+        names = [name for name in cls._stored_fields() if name in stored or name not in cls.added_settings]
+        settings = {name: stored[name] for name in names}
         settings["depth"] = None if cls.default_depth is None else whole_number("depth", settings["depth"], 0)
         boards[0].parse(settings["moves"])
         return cls(boards, **settings)

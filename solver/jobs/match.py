@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, Self, get_args
+from typing import NamedTuple, Self, get_args
 
 import numpy as np
 
@@ -64,10 +64,7 @@ class Match(Job):
     row_name = "game"
     default_depth = 2
     added_columns = ("source",)
-
-    @classmethod
-    def from_settings(cls, boards: tuple[Game, ...], stored: dict[str, Any]) -> Self:
-        return super().from_settings(boards, {"books": "", **stored})
+    added_settings = ("books",)
 
     @cached_property
     def openings(self) -> list[Leaf]:

@@ -54,19 +54,34 @@ class ProbingJob(Job):
 
 @dataclass(frozen=True)
 class Prove(ProbingJob):
+    every_move: bool = False  # If so, the margin after each first move is wanted too.
     least_depth: int = field(default=1, compare=False)  # Shallower positions are always expanded, not searched.
     inherited: Sequence[Subtree] = field(default=(), compare=False, repr=False)  # A new run begins with these rows.
 
     name = "prove"
+    added_settings = ("every_move",)
 
     def plan(self) -> Plan:
         return ProvePlan(self)
 
+    def wanted(self, tree: BoundsTree) -> list[Node]:
+        """Return the nodes whose margins the job asks for."""
+        return tree.root_and_moves() if self.every_move else [tree.root]
+
+    def is_proved(self, tree: BoundsTree) -> bool:
+        lacks_moves = self.every_move and not (tree.root.children or tree.root.position.is_over)
+        return not lacks_moves and all(node.is_exact for node in self.wanted(tree))
+
+    def moves_settled(self, tree: BoundsTree) -> tuple[int, int]:
+        """Return how many distinct first moves need no more search, as far as is known, and how many there are."""
+        settled, moves = tree.moves_settled
+        return sum(node.is_exact for node in self.wanted(tree)[1:]) if self.every_move else settled, moves
+
     def is_finished(self, results: Results) -> bool:
-        return results.trees[self.game].margin(self.roots[0]) is not None
+        return self.is_proved(results.trees[self.game].folded)
 
     def progress_in_words(self, results: Results) -> str:
-        settled, moves = results.trees[self.game].folded.moves_settled
+        settled, moves = self.moves_settled(results.trees[self.game].folded)
         return f"it has settled {settled} of {counted(moves, 'first move')}"
 
     def remarks(self, results: Results) -> list[str]:
@@ -78,7 +93,7 @@ class Prove(ProbingJob):
         if tree.best_move is None:
             return sources
         if rows[0].needed is None:  # Only the finished file stores that column.
-            rows = with_needed(tree, rows)
+            rows = with_needed(self, tree, rows)
         needed = sum(row.nodes for row in rows if row.needed)
         share = f" The proof needed {needed / results.nodes:.0%} of the nodes that were searched." if needed else ""
         return [f"A best move: {tree.best_move}.{share}", *sources]
@@ -145,9 +160,10 @@ class ProvePlan(Plan):
         if not self.is_done:
             warm_up()
             estimates = estimator_of(self.job.game).estimates
-            nodes = self._root.effort() * self.job.game.node_rate
-            # The root is always expanded, so that a best move is known.
-            self._agenda = Agenda(self._tree, estimates, self._note_split, nodes, max(1, self.job.least_depth))
+            depth = max(1, self.job.least_depth)  # The root is always expanded, so that a best move is known.
+            self._agenda = Agenda(self._tree, estimates, self._note_split, _guessed_nodes(self._root), depth)
+            if self.job.every_move:
+                self._agenda.want_every_move(_guessed_nodes)
 
     def preview(self, stored: Rows) -> None:
         self._read(stored)
@@ -156,7 +172,8 @@ class ProvePlan(Plan):
         if self.is_done:
             return CostGuess(0, 0)
         # The guess is for the whole proof, and an unfinished one has work left however much it has spent.
-        low, high = CostGuess.of(self._root.effort(), error)
+        positions = [each.child for each in self._root.distinct_children()] if self.job.every_move else [self._root]
+        low, high = CostGuess.of(sum(position.effort() for position in positions), error)
         spent = self.nodes / self.job.game.node_rate
         return CostGuess(max(0, low - spent), max(high - spent, spent))
 
@@ -169,10 +186,10 @@ class ProvePlan(Plan):
 
     @property
     def is_done(self) -> bool:
-        return self._tree.root.low == self._tree.root.high
+        return self.job.is_proved(self._tree)
 
     def tally(self) -> str:
-        settled, moves = self._tree.moves_settled
+        settled, moves = self.job.moves_settled(self._tree)
         return f"{settled} of {counted(moves, 'first move')} settled"
 
     def bounds(self) -> Bounds:
@@ -230,7 +247,7 @@ class ProvePlan(Plan):
     def finish(self, rows: Rows) -> Rows:
         in_order = sorted(rows[self.job.game], key=lambda row: row.started)
         # A new tree gives what any reader will find. The plan's own may hold other mirror images, in another order.
-        return {self.job.game: with_needed(Tree(self._root, in_order), in_order)}
+        return {self.job.game: with_needed(self.job, Tree(self._root, in_order), in_order)}
 
     @property
     def _rate(self) -> float:
@@ -261,9 +278,13 @@ class ProvePlan(Plan):
         self.add(self.job.game, probe_row(node.position.text, "split", time.time(), socket.gethostname()))
 
 
-def with_needed(tree: Tree, rows: list[Subtree]) -> list[Subtree]:
-    """Return the rows with `needed` set, according to whether the proof of the root's margin depends on each."""
-    used, opened = _support(tree, rows)
+def _guessed_nodes(position: State) -> float:
+    return position.effort() * position.rules.node_rate
+
+
+def with_needed(job: Prove, tree: Tree, rows: list[Subtree]) -> list[Subtree]:
+    """Return the rows with `needed` set, according to whether the proof of the wanted margins depends on each."""
+    used, opened = _support(job.wanted(tree.folded), tree, rows)
     split = {node for node, _ in opened}
 
     def is_needed(row: Subtree, node: Node) -> bool:
@@ -274,8 +295,8 @@ def with_needed(tree: Tree, rows: list[Subtree]) -> list[Subtree]:
     return [row._replace(needed=is_needed(row, node)) for row, node in zip(rows, tree.row_nodes, strict=True)]
 
 
-def _support(tree: Tree, rows: list[Subtree]) -> tuple[set[Subtree], set[tuple[Node, int]]]:
-    """Return the rows that prove the root's margin, and each (node, target) whose answer comes from its children.
+def _support(wanted: list[Node], tree: Tree, rows: list[Subtree]) -> tuple[set[Subtree], set[tuple[Node, int]]]:
+    """Return the rows that prove the `wanted` margins, and each (node, target) whose answer comes from its children.
 
     Where several rows or moves would do, one is chosen.
     """
@@ -285,8 +306,7 @@ def _support(tree: Tree, rows: list[Subtree]) -> tuple[set[Subtree], set[tuple[N
     used: set[Subtree] = set()
     opened: set[tuple[Node, int]] = set()
     seen: set[tuple[Node, int]] = set()
-    root = tree.folded.root
-    questions = [(root, root.low), (root, root.high + 1)]
+    questions = [(node, target) for node in wanted if node.is_exact for target in (node.low, node.high + 1)]
     while questions:
         node, target = question = questions.pop()
         if question in seen or node.position.bounds.answer(target) is not None:  # The rules alone answer some.

@@ -8,10 +8,11 @@ sequential search's own next step is certain to be, so a doubtful one gets only 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from mijnlieff.core.bounds import Bounds
+from mijnlieff.core.state import State
 
 from .guesses import Estimator, guesses_after
 from .tree import BoundsTree, Node
@@ -59,15 +60,21 @@ class Agenda:
         self._tree = tree
         self._estimator = estimator
         self._on_split = on_split
-        self._root_nodes = nodes
         self._first_ply = tree.root.position.ply + depth
         self._goals: dict[Node, dict[int, Goal]] = {}
-        self._roots: dict[int, Goal] = {}
+        self._wanted = {tree.root: nodes}  # These nodes' margins are asked for, and a probe of each costs so much.
+        self._roots: dict[tuple[Node, int], Goal] = {}
         self._dropped: list[Goal] = []
 
     @property
     def nodes_left(self) -> float:
         return sum(likelihood * goal.nodes for likelihood, goal in self._questions())
+
+    def want_every_move(self, nodes_of: Callable[[State], float]) -> None:
+        """Ask for the margin after each of the root's moves. `nodes_of` guesses the cost of a probe of a position."""
+        self.split(self._tree.root)
+        _, *children = self._tree.root_and_moves()
+        self._wanted = {child: nodes_of(child.position) for child in children}
 
     def is_open(self, goal: Goal) -> bool:
         """Return whether the goal's answer is unknown, and could still matter."""
@@ -114,22 +121,22 @@ class Agenda:
             self._on_split(node)
             self._close(self._tree.split(node))
 
-    def _questions(self) -> list[tuple[float, Goal]]:
-        """Return the goals at the root, each with the chance that it is needed."""
-        root = self._tree.root
-        if root.low == root.high:
-            return []
-        middle = self._tree.target
-        first = self._root_goal(middle)
-        further = ((first.chances[False], middle + 1), (first.chances[True], middle - 1))
-        return [(1, first), *((p * _LATER_QUESTION, self._root_goal(t)) for p, t in further if root.answer(t) is None)]
+    def _questions(self) -> Iterator[tuple[float, Goal]]:
+        """Yield the goals at the nodes whose margins are asked for, each with the chance that it is needed."""
+        for node in self._wanted:
+            if not node.is_exact:
+                middle = self._tree.target_at(node)
+                first = self._root_goal(node, middle)
+                yield 1, first
+                for chance, target in (first.chances[False], middle + 1), (first.chances[True], middle - 1):
+                    if node.answer(target) is None:
+                        yield chance * _LATER_QUESTION, self._root_goal(node, target)
 
-    def _root_goal(self, target: int) -> Goal:
-        if target not in self._roots:
-            position = self._tree.root.position
-            chance = 0.8 if target <= position.lead else 0.2
-            self._roots[target] = self._goal(self._tree.root, target, chance, self._root_nodes)
-        goal = self._roots[target]
+    def _root_goal(self, node: Node, target: int) -> Goal:
+        if (node, target) not in self._roots:
+            chance = 0.8 if target <= node.position.lead else 0.2
+            self._roots[node, target] = self._goal(node, target, chance, self._wanted[node])
+        goal = self._roots[node, target]
         if goal.options is None and goal.node.children:  # The guesses for its moves are better than its own.
             self._open_options(goal)
         return _refreshed(goal)

@@ -23,8 +23,12 @@ class Node:
         self.low, self.high = _edges(position.bounds)
 
     @property
+    def is_exact(self) -> bool:
+        return self.low == self.high
+
+    @property
     def bounds(self) -> Bounds:
-        if self.low == self.high:
+        if self.is_exact:
             return Bounds(self.low, self.high)
         least, most = _edges(self.position.bounds)
         return Bounds(self.low if self.low > least else None, self.high if self.high < most else None)
@@ -60,9 +64,15 @@ class BoundsTree:
 
     @property
     def target(self) -> int:
-        """The margin to test next at the root. Tests start near the present lead, since most margins are near it."""
-        root = self.root
-        return Bounds(root.low, root.high).next_target(self._first_target)
+        return self.target_at(self.root)
+
+    def target_at(self, node: Node) -> int:
+        """Return the margin to test next at a node. Tests start at the root's lead, as most margins are near it."""
+        return Bounds(node.low, node.high).next_target(self._first_target)
+
+    def root_and_moves(self) -> list[Node]:
+        """Return the root, and if it is expanded the node after each of its distinct moves."""
+        return [self.root, *(self.root.children or {}).values()]
 
     @property
     def nodes(self) -> Iterable[Node]:

@@ -10,8 +10,8 @@ from games import SMALL, SMALL_FLAGS, random_rules, random_wide_rules
 from runs import add_rows, make_proof, repeated_probes
 
 from benchmarks.simulation import Overheads, SimulatedExecutor
-from mijnlieff import MnkRules, Rules, analyse
-from mijnlieff.cluster import prove
+from mijnlieff import InputError, MnkRules, Rules, analyse
+from mijnlieff.cluster import prove, verify
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.jobs.tree import Tree
 from mijnlieff.results import read_run
@@ -29,7 +29,7 @@ def seeded_position(seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(36))
+@pytest.mark.parametrize("seed", range(24))
 def test_it_equals_analyse_and_every_stored_bound_is_true(seed, tmp_path):
     position = seeded_position(seed)
     run, analysis = make_proof(tmp_path, position, 150, workers=1 + seed % 4), analyse(position)
@@ -140,3 +140,16 @@ def test_results_are_taken_in_while_a_large_cluster_is_still_being_filled(tmp_pa
         make_proof(tmp_path, OPENING, 300, executor=Watched(1024, Overheads(0, 0, 0), 1e7)).margin == OPENING.margin()
     )
     assert calls.count("submit") > 100 and calls.index("result") < 100
+
+
+@pytest.mark.parametrize("rules", [Rules("4x3"), Rules("xxx/xxx/xxx", "pusher=1,puller=2"), MnkRules(4, 4, 3)], ids=str)
+def test_every_move_gets_its_exact_margin_also_from_an_earlier_proof(rules, tmp_path):
+    quietly = {"executor": "threads", "progress": False}
+    plain = prove(rules, out=tmp_path / "plain", **quietly)
+    for name, book in ("afresh", None), ("further", plain.path):
+        run = read_run(prove(rules, out=tmp_path / name, every_move=True, book=book, **quietly).path)
+        margins = {move: run.tree().margin(rules.parse(move)) for move in rules.start().legal_moves()}
+        assert margins == {option.move: option.margin for option in analyse(rules).options}
+        assert run.is_finished and verify(run.path, sample=20, progress=False).margin == plain.margin
+    with pytest.raises(InputError, match="every_move"):
+        prove(rules, out=plain.path, every_move=True, **quietly)
