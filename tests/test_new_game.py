@@ -178,6 +178,8 @@ def test_it_travels_to_a_node_that_cannot_see_its_files_and_a_missing_package_is
     (folder / "other.py").write_text("import pyte\n" + SOURCE.replace("Row(self)", "pyte and Row(self)"))
     with on_cluster.shadowing(on_cluster.worker, hidden("coins", "prices", "other", "pyte")):
         assert answer("solve", *GAME, "--workers", 1, "--out", "run")["margin"] == 2 * lead_from(WORTHS)
+        perfect = "--first", "perfect", "--second", "perfect", "--depth", 0, "--games", 1
+        assert answer("match", *GAME, *perfect, "--book", "run")["first"] == 1
         refusal = mijnlieff("solve", "--game", "other:Coins", "--depth", 0, status=1).stderr
     assert {row.host for row in read_run("run").subtrees} == {"one"}
     assert "No module named 'pyte'. Install pyte on every node" in refusal

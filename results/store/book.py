@@ -12,7 +12,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from mijnlieff.analysis.book import Book, Found, Line
+from mijnlieff.analysis.book import BookOfOneGame, Found, Line
 from mijnlieff.analysis.oracle import Oracle
 from mijnlieff.base.errors import InputError
 from mijnlieff.base.wording import counted, printable
@@ -50,7 +50,7 @@ def _route_to(position: State, reached: State) -> State | None:
     return None
 
 
-class OpeningBook(Book):
+class OpeningBook(BookOfOneGame):
     """A book's file. Its rows are found by their moves, since indexing them by position would take seconds."""
 
     def __init__(self, path: Location, data: bytes | None = None, name: str | None = None) -> None:

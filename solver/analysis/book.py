@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -33,10 +32,9 @@ class Line(NamedTuple):
 
 
 class Book(ABC):
-    """Proved bounds, by position up to symmetry. A book knows nothing of other rules."""
+    """Proved bounds, by position up to symmetry."""
 
     name: str
-    rules: Game
     depth: int  # No position that it knows has more tiles on the board.
 
     @abstractmethod
@@ -46,10 +44,7 @@ class Book(ABC):
         return None
 
     def may_know(self, position: State) -> bool:
-        ply = position.ply
-        if ply > self.depth:
-            return False
-        return self.rules.after_first_move == position.rules.after_first_move if ply else self.rules == position.rules
+        return position.ply <= self.depth
 
     def walk(self, start: State, plies: int | None = None) -> Iterator[tuple[State, Found]]:
         """Yield the known positions from `start` on, the nearest first, up to a limit on their number.
@@ -72,14 +67,26 @@ class Book(ABC):
                         seen.add(key)
                         waiting.append(child)
 
-    def excerpt(self, start: State, plies: int | None = None) -> Entries | None:
+    def excerpt(self, start: State, plies: int | None = None) -> Book | None:
         """Return the entries of `walk` as a small book that can go to a worker, or None if there are none."""
         entries = list(self.walk(start, plies))
-        return Entries(self.name, start.rules, entries) if entries else None
+        return _Excerpt(self.name, entries) if entries else None
 
 
-class Entries(Book):
-    """A book in memory. Two are equal if their entries are, so that a worker can cache what it makes of one."""
+class BookOfOneGame(Book):
+    """A book that knows nothing of other rules, unless they differ from its own only in the first move."""
+
+    rules: Game
+
+    def may_know(self, position: State) -> bool:
+        if not super().may_know(position):
+            return False
+        rules = position.rules
+        return self.rules.after_first_move == rules.after_first_move if position.ply else self.rules == rules
+
+
+class Entries(BookOfOneGame):
+    """A book in memory."""
 
     def __init__(self, name: str, rules: Game, entries: Iterable[tuple[State, Found]]) -> None:
         self.name = name
@@ -90,16 +97,30 @@ class Entries(Book):
             self.depth = max(self.depth, position.ply)
             key = position.key
             self._by_key[key] = _joined(position, self._by_key.get(key, Found()), found)
-        self._digest = hashlib.sha256(repr(self._by_key).encode()).digest()
 
     def look_up(self, position: State) -> Found:
         return self._by_key.get(position.key, Found()) if self.may_know(position) else Found()
 
+
+class _Excerpt(Book):
+    """Part of a book, for a task's own game. It is plain data, since a worker may be unable to import that game.
+
+    Two are equal if their entries are, so that a worker can cache what it makes of one.
+    """
+
+    def __init__(self, name: str, entries: list[tuple[State, Found]]) -> None:
+        self.name = name
+        self.depth = max(position.ply for position, _ in entries)
+        self._by_key = {repr(position.key): found for position, found in entries}
+
+    def look_up(self, position: State) -> Found:
+        return self._by_key.get(repr(position.key), Found()) if self.may_know(position) else Found()
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Entries) and (self.rules, self._digest) == (other.rules, other._digest)
+        return isinstance(other, _Excerpt) and self._by_key == other._by_key
 
     def __hash__(self) -> int:
-        return hash(self._digest)
+        return hash(next(iter(self._by_key)))
 
 
 class Books(Book):
@@ -108,7 +129,6 @@ class Books(Book):
     def __init__(self, books: Sequence[Book]) -> None:
         self._books = books
         self.name = listed([book.name for book in books])
-        self.rules = books[0].rules
         self.depth = max(book.depth for book in books)
 
     def look_up(self, position: State) -> Found:
