@@ -56,9 +56,9 @@ class Arena:
             elif move := player.shallow_move(position, chance):
                 position = position.play(move)
             else:
-                thought, searched = self._cached_think(
-                    position.diagram, book if book and book.may_know(position) else None
-                )
+                # Games that reach one position by different moves share its diagram. A user's own game may have none.
+                text = position.text if self._game.is_own else position.diagram
+                thought, searched = self._cached_think(text, book if book and book.may_know(position) else None)
                 position = position.play(chance.choice(thought.moves))
                 guesses += thought.is_guess
                 nodes += searched
@@ -67,9 +67,9 @@ class Arena:
         solved = self._cached_solve(opening, stored.bounds)
         return Played(position.text, position.lead, *solved, guesses, nodes, tuple(sources))
 
-    def _think(self, diagram: str, book: Book | None) -> tuple[Thought, int]:
+    def _think(self, text: str, book: Book | None) -> tuple[Thought, int]:
         """Return the moves that the perfect level chooses among, and the nodes searched to find them."""
-        position = self._game.parse(diagram)
+        position = self._game.parse(text)
         limit = StopToken(nodes=THINKING_NODES)
         searcher = self._cleared_searcher(position)
         thought = think(position, Judge(book, lambda _: searcher), "fast", limit)

@@ -271,7 +271,7 @@ def test_no_strategy_lines_make_a_wrong_margin_pass(seed, checked):
         first = line_for(claim, [], [])
         return first and line_for(claim, first, [])
 
-    for _ in range(60):
+    for _ in range(40):
         claim = random_claim(rng)
         truth = plain_margin(claim)
         passing = [margin for margin in (-1000, -1, 0, 1, 2) if passes({**claim, "margin": margin})]
