@@ -3,18 +3,20 @@
 import json
 import os
 import sys
+from random import Random
 from unittest import mock
 
 import pytest
 from games import SMALL_FLAGS
 
-from benchmarks import check_simulation, commands, peers, proofs, searches, simulate_proof, simulation
+from benchmarks import check_simulation, commands, five_in_a_row, peers, proofs, searches, simulate_proof, simulation
 from benchmarks.__main__ import main
 from benchmarks.recording import Recording
 from benchmarks.summary import as_text, ratios
 from mijnlieff import Rules
 from mijnlieff.cli.main import command_parser
 from mijnlieff.cluster.tasks import Worker
+from mijnlieff.games import make_game
 from mijnlieff.jobs.prove import Probing
 from mijnlieff.jobs.task import Task
 from mijnlieff.proof.probe import Question
@@ -142,6 +144,31 @@ def test_workers_that_sleep_for_the_recorded_times_give_the_simulations_margin(m
     real = section["real Ray"]
     assert {figures["margin"] for figures in section.values()} == {-1}
     assert real["seconds"] >= real["needed_nodes"] / 500_000 / 2
+
+
+@pytest.mark.parametrize(
+    ("moves", "wanted"),
+    [
+        ("a1 a8 b1 b8 c1 c8 d1 d8", {"e1"}),  # It wins rather than blocks.
+        ("a1 a8 b1 b8 c1 h5 d1", {"e1"}),
+        ("c4 a8 d4 h8 e4 a1", {"b4", "f4"}),  # Either makes an open four.
+    ],
+)
+def test_the_opponent_at_five_in_a_row_makes_and_blocks_threats(moves, wanted):
+    position = make_game("mnk:8,8,5").parse(moves)
+    assert {five_in_a_row.threatening_move(position, Random(seed)) for seed in range(10)} <= wanted
+
+
+def test_the_games_of_five_in_a_row_are_tallied_and_a_loss_fails(capsys):
+    five_in_a_row.main(["--game", "tictactoe", "--games", "4"])
+    printed = capsys.readouterr()
+    assert printed.err.count("Game ") == 4
+    assert "lost as" not in printed.err
+    with pytest.raises(SystemExit, match="1"):  # The first player wins 4,4,3 with double threats alone.
+        five_in_a_row.main(["--game", "mnk:4,4,3", "--games", "2"])
+    errors = capsys.readouterr().err
+    assert "Game 0, won as the first player" in errors
+    assert "Game 1, lost as the second player" in errors
 
 
 def test_each_ratio_is_how_many_times_as_fast():
