@@ -119,16 +119,18 @@ def review(game: State | Moves, *, book: Book | None = None, seconds: float | No
     expect("seconds", seconds, Real | None, "a number")
     judge = Judge(book)
     moves = [_unjudged(before, after) for before, after in pairwise(position.history())]
+    sources: list[str] = []
 
     def work(say: Say) -> None:
         say(f"0 of {len(moves)} moves are judged")
         for index, judged in judge_backwards(position, judge):
             moves[index] = judged
+            sources[:] = judge.sources  # A book that served only an unfinished judgement gets no credit.
             say(f"{len(moves) - index} of {len(moves)} moves are judged")
 
     with contextlib.suppress(Stopped):
         with_status(work, math.inf if seconds is None else seconds)
-    return Review(position, tuple(moves), tuple(judge.sources))
+    return Review(position, tuple(moves), tuple(sources))
 
 
 def judge_backwards(position: State, judge: Judge, since: int = 0) -> Iterator[tuple[int, JudgedMove]]:

@@ -6,6 +6,7 @@ from commands import answer, mijnlieff
 from games import SMALL, random_game
 
 from mijnlieff import MnkRules, Position, Rules, review
+from mijnlieff.results import opening_book
 
 GAME = "pusher@b1 straight@d3 straight@a3 puller@a4 pusher@b3 puller@d4 puller@c4"
 
@@ -66,3 +67,13 @@ def test_what_there_is_no_time_for_is_left_unjudged():
 def test_a_game_without_moves_is_refused():
     assert review(Position()).moves == ()
     assert "no moves" in mijnlieff("review", "start", status=2).stderr
+
+
+def test_a_book_gets_no_credit_if_no_move_is_judged():
+    rules = Rules("5x5", "pusher=3,straight=3,diagonal=3,puller=3")
+    book = opening_book(rules=rules)
+    position = rules.parse("pusher@a1 pusher@c3")
+    assert book.look_up(position).sources
+    judged = review(position, book=book, seconds=0.1)
+    assert [move.after for move in judged.moves] == [None, None]
+    assert judged.sources == ()
