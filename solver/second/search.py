@@ -18,6 +18,7 @@ from typing import Any, Protocol
 import numba
 import numpy as np
 from numba import int64
+from numba.extending import intrinsic
 
 from .rules import TILES, Board, Hand, Position
 
@@ -27,6 +28,7 @@ NO, YES, STOPPED = 0, 1, -1
 # gain on the opponent. It returns four moves, a byte each, with the most promising in the lowest byte.
 HINT_FUNCTION = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 9)
 _NO_HINTS = -1
+_BEYOND_ANY_RANK = 1 << 40
 
 _MAX_SQUARES = 25
 _HALF_BITS = 13  # A set of squares is scored in two halves, so that the look-up tables stay small.
@@ -41,7 +43,7 @@ _MEMORY = np.dtype(
         ("hand_sizes", np.int64, 256),
         ("covered", np.int64, (2, 1 << _HALF_BITS)),  # These lines lack no square in the given half of a set.
         ("table", np.int64, (_TABLE_ROWS, 2)),
-        ("moves", np.int64, (_MAX_SQUARES + 1, _MAX_SQUARES * len(TILES))),  # The placements left choose a row.
+        ("ranks", np.int64, (_MAX_SQUARES + 1, _MAX_SQUARES * len(TILES))),  # The placements left choose a row.
         ("hint_words", np.int64, 2),
         ("hints_from", np.int64),  # Hints are asked for with at least so many placements left.
         ("nodes", np.int64),
@@ -49,22 +51,20 @@ _MEMORY = np.dtype(
 )
 _STOP_FLAG = np.dtype([("is_set", np.int64)])
 _inlined = numba.njit(nogil=True, inline="always")
+_index = np.uint64  # An unsigned index spares numba's test for a negative one.
 
 
-@_inlined
-def _count(bits: int) -> int:
-    count = 0
-    while bits:
-        bits &= bits - 1
-        count += 1
-    return count
+@intrinsic
+def _count(typing: Any, bits: Any) -> Any:
+    """Return the number of bits that are set, with the processor's own instruction."""
+    return int64(int64), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
 
 
 @_inlined
 def _score(memory: Any, squares: int) -> int:
     """Return the number of lines of three within a set of squares, by looking up its low and high bits separately."""
     low = squares & _LOW_HALF
-    high = np.uint64(squares >> _HALF_BITS)  # An unsigned index spares numba's test for a negative one.
+    high = _index(squares >> _HALF_BITS)
     return int(_count(memory.covered[0, low] & memory.covered[1, high]))
 
 
@@ -80,14 +80,13 @@ def _priority(move: int, square: int, replies: int, urgent: int, hints: int) -> 
 
 
 @_inlined
-def _take_best(memory: Any, left: int, count: int) -> int:
-    """Remove and return the move with the highest priority among the first `count` in `memory.moves[left]`."""
-    best = 0
-    for index in range(1, count):
-        best = index if memory.moves[left, index] > memory.moves[left, best] else best
-    move: int = memory.moves[left, best] & 127
-    memory.moves[left, best] = memory.moves[left, count - 1]
-    return move
+def _next_rank(ranks: Any, count: int, last: int) -> int:
+    """Return the highest of the first `count` ranks that is below `last`."""
+    highest = -_BEYOND_ANY_RANK
+    for place in range(count):
+        rank = ranks[_index(place)]
+        highest = max(highest, rank if rank < last else -_BEYOND_ANY_RANK)
+    return highest
 
 
 # numba compiles `search` when it is first called, unless the caller has compiled or loaded it for these types already.
@@ -148,28 +147,30 @@ def search(
         gain = target - own_score + other_score
         hints = hint(memory.hint_words[0], memory.hint_words[1], own, other, own_hand, other_hand, allowed, gain)
 
-    # List the legal moves, but for those that allow the opponent a decisive square.
+    # List the legal moves, but for those that allow the opponent a decisive square. A move's rank is its priority,
+    # with the move itself in the low bits, so no two are equal.
+    ranks = memory.ranks[_index(left)]
     count = 0
-    rest = allowed
-    while rest:
-        square = rest & -rest
-        rest &= rest - 1
-        for tile in range(len(TILES)):
+    for tile in range(len(TILES)):
+        is_in_hand = (own_hand >> 2 * tile) & 3
+        rest = allowed if is_in_hand else 0
+        while rest:
+            square = rest & -rest
+            rest &= rest - 1
             move = 32 * tile + _count(square - 1)
-            replies = memory.reach[move] & empty
-            is_in_hand = (own_hand >> 2 * tile) & 3
-            if is_in_hand and not replies & dangers:
-                memory.moves[left, count] = 128 * _priority(move, square, replies, urgent, hints) + move
-                count += 1
+            replies = memory.reach[_index(move)] & empty
+            ranks[_index(count)] = 128 * _priority(move, square, replies, urgent, hints) + move
+            count += not replies & dangers  # Otherwise the next move overwrites it, which is quicker than a branch.
 
     answer = NO
-    while count and answer == NO:
-        move = _take_best(memory, left, count)
-        count -= 1
+    rank = _BEYOND_ANY_RANK
+    for _ in range(count):
+        rank = _next_rank(ranks, count, rank)
+        move = rank & 127
         tile = move >> 5
         square = 1 << (move & 31)
         hand_after = own_hand - (1 << 2 * tile)
-        replies = memory.reach[move] & empty
+        replies = memory.reach[_index(move)] & empty
         if replies:  # The player reaches the target unless the opponent can end at least `1 - target` ahead.
             reply = search(memory, hint, stop, other, own | square, other_hand, hand_after, replies, 1 - target)
             answer = STOPPED if reply == STOPPED else 1 - reply
@@ -177,6 +178,8 @@ def search(
             answer = search(memory, hint, stop, own | square, other, hand_after, other_hand, empty - square, target)
         else:  # The opponent passes, and the player has no tile left, so the game is over.
             answer = YES if _score(memory, own | square) - other_score >= target else NO
+        if answer != NO:
+            break
 
     if left >= _TABLE_FROM and answer != STOPPED:
         memory.table[row, 0] = first_word

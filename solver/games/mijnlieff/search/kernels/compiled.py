@@ -22,7 +22,7 @@ from .tables import MOVES, tables_of
 from .transpositions import BUCKET_WORDS
 from .width import HAS_NETWORK, SQUARES
 
-_HINTED_FROM = 7  # With fewer placements left, a hint costs the second engine more than it saves.
+_HINTED_FROM = 9  # With fewer placements left, a hint costs the second engine more than it saves.
 _NODES_A_BUCKET = 16  # Most nodes are in the endgame, which stores nothing.
 
 _NODES, _NODE_LIMIT, _STOP = (SCRATCH.offset(name) // 8 for name in ("nodes", "node_limit", "stop"))
