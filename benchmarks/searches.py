@@ -8,11 +8,9 @@ import random
 import time
 from collections.abc import Callable
 from statistics import median
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mijnlieff import MnkPosition, MnkRules, Position, Rules
-from mijnlieff.results import read_run
-from mijnlieff.results.data import PROOFS
 
 from . import Section
 
@@ -26,8 +24,21 @@ WIDE_BOARDS = {
     "5x5_eight_tiles": {"layout": "5x5"},
 }
 VARIANTS = {"standard": "", "knight": "diagonal=knight", "lopsided": "pusher=not:xx/ox,straight=x.x/.o./xx."}
-_PROOF_PROBES = 12
-_MOST_PROBE_NODES = 6_000_000
+# These positions and targets were drawn at random from the smaller probes of the proof of 5×5 with twelve tiles.
+_PROOF_PROBES = (
+    ("diagonal@c1 puller@b2 diagonal@c3 puller@b4", -1),
+    ("diagonal@c1 puller@a3 pusher@b4 pusher@b2", -1),
+    ("straight@b1 puller@e1 pusher@d2 puller@d4", 0),
+    ("straight@b1 puller@a1 pusher@b2 straight@e1", 0),
+    ("diagonal@c1 puller@b2 diagonal@c3 diagonal@d4", -1),
+    ("diagonal@c1 puller@a3 pusher@b4 diagonal@b2", -1),
+    ("diagonal@c1 puller@a3 pusher@b4 pusher@b1", -1),
+    ("diagonal@b1 pusher@c2 diagonal@e1", 0),
+    ("diagonal@c1 puller@a3 pusher@b4 diagonal@c2", -1),
+    ("diagonal@c1 puller@a3 pusher@b4 pusher@a2", -1),
+    ("diagonal@c1 pusher@a3 straight@c3 straight@c5", -1),
+    ("straight@b1 puller@a1 pusher@b2 straight@b4", 0),
+)
 
 
 class Search(NamedTuple):
@@ -86,20 +97,17 @@ def time_variants() -> Section:
 
 
 def time_wide_openings() -> Section:
-    """Time a seeded sample of the smaller probes of the shipped 5×5 proof, which have 3 to 5 tiles down."""
-    [path] = (each for each in PROOFS if each.stem == "5x5-twelve")
-    rows = read_run(path).table.to_pylist()
-    answered = [row for row in rows if row["outcome"] == "answered" and row["nodes"] < _MOST_PROBE_NODES]
+    """Time probes of the 5×5 proof, which have 3 to 5 tiles down."""
     rules = Rules("5x5", TWELVE_TILES)
     searcher = rules.searcher()
 
-    def nodes_of(row: dict[str, Any]) -> int:
+    def nodes_of(moves: str, target: int) -> int:
         searcher.clear_table()
-        searcher.probe(rules.parse(row["moves"]), row["asked"])
+        searcher.probe(rules.parse(moves), target)
         return searcher.nodes
 
-    sample = random.Random(0).sample(answered, _PROOF_PROBES)
-    return _time_in_turn({"opening_5x5": Search(lambda: sum(map(nodes_of, sample)), len(sample))}, repeats=1)
+    search = Search(lambda: sum(nodes_of(*probe) for probe in _PROOF_PROBES), len(_PROOF_PROBES))
+    return _time_in_turn({"opening_5x5": search}, repeats=1)
 
 
 def _margin_search(*positions: Position | MnkPosition) -> Search:
