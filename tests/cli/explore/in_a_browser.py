@@ -357,7 +357,7 @@ def test_a_game_against_the_solver_survives_looking_back_and_other_tabs(page):
 
 
 def test_on_a_large_board_what_is_known_comes_at_once_and_the_rest_looks_unproved(page):
-    page.open(f"layout=5x5&{TWELVE}&moves=pusher@c1")
+    page.open(f"layout=5x5&{TWELVE}&moves=straight@a1,straight@e1,pusher@e2")
     page.says("#result", "The second player wins by at least 1 line")
     assert "from the shipped proof" in page.text("#verdict") and page.each("#leading .move")
     assert page.each(".square.unknown") and not page.each(".square.best")

@@ -3,9 +3,11 @@
 import hashlib
 import json
 import math
+import re
 import shutil
 from argparse import Namespace
 from collections import defaultdict
+from functools import cache
 
 import pyarrow.parquet as pq
 import pytest
@@ -52,32 +54,51 @@ def test_each_has_its_config_covers_what_it_claims_and_agrees_with_the_search(pa
     assert all(searcher.probe(rules.parse(row.moves), row.asked) == row.bounds.answer(row.asked) for row in cheapest)
 
 
-def bounds_from_rows(path):
-    """Return the bounds that a proof's rows give for the empty board, by plain minimax."""
+@cache
+def minimax_over_rows(path):
+    """Return a function from moves to the bounds that a proof's rows give after them, by plain minimax."""
     [rules] = read_run(path).margins
     rows = defaultdict(list)
+    inner = set()
     for row in pq.read_table(path).to_pylist():
-        rows[rules.parse(row["moves"]).key].append(row)
+        *before, position = rules.parse(row["moves"]).history()
+        rows[position.key].append(row)
+        inner.update(each.key for each in before)
+    known = {}
 
     def bounds(position):
-        own = rows[position.key]
-        lows = [row["at_least"] for row in own if row["at_least"] is not None]
-        highs = [row["at_most"] for row in own if row["at_most"] is not None]
-        if any(row["outcome"] == "split" for row in own):
-            best = max if position.to_move == "first" else min
-            children = [bounds(position.play(move)) for move in position.legal_moves()]
-            lows.append(best(low for low, _ in children))
-            highs.append(best(high for _, high in children))
-        return max(lows, default=-math.inf), min(highs, default=math.inf)
+        if (key := position.key) not in known:
+            lows = [row["at_least"] for row in rows[key] if row["at_least"] is not None]
+            highs = [row["at_most"] for row in rows[key] if row["at_most"] is not None]
+            if key in inner or any(row["outcome"] == "split" for row in rows[key]):
+                best = max if position.to_move == "first" else min
+                children = [bounds(position.play(move)) for move in position.legal_moves()]
+                lows.append(best(low for low, _ in children))
+                highs.append(best(high for _, high in children))
+            known[key] = max(lows, default=-math.inf), min(highs, default=math.inf)
+        return known[key]
 
-    return bounds(rules.start())
+    return lambda moves: bounds(rules.parse(moves))
 
 
 @pytest.mark.parametrize("path", [path for path in PROOFS if path not in MNK], ids=lambda path: path.stem)
 def test_each_margin_follows_from_the_rows(path):
     margin = MARGINS[path.stem]
-    assert bounds_from_rows(path) == (margin, margin)
+    assert minimax_over_rows(path)("") == (margin, margin)
     assert read_run(path).margin == margin
+
+
+@pytest.mark.parametrize(
+    ("tile", "leads"), [("pusher", (2, 1, 1)), ("straight", (1, 1, 1)), ("diagonal", (3, 2, 1)), ("puller", (2, 1, 1))]
+)
+def test_each_first_move_on_5x5_has_the_margin_and_the_reply_that_the_atlas_page_gives(tile, leads):
+    bounds_after = minimax_over_rows(next(path for path in PROOFS if path.stem == "5x5-twelve"))
+    [line] = (line for line in ATLAS_PAGE.read_text().splitlines() if line.startswith(f"| {tile.title()} |"))
+    cells = re.findall(r"(\d), `(\S+)`", line)
+    for square, lead, (published, reply) in zip(("a1", "b1", "c1"), leads, cells, strict=True):
+        assert int(published) == lead
+        assert bounds_after(f"{tile}@{square}") == (-lead, -lead)
+        assert bounds_after(f"{tile}@{square} {reply}")[1] == -lead
 
 
 def test_the_atlas_page_gives_what_each_proves():
