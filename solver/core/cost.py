@@ -5,7 +5,6 @@ from typing import NamedTuple, Self
 
 from mijnlieff.base.wording import duration
 
-_SECONDS_PER_EFFORT = 0.8  # This ratio of real to estimated time is fitted to the shipped proofs and atlases.
 _LONG_SECONDS = 120
 
 
@@ -18,7 +17,7 @@ class CostGuess(NamedTuple):
     @classmethod
     def of(cls, effort: float, error: float) -> Self:
         """Return the range for an effort, as from `State.effort`, that may be `error` times too high or too low."""
-        return cls(_SECONDS_PER_EFFORT * effort / error, _SECONDS_PER_EFFORT * effort * error)
+        return cls(effort / error, effort * error)
 
     def hours_in_words(self) -> str:
         return " to ".join(f"{float(f'{seconds / 3600:.2g}'):,f}".rstrip("0").rstrip(".") for seconds in self)

@@ -28,7 +28,10 @@ def test_the_ranges_hold_what_the_shipped_runs_cost_and_are_centred_on_it():
     hour_errors = []
     for path in [*PROOFS, *ATLASES.values()]:
         run = read_run(path)
-        guess = dry_run(prove, *run.job.boards) if path in PROOFS else dry_run(atlas, run.job.boards, run.job.depth)
+        if path in PROOFS:
+            guess = dry_run(prove, run.job.game, every_move=run.job.every_move)
+        else:
+            guess = dry_run(atlas, run.job.boards, run.job.depth)
         nodes = sum(run.table["nodes"].to_pylist())
         hours = sum(run.table["seconds"].to_pylist()) / 3600
         width = 900 if "mnk" in path.stem else 25

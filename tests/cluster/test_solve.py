@@ -210,7 +210,7 @@ def test_progress_gives_a_guess_the_time_left_the_nodes_and_the_bounds(tmp_path,
     monkeypatch.setattr(ThreadExecutor, "capacity", lambda _: Capacity(1, window=1))  # so that results come singly
     run = solve(SMALL, 1, tmp_path, workers=1, executor="threads")
     warning, *statuses = capsys.readouterr().err.splitlines()
-    assert "a rough guess is 1.3 to 32 core-hours" in warning
+    assert "a rough guess is 1.6 to 40 core-hours" in warning
     assert statuses[0] == "0 of 8 subtrees: no bound is proved yet"
     assert f"8 of 8 subtrees, {sum(row.nodes for row in run.subtrees):,} nodes" in statuses[-1]
     after_one = (

@@ -90,7 +90,7 @@ def completing(position, held):
         (EIGHT, "e5", Bounds(0, 0)),
         (EIGHT, "b7", Bounds(None, 0)),
         (Rules("5x5", "pusher=3,straight=3,diagonal=3,puller=3"), "", Bounds(-1, -1)),
-        (Rules("5x5", "pusher=3,straight=3,diagonal=3,puller=3", opening="anywhere"), "puller@e4", Bounds(None, -1)),
+        (Rules("5x5", "pusher=3,straight=3,diagonal=3,puller=3", opening="anywhere"), "puller@e5", Bounds(-2, -2)),
     ],
     ids=str,
 )
