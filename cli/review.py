@@ -61,8 +61,8 @@ def review_in_words(judged: Review) -> str:
 
 def _headline(judged: Review) -> str:
     in_words = judged.position.rules.in_words
-    unjudged = sum(move.before is None for move in judged.moves)
-    caveat = f" Moves up to move {unjudged} would take too long to judge." if unjudged else ""
+    unjudged = [number for number, move in enumerate(judged.moves, 1) if move.before is None]
+    caveat = f" There was no time to judge {_span(unjudged)}." if unjudged else ""
     if judged.decisive is not None:
         move = judged.moves[judged.decisive]
         assert move.before is not None and move.after is not None
@@ -71,8 +71,15 @@ def _headline(judged: Review) -> str:
             f"Before it: {in_words(move.before)}. After it: {in_words(move.after)}.{caveat}"
         )
     if unjudged:
-        return caveat.strip() + (" No later move changed who wins." if unjudged < len(judged.moves) else "")
+        return caveat.strip() + (" No later move changed who wins." if unjudged[-1] < len(judged.moves) else "")
     return f"No move changed who wins. With perfect play from the start: {in_words(judged.moves[0].before or 0)}."
+
+
+def _span(numbers: list[int]) -> str:
+    if len(numbers) == 1:
+        return f"move {numbers[0]}"
+    is_unbroken = numbers[-1] - numbers[0] + 1 == len(numbers)
+    return f"moves {numbers[0]} to {numbers[-1]}" if is_unbroken else f"moves {listed(list(map(str, numbers)))}"
 
 
 def _ending(judged: Review) -> str:

@@ -96,8 +96,13 @@ class Review:
 
     @property
     def decisive(self) -> int | None:
-        """The index of the last move that changed who wins with perfect play, if one is known to have."""
-        return max((index for index, each in enumerate(self.moves) if each.changes_result), default=None)
+        """The index of the last move that changed who wins with perfect play, if that move is known."""
+        for index, move in reversed(list(enumerate(self.moves))):
+            if move.before is None:
+                return None
+            if move.changes_result:
+                return index
+        return None
 
     def _repr_html_(self) -> str:
         def row(number: int, move: JudgedMove) -> tuple[object, ...]:
@@ -113,12 +118,16 @@ class Review:
 
 
 def review(game: State | Moves, *, book: Book | None = None, seconds: float | None = None) -> Review:
-    """Review the moves that led to a position. With `seconds`, judge as many as that allows, from the last one back."""
+    """Review the moves that led to a position.
+
+    With `seconds`, judge as many as that allows, from the last one back, and any others that the book settles.
+    """
     position = as_position("game", game)
     expect("book", book, Book | None, "a book from opening_book()")
     expect("seconds", seconds, Real | None, "a number")
     judge = Judge(book)
-    moves = [_unjudged(before, after) for before, after in pairwise(position.history())]
+    steps = list(pairwise(position.history()))
+    moves = [_unjudged(before, after) for before, after in steps]
     sources: list[str] = []
 
     def work(say: Say) -> None:
@@ -130,7 +139,12 @@ def review(game: State | Moves, *, book: Book | None = None, seconds: float | No
 
     with contextlib.suppress(Stopped):
         with_status(work, math.inf if seconds is None else seconds)
-    return Review(position, tuple(moves), tuple(sources))
+    for index, (before, after) in enumerate(steps):
+        reader = Judge(book)
+        if moves[index].before is None and (stored := _judged_by_book(before, after, reader)):
+            moves[index] = stored
+            sources += reader.sources
+    return Review(position, tuple(moves), tuple(dict.fromkeys(sources)))
 
 
 def judge_backwards(position: State, judge: Judge, since: int = 0) -> Iterator[tuple[int, JudgedMove]]:
@@ -146,6 +160,18 @@ def judge_backwards(position: State, judge: Judge, since: int = 0) -> Iterator[t
             line = _refutation(before, after, move.best, judge)
             move = replace(move, refutation=line, reason=reason_for(before, move.move, move.best, line))
         yield index, move
+
+
+def _judged_by_book(before: State, after: State, judge: Judge) -> JudgedMove | None:
+    """Judge a move with no search, if the book has the margin after every move. A slip gets no refutation or reason."""
+    margin = judge.known(before).margin
+    if margin is None or (margin and before.rules.paces):  # The book doesn't know which wins are the quickest.
+        return None
+    margins = {move: judge.known(before.play(move)).margin for move in before.legal_moves()}
+    if None in margins.values():
+        return None
+    best = tuple(move for move in margins if margins[move] == margin)
+    return replace(_unjudged(before, after), before=margin, after=margins[after.moves[-1]], best=best, strongest=best)
 
 
 def _refutation(before: State, after: State, best: tuple[str, ...], judge: Judge) -> tuple[str, ...]:

@@ -109,7 +109,7 @@ def test_each_level_beats_the_one_below():
 def test_undo_goes_back_to_the_humans_turn_but_not_before_the_start():
     start = Rules("xxxx/x...").parse("")
     session = Session(start, "first", opponent("beginner"))
-    session.handle("diagonal d2")  # the computer passes
+    session.handle("diagonal d2")  # The computer passes.
     session.handle("straight@a2")
     session.let_computer_move()
     session.handle("undo")
@@ -164,7 +164,7 @@ def test_a_board_too_large_to_solve_can_be_played_and_nothing_unproved_passes_fo
     for name in ("analysis.opponent.THINKING", "cli.play.session.HINT", "cli.play.REVIEW"):
         monkeypatch.setattr(f"mijnlieff.{name}_SECONDS", 0.1)
     status, out, _ = play(*rules.split(), typed=f"hint\n{move}\n".encode())
-    assert status == 0 and re.search(r"Hint: .*\(not proved best", out) and "too long to judge" in out
+    assert status == 0 and re.search(r"Hint: .*\(not proved best", out) and "no time to judge" in out
     assert re.search(r"The computer plays \S+ \(not proved best", out)
 
 

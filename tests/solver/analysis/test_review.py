@@ -6,8 +6,11 @@ from commands import answer, mijnlieff
 from games import SMALL, random_game
 
 from mijnlieff import MnkRules, Position, Rules, review
+from mijnlieff.analysis.review import JudgedMove, Review
+from mijnlieff.cli.review import review_in_words
 from mijnlieff.results import opening_book
 
+WIDE = Rules("5x5", "pusher=3,straight=3,diagonal=3,puller=3")
 GAME = "pusher@b1 straight@d3 straight@a3 puller@a4 pusher@b3 puller@d4 puller@c4"
 
 
@@ -70,10 +73,23 @@ def test_a_game_without_moves_is_refused():
 
 
 def test_a_book_gets_no_credit_if_no_move_is_judged():
-    rules = Rules("5x5", "pusher=3,straight=3,diagonal=3,puller=3")
-    book = opening_book(rules=rules)
-    position = rules.parse("pusher@a1 pusher@c3")
+    book = opening_book(rules=WIDE)
+    position = WIDE.parse(WIDE.parse("pusher@a1").diagram).play("pusher@c3")
     assert book.look_up(position).sources
     judged = review(position, book=book, seconds=0.1)
-    assert [move.after for move in judged.moves] == [None, None]
+    assert [move.after for move in judged.moves] == [None]
     assert judged.sources == ()
+
+
+def test_a_book_judges_the_first_move_when_there_is_no_time_for_the_later_ones():
+    judged = review(WIDE.parse("diagonal@a1 pusher@c3 pusher@a2"), book=opening_book(rules=WIDE), seconds=0.1)
+    assert [(move.before, move.after) for move in judged.moves] == [(-1, -3), (None, None), (None, None)]
+    assert "straight@a1" in judged.moves[0].best and "pusher@a1" not in judged.moves[0].best
+    words = review_in_words(judged)
+    assert "no time to judge moves 2 to 3" in words and "gives up 2 lines" in words and "shipped proof" in words
+
+
+def test_no_move_is_called_decisive_while_a_later_one_is_unjudged():
+    blunder = JudgedMove("b1", "first", before=1, after=-1)
+    assert Review(Position(), (blunder, JudgedMove("a1", "second", -1, -1))).decisive == 0
+    assert Review(Position(), (blunder, JudgedMove("a1", "second"))).decisive is None
