@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     elif isinstance(found, Ranking):
         print(ranking_in_words(found, args.first_move))
     elif isinstance(found, Standings):
-        print(standings_in_words(found))
+        print(standings_in_words(found, args.first_move))
     elif isinstance(found, Difference):
         print(difference_in_words(found, names))
     else:

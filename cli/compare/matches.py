@@ -10,10 +10,11 @@ from mijnlieff.results.compare.difference import setting_differences
 from mijnlieff.results.compare.matches import MatchDifference, Standings
 from mijnlieff.results.compare.verdicts import unfinished_in_words
 
+from .one import mirror_in_words
 from .two import change_in_words, only_in_words, setting_in_words
 
 
-def standings_in_words(found: Standings) -> str:
+def standings_in_words(found: Standings, first_move: str | None = None) -> str:
     whole = found.whole
     lines = unfinished_in_words(found.run)
     if not whole.games:
@@ -22,6 +23,10 @@ def standings_in_words(found: Standings) -> str:
     if whole.margin is not None:
         lines.append(f"With perfect play: {words.perfect_play(whole)}.")
     parts = [paragraphs(*lines, *found.run.job.remarks(found.run), *words.caveats(whole), words.LEGEND)]
+    if first_move is not None:
+        named = whole.position.play(first_move)
+        if (stored := whole.find(named)) and stored.position.moves != named.moves:
+            parts.append(mirror_in_words(named.moves[-1], stored.position.moves[-1]))
     if found.depth and found.rows:
         marks = words.luck_marks(found.rows, found.player)
         rows = (

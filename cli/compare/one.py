@@ -53,6 +53,10 @@ def board_cells(survey: Survey, rules: list[str]) -> dict[str, object]:
     return {"board": survey.number, **cells} if rules else {}
 
 
+def mirror_in_words(named: str, stored: str) -> str:
+    return f"{named} is {stored}, turned or mirrored."
+
+
 def _headline(found: Ranking) -> list[str]:
     run = found.run
     survey = found.surveys[0]
@@ -79,7 +83,7 @@ def _first_move(survey: Survey, move: str) -> str:
     stored = opening.position.moves[-1]
     words = f"After {stored}: {opening.in_words()}."
     if stored != named:
-        words = f"{named} is {stored}, turned or mirrored. {words}"
+        words = f"{mirror_in_words(named, stored)} {words}"
     if replies := opening.replies:
         unknown = f", {replies.unknown} not known" if replies.unknown else ""
         words += (

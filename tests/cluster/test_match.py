@@ -44,7 +44,7 @@ def test_random_players_give_the_known_shares_of_tictactoe(tictactoe, tmp_path):
     flags = "--game tictactoe --first random --second random --games 20000 --depth 0"
     facts = answer("match", *flags.split(), "--out", tmp_path, *THREADS)
     assert facts["games"] == facts["first"] + facts["second"] + facts["draw"] == 20_000
-    pooled = compare_runs(tictactoe, depth=0)  # which must weigh each opening by its twins
+    pooled = compare_runs(tictactoe, depth=0)  # Pooling must weigh each opening by its twins.
     for result, share in RANDOM_TICTACTOE.items():
         assert abs(facts[result] / 20_000 - share) < 3 * sqrt(share * (1 - share) / 20_000)
         assert abs(pooled[f"{result}_share"] - share) < 0.75 * (pooled[f"{result}_high"] - pooled[f"{result}_low"])
@@ -60,6 +60,8 @@ def test_openings_are_ranked_beside_their_exact_margins(tictactoe):
     replies = compare_runs(tictactoe, first_move="c3")["openings"]
     assert [row["score"] for row in replies] == sorted((row["score"] for row in replies), reverse=True)
     assert (replies[0]["moves"], replies[0]["margin"]) == ("a1 b2", 0) and len(replies) == 5
+    assert "c3 is a1, turned or mirrored" in mijnlieff("compare", tictactoe.path, "--first-move", "c3").stdout
+    assert "mirrored" not in mijnlieff("compare", tictactoe.path, "--first-move", "a1").stdout
     for row in compare_runs(tictactoe, sort="margin")["openings"]:
         assert row["margin"] == MnkRules().parse(row["moves"]).margin()
         assert row["first_share"] == row["first"] / 2000 and row["first_low"] < row["first_share"] < row["first_high"]
