@@ -4,5 +4,5 @@ from pathlib import Path
 
 CLONE = Path(__file__).parents[1]
 
-Figures = dict[str, float]  # the measurements of one piece of work, such as its nodes and seconds
-Section = dict[str, Figures]  # one table of the results, with a row for each piece of work
+Figures = dict[str, float]  # These measure one piece of work, such as its nodes and seconds.
+Section = dict[str, Figures]  # A section is one table of results, with a row for each piece of work.

@@ -34,7 +34,7 @@ def program(path: str) -> str:
 
 def measure(args: argparse.Namespace) -> dict[str, Section]:
     sections: dict[str, Section] = {}
-    if args.prove:  # first, because memory that other work has freed would hide what the driver needs
+    if args.prove:  # This goes first, since memory freed by other work would hide what the driver needs.
         sections |= proofs.time_proofs()
     if args.mnk_peer:
         sections["mnk_peer"] = {"open_spiel": peers.time_open_spiel()}

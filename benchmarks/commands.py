@@ -52,7 +52,7 @@ BASELINE_COMMANDS = {
 
 LABELLED_POSITIONS = 100_000
 ANALYSED_POSITIONS = 4000  # `analyse` would take many minutes over all of them
-MATCH_GAMES = 1000  # from each opening
+MATCH_GAMES = 1000  # This many are played from each opening.
 
 _JOB_KEYS = ("subtrees", "nodes", "games", "positions", "ray_seconds", "search_seconds", "worker_mb")
 
@@ -71,7 +71,7 @@ def run_timed(command: list[str], stdin: Any = subprocess.DEVNULL, **options: An
         except OSError as error:
             raise MijnlieffError(f"can't run {command[0]}: {error.strerror}") from None
         while process.poll() is None:
-            with contextlib.suppress(psutil.Error):  # it may have just ended
+            with contextlib.suppress(psutil.Error):  # The process may have just ended.
                 peak_bytes = max(peak_bytes, process.memory_info().rss)
             time.sleep(0.01)
         seconds = time.perf_counter() - began
@@ -117,7 +117,7 @@ def time_bulk() -> Section:
     """Time `label` beside `analyse -` on the same positions, and time `match`."""
     announce("label and match")
     positions = list(random_positions(Rules(), LABELLED_POSITIONS, (6, 12), seed=0))
-    time_command(ANALYSE)  # so that no timed command has to compile
+    time_command(ANALYSE)  # This run compiles, so that no timed command has to.
     time_command(["label", "--random", "1", *ON_THREADS])
     with tempfile.TemporaryDirectory() as folder:
         labelled = Path(folder, "labelled.txt")
@@ -131,7 +131,7 @@ def time_bulk() -> Section:
         section["label"] = time_command(["label", str(labelled), *ON_RAY])
     section["match"] = time_command(["match", "--games", str(MATCH_GAMES), *ON_RAY])
     for figures in section.values():
-        figures["rows"] = figures.pop("subtrees", ANALYSED_POSITIONS)  # a job reports its rows as `subtrees`
+        figures["rows"] = figures.pop("subtrees", ANALYSED_POSITIONS)  # A job reports its rows as `subtrees`.
         figures["rows_per_second"] = figures["rows"] / figures["seconds"]
     return section
 

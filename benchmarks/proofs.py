@@ -54,7 +54,7 @@ def time_sequential(root: State) -> Figures:
     announce("a sequential search")
     searcher = root.rules.searcher()
     began = time.perf_counter()
-    solved = StopToken().run(lambda: searcher.solve(root))  # the token lets Ctrl-C stop compiled code
+    solved = StopToken().run(lambda: searcher.solve(root))  # The token lets Ctrl-C stop compiled code.
     return {"margin": solved.margin, "seconds": time.perf_counter() - began, "nodes": solved.nodes}
 
 

@@ -42,7 +42,7 @@ _PROOF_PROBES = (
 
 
 class Search(NamedTuple):
-    run: Callable[[], int]  # returns the number of nodes searched
+    run: Callable[[], int]  # It returns the number of nodes searched.
     positions: int
 
 
@@ -54,7 +54,8 @@ def random_positions(rules: Rules, tiles: int, count: int) -> list[Position]:
         position = rules.start()
         while len(position.moves) < tiles and not position.is_over:
             moves = position.legal_moves()
-            position = position.play(moves[int(rng.random() * len(moves))])  # only random() is stable across Pythons
+            # Only random() gives the same numbers in every Python.
+            position = position.play(moves[int(rng.random() * len(moves))])
         if not position.is_over:
             positions.append(position)
     return positions

@@ -31,7 +31,7 @@ from . import Section
 from .recording import Recording
 from .searches import TEN_TILES
 
-INSTANT_TASKS = 1000  # the dispatch time is the mean of this many
+INSTANT_TASKS = 1000  # The dispatch time is the mean over this many tasks.
 _TINY_TASK_NODES = 2000
 # No task is taken to end sooner than this after it starts. Meanwhile others start, and this machine can search several.
 _LEAST_SECONDS = 0.02
@@ -40,9 +40,9 @@ _LEAST_SECONDS = 0.02
 class Overheads(NamedTuple):
     """The seconds that Ray adds to each task."""
 
-    dispatch: float  # spent outside the workers, and charged as if one core did all of it
-    round_trip: float  # for which the task's own core waits
-    stop: float  # from a request to stop until the core is free
+    dispatch: float  # This is spent outside the workers, and charged as if one core did all of it.
+    round_trip: float  # The task's own core waits for this long.
+    stop: float  # This runs from a request to stop until the core is free.
 
 
 class _Running(NamedTuple):
@@ -64,11 +64,11 @@ class SimulatedExecutor(Executor):
         self._node_rate = node_rate
         self._recording = recording or Recording()
         self._searchers = ThreadPoolExecutor(usable_cores())
-        self._running: list[_Running] = []  # a heap
+        self._running: list[_Running] = []  # This is a heap.
         self._waiting: deque[Task] = deque()
         self._arrived: deque[Finished] = deque()
         self._task_ids = count()
-        self._returned_at: float | None = None  # when the last call returned, in processor time
+        self._returned_at: float | None = None  # This is when the last call returned, in processor time.
         self._dispatched_at = 0.0
         self.now = 0.0
         self.driver_seconds = 0.0
@@ -206,8 +206,8 @@ def measure_overheads() -> Overheads:
                     pass
             return time.perf_counter() - began
 
-        executor.capacity()  # waits for Ray to start
-        seconds_to_end([instant])  # loads the compiled code
+        executor.capacity()  # This waits for Ray to start.
+        seconds_to_end([instant])  # This loads the compiled code.
         cpu_before = _cpu_seconds_outside_workers()
         seconds_to_end([replace(instant) for _ in range(INSTANT_TASKS)])
         return Overheads(
@@ -227,7 +227,7 @@ def _cpu_seconds_outside_workers() -> float:
 
 def measure_driver(root: State, row_counts: tuple[int, ...]) -> Section:
     """Prove in tiny tasks, and note the driver's time and added memory as the run reaches each number of rows."""
-    root.rules.searcher()  # so that compiled code doesn't count as the driver's memory
+    root.rules.searcher()  # Loaded now, the compiled code won't count as the driver's memory.
     executor = SimulatedExecutor(64, Overheads(0, 0, 0), root.rules.node_rate)
     process = psutil.Process()
     bytes_before = process.memory_info().rss

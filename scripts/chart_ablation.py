@@ -12,9 +12,9 @@ import pyarrow.parquet as pq
 from mijnlieff.games import GAME_SETTINGS, make_game
 
 WIDTH = 760
-LEFT = 110  # where the bars start
+LEFT = 110  # The bars start here.
 PER_DECADE = 31
-STEP = 20  # from one bar to the next
+STEP = 20  # This is the distance from one bar to the next.
 FILLS = {"searched": "#0b5cad", "counted": "#8db8e3", "cut off": "#b35900", "naive": "#b5b5b5"}
 KEY = {"searched": "searched", "counted": "counted exactly, not run", "cut off": "cut off", "naive": "naive guess"}
 

@@ -25,11 +25,11 @@ from mijnlieff.games.mnk.search.memory import signed
 from mijnlieff.jit.bits import popcount
 
 BOARDS = [(8, 8), (8, 8), (8, 8), (7, 7), (12, 5), (9, 6), (9, 7)]
-SAMPLES = 256  # from each board in each round
-KEPT = 8  # how many of the latest rounds have their samples fitted
+SAMPLES = 256  # This many are drawn from each board in each round.
+KEPT = 8  # The samples of this many of the latest rounds are fitted.
 BATCH = 128
 FOCUS = 0.9  # A walk takes each of the attacker's moves in proportion to this power of its proof's size.
-STRAYS = 0.15  # the chance that a walk takes a reply that isn't the cheapest
+STRAYS = 0.15  # This is the chance that a walk takes a reply that isn't the cheapest.
 POOLING = 1 / 8  # This factor keeps the pooled sums near 1 in the fit.
 
 

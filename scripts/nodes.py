@@ -127,10 +127,10 @@ def kill_tree(pid):
 
 class Cluster:
     def __init__(self, head_ip="127.0.0.1", settings=None):
-        self.folder = Path(tempfile.mkdtemp(prefix=FOLDER_PREFIX, dir="/tmp"))  # short, since it will hold sockets
+        self.folder = Path(tempfile.mkdtemp(prefix=FOLDER_PREFIX, dir="/tmp"))  # A socket's path must be short.
         self.address = f"{head_ip}:{free_port()}"
         self.nodes = []
-        self._sites = {}  # for each node, the folder that comes first on its import path
+        self._sites = {}  # Each node has a folder that comes first on its import path.
         self._monitor = None
         # With this file in its home, Ray's dashboard doesn't ask cloud metadata addresses where it is.
         (self.folder / "ray_bootstrap_config.yaml").write_text("{}")

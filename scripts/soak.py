@@ -23,7 +23,7 @@ from object_store import BUCKET, ObjectStore
 from mijnlieff import InputError
 from mijnlieff.results import read_run
 
-Fault = tuple[str, signal.Signals | None]  # a target, and the signal to send it
+Fault = tuple[str, signal.Signals | None]  # A fault is a target, and the signal to send it.
 
 COMMAND = [sys.executable, "-m", "mijnlieff.cli"]
 JOBS = {
@@ -31,7 +31,7 @@ JOBS = {
     "count": [],
     "prove": ["--layout=5x4", "--hand=pusher=3,straight=2,diagonal=2,puller=3"],
 }
-SIGNALLED = ("worker", "worker", "raylet", "driver")  # a worker is twice as likely as the others
+SIGNALLED = ("worker", "worker", "raylet", "driver")  # A worker is twice as likely as the others.
 FAULTS: list[Fault] = [
     *((target, sent) for target in SIGNALLED for sent in (signal.SIGTERM, signal.SIGKILL)),
     ("join", None),
@@ -52,7 +52,7 @@ def stored_rows(out: str) -> set[tuple[object, ...]]:
     """Return the rows so far. They include their times, so a row that was lost and searched again differs."""
     try:
         rows = read_run(out).table.to_pylist()
-    except InputError:  # the run has not begun
+    except InputError:  # The run has not begun.
         return set()
     return {tuple(cell for column, cell in row.items() if column != "needed") for row in rows}
 
@@ -62,7 +62,7 @@ class Soak:
         self.cluster = cluster
         self.store = store
         self.rng = rng
-        self.faults = rng.choices(FAULTS, k=fault_count)  # those still to inject, from the last to the first
+        self.faults = rng.choices(FAULTS, k=fault_count)  # The faults still to inject are taken from the end.
         self.injected: Counter[Fault] = Counter()
         self.nodes = [cluster.add_node(1)]
 
@@ -144,7 +144,7 @@ def main() -> None:
                 [*COMMAND, job, *flags, "--executor=threads", f"--out={out}"], check=True, capture_output=True
             )
             expected[job] = result_of(job, out)
-        cluster.add_node(0)  # the head
+        cluster.add_node(0)  # This is the head.
         soak = Soak(cluster, store, random.Random(args.seed), args.faults)
         for number, job in enumerate(cycle(JOBS), 1):
             out = f"s3://{BUCKET}/{number}" if number % 4 else str(cluster.folder / f"run-{number}")

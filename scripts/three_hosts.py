@@ -51,7 +51,7 @@ def network():
 def hosts_in(folder):
     try:
         return Counter(row.host for row in read_run(folder).subtrees if row.is_search)
-    except InputError:  # not begun yet
+    except InputError:  # The run has not begun.
         return Counter()
 
 

@@ -24,10 +24,10 @@ from mijnlieff.results.store.reader import read_run
 signal.signal(signal.SIGINT, signal.default_int_handler)
 if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
     signal.signal(signal.SIGHUP, lambda *_: None)
-os.environ.pop("RAY_ADDRESS", None)  # the tests must never join a user's cluster
-os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts compiles our source again
-os.environ["OPENBLAS_NUM_THREADS"] = "1"  # or NumPy starts threads in each of those, which spin as they wait
-os.environ[CACHE_VARIABLE] = str(cache_folder().parent)  # nodes with a private home share our compiled code
+os.environ.pop("RAY_ADDRESS", None)  # The tests must never join a user's cluster.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Otherwise each process that a test starts compiles our source again.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Otherwise NumPy starts threads in each of those, which spin as they wait.
+os.environ[CACHE_VARIABLE] = str(cache_folder().parent)  # Nodes with a private home share our compiled code.
 
 SESSION_RAYS = ("cluster", "lone_head", "standard_solve")  # Each of these fixtures starts Ray, on one worker only.
 # These two programs compile the kernels side by side, and take about as long as each other.
@@ -100,7 +100,7 @@ class FaultJob(NamedTuple):
     """One that lasts just long enough to be disturbed."""
 
     args: list[str]
-    is_right: Callable[[Path], bool]  # given its finished folder
+    is_right: Callable[[Path], bool]  # It is given the job's finished folder.
 
 
 @pytest.fixture(scope="session")

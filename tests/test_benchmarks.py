@@ -21,7 +21,7 @@ from mijnlieff.jobs.prove import Probing
 from mijnlieff.jobs.task import Task
 from mijnlieff.proof.probe import Question
 
-NODE_SIGNATURE = 9_912_792  # changes with the search, and with nothing else
+NODE_SIGNATURE = 9_912_792  # It changes with the search, and with nothing else.
 SEARCHES = {"who_wins": {"seconds": 2}, "middle_5x5": {"nodes_per_second": 3}, "opening": {"nodes_per_second": 6}}
 TIMED = {name: args for _, group in commands.TIMED for name, args in group.items()}
 

@@ -21,7 +21,7 @@ def test_the_contracts_on_imports():
 
 def test_no_code_outside_its_folder_knows_a_games_tiles():
     tiles = re.compile("|".join(f"\\b{name}\\b" for name in ("pusher", "puller")), re.IGNORECASE)
-    own_rules = (ROOT / "solver/proof/check.py", ROOT / "solver/second/rules.py")  # they check the game's own code
+    own_rules = (ROOT / "solver/proof/check.py", ROOT / "solver/second/rules.py")  # They check the game's own code.
     sources = [path for path in SOURCES if path not in own_rules]
     knowing = {path for path in sources if tiles.search(re.sub(r'(?s)""".*?"""', "", path.read_text("utf-8")))}
     assert {path.relative_to(ROOT).parts[:3] for path in knowing} == {("solver", "games", "mijnlieff")}
@@ -29,7 +29,8 @@ def test_no_code_outside_its_folder_knows_a_games_tiles():
 
 def test_no_module_uses_anothers_private_names():
     def is_private(name):
-        pythons = ("_replace", "_asdict", "_fields", "_exit", "_current_frames")  # documented, despite the underscore
+        # They are documented, despite the underscore.
+        pythons = ("_replace", "_asdict", "_fields", "_exit", "_current_frames")
         numbas = ("_cache", "_load_index", "_load_data", "_open_for_write")
         return name.startswith("_") and not name.endswith("__") and name not in pythons + numbas
 

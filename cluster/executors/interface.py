@@ -11,12 +11,12 @@ from mijnlieff.jobs.task import Done, Task
 class Capacity(NamedTuple):
     """What an executor can run at this moment. A cluster's nodes come and go."""
 
-    cores: int  # how many tasks can run at once
-    window: int  # how many tasks to keep submitted, so that no core waits for a round trip
-    most_mb: float | None = None  # the most memory that any node offers a task, if that is known
+    cores: int  # This many tasks can run at once.
+    window: int  # If this many tasks are kept submitted, no core waits for a round trip.
+    most_mb: float | None = None  # This is the most memory that any node offers a task, if that is known.
     has_free_core: bool = True
-    hoped_for: int = 0  # the cores that a cluster is expected to scale up to, or 0
-    shared_mb: int | None = None  # the memory that all tasks share, if the executor starts them without reserving any
+    hoped_for: int = 0  # A cluster is expected to scale up to this many cores. It is 0 if none will.
+    shared_mb: int | None = None  # All tasks share this memory, if the executor reserves none for each.
 
     @property
     def expected_cores(self) -> int:
@@ -38,8 +38,8 @@ class Failed(NamedTuple):
 class Executor(ABC):
     """Runs tasks. Use it from one thread. Ctrl-C ends its waits, which raise `MijnlieffError` if it breaks down."""
 
-    is_local = True  # whether its workers share this machine's compiled code
-    start_seconds = 0.0  # how long it took to start or to join a cluster
+    is_local = True  # Local workers share this machine's compiled code.
+    start_seconds = 0.0  # This is how long it took to start or to join a cluster.
 
     def start(self) -> None:  # noqa: B027
         """Begin to start up, without waiting. A second call does nothing."""

@@ -48,7 +48,7 @@ class ThreadExecutor(Executor):
     def close(self) -> None:
         for task in self._tokens:
             self.stop(task)
-        self._pool.shutdown(wait=False, cancel_futures=True)  # a thread that is compiling can't be stopped
+        self._pool.shutdown(wait=False, cancel_futures=True)  # A thread that is compiling can't be stopped.
 
     def _run(self, task: Task, token: StopToken) -> None:
         if not hasattr(self._thread_local, "worker"):
@@ -58,5 +58,5 @@ class ThreadExecutor(Executor):
             self._results.put(Finished(task, done))
         except SubtreeFailed as error:
             self._results.put(Failed(task, error))
-        except BaseException as error:  # the pool would keep it to itself, and the job would wait for ever
+        except BaseException as error:  # The pool would keep it to itself, and the job would wait for ever.
             self._results.put(Failed(task, MijnlieffError(f"{type(error).__name__}: {error}")))

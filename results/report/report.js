@@ -136,7 +136,7 @@ function showBoard(number, wanted) {
     byId("bad-address").hidden = true;
     select(move);
     reveal(panel);
-    history.replaceState(history.state, "", `#${number}/${move}`); // so that the address can be shared
+    history.replaceState(history.state, "", `#${number}/${move}`); // The address can then be shared.
   };
   const maps = heatMaps(board, board.start, board.placed, hasReplies && choose);
   const name = board.isStart ? "Every first move" : `Every move by the ${board.start.toMove} player`;
@@ -176,7 +176,7 @@ function showGallery() {
 // Shows what the address names: #boards, #BOARD or #BOARD/MOVE. Any other ending gets a notice that it is wrong.
 function followAddress() {
   const isGallery = location.hash === "#boards";
-  if (isGallery && byId("board").hasChildNodes()) return backToGallery(); // the last board stays open below it
+  if (isGallery && byId("board").hasChildNodes()) return backToGallery(); // The last board stays open below it.
   const address = isGallery ? "" : location.hash.slice(1).replaceAll("%40", "@").replaceAll("%20", "") || opensOn;
   const [named, move] = address.toLowerCase().split("/");
   const isBoard = /^[1-9]\d*$/.test(named) && named <= boards.length;
@@ -190,7 +190,7 @@ function followAddress() {
 }
 
 if (boards.length > 1) {
-  history.scrollRestoration = "manual"; // so that Back can scroll to the card of the last board
+  history.scrollRestoration = "manual"; // Back must scroll to the card of the last board.
   showGallery();
 }
 followAddress();

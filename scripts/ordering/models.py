@@ -122,7 +122,7 @@ class Linear:
     """The quick ordering. Its weights are smooth across the stages, so that rare stages borrow from common ones."""
 
     rate = 5e-2
-    SCALE = 48  # from a preference to a 16-bit weight
+    SCALE = 48  # This turns a preference into a 16-bit weight.
 
     def __init__(self, arrays):
         features = np.concatenate([each["features"][each["outcomes"] != UNTRIED][:50_000] for each in arrays])

@@ -21,7 +21,7 @@ from mijnlieff.games.mijnlieff.tiles import TILES
 
 UNTRIED, FAILS, SUCCEEDS, TOO_COSTLY = range(4)
 PATIENCE = 4  # A move is given up once it has cost this many times the cheapest that succeeds.
-_OTHERS = 3  # how many random moves are measured besides the likeliest
+_OTHERS = 3  # This many random moves are measured besides the likeliest.
 
 # The benchmark starts from these, so they are never sampled.
 HELD_OUT = {
@@ -37,8 +37,8 @@ class Sample(NamedTuple):
     rules: Rules
     bits: tuple
     to_gain: int
-    outcomes: np.ndarray  # for each move
-    nodes: np.ndarray  # for each move, searched from an empty table
+    outcomes: np.ndarray  # There is one for each move.
+    nodes: np.ndarray  # There is one count for each move, searched from an empty table.
 
 
 # Half of the samples are of these, since a poor order costs them minutes and the others seconds.

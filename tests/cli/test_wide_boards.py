@@ -100,11 +100,11 @@ def test_a_repeated_hand_takes_the_last_and_shows_how_to_give_two(printed):
     ids=["analyse", "analyse-mnk", "solve-threads", "solve-ray"],
 )
 def test_a_long_search_talks_and_stops_at_once(args, status_line, tmp_path):
-    Rules("5x5").searcher(), make_game("mnk:8,8,5").searcher()  # compile them before the command starts
+    Rules("5x5").searcher(), make_game("mnk:8,8,5").searcher()  # They are compiled before the command starts.
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     command = subprocess.Popen([sys.executable, "-c", TALKATIVE, *args], cwd=tmp_path, **pipes)
     try:
-        if "mnk:8,8,5" in args:  # the margin comes long before the moves'
+        if "mnk:8,8,5" in args:  # The position's margin comes long before the moves' margins.
             assert command.stdout.readline() == "With perfect play: a draw, in 64 moves (from the shipped proof).\n"
         assert any(re.search(status_line, command.stderr.readline()) for _ in range(200))
         command.send_signal(signal.SIGINT)

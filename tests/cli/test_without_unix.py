@@ -9,7 +9,7 @@ import pytest
 from games import SMALL_FLAGS
 
 HIDING = """
-import os, signal, sys, platformdirs, psutil  # which have a part of their own for each system
+import os, signal, sys, platformdirs, psutil  # These have a part of their own for each system.
 sys.modules.update(dict.fromkeys("fcntl resource termios tty pty pwd grp curses _curses syslog ray".split()))
 for name in "fork getuid geteuid getsid killpg sched_getaffinity O_DIRECTORY".split():
     delattr(os, name)

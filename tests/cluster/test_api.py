@@ -116,14 +116,14 @@ from mijnlieff import MnkRules
 from mijnlieff.cluster import solve
 from mijnlieff.cluster.executors.on_ray.link import DriverProcess
 from mijnlieff.cluster.executors.on_ray.shortcuts import take_shortcuts
-take_shortcuts()  # which spares the dashboard and the agents
+take_shortcuts()  # This spares the dashboard and the agents.
 ray.init("local", num_cpus=1, include_dashboard=False, object_store_memory=100 << 20)
 DriverProcess.open = None
 rows = [solve(MnkRules(), depth=depth).table.num_rows for depth in (1, 2)]
 print(rows, ray.get(ray.remote(lambda: "alive").remote()))
 """
     with tempfile.TemporaryDirectory(dir="/tmp") as scratch:
-        environment = environment_for(None, Path(scratch))  # which keeps that Ray on loopback
+        environment = environment_for(None, Path(scratch))  # This keeps that Ray on loopback.
         printed = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True, timeout=200)
     assert printed.splitlines()[-1] == "[3, 12] alive"
 

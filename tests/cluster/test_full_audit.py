@@ -168,7 +168,7 @@ def test_a_forged_bound_that_only_a_search_can_expose_is_caught(proof, tmp_path)
             return verify(tmp_path, sample=0, progress=False).margin == proof.margin
 
     row = next(row for row in proof.subtrees if row.needed and row.at_least is not None and forge(row))
-    for _ in range(2):  # a resumed audit remembers
+    for _ in range(2):  # A resumed audit remembers.
         message = fails(tmp_path, tmp_path / "audit")
         assert f"NOT verified: a row says that after {row.moves!r}" in message
         assert "That is FALSE: the second engine proves" in message
@@ -217,7 +217,7 @@ def test_a_disagreement_names_the_position_and_both_answers(tmp_path):
     run = make_run(tmp_path / "run", Solve((SMALL,), "", 1))
     row = next(row for row in run.subtrees if row.margin == 0)
     edited_run(run.path, tmp_path, lambda each: each._replace(margin=-1, winner="second") if each == row else each)
-    for _ in range(2):  # a resumed audit remembers
+    for _ in range(2):  # A resumed audit remembers.
         message = fails(tmp_path, tmp_path / "audit")
         assert f"after {row.moves!r} the second player wins by at least 1 line" in message
         assert "the second engine proves that the first player can't lose" in message

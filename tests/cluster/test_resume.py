@@ -37,7 +37,8 @@ def assert_survives_sigkill_at_seeded_moments(fault_job, tmp_path, *flags):
     kept = stored(tmp_path)
     assert answer(*args, *THREADS, "--out", tmp_path)["reused"] == len(kept)
     assert is_right(tmp_path)
-    assert set(kept) < {row._replace(needed=None) for row in stored(tmp_path)}  # the very rows, timings and all
+    # They are the very same rows, timings and all.
+    assert set(kept) < {row._replace(needed=None) for row in stored(tmp_path)}
     assert [path.name for path in tmp_path.iterdir()] == ["subtrees.parquet"]
 
 
@@ -61,7 +62,7 @@ def test_ctrl_c_leaves_no_process_and_prints_the_command_that_resumes(fault_job,
     driver = begin(*args, *flags, "--workers", 1, "--json", cwd=tmp_path, start_new_session=True)
     wait_until(lambda: any(map(parts, tmp_path.glob("runs/*"))), "a result")
     children = psutil.Process(driver.pid).children(recursive=True)
-    os.killpg(driver.pid, signal.SIGINT)  # as a terminal does
+    os.killpg(driver.pid, signal.SIGINT)  # A terminal signals the whole group.
     began = time.monotonic()
     output, errors = driver.communicate()
     assert time.monotonic() - began < 2

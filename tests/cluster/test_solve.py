@@ -207,7 +207,7 @@ def test_progress_gives_a_guess_the_time_left_the_nodes_and_the_bounds(tmp_path,
     for name in ("display.status.QUIET", "display.status.LINE", "cluster.progress.QUIET"):
         monkeypatch.setattr(f"mijnlieff.{name}_SECONDS", 0)
     monkeypatch.setattr(Position, "effort", lambda _: 3600)
-    monkeypatch.setattr(ThreadExecutor, "capacity", lambda _: Capacity(1, window=1))  # so that results come singly
+    monkeypatch.setattr(ThreadExecutor, "capacity", lambda _: Capacity(1, window=1))  # Results then come singly.
     run = solve(SMALL, 1, tmp_path, workers=1, executor="threads")
     warning, *statuses = capsys.readouterr().err.splitlines()
     assert "a rough guess is 1.6 to 40 core-hours" in warning

@@ -37,7 +37,8 @@ def chromium(*, reaches_loopback=False):
     for flag in [*QUIET.split(), *FRUGAL.split(), *no_names, *["--no-sandbox"] * (os.geteuid() == 0)]:
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with pytest.MonkeyPatch.context() as patch:  # given a driver's path, selenium runs no manager; these make sure
+    # Given a driver's path, Selenium runs no manager. These make sure of it.
+    with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SE_OFFLINE", "true")
         patch.setenv("SE_AVOID_STATS", "true")
         with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:

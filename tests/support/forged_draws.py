@@ -27,7 +27,7 @@ class Position:
     zone: int
     defences: list = field(default_factory=list)
     dominations: list = field(default_factory=list)
-    earlier: int = 0  # of a mirror image, like `images`
+    earlier: int = 0  # Only a mirror image has this, and `images`.
     images: bytes = b""
 
 

@@ -8,7 +8,7 @@ class Plain(NamedTuple):
     columns: int
     rows: int
     k: int
-    marks: str  # row by row from a1: X, O or a dot
+    marks: str  # Each is X, O or a dot, row by row from a1.
     won: int = 0  # +1 once X has a line, −1 once O has
 
 

@@ -10,11 +10,11 @@ KINDS = ("pusher", "straight", "diagonal", "puller")
 class Plain(NamedTuple):
     squares: frozenset
     cross: bool
-    patterns: str  # each changed tile's reach, as `kind=pattern` between commas
-    placed: tuple  # each player's squares
-    hands: tuple  # each player's tiles, sorted
+    patterns: str  # Each changed tile's reach is `kind=pattern`, between commas.
+    placed: tuple  # These are each player's squares.
+    hands: tuple  # These are each player's tiles, sorted.
     player: int
-    allowed: frozenset  # the squares for this move, which are none once the game is over
+    allowed: frozenset  # These are the squares for this move. There are none once the game is over.
 
 
 def start(layout, hand, gaps="block", opening="outside", patterns=""):

@@ -12,7 +12,7 @@ import time
 import pyte
 
 UP, DOWN, RIGHT, LEFT = "\x1bOA", "\x1bOB", "\x1bOC", "\x1bOD"
-TIMEOUT = 90  # a cold start compiles the search
+TIMEOUT = 90  # A cold start compiles the search.
 
 # The child takes the terminal as its own, so that Ctrl-C and resizing reach it as signals.
 _START = """
@@ -93,7 +93,7 @@ class Terminal:
             return False
         try:
             data = os.read(self._master, 65536)
-        except OSError:  # the program has ended
+        except OSError:  # The program has ended.
             return False
         self.output += data
         self._stream.feed(data)

@@ -2,7 +2,7 @@
 import { capital, make } from "./board.js";
 
 const [WIDTH, HEIGHT] = [380, 130];
-const LEFT = 70; // room for the labels
+const LEFT = 70; // This leaves room for the labels.
 const PAD = 16;
 
 // `moves` has the judgements made so far, and `at` is the ply on the board. Without `hasMargins`, only who wins counts.

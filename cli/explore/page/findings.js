@@ -4,13 +4,14 @@ import { extendGame, gameOf, showsValues, textOf } from "./model.js";
 import { Search, ask } from "./server.js";
 
 export class Findings {
-  values = {}; // the results of the position on the board, and of its moves
-  preview = {}; // for the draft's rules: the last `game` that the server accepted, and any `error` in the latest
-  #remark = null; // the game in play up to the solver's last move, and the words on where that move came from
-  #guess = null; // the game in play, up to a move of the solver's that is not proved best
-  #judged = new Map(); // the judgement of each reviewed move, by its path
-  #subject = null; // the rules and the start that those two belong to
-  #previewed = null; // the rules that `preview` was last asked for
+  values = {}; // These are the results of the position on the board, and of its moves.
+  // This has the last `game` of the draft's rules that the server accepted, and any `error` in the latest.
+  preview = {};
+  #remark = null; // This has the game in play up to the solver's last move, and the words on where that move came from.
+  #guess = null; // This is the game in play, up to a move of the solver's that is not proved best.
+  #judged = new Map(); // This has the judgement of each reviewed move, by its path.
+  #subject = null; // The findings above belong to these rules and this start.
+  #previewed = null; // These are the rules that `preview` was last asked for.
 
   constructor(session, onChange, onError) {
     Object.assign(this, { session, onChange, onError });

@@ -23,9 +23,9 @@ const session = new Session(onChange, showError);
 const findings = new Findings(session, draw, showError);
 
 // Two kinds of detail are kept outside the state, and so out of the address.
-const inputs = {}; // the chosen tile and what is typed in forms; these last until the page is closed
-let transient = {}; // such as the square under the pointer; these last until the state changes
-let drawn = {}; // the state that was drawn last
+const inputs = {}; // The chosen tile and what is typed in forms last until the page is closed.
+let transient = {}; // Things such as the square under the pointer last until the state changes.
+let drawn = {}; // This is the state that was drawn last.
 let isServerDown = false;
 
 function panelsFor({ state, position: { toMove } }) {
@@ -57,9 +57,10 @@ function currentPage() {
     ...{ state, game, choices, position, hand, findings, inputs, transient, setTransient, chooseTile },
     tile: [inputs.tile, ...Object.keys(hand)].find((kind) => hand[kind]) ?? null,
     values: showsValues(state) && !(findings.isSolversTurn && isAtEnd) ? findings.values : null,
-    isLocked: state.mode === "play" ? !isAtEnd || findings.isSolversTurn : hasRetried, // no move can be made
+    isLocked: state.mode === "play" ? !isAtEnd || findings.isSolversTurn : hasRetried, // A locked board takes no move.
     act: (change, options) => session.act(change, options),
-    handler: (change, ...args) => () => session.act((now) => change(now, ...args)), // for a click that makes a change
+    // This makes the handler of a click that changes the state.
+    handler: (change, ...args) => () => session.act((now) => change(now, ...args)),
   };
 }
 

@@ -5,19 +5,19 @@ import { branchOf, extended, isSame, pruned, shared, startsWith, withLine } from
 export const MODES = { analyse: "Analyse", review: "Review", play: "Play", setup: "Set up" };
 
 export const BLANK = {
-  rules: {}, // the settings that differ from the defaults
-  start: "", // a diagram, or nothing for the empty board
-  lines: [[]], // every line that has been tried
-  line: [], // the line that the step buttons follow
-  at: 0, // how many of its moves are on the board
+  rules: {}, // These are the settings that differ from the defaults.
+  start: "", // This is a diagram, or nothing for the empty board.
+  lines: [[]], // Every line that has been tried is kept.
+  line: [], // The step buttons follow this line.
+  at: 0, // This many moves of that line are on the board.
   mode: "analyse",
   values: null, // "on" or "off", if the user has chosen
-  reviewed: [], // the game under review; until there is one, the main line stands for it
-  retry: null, // the index of the slip that is being tried again
-  played: [], // the game against the solver
-  side: "first", // the user's side in that game
+  reviewed: [], // This is the game under review. Until there is one, the main line stands for it.
+  retry: null, // This is the index of the slip that is being tried again.
+  played: [], // This is the game against the solver.
+  side: "first", // The user has this side in that game.
   level: "perfect",
-  draft: null, // the set-up being edited: `rules`, `tiles` by their squares' names, and the `last` tile's square
+  draft: null, // The set-up being edited has `rules`, `tiles` by their squares' names, and the `last` tile's square.
 };
 
 // A path is the moves that lead to one position. This returns the path to the position on the board.

@@ -28,7 +28,7 @@ function moveList({ state, game, findings, handler }) {
     return [make("span", { class: "numbered", "data-key": path.join() }, parts), passed && passes(passed)];
   };
   const sideLine = (node, repeated) => {
-    const parts = [small("("), repeated, entry(node), below(node), small(")")]; // brackets let it be pasted back
+    const parts = [small("("), repeated, entry(node), below(node), small(")")]; // Brackets let it be pasted back.
     return make("div", { class: "side-line", "data-key": node.path.join() }, parts);
   };
   const below = (node) => {

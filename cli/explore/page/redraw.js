@@ -10,10 +10,10 @@ function update(node, fresh) {
     if (node.data !== fresh.data) node.data = fresh.data;
     return;
   }
-  const value = fresh.value; // read first, as a select loses it when its options are moved
+  const value = fresh.value; // A select loses its value when its options are moved, so it is read first.
   for (const name of new Set([...node.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const wanted = fresh.getAttribute(name);
-    if (name === "open" || wanted === node.getAttribute(name)) continue; // only the user opens and closes details
+    if (name === "open" || wanted === node.getAttribute(name)) continue; // Only the user opens and closes details.
     if (name === "style") node.style.cssText = fresh.style.cssText;
     else wanted === null ? node.removeAttribute(name) : node.setAttribute(name, wanted);
   }

@@ -17,7 +17,7 @@ export function retryPanel(page) {
   const task = `In the game the ${player} player chose ${state.reviewed[state.retry]} here. Find a better move.`;
   const position = state.reviewed.slice(0, state.retry);
   const answer = () => {
-    inputs.answered = slip; // so that it stays while the user steps through its line
+    inputs.answered = slip; // The answer stays while the user steps through its line.
     setTransient({});
   };
   const tryAgain = () => act((now) => retry(now, state.retry), { isQuiet: true });

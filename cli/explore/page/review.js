@@ -16,7 +16,8 @@ export function reviewPanel(page) {
   const moves = findings.along(line);
   const buttons = PLAYERS.flatMap((player) => {
     const slips = slipsOf(moves, player);
-    const slip = slips.find((move) => move.index === state.at) ?? slips[0]; // so that a stopped retry goes on
+    // A stopped retry goes on from where it was.
+    const slip = slips.find((move) => move.index === state.at) ?? slips[0];
     const attributes = { "data-focus": `Retry ${player}` };
     return slip ? action(`${SHORT[player]} player`, handler(retry, slip.index), attributes) : [];
   });

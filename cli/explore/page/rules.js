@@ -4,7 +4,7 @@ import { PLAYERS, action, card, counted, field, note, row, select } from "./cont
 import { replaced } from "./lines.js";
 import { applyDraft, draftOf, editDraft, sizeError } from "./setup.js";
 
-const [CANVAS_COLUMNS, CANVAS_ROWS] = [7, 6]; // the least size of the grid on which a layout is drawn
+const [CANVAS_COLUMNS, CANVAS_ROWS] = [7, 6]; // A layout is drawn on a grid of at least this size.
 const MOST_SIDE = 26;
 const PLAIN_TEXT = { spellcheck: "false", autocapitalize: "off" };
 const KINDS = { tiles: "Mijnlieff", mnk: "tic-tac-toe and its kin" };
@@ -17,7 +17,8 @@ export function rulesPanel(page) {
   const set = (changes) => editDraft(page, (draft) => ({ ...draft, rules: { ...draft.rules, ...changes } }));
   const kind = (rules.game ?? choices.usual.game) === choices.usual.game ? "tiles" : "mnk";
   const chooseKind = (chosen) => {
-    inputs.rules = { tiles: {}, mnk: { game: "mnk:3,3,3" }, ...inputs.rules, [kind]: rules }; // kept for changing back
+    // The rules that are left are kept, in case the user changes back.
+    inputs.rules = { tiles: {}, mnk: { game: "mnk:3,3,3" }, ...inputs.rules, [kind]: rules };
     editDraft(page, (draft) => ({ ...draft, rules: inputs.rules[chosen] }));
   };
   const use = action("Use these rules", () => applyDraft(page));
@@ -41,7 +42,7 @@ function sizeFields(game, set) {
 
 function tileFields({ choices: { layouts, hands: usualHands }, findings }, rules, set) {
   const { game, error } = findings.preview;
-  const isDrawn = /^[x./]+$/i.test(rules.layout); // otherwise it is a name or a size, which the server draws
+  const isDrawn = /^[x./]+$/i.test(rules.layout); // Otherwise it is a name or a size, which the server draws.
   const drawing = isDrawn ? rules.layout.toLowerCase() : (!error && game?.settings.layout) || "";
   const names = { "": "drawn", ...Object.fromEntries(Object.keys(layouts).map((name) => [name, name])) };
   const named = Object.keys(layouts).find((name) => layouts[name] === drawing) ?? "";

@@ -68,7 +68,7 @@ export class Search {
     const key = fields ? JSON.stringify(subject) : null;
     if (key === this.#key) return false;
     this.#key = key;
-    this.busy = null; // why the server hasn't started it
+    this.busy = null; // This says why the server hasn't started it.
     this.controller?.abort();
     this.controller = new AbortController();
     const { signal } = this.controller;
@@ -78,7 +78,7 @@ export class Search {
       this.onFindings(findings);
     };
     const onError = (error) => {
-      if (signal.aborted) return; // aborting also makes the request fail
+      if (signal.aborted) return; // Aborting also makes the request fail.
       if (error instanceof ServerDown) this.forget();
       this.onError(error);
     };

@@ -12,11 +12,11 @@ const newEntry = (undos) => ({ generation: Math.random(), undos });
 
 export class Session {
   state = null;
-  choices = null; // what the server offers in the forms
-  game = null; // the server's description of the rules, and of the state's lines
+  choices = null; // These are what the server offers in the forms.
+  game = null; // This is the server's description of the rules, and of the state's lines.
   entry = newEntry([]);
   #queue = Promise.resolve();
-  #asked = null; // the request that `game` answers
+  #asked = null; // This is the request that `game` answers.
 
   constructor(onChange, onError) {
     Object.assign(this, { onChange, onError });
@@ -46,7 +46,7 @@ export class Session {
 
   // Reads the state from an address: on loading, after Back or Forward, or when the user types one.
   open(hash = location.hash) {
-    const entry = history.state; // read now, since a change that is under way will write over it
+    const entry = history.state; // It is read now, since a change that is under way will write over it.
     return this.#enqueue(async () => {
       this.choices ??= await ask("choices");
       const found = await this.#stateAt(hash);

@@ -5,7 +5,7 @@ import {
 import { PLAYERS, action, b, counted, small } from "./controls.js";
 import { backToGame, isOffGame, pathOf, play, stepBy } from "./model.js";
 
-const MOST_BESIDE = 5; // the most columns that leave a phone room for the hands beside the board
+const MOST_BESIDE = 5; // With up to this many columns, a phone has room for the hands beside the board.
 
 // Lays out the board between the hands, with buttons and a line of text below. No content changes their places.
 export function table(game, squares, [first, second], buttons, hint) {
@@ -51,7 +51,7 @@ export function stage(page) {
   const pointAt = (move) => () => transient.pointed === move || setTransient({ pointed: move });
   const drawSquare = (square, cell) => {
     const move = moveName(tile, cell);
-    const isSent = tile && position.sends[pointed]?.includes(square); // the move pointed at allows an answer here
+    const isSent = tile && position.sends[pointed]?.includes(square); // The move pointed at allows an answer here.
     const look = `square${square === position.last ? " last" : ""}${isSent ? " sent" : ""}`;
     if (!Object.hasOwn(position.sends, move) || (isLocked && !values)) {
       return plainButton(game, cell, position.placed[square], { class: `${look} closed`, "aria-disabled": true });
@@ -62,7 +62,7 @@ export function stage(page) {
       class: `${look} ${outcome ? shade(outcome) + star : "closed open"}`,
       ...{ "data-focus": cell[2], "data-move": move, "aria-label": moveInWords(page, move), "aria-disabled": isLocked },
       onclick: isLocked ? null : handler(play, pathOf(state), move),
-      onpointermove: pointAt(move), // a redrawn square would also get `pointerenter` from a pointer at rest
+      onpointermove: pointAt(move), // A redrawn square would also get `pointerenter` from a pointer at rest.
       onfocus: pointAt(move),
       onpointerleave: pointAt(null),
       onblur: pointAt(null),
@@ -96,7 +96,7 @@ function stepButtons({ state, handler }) {
 function moveInWords({ game, position, values }, move) {
   const answers = position.sends[move];
   const result = values ? `${move}: ${values.outcomes?.[move]?.words ?? "not proved yet"}.` : `${move}.`;
-  if (!answers) return values ? `${result} It ends the game.` : result; // with values hidden, that would betray a win
+  if (!answers) return values ? `${result} It ends the game.` : result; // With values hidden, that would betray a win.
   if (!game.hasTiles) return result;
   const squares = answers.map((square) => game.cells[square][2]).join(" ");
   return `${result} ${squares ? `It sends the opponent to ${squares}.` : "The opponent must pass."}`;

@@ -4,7 +4,7 @@ import { action, card, h3, lineOfPlay, moveButton, note, row } from "./controls.
 import { follow, pathOf, play, showsValues, toggleValues } from "./model.js";
 import { passNote, starred, statusOf } from "./stage.js";
 
-const MOST_NAMED = 6; // of the starred moves; the board shows the rest
+const MOST_NAMED = 6; // Only this many starred moves are named. The board shows the rest.
 
 export function verdictPanel(page) {
   const { state, position, values, handler } = page;

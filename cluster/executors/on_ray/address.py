@@ -7,7 +7,7 @@ from mijnlieff.base.errors import InputError, MijnlieffError
 
 
 def parse_address(address: str) -> tuple[str, int]:
-    if "://" in address or "@" in address:  # it may hold a password, so it isn't shown
+    if "://" in address or "@" in address:  # It may hold a password, so it isn't shown.
         raise InputError("address: give the head's HOST:PORT, not a URL; run on a node, or through `ray job submit`")
     match = re.fullmatch(r"\[?([\w.:-]+?)\]?:([0-9]{1,5})", address)
     if not match or not 0 < int(match[2]) < 2**16:

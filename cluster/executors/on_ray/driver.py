@@ -29,7 +29,7 @@ def drive(address: str | None, cores: int | None) -> NoReturn:
     events = os.fdopen(os.dup(1), "wb")
     writing = threading.Lock()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)  # whatever Ray prints goes to the log
+    os.dup2(2, 1)  # Whatever Ray prints goes to the log.
 
     def tell(event: Event) -> None:
         with writing, contextlib.suppress(OSError):
@@ -46,14 +46,14 @@ def drive(address: str | None, cores: int | None) -> NoReturn:
     else:
         serve(_read(requests), tell)
     finally:
-        os._exit(0)  # the supervisor does the cleaning up
+        os._exit(0)  # The supervisor does the cleaning up.
 
 
 def _read(pipe: IO[bytes]) -> Iterator[Request]:
     try:
         while True:
             yield pickle.load(pipe)
-    except (EOFError, pickle.UnpicklingError):  # the caller has closed, or was killed as it wrote
+    except (EOFError, pickle.UnpicklingError):  # The caller has closed, or was killed as it wrote.
         return
 
 

@@ -14,16 +14,17 @@ from mijnlieff.jit.cache import CACHE_VARIABLE, cache_folder
 
 from .address import check_reachable
 
-LEAST_FREE_MB = 5  # for Ray's sockets and logs
+LEAST_FREE_MB = 5  # Ray needs this for its sockets and logs.
 QUIET_ENVIRONMENT = {
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_USAGE_STATS_REPORT_URL": "http://127.0.0.1:9/",  # `ray start` sends one report even when told not to
-    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # else each worker gets a copy of the project and an environment built
-    "RAY_DISABLE_FAILURE_SIGNAL_HANDLER": "1",  # else SIGTERM prints a stack trace
-    "RAY_worker_niceness": "0",  # at Ray's 15, any other busy program starves the search
-    "RAY_task_oom_retries": "3",  # else a task that is killed for memory is retried for ever
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # Otherwise Ray copies the project and builds an environment for each worker.
+    "RAY_DISABLE_FAILURE_SIGNAL_HANDLER": "1",  # Otherwise SIGTERM prints a stack trace.
+    "RAY_worker_niceness": "0",  # At Ray's default of 15, any other busy program starves the search.
+    "RAY_task_oom_retries": "3",  # Otherwise a task that is killed for memory is retried for ever.
 }
-LOOPBACK_ENVIRONMENT = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}  # listen on loopback, and don't look for a route out
+# With this, Ray listens on loopback and doesn't look for a route out.
+LOOPBACK_ENVIRONMENT = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 
 
 def make_scratch() -> Path:
@@ -50,7 +51,7 @@ def environment_for(address: str | None, scratch: Path) -> dict[str, str]:
     """Return the environment to join the cluster at `address`, or if that is None, to start a private Ray."""
     environment = {**os.environ, **QUIET_ENVIRONMENT, "PYTHONPATH": os.pathsep.join(_import_path())}
     if token := environment.get("RAY_AUTH_TOKEN_PATH"):
-        environment["RAY_AUTH_TOKEN_PATH"] = os.path.abspath(token)  # the driver runs in the scratch folder
+        environment["RAY_AUTH_TOKEN_PATH"] = os.path.abspath(token)  # The driver runs in the scratch folder.
     if address is None:
         return environment | LOOPBACK_ENVIRONMENT | _private(scratch)
     if address != "auto" and ipaddress.ip_address(check_reachable(address)).is_loopback:
@@ -65,7 +66,7 @@ def slurm_node_environment(scratch: Path) -> dict[str, str]:
         **LOOPBACK_ENVIRONMENT,  # A node that is told an address still listens on it.
         **_self_contained(scratch),
         CACHE_VARIABLE: os.path.abspath(os.environ.get(CACHE_VARIABLE) or scratch),  # A shared home may lack locks.
-        "RAY_memory_monitor_refresh_ms": "0",  # else Ray kills our workers when other jobs fill the machine
+        "RAY_memory_monitor_refresh_ms": "0",  # Otherwise Ray kills our workers when other jobs fill the machine.
     }
 
 
@@ -81,9 +82,9 @@ def _private(scratch: Path) -> dict[str, str]:
     compiled = cache_folder()
     return {
         **_self_contained(scratch),
-        CACHE_VARIABLE: os.path.abspath(compiled.parent if compiled else scratch),  # else it moves with HOME
-        "RAY_AUTH_TOKEN": secrets.token_hex(32),  # keeps other users of this machine out
-        "RAY_worker_register_timeout_seconds": "30",  # a worker that dies as it starts is replaced after this
+        CACHE_VARIABLE: os.path.abspath(compiled.parent if compiled else scratch),  # Otherwise it moves with HOME.
+        "RAY_AUTH_TOKEN": secrets.token_hex(32),  # This keeps other users of this machine out.
+        "RAY_worker_register_timeout_seconds": "30",  # A worker that dies as it starts is replaced after this.
     }
 
 
@@ -93,10 +94,11 @@ def _self_contained(scratch: Path) -> dict[str, str]:
     (scratch / "ray_bootstrap_config.yaml").write_text("{}")
     return {
         "HOME": str(scratch),
-        "PYTHONUSERBASE": site.getuserbase(),  # else it moves with HOME
+        "PYTHONUSERBASE": site.getuserbase(),  # Otherwise it moves with HOME.
         "RAY_TMPDIR": str(scratch),
         "RAY_AUTH_MODE": "token",
-        "RAY_prestart_worker_first_driver": "0",  # else `ray.init` waits for ever on a worker that dies as it starts
-        "RAY_enable_metrics_collection": "0",  # without a dashboard nobody could read them
+        # Otherwise `ray.init` waits for ever on a worker that dies as it starts.
+        "RAY_prestart_worker_first_driver": "0",
+        "RAY_enable_metrics_collection": "0",  # Without a dashboard nobody could read the metrics.
         "RAY_event_stats": "0",
     }

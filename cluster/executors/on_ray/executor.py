@@ -17,9 +17,9 @@ from .autoscaling import window
 from .link import Link
 from .messages import Demand, Reply, Status, Stop, Submit
 
-SILENCE_SECONDS = 45  # the wait for a head that accepts connections but is silent; Ray ends the driver at 60
-CORES_TO_COME = 64  # the size assumed for a cluster that has no workers yet, unless `workers` is given
-_CHECK_SECONDS = 5  # after so long a silence, check that the head still accepts connections
+SILENCE_SECONDS = 45  # A head that accepts connections may be silent for this long. Ray ends the driver at 60.
+CORES_TO_COME = 64  # This size is assumed for a cluster that has no workers yet, unless `workers` is given.
+_CHECK_SECONDS = 5  # After so long a silence, we check that the head still accepts connections.
 _POLL_SECONDS = 0.2
 
 
@@ -35,7 +35,7 @@ class RayExecutor(Executor):
         self._task_ids: dict[Task, int] = {}
         self._numbers = count()
         self._demand = 0
-        self._silence = 0.0  # seconds spent waiting, not elapsed, so a suspended caller doesn't blame the head
+        self._silence = 0.0  # Only seconds spent waiting count, so a suspended caller doesn't blame the head.
 
     def start(self) -> None:
         if not self._began:
@@ -49,7 +49,7 @@ class RayExecutor(Executor):
             if self._silence > self._link.patience:
                 raise self._link.too_slow()
         status = self._status
-        if self.is_local:  # a task in reserve for each core hides the round trip
+        if self.is_local:  # A task in reserve for each core hides the round trip.
             return Capacity(status.cores or 1, 2 * max(4, status.cores), status.most_mb, status.has_free_core)
         cores = self._within_limit(status.cores)
         hoped_for = self._most_in_flight or (0 if cores else CORES_TO_COME)

@@ -31,8 +31,8 @@ _SUPERVISOR = f"from {__package__}.supervisor import main; main()"
 class Link(ABC):
     """A queue of requests, which None ends, and a queue of events."""
 
-    is_private = False  # whether the Ray is started for this job alone
-    patience: float = START_SECONDS  # how many seconds the first event may take
+    is_private = False  # A private Ray is started for this job alone.
+    patience: float = START_SECONDS  # The first event may take this many seconds.
 
     def __init__(self) -> None:
         self.requests: queue.SimpleQueue[Request | None] = queue.SimpleQueue()
@@ -64,7 +64,7 @@ class BorrowedRay(Link):
     def close(self) -> None:
         super().close()
         if self._thread:
-            self._thread.join(_CLOSE_SECONDS)  # so that its tasks are stopped before the program goes on
+            self._thread.join(_CLOSE_SECONDS)  # Its tasks must stop before the program goes on.
 
 
 class DriverProcess(Link):
@@ -94,9 +94,9 @@ class DriverProcess(Link):
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=log,
-            cwd=self._scratch,  # Ray's workers import from the driver's folder
+            cwd=self._scratch,  # Ray's workers import from the driver's folder.
             env=environment,
-            start_new_session=True,  # the terminal's signals miss it, and the session identifies its processes
+            start_new_session=True,  # The terminal's signals miss it, and the session identifies its processes.
         )
         threading.Thread(target=self._send, args=(self._supervisor.stdin,), daemon=True).start()
         threading.Thread(target=self._receive, args=(self._supervisor.stdout, log), daemon=True).start()
@@ -108,7 +108,7 @@ class DriverProcess(Link):
             self._supervisor.terminate()
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._supervisor.wait(_CLOSE_SECONDS)
-            if self._supervisor.returncode != 0:  # it was killed, or had not begun to watch
+            if self._supervisor.returncode != 0:  # It was killed, or had not begun to watch.
                 end_session(self._supervisor.pid)
                 self._supervisor.wait()
         if self._scratch:

@@ -20,7 +20,7 @@ class Stop(NamedTuple):
 
 
 class Demand(NamedTuple):
-    cores: int  # how many the job could use
+    cores: int  # The job could use this many.
 
 
 class Reply(NamedTuple):
@@ -32,11 +32,11 @@ class Status(NamedTuple):
     """The state of the cluster, sent once Ray is ready and then each second. Only nodes that answer are counted."""
 
     cores: int
-    most_mb: float | None  # the most memory that any node with a core offers
+    most_mb: float | None  # This is the most memory that any node with a core offers.
     has_free_core: bool
-    searched: dict[int, int]  # the search nodes that each long task has reported, by its id
-    sent: float  # by `time.time`
+    searched: dict[int, int]  # These are the search nodes that each long task has reported, by its id.
+    sent: float  # This is a reading of `time.time`.
 
 
 Request = Submit | Stop | Demand
-Event = Reply | Status | MijnlieffError  # an error means that Ray has broken down
+Event = Reply | Status | MijnlieffError  # An error means that Ray has broken down.

@@ -10,7 +10,7 @@ from mijnlieff.base.errors import MijnlieffError
 from .messages import Status
 
 ANSWER_SECONDS = 4
-_HELLO = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"  # how every gRPC client begins
+_HELLO = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"  # Every gRPC client begins with this.
 
 
 class LocalNodeDied(MijnlieffError):
@@ -21,10 +21,10 @@ class LocalNodeDied(MijnlieffError):
 class NodeWatch:
     def __init__(self, ray: Any) -> None:
         self._ray = ray
-        self._alive: dict[str, dict[str, Any]] = {}  # Ray's records of the nodes, by their ids
+        self._alive: dict[str, dict[str, Any]] = {}  # These are Ray's records of the nodes, by their ids.
         self.own = ray.get_runtime_context().get_node_id()
-        self.silent: frozenset[str] = frozenset()  # the nodes that Ray takes to be alive, but that failed the last ping
-        self.losses = 0  # how many times a node has died or gone silent
+        self.silent: frozenset[str] = frozenset()  # Ray takes these nodes to be alive, but they failed the last ping.
+        self.losses = 0  # This counts the times that a node has died or gone silent.
 
     @property
     def ids(self) -> frozenset[str]:
@@ -62,7 +62,7 @@ def _ping(node: dict[str, Any]) -> OSError | None:
             raylet.sendall(_HELLO)
             raylet.recv(1)
     except ConnectionResetError:
-        pass  # a raylet that expects TLS answers in this way
+        pass  # A raylet that expects TLS answers in this way.
     except OSError as error:
         return error
     return None

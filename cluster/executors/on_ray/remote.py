@@ -10,7 +10,7 @@ from typing import Any
 from mijnlieff.base.stopping import POLL_SECONDS, StopToken
 
 _REPORT_SECONDS = 1
-_FRESH_SECONDS = 3  # an older report is dropped
+_FRESH_SECONDS = 3  # An older report is dropped.
 
 
 @cache
@@ -44,7 +44,7 @@ def run_task(task: bytes, task_id: int, actor: Any) -> bytes:
                 if actor is not None and time.monotonic() > due:
                     due = time.monotonic() + _REPORT_SECONDS
                     actor.note.remote(task_id, token.nodes)
-            except KeyboardInterrupt:  # what it has done so far is still its result
+            except KeyboardInterrupt:  # What the task has done so far is still its result.
                 token.stop()
         return outcome.result()
     finally:

@@ -14,7 +14,7 @@ def worker_requirements() -> dict[str, str]:
         package = re.split(r"[^\w.-]", requirement)[0]
         if "extra ==" not in requirement and package not in DRIVER_ONLY:
             bounds = requirement.removeprefix(package).split(",")
-            versions[package] = ",".join(sorted(bounds, reverse=True))  # the lower bound first
+            versions[package] = ",".join(sorted(bounds, reverse=True))  # The lower bound goes first.
     return versions
 
 

@@ -23,9 +23,9 @@ from .remote import ProgressActor, run_task
 from .requirements import install_line, worker_requirements
 
 RETRIES = 3
-_MOST_ROUNDS = 10  # how often a failing task is submitted, since it may be what kills the nodes
+_MOST_ROUNDS = 10  # A failing task is submitted only this often, since it may be what kills the nodes.
 _SURVEY_SECONDS = 1
-_PING_SECONDS = 5  # the nodes are pinged once a task is this old, and then this often
+_PING_SECONDS = 5  # The nodes are pinged once a task is this old, and then this often.
 
 
 @dataclass
@@ -33,11 +33,11 @@ class _Sent:
     """A task that Ray has been given."""
 
     request: Submit
-    losses: int  # how many nodes had been lost when it was sent
+    losses: int  # This many nodes had been lost when it was sent.
     rounds: int = 1
     since: float = 0
     ref: Any = None
-    failure: BaseException | None = None  # reported or excused after the next ping
+    failure: BaseException | None = None  # It is reported or excused after the next ping.
     is_cancelled: bool = False
 
 
@@ -61,9 +61,9 @@ class _Submitter:
         self._nodes = NodeWatch(ray)
         self._core_request = CoreRequest(ray)
         self._wanted_cores = 0
-        self._task_mb = 1  # how much memory the latest task reserved
+        self._task_mb = 1  # The latest task reserved this much memory.
         self._running: dict[int, _Sent] = {}
-        self._sending = threading.RLock()  # the survey's thread sends tasks too
+        self._sending = threading.RLock()  # The survey's thread sends tasks too.
         self._actor: Any = None
         self._closed = threading.Event()
         self._remote_function = cache(_remote_function)
@@ -114,13 +114,13 @@ class _Submitter:
 
                 status = self._nodes.status(self._task_mb, has_free_core, self._searched())
                 self._tell(status)
-                covered = max(status.cores, len(self._running))  # a real task that waits asks for a core itself
+                covered = max(status.cores, len(self._running))  # A real task that waits asks for a core itself.
                 self._core_request.update(self._wanted_cores - covered, self._nodes.ids)
                 # Ray doesn't say where a task is, so any that has not reported may be waiting on a silent node.
                 unheard = self._running.copy().keys() - status.searched
                 for task_id in failed | unheard if self._nodes.silent != silent_before else failed:
                     self._retry_or_report(task_id)
-                has_free_core = True  # from here on, this job's own tasks may be what holds the cores
+                has_free_core = True  # From here on, this job's own tasks may be what holds the cores.
                 self._closed.wait(_SURVEY_SECONDS)
 
     def _searched(self) -> dict[int, int]:
@@ -131,8 +131,8 @@ class _Submitter:
 
     def _send(self, sent: _Sent) -> None:
         task_id, task, self._task_mb, is_long = sent.request
-        if is_long and self._actor is None:  # the actor takes a process, so short jobs go without it
-            here = {"ray.io/node-id": self._nodes.own}  # it would keep any other node from being released
+        if is_long and self._actor is None:  # The actor takes a process, so short jobs go without it.
+            here = {"ray.io/node-id": self._nodes.own}  # The actor would keep any other node from being released.
             self._actor = self._ray.remote(num_cpus=0, max_restarts=-1, label_selector=here)(ProgressActor).remote()
         function = self._remote_function(self._task_mb, self._nodes.silent)
         sent.since = time.monotonic()
@@ -154,14 +154,14 @@ class _Submitter:
                 self._send(_Sent(sent.request, self._nodes.losses, sent.rounds + bool(sent.failure)))
 
     def _collect(self, task_id: int, sent: _Sent, future: Future[bytes]) -> None:
-        if self._running.get(task_id) is not sent:  # the task has been sent again
+        if self._running.get(task_id) is not sent:  # The task has been sent again.
             return
         error = future.exception()
         if isinstance(error, self._ray.exceptions.LocalRayletDiedError):
             self._tell(LocalNodeDied())
         elif error and not isinstance(error, self._ray.exceptions.TaskCancelledError):
             sent.failure = error
-        elif self._running.pop(task_id, None):  # a task that is cancelled before it begins or as it ends has no result
+        elif self._running.pop(task_id, None):  # A task that is cancelled before it begins or as it ends has no result.
             self._tell(Reply(task_id, None if error else future.result()))
 
 

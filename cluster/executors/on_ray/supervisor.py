@@ -22,10 +22,10 @@ def main() -> None:
     caller, scratch, address, cores = sys.argv[1:]
     if (driver := os.fork()) == 0:
         drive(address or None, int(cores) if cores else None)
-    for pipe in (0, 1):  # only the driver may hold these, so that the caller sees them close when it ends
+    for pipe in (0, 1):  # Only the driver may hold these, so that the caller sees them close when it ends.
         os.dup2(os.open(os.devnull, os.O_RDWR), pipe)
 
-    signals: queue.SimpleQueue[int] = queue.SimpleQueue()  # safe to fill from a handler
+    signals: queue.SimpleQueue[int] = queue.SimpleQueue()  # A signal handler can safely fill this.
     for each in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         signal.signal(each, lambda number, _: signals.put(number))
     import psutil  # noqa: F401  (imported early, so that cleaning up is quick)
@@ -50,7 +50,7 @@ def end_session(leader: int) -> None:
     import psutil
 
     deadline = time.monotonic() + _DYING_SECONDS
-    while time.monotonic() < deadline:  # one pass may miss a process that another is starting
+    while time.monotonic() < deadline:  # One pass may miss a process that another is starting.
         is_empty = True
         for pid in psutil.pids():
             with contextlib.suppress(OSError, psutil.Error):

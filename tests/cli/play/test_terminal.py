@@ -14,7 +14,7 @@ GENTLE = ("--level", "beginner", "--seed", "1")
 def test_arrows_and_tile_keys_place_a_tile():
     with Terminal(*GENTLE) as terminal:
         terminal.shows("> pusher@a1", "[ *  ]", "holds 2 pusher, 2 straight", "0 lines")
-        assert terminal.text.count("*") == 12 + 1  # the outside squares, and the key to them
+        assert terminal.text.count("*") == 12 + 1  # These are the outside squares, and the key to them.
         terminal.press(RIGHT, UP, "\r")
         terminal.shows("> pusher@b2", "the first tile goes on an outside square")
         terminal.press(RIGHT, RIGHT, RIGHT, UP, DOWN, "\t")
@@ -43,7 +43,7 @@ def test_typed_moves_hint_and_undo():
         terminal.shows("Hint: ", "With perfect play: ", "[ !  ]")
         terminal.press("u\r")
         terminal.shows("You take back puller@c3.", without="PULL")
-        terminal.press("b1\r")  # a square alone takes the chosen tile
+        terminal.press("b1\r")  # A square alone takes the chosen tile.
         terminal.shows("@b1.", "The computer plays")
         terminal.press("quit\r")
         status, output = terminal.finish()
@@ -85,7 +85,7 @@ def test_a_small_or_resized_terminal():
         terminal.shows("Level: beginner", "Arrows pick a square")
         terminal.resize(5, 24)
         terminal.shows("Too small")
-        terminal.press("straight@d4\r", "\x04")  # typing works at any size
+        terminal.press("straight@d4\r", "\x04")  # Typing works at any size.
         status, output = terminal.finish()
     assert status == 0 and "mijnlieff analyse 'straight@d4 " in output
 
@@ -127,4 +127,4 @@ def test_it_ends_when_the_terminal_goes_away():
     with Terminal(*GENTLE, prelude="signal.signal(signal.SIGHUP, signal.SIG_IGN)") as terminal:
         terminal.shows("> pusher@a1")
         terminal.hang_up()
-        assert terminal.process.wait(10) >= 0  # by itself, and not spinning on a dead terminal
+        assert terminal.process.wait(10) >= 0  # It must end by itself, and not spin on a dead terminal.

@@ -83,12 +83,13 @@ def test_ray_job_submit_with_a_working_folder_and_modules_of_its_own(cluster, tm
     done = subprocess.run(command, env=cluster.environment, capture_output=True, text=True, timeout=200)
     assert done.returncode == 0, done.stdout + done.stderr
     assert next(json.loads(line) for line in done.stdout.splitlines() if line.startswith("{"))["margin"] == 0
-    assert all(row.host == "one" for row in read_run(cluster.folder / "runs/job").subtrees)  # the head's home
+    # The run is in the head's home.
+    assert all(row.host == "one" for row in read_run(cluster.folder / "runs/job").subtrees)
 
 
 def test_a_table_larger_than_any_node(on_cluster, tmp_path):
     assert "no node offers more than" in refusal("--table-mb", 100_000_000, "--out", tmp_path / "run", status=2)
-    assert not (tmp_path / "run").exists()  # so that the same --out takes a smaller table
+    assert not (tmp_path / "run").exists()  # The same --out can then take a smaller table.
 
 
 def test_a_task_that_keeps_killing_its_worker_names_its_subtree(on_cluster, tmp_path):

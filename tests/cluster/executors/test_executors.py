@@ -39,7 +39,7 @@ def result_of(executor, seconds):
 
 @pytest.mark.parametrize("name", ["threads", pytest.param("ray", marks=pytest.mark.ray)])
 def test_a_running_task_can_be_stopped_and_its_core_used_again(name, request):
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # as in a shell's background job
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # A shell's background job ignores it too.
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, handler))
     with contextlib.closing(make_executor(name, "local", 1)) as executor:
         assert executor.capacity().cores == 1
@@ -49,7 +49,7 @@ def test_a_running_task_can_be_stopped_and_its_core_used_again(name, request):
                 position = position.play(position.legal_moves()[0])
             quick, waiting = (replace(endless, lines=[" ".join(position.moves)]) for _ in range(2))
             executor.submit(quick)
-            first = result_of(executor, 120)  # which loads the kernel
+            first = result_of(executor, 120)  # The first task loads the kernel.
             executor.submit(endless)
             assert result_of(executor, 0.3) is None
             executor.submit(waiting)

@@ -106,7 +106,7 @@ def test_cgroups(cgroups, membership, files, expected):
         ({"CPUS_ON_NODE": "6", "MEM_PER_CPU": "2048"}, (6, 12)),
         ({"CPUS_ON_NODE": "6", "MEM_PER_NODE": "0"}, (6, 100)),
         ({"CPUS_ON_NODE": "128", "MEM_PER_CPU": "2048"}, (64, 100)),
-        ({"MEM_PER_NODE": "4096"}, (64, 100)),  # as in salloc's shell on a login node
+        ({"MEM_PER_NODE": "4096"}, (64, 100)),  # This is what salloc's shell has on a login node.
         ({"CPUS_ON_NODE": "", "MEM_PER_NODE": "4G"}, (64, 100)),
     ],
 )

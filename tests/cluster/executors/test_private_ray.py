@@ -36,7 +36,7 @@ def test_it_stays_on_loopback_and_out_of_the_users_home(tmp_path, has_short_cuts
     trace, home = tmp_path / "trace", tmp_path / "home"
     home.mkdir()
     environment = {**os.environ, "HOME": str(home)}
-    if not has_short_cuts:  # as if a later Ray had moved the private names, or their modules
+    if not has_short_cuts:  # A later Ray may move the private names, or their modules.
         (tmp_path / "sitecustomize.py").write_text(
             "import sys\nif 'supervisor' in ' '.join(sys.orig_argv):\n"
             "    from mijnlieff.cluster.executors.on_ray.shortcuts import SHORTCUTS as cuts\n"

@@ -103,7 +103,7 @@ def test_a_job_asks_for_the_cores_that_it_can_use_and_withdraws_that_however_it_
         cores = announced_by(proof)
         assert 50 < cores < 200  # The shipped proof took 20 seconds of each of 112 cores.
         assert (announced_by(solve), announced_by(short), announced_by(limited)) == (1, 1, 2)
-        assert read_run(tmp_path / "solve").job.depth == 3  # for 64 cores: one would get 2
+        assert read_run(tmp_path / "solve").job.depth == 3  # This is the depth for 64 cores. One core would get 2.
         wait_for_demand(cores + 4)  # The requests of several jobs add up.
         kill_tree(proof.pid)  # None of its processes is left to withdraw anything.
         wait_for_demand(4)

@@ -36,7 +36,8 @@ def on_real_slurm(test):
 @pytest.fixture(scope="module")
 def running_slurm():
     assert os.geteuid() == 0 and shutil.which("sbatch"), "docs/slurm.md says what these tests need"
-    with tempfile.TemporaryDirectory(dir="/tmp") as folder, Slurm(Path(folder)) as slurm:  # short, for the sockets
+    # A socket's path must be short.
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder, Slurm(Path(folder)) as slurm:
         yield slurm
 
 
@@ -98,7 +99,8 @@ def test_two_jobs_share_the_nodes_and_one_is_cancelled(slurm):
                 tokens.add(process.environ()["RAY_AUTH_TOKEN"])
     shown += [path.read_text("latin-1") for path in slurm.folder.rglob("*") if path.is_file() and "log" in str(path)]
     assert len(tokens) == 2 and not any(token in text for token in tokens for text in shown)
-    assert [path.stat().st_mode & 0o777 for path in slurm.temporary_files()] == [0o700] * 6  # nodes and drivers
+    # The nodes and the drivers have one each.
+    assert [path.stat().st_mode & 0o777 for path in slurm.temporary_files()] == [0o700] * 6
 
     cancelled, survivor = jobs
     slurm.run("scancel", cancelled)

@@ -49,7 +49,7 @@ def folder(tmp_path_factory):
     return make_runs(tmp_path_factory.mktemp("runs"), JOBS, "depth2")
 
 
-read_once = cache(read_run)  # which spares folding the same rows into a tree for every command
+read_once = cache(read_run)  # This spares folding the same rows into a tree for every command.
 
 
 @pytest.fixture
@@ -116,7 +116,8 @@ def test_a_first_move_may_be_named_in_any_form(compare):
     forms = [compare("depth2", "--first-move", move, "--json") for move in ("pusher@a1", "PUSH@c3", "far@a3")]
     assert forms[0] == forms[1] == forms[2]
     assert {row["moves"].split()[0] for row in forms[0]["openings"]} == {"pusher@a1"}
-    assert sum(row["copies"] for row in forms[0]["openings"]) == 4 * 5 * 4  # corners, squares left open, tiles
+    # This is corners times squares left open times tiles.
+    assert sum(row["copies"] for row in forms[0]["openings"]) == 4 * 5 * 4
     assert "pusher@c3 is pusher@a1, turned or mirrored" in compare("depth2", "--first-move", "push@c3")
 
 
@@ -161,7 +162,7 @@ def test_runs_under_the_same_rules_agree(compare, other):
     answer = compare("depth2", other, "--json")
     assert answer["checked"] > 0 and answer["disagreements"] == []
     lines = compare("depth2", other).splitlines()
-    assert lines[2 if other == "later" else 0].startswith("The runs agree")  # another start has its own result
+    assert lines[2 if other == "later" else 0].startswith("The runs agree")  # Another start has its own result.
 
 
 def test_a_change_of_winner_leads_though_every_shared_row_is_the_same(tmp_path, compare, capsys):
@@ -198,7 +199,7 @@ def test_a_change_is_claimed_only_if_it_is_proved(a, b, change):
 
 def test_results_that_are_not_exact_are_not_called_the_same(compare):
     assert compare("empty", "anywhere").startswith("The runs don't show whether the margin changes. In A: not known.")
-    rows = compare("count", "depth1", "--json")["openings"]  # a count's only exact result is a draw
+    rows = compare("count", "depth1", "--json")["openings"]  # A count's only exact result is a draw.
     assert {row["winner_a"]: row["change"] for row in rows if row["winner_a"]} == {"draw": "none", "second": None}
 
 

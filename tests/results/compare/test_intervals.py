@@ -13,7 +13,7 @@ from mijnlieff.results.compare.chances import RESULTS, Chances
 
 START = MnkRules().start()
 FIRST_MOVE_COPIES = [len(twins) for _, twins in Rules().start().distinct_children()]
-EVEN = (0.45, 0.1, 0.45)  # the probabilities of a win, a draw and a loss
+EVEN = (0.45, 0.1, 0.45)  # These are the probabilities of a win, a draw and a loss.
 ALWAYS_WON = (1, 0, 0)
 # Each opening has its copies, its number of games and its probabilities.
 MATCHES = {

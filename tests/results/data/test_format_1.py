@@ -39,7 +39,8 @@ def stored_table(name):
 
 def run_again(job, folder):
     _, _, command = JOBS[job]
-    return answer(*command, *THREADS, "--out", folder, status=2 if job == "label" else 0)  # its list has bad rows
+    # The label job's list has bad rows.
+    return answer(*command, *THREADS, "--out", folder, status=2 if job == "label" else 0)
 
 
 def rows_of(table, columns):
@@ -77,10 +78,10 @@ def test_an_unfinished_run_keeps_its_rows_and_resumes_to_the_same_result(job, tm
     resumed = read_run(folder)
     assert resumed.is_finished
 
-    kept_columns = set(begun.column_names) - {"needed"}  # which is filled in when a proof finishes
+    kept_columns = set(begun.column_names) - {"needed"}  # That column is filled in when a proof finishes.
     assert set(rows_of(begun, kept_columns)) <= set(rows_of(resumed.table, kept_columns))
 
-    if job in ("prove", "audit"):  # their rows depend on the order in which results arrive
+    if job in ("prove", "audit"):  # Their rows depend on the order in which results arrive.
         assert resumed.margin == 0
     else:
         expected = stored_table(finished)

@@ -28,7 +28,7 @@ ATLAS_PAGE = ROOT / "docs/atlas.md"
 MNK = [path for path in PROOFS if path.stem.startswith("mnk")]
 SAMPLES = DATA / "format-1"
 MARGINS = {
-    "5x4-ten": 0,  # an independent solver gives this and the next
+    "5x4-ten": 0,  # An independent solver gives this and the next.
     "5x5-eight": 0,
     "5x5-ten": 0,
     "5x5-twelve": -1,

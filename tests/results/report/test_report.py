@@ -84,7 +84,7 @@ class Page:
 @pytest.fixture
 def open_page(browser, folder):
     yield lambda run, **options: Page(browser, folder / run, **options)
-    assert browser.get_log("browser") == []  # no script error, and nothing fetched or refused
+    assert browser.get_log("browser") == []  # No script failed, and nothing was fetched or refused.
 
 
 def expected_squares(position):
@@ -117,7 +117,8 @@ def test_squares_lie_as_on_the_board(open_page):
 
 def test_the_keyboard_is_enough(open_page):
     page = open_page("solve")
-    page.press(Keys.TAB, Keys.TAB, Keys.ARROW_DOWN, Keys.ARROW_RIGHT, Keys.ENTER)  # over the closed centre
+    # The keys step over the closed centre.
+    page.press(Keys.TAB, Keys.TAB, Keys.ARROW_DOWN, Keys.ARROW_RIGHT, Keys.ENTER)
     assert page.one("#replies h2").text.startswith("After straight@c2: ")
     assert page.each('#first-moves [aria-pressed="true"]', "e.dataset.move") == ["straight@c2"]
     shared = open_page("solve", address="#" + page.browser.current_url.partition("#")[2])
@@ -213,7 +214,7 @@ def test_a_run_of_100_000_rows_on_many_hosts_makes_a_small_page(open_page, folde
 
     def spread(row):
         number = next(numbers)
-        started = began + timedelta(seconds=number / 100, days=number >= 50_000)  # resumed the next day
+        started = began + timedelta(seconds=number / 100, days=number >= 50_000)  # The run is resumed the next day.
         return row._replace(host=f"node{number % 50}", started=started, seconds=0.9)
 
     repeat = 100_000 // len(read_run(folder / "solve").subtrees) + 1
@@ -223,7 +224,7 @@ def test_a_run_of_100_000_rows_on_many_hosts_makes_a_small_page(open_page, folde
     page = open_page(tmp_path, is_written=True)
     assert page_beside(tmp_path).stat().st_size < 150_000
     assert page.each(".host b")[-1] == "27 other hosts" and "up to 2 at once" in page.each(".host")[0]
-    assert re.fullmatch(r"1,00\d\.\d s", page.each(".axis span")[-1])  # without the night
+    assert re.fullmatch(r"1,00\d\.\d s", page.each(".axis span")[-1])  # The night is left out.
 
 
 def test_where_the_page_goes(folder, tmp_path, capsys):
@@ -298,7 +299,8 @@ def test_a_reply_that_a_proof_has_not_stored_is_said_to_be(open_page, tmp_path):
 
 def test_other_programs_still_read_the_runs_folder(folder):
     assert main(["report", str(folder / "solve")]) == 0
-    assert pq.read_table(folder / "solve").num_rows == read_run(folder / "solve").expected  # as pandas does
+    # This is how pandas reads a folder.
+    assert pq.read_table(folder / "solve").num_rows == read_run(folder / "solve").expected
 
 
 def test_an_address_in_any_case_works_and_a_wrong_one_is_said_to_be(open_page):

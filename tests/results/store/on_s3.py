@@ -109,7 +109,7 @@ def test_a_run_that_finished_while_another_job_started_stays():
 def test_an_empty_object_does_not_block_resuming(name):
     url = locate(f"s3://runs/empty-{name}")
     make_run(url, JOB, stop_after=30)
-    url.system.open_output_stream((url / name).key).close()  # what an interrupted upload leaves
+    url.system.open_output_stream((url / name).key).close()  # An interrupted upload leaves an empty file.
     assert "holds another run" in mijnlieff("count", "--out", url, status=2).stderr
     facts = answer("solve", *SMALL_FLAGS, *THREADS, "--out", url)
     assert (facts["reused"], facts["margin"], list(objects(url))) == (30, 0, ["subtrees.parquet"])

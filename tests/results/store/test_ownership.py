@@ -39,7 +39,7 @@ def place(request, path, monkeypatch):
     monkeypatch.setattr(url_folder, "UPLOAD_SECONDS", 0.01)
     if request.param == "url":
         return url_of(path)
-    make_run(path.with_name("compiled"), JOB)  # the compiled cache takes locks of its own
+    make_run(path.with_name("compiled"), JOB)  # The compiled cache takes locks of its own.
     monkeypatch.setattr("fcntl.flock", mock.Mock(side_effect=OSError(request.param, "no locks")))
     return path
 

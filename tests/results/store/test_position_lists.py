@@ -88,7 +88,7 @@ def test_parquet_tables_and_runs_are_lists_too(tmp_path):
         rows = labelled(tmp_path / str(number), source, SMALL, column=None if number == 2 else "line")
         assert [row["moves"] for row in rows] == [A, "", None]
     solved = read_run(DATA / "format-1" / "finished")
-    again = label(solved.path, out=tmp_path / "again", brief=True, **QUIETLY)  # under that run's rules
+    again = label(solved.path, out=tmp_path / "again", brief=True, **QUIETLY)  # It uses that run's rules.
     assert again.job.boards == solved.job.boards and again.table["margin"] == solved.table["margin"]
 
 

@@ -30,7 +30,7 @@ from mijnlieff.results.store.url_folder import UrlFolder
 
 
 @pytest.mark.slow
-@pytest.mark.xdist_group("s3")  # so that it starts early
+@pytest.mark.xdist_group("s3")  # A group starts early.
 def test_on_an_s3_server():
     if not shutil.which("weed"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs SeaweedFS's weed")

@@ -116,7 +116,7 @@ def test_code_is_loaded_only_with_the_processor_and_settings_that_compiled_it(ru
     settings_file.unlink()
     printed = [run_kernel(**each) for each in ({}, {"NUMBA_OPT": "0"}, {"NUMBA_CPU_NAME": "generic"}, {})]
     assert printed == ["120 compiled", "120 compiled", "120 compiled", "120 loaded"]
-    assert len(list((tmp_path / "cache").iterdir())) == 3  # so that each setting has its own `compiling_once`
+    assert len(list((tmp_path / "cache").iterdir())) == 3  # Each setting has its own `compiling_once`.
 
 
 def test_every_numba_setting_is_in_the_key_or_is_known_to_leave_the_code_alone():

@@ -181,7 +181,7 @@ def test_random_text_is_refused_or_read_whole():
             written = read_position(text)
         except InputError:
             continue
-        if written.rows:  # the game checks each of a diagram's marks
+        if written.rows:  # The game checks each of a diagram's marks.
             assert written.rows in text
             text = text.replace(written.rows, " ", 1)
         letters_read = re.sub(r"[^a-z]|start|pass|st", "", "".join(written.moves).lower())

@@ -64,7 +64,7 @@ def test_any_order_of_results_gives_the_minimax_value_and_only_true_bounds(seed)
         while len(running) < cores and (batch := agenda.take(rng.choice([5, 20]))):
             assert not any((goal.node, goal.target) in asked for goal in batch.goals)
             running.append(batch)
-        if not running:  # splitting alone reached the game's ends
+        if not running:  # Splitting alone reached the game's ends.
             break
         batch = running.pop(rng.randrange(len(running)))
         agenda.release(batch.goals)

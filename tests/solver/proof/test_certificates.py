@@ -157,7 +157,8 @@ def test_damaged_cut_and_oversized_files_are_refused_clearly():
     for content in [*flipped, *odd, *(text.replace(*edit) for edit in edits)]:
         with pytest.raises(check.Refused):
             checking(content)
-    assert checking(b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"))["margin"] == 0  # unpacked, and saved by an editor
+    # It is unpacked, and saved by an editor.
+    assert checking(b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"))["margin"] == 0
 
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_POSITIONS", 50), ("MAX_SECONDS", -1)])

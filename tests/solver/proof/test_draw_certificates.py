@@ -22,7 +22,7 @@ from mijnlieff.proof.certify import certify
 from mijnlieff.proof.referee import Referee
 from mijnlieff.results.data import DRAW_CERTIFICATES
 
-pytestmark = pytest.mark.xdist_group("breaker")  # so that it is compiled once
+pytestmark = pytest.mark.xdist_group("breaker")  # One process then compiles it for all these tests.
 
 
 def checking(content):
@@ -67,7 +67,7 @@ def test_a_board_where_blocking_is_not_enough_is_refused(sizes):
 
 def test_the_writer_carries_on_after_each_piece_even_with_a_small_table(monkeypatch):
     rules = MnkRules(7, 7, 5)
-    list(rules.searcher(1).defence(rules.start()))  # so that it is compiled with the real size of a piece
+    list(rules.searcher(1).defence(rules.start()))  # It must be compiled with the real size of a piece.
     monkeypatch.setattr("mijnlieff.games.mnk.search.breaker.writer.PIECE_BYTES", 2000)
     pieces = [piece for piece, _ in rules.searcher(0.05).defence(rules.start())]
     assert len(pieces) > 20 and check_mnk.holds(rules.mnk, 0, rules.board.everywhere, False, pieces)
@@ -133,7 +133,7 @@ def test_an_audit_relies_on_the_checker(monkeypatch):
 @pytest.mark.slow
 def test_the_commands(tmp_path):
     out = tmp_path / "draw.xz"
-    out.write_bytes(DRAW_CERTIFICATES[0].read_bytes())  # a certificate may be replaced
+    out.write_bytes(DRAW_CERTIFICATES[0].read_bytes())  # A certificate may be replaced.
     made = answer("certify", "--game", "mnk:4,4,4", "--out", out)
     assert answer("verify", out) == {
         **{"verified": True, "complete": True, "margin": 0, "engine": "independent", "rows_trusted": 0},

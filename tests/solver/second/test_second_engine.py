@@ -108,7 +108,8 @@ def test_its_search_is_minimax_whatever_the_hints(seed):
         return rng.getrandbits(63)
 
     def illegal(_, __, own, other, *rest):
-        return (own | other).bit_length() - 1 | 0x7F_FE_9F << 8  # a square that is taken, and moves that don't exist
+        # These are a square that is taken, and moves that don't exist.
+        return (own | other).bit_length() - 1 | 0x7F_FE_9F << 8
 
     def worst(_, __, own, other, own_hand, other_hand, allowed, gain):
         widest = max((32 * tile + at for tile in range(4) for at in range(len(board.cells)) if allowed >> at & 1),

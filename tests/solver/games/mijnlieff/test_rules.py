@@ -40,7 +40,7 @@ def test_playing_leaves_a_position_as_it_was():
 
 
 def test_a_forced_pass_may_be_written():
-    rules = Rules("xxxx")  # a single row has no diagonals
+    rules = Rules("xxxx")  # A single row has no diagonals.
     position = rules.parse("diagonal@a1")
     assert (position.passed, position.to_move, len(position.legal_moves())) == ("second", "first", 12)
     assert rules.parse("diagonal@a1 pass pusher@b1") == rules.parse("diagonal@a1 pusher@b1")

@@ -8,7 +8,7 @@ from games import random_game, random_rules, reference
 
 from mijnlieff import Position, Rules
 
-TINY_TABLE_MB = 0.0001  # two buckets
+TINY_TABLE_MB = 0.0001  # This holds two buckets.
 
 
 def test_the_reference_positions():

@@ -14,7 +14,7 @@ from mijnlieff.analysis.judge import Judge
 from mijnlieff.base.stopping import Stopped, StopToken
 from mijnlieff.games.mijnlieff.search.searcher import MarginSearcher
 
-TINY_TABLE_MB = 0.0001  # two buckets
+TINY_TABLE_MB = 0.0001  # This holds two buckets.
 FULL = Rules("5x5", "pusher=3,straight=3,diagonal=3,puller=3")
 
 
@@ -33,7 +33,7 @@ def left(plain):
 def test_the_reference_positions():
     rows = reference("wide-positions")
     assert len(rows) == 298
-    rows.sort(key=lambda row: (row["layout"], row["hand"], row["gaps"]))  # so that each game's searcher is built once
+    rows.sort(key=lambda row: (row["layout"], row["hand"], row["gaps"]))  # Each game's searcher is then built once.
     found = [Rules(row["layout"], row["hand"], row["gaps"]).parse(row["moves"]).margin() for row in rows]
     assert found == [int(row["margin"]) for row in rows]
 
@@ -96,7 +96,7 @@ def test_the_wide_form_gives_the_narrow_ones_margins_and_below_eight_squares_its
         for position, plain in list(random_game(rng, rules))[4:]:
             solved, in_wide = narrow.solve(position), wide.solve(position)
             assert solved.margin == in_wide.margin == networked.margin(position)
-            if len(plain_rules.empty(plain)) < 8:  # from there the wide form counts tiles
+            if len(plain_rules.empty(plain)) < 8:  # From there the wide form counts tiles.
                 assert in_wide.nodes == solved.nodes
 
 

@@ -21,7 +21,7 @@ from mijnlieff.games.mnk.search.searcher import MnkSearcher
 from mijnlieff.games.mnk.search.table import BUCKET_WORDS, new_table
 from mijnlieff.proof import check_mnk
 
-pytestmark = pytest.mark.xdist_group("breaker")  # so that it is compiled once
+pytestmark = pytest.mark.xdist_group("breaker")  # One process then compiles it for all these tests.
 
 NEVER_SET = ctypes.c_int64()
 
@@ -111,7 +111,7 @@ def test_a_searcher_with_breaker_matches_minimax_of_the_real_game(sizes):
     searcher = with_and_without(rules)[0]
 
     def walk(position, game):
-        if game not in seen and len(seen) < 6000:  # which is all of tic-tac-toe
+        if game not in seen and len(seen) < 6000:  # That many cover all of tic-tac-toe.
             seen.add(game)
             assert searcher.margin(position) == plain.minimax(game)[0], position
             for move, child in plain.children(game).items():
@@ -191,5 +191,6 @@ def test_its_estimates_rank_every_move_and_fall_silent_when_the_defence_is_lost(
 def test_the_last_square_counts_like_the_first():
     rules = MnkRules(8, 8, 5)
     for searcher in with_and_without(rules):
-        for moves in ("g8 c8 f8 a1 e8 a3 d8 b1", "b1 f1 c1 h8 d1 h6 e1 g8"):  # h8 wins, and then a1
+        # The winning move is h8 in one, and a1 in the other.
+        for moves in ("g8 c8 f8 a1 e8 a3 d8 b1", "b1 f1 c1 h8 d1 h6 e1 g8"):
             assert (searcher.margin(rules.parse(moves)), searcher.moves_to_end(rules.parse(moves))) == (1, 1)

@@ -12,7 +12,7 @@ import pytest
 from mijnlieff import InputError, MnkPosition, MnkRules, analyse
 from mijnlieff.base.stopping import StopToken
 
-TINY = 0.0001  # megabytes: three buckets
+TINY = 0.0001  # These megabytes hold three buckets.
 
 
 def answers(searcher, position):
@@ -136,7 +136,7 @@ def test_ctrl_c_ends_a_long_search_and_spoils_nothing():
 
 def test_a_fresh_process_runs_from_the_cache():
     rules = MnkRules(4, 4, 3)
-    expected = answers(rules.searcher(), rules.parse("a1"))  # which fills the cache
+    expected = answers(rules.searcher(), rules.parse("a1"))  # This fills the cache.
     program = """
 from mijnlieff import MnkRules
 from mijnlieff.games.mnk.search.attack import attacker_wins
