@@ -94,7 +94,8 @@ class Oracle:
         margin = best.margin if best else self.margin(position)
         while not end.is_over:
             length = self.moves_to_end(end)
-            children = map(end.play, end.legal_moves())
+            # A move that is known to be best goes first, since proving that another is best too may take hours.
+            children = sorted(map(end.play, end.legal_moves()), key=lambda child: self.known(child).margin != margin)
             best_children = (child for child in children if self.is_best(end, margin, child))
             if not (
                 after := next((each for each in best_children if self.moves_to_end(each, played=1) == length), None)

@@ -9,6 +9,7 @@ from games import SMALL, SMALL_FLAGS
 from runs import make_proof, make_run
 
 from mijnlieff import InputError, Rules, analyse
+from mijnlieff.analysis.oracle import Oracle
 from mijnlieff.cluster import label, match, prove, verify
 from mijnlieff.core.bounds import Bounds
 from mijnlieff.jobs import Atlas, Count, Solve
@@ -138,6 +139,21 @@ def test_a_shipped_proof_answers_for_a_later_position_in_any_mirror_image(tmp_pa
     assert opening_book(rules=LARGE).look_up(after).bounds.at_most == -1
     facts = answer("prove", "pusher@d4", "--opening", "anywhere", "--shipped", *THREADS, cwd=tmp_path)
     assert (facts["margin"], facts["nodes"]) == (Rules().parse("pusher@d4").margin(), 0)
+
+
+def test_a_best_line_follows_the_proof_before_it_searches():
+    class Searched(Exception):
+        pass
+
+    class Refusing:
+        def probe(self, position, *_):
+            raise Searched(position)
+
+    book = opening_book(rules=LARGE)
+    with pytest.raises(Searched) as caught:
+        Oracle(book, lambda _: Refusing()).line(LARGE.start())
+    *followed, _ = caught.value.args[0].history()
+    assert len(followed) > 3 and {book.look_up(position).bounds.margin for position in followed} == {-1}
 
 
 def test_a_win_in_one_is_named_before_the_other_moves_are_settled(monkeypatch):
