@@ -1,6 +1,6 @@
 """`compare RUN`: the openings in order."""
 
-from mijnlieff.base.wording import counted, printable, seconds_in_words, sentence
+from mijnlieff.base.wording import counted, printable, seconds_in_words
 from mijnlieff.display.terminal import after, table
 from mijnlieff.games import rules_in_words
 from mijnlieff.jobs.atlas import settings_to_show, tally_in_words, varying_settings
@@ -60,7 +60,7 @@ def mirror_in_words(named: str, stored: str) -> str:
 def _headline(found: Ranking) -> list[str]:
     run = found.run
     survey = found.surveys[0]
-    subject = sentence(run.job.name)
+    subject = f"The {run.job.name} run"
     if len(found.surveys) > 1:
         answer = f"With perfect play, {tally_in_words(each.whole.value.winner for each in found.surveys)}."
     else:
