@@ -163,14 +163,17 @@ def judge_backwards(position: State, judge: Judge, since: int = 0) -> Iterator[t
 
 
 def _judged_by_book(before: State, after: State, judge: Judge) -> JudgedMove | None:
-    """Judge a move with no search, if the book has the margin after every move. A slip gets no refutation or reason."""
+    """Judge a move with no search, if the book has the margins before and after it.
+
+    Only the moves that the book proves best are listed, and a slip gets no refutation or reason.
+    """
     margin = judge.known(before).margin
     if margin is None or (margin and before.rules.paces):  # The book doesn't know which wins are the quickest.
         return None
     margins = {move: judge.known(before.play(move)).margin for move in before.legal_moves()}
-    if None in margins.values():
-        return None
     best = tuple(move for move in margins if margins[move] == margin)
+    if not best or margins[after.moves[-1]] is None:
+        return None
     return replace(_unjudged(before, after), before=margin, after=margins[after.moves[-1]], best=best, strongest=best)
 
 

@@ -74,19 +74,20 @@ def test_a_game_without_moves_is_refused():
 
 def test_a_book_gets_no_credit_if_no_move_is_judged():
     book = opening_book(rules=WIDE)
-    position = WIDE.parse(WIDE.parse("pusher@a1").diagram).play("pusher@c3")
+    position = WIDE.parse(WIDE.parse("pusher@a1").diagram).play("pusher@d4")
     assert book.look_up(position).sources
     judged = review(position, book=book, seconds=0.1)
     assert [move.after for move in judged.moves] == [None]
     assert judged.sources == ()
 
 
-def test_a_book_judges_the_first_move_when_there_is_no_time_for_the_later_ones():
-    judged = review(WIDE.parse("diagonal@a1 pusher@c3 pusher@a2"), book=opening_book(rules=WIDE), seconds=0.1)
-    assert [(move.before, move.after) for move in judged.moves] == [(-1, -3), (None, None), (None, None)]
+def test_a_book_judges_the_first_moves_when_there_is_no_time_for_the_later_ones():
+    position = WIDE.parse("diagonal@a1 pusher@c3 pusher@a2 pusher@e5")
+    judged = review(position, book=opening_book(rules=WIDE), seconds=0.1)
+    assert [(move.before, move.after) for move in judged.moves] == [(-1, -3), (-3, -3), *[(None, None)] * 2]
     assert "straight@a1" in judged.moves[0].best and "pusher@a1" not in judged.moves[0].best
     words = review_in_words(judged)
-    assert "no time to judge moves 2 to 3" in words and "gives up 2 lines" in words and "shipped proof" in words
+    assert "no time to judge moves 3 to 4" in words and "gives up 2 lines" in words and "shipped proof" in words
 
 
 def test_no_move_is_called_decisive_while_a_later_one_is_unjudged():
