@@ -13,16 +13,16 @@ metadata:
 spec:
   entrypoint: >-
     mijnlieff prove --layout 5x5 --hand pusher=3,straight=3,diagonal=3,puller=3 --workers 128 --out s3://my-bucket/5x5
-  backoffLimit: 3  # if the head is lost, a new cluster resumes from the bucket
+  backoffLimit: 3  # If the head is lost, a new cluster resumes from the bucket.
   shutdownAfterJobFinishes: true
   rayClusterSpec:
     rayVersion: "2.61.0"
-    enableInTreeAutoscaling: true  # between minReplicas and maxReplicas
+    enableInTreeAutoscaling: true  # It scales between minReplicas and maxReplicas.
     authOptions:
       mode: token
     headGroupSpec:
       rayStartParams:
-        num-cpus: "0"  # the head drives and stores; the workers search
+        num-cpus: "0"  # The head drives and stores. The workers search.
       template:
         spec:
           containers:
@@ -41,7 +41,7 @@ spec:
         template:
           spec:
             nodeSelector:
-              eks.amazonaws.com/capacityType: SPOT  # on GKE, cloud.google.com/gke-spot: "true"
+              eks.amazonaws.com/capacityType: SPOT  # On GKE, use cloud.google.com/gke-spot: "true".
             containers:
               - name: ray-worker
                 image: registry.example.com/mijnlieff:latest

@@ -13,10 +13,10 @@ provider:
 auth:
   ssh_user: ubuntu
 
-docker:  # so that every node has the same Python and Ray
+docker:  # The image gives every node the same Python and Ray.
   image: rayproject/ray:2.61.0-py311
   container_name: ray
-  run_options: ["--ulimit nofile=65536:65536"]  # open files: Ray holds a connection to every worker
+  run_options: ["--ulimit nofile=65536:65536"]  # Ray holds an open file for every worker.
 
 max_workers: 8
 idle_timeout_minutes: 2
@@ -26,7 +26,7 @@ idle_timeout_minutes: 2
 head_node_type: head
 available_node_types:
   head:
-    resources: {CPU: 0}  # the head drives and stores; the workers search
+    resources: {CPU: 0}  # The head drives and stores. The workers search.
     node_config:
       InstanceType: m7a.xlarge
       ImageId: latest_dlami
@@ -53,7 +53,7 @@ rsync_filter: []
 setup_commands:
   - pip install 'cloudpickle>=3.0' 'filelock>=4.7' 'markupsafe>=3.0' 'numba>=0.68,<0.69' 'numpy>=2.0' 'platformdirs>=4.0' 'psutil>=5.9' ray==2.61.0
 head_setup_commands:
-  - pip install ~/mijnlieff boto3  # the autoscaler calls AWS through boto3
+  - pip install ~/mijnlieff boto3  # The autoscaler calls AWS through boto3.
 
 # Give a second `ray up` the flag --no-restart, or it fails here because Ray is already running.
 head_start_ray_commands:

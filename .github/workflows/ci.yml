@@ -10,7 +10,7 @@ jobs:
     timeout-minutes: 30
     container:
       image: python:3.11-bookworm  # Debian has Chromium as a package
-      options: --privileged  # the tests make network and mount namespaces
+      options: --privileged  # The tests make network and mount namespaces.
     steps:
       - uses: actions/checkout@v7
       - uses: mamba-org/setup-micromamba@v3
@@ -21,7 +21,7 @@ jobs:
     timeout-minutes: 30
     defaults:
       run:
-        shell: bash -el {0}  # a login shell activates the environment
+        shell: bash -el {0}  # A login shell activates the environment.
     steps:
       - uses: actions/checkout@v7
       - uses: mamba-org/setup-micromamba@v3
