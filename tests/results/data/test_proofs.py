@@ -134,10 +134,7 @@ def test_a_run_can_begin_with_one(tmp_path):
 
 @pytest.mark.parametrize("path", AUDITED, ids=lambda path: path.stem)
 def test_no_shipped_file_has_changed_since_its_audit(path):
-    record = json.loads((ROOT / "results/data/audits.json").read_text()).get(path.name)
-    if record is None:
-        assert path in MNK and f"| `{path.stem}` | | **none** | | |" in (ROOT / "docs/checking.md").read_text()
-        return
+    record = json.loads((ROOT / "results/data/audits.json").read_text())[path.name]
     assert record["sha256"] == hashlib.sha256(path.read_bytes()).hexdigest()
     millions = record["nodes"] / 1e6
     row = f"| `{path.stem}` | {record['rows']:,} | all | {millions:,.0f} | {record['core_hours']:.3f} |"
