@@ -114,8 +114,8 @@ def test_a_job_asks_for_the_cores_that_it_can_use_and_withdraws_that_however_it_
         solve.kill()
         wait_for_demand(2)
         nodes = [cluster.add_node(1) for _ in range(2)]
-        for node in nodes:
-            busy_worker_of(node).suspend()  # It keeps its task, and leaves the processor to other tests.
+        busy_worker_of(nodes[0]).suspend()  # It keeps its task, and leaves the processor to other tests.
+        busy_worker_of(nodes[1])  # If this one were suspended, its task would be sent again too, and ask for a core.
         wait_for_demand(0)
         wait_until(lambda: processes_of(cluster.nodes[0], "ray::ProgressActor"), "the actor, on the driver's node")
         cluster.kill(nodes[0])
